@@ -1,0 +1,7 @@
+#ifndef PTVIEW_VERSION_H
+#define PTVIEW_VERSION_H
+
+/* The release of ptview, libptrec and the plugin. The Makefile reads it from here. */
+#define PTVIEW_VERSION "1.0.0"
+
+#endif

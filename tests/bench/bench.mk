@@ -1,0 +1,8 @@
+# Each benchmark is a target bench-NAME, defined in NAME.mk beside this file, that adds itself to
+# BENCHMARKS. It prints its figures with their targets, and fails if one is missed.
+include $(filter-out %/bench.mk,$(wildcard tests/bench/*.mk))
+
+# One at a time, whatever -j says, as they would disturb each other.
+.PHONY: bench $(BENCHMARKS)
+bench: all
+	$(MAKE) -j1 -k $(BENCHMARKS)
