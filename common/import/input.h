@@ -1,0 +1,30 @@
+/* A file's bytes as importers want them: unpacked from gzip or zstd, UTF-16 as UTF-8, no BOM. */
+#ifndef IMPORT_INPUT_H
+#define IMPORT_INPUT_H
+
+#include <stddef.h>
+
+struct input;
+
+/* `fd` is borrowed, and must allow pread. */
+struct input *input_open(int fd);
+/* `bytes` is borrowed. */
+struct input *input_open_memory(const void *bytes, size_t length);
+void input_close(struct input *input);
+
+/* Fills `buffer` unless the input ends or fails first. Returns the number of bytes. */
+size_t input_read(struct input *input, void *buffer, size_t size);
+/* Back to the first byte, for the next importer to try. */
+void input_rewind(struct input *input);
+
+enum input_state {
+	INPUT_SOUND,
+	INPUT_DAMAGED, /* cut short or unreadable from some point: what came before is good */
+	INPUT_REFUSED, /* past the limit on unpacked size */
+};
+
+enum input_state input_state(const struct input *input);
+/* The cause and its offset, unless the input is sound. */
+const char *input_problem(const struct input *input);
+
+#endif
