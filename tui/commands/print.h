@@ -1,0 +1,27 @@
+/* The steps from paths to printed rows. Each ends the program with one line if it fails. */
+#ifndef COMMANDS_PRINT_H
+#define COMMANDS_PRINT_H
+
+#include "common/import/load.h"
+#include "tui/commands/options.h"
+
+/*
+ * Loads the paths as one trace, with progress on a terminal. `how` may be NULL. The warnings wait
+ * for print_warnings, as a query may add to them.
+ */
+struct trace *print_load(const char *const *paths, size_t count, const struct load_options *how);
+/* On standard error. */
+void print_warnings(const struct trace *trace);
+
+/* Fails if the scope matched on no side, or the counter to sort by is on none. */
+void print_check_table(const struct options *options, const struct table *table);
+/*
+ * Writes the sheet to standard output, with the query, sort, top and format of the options and
+ * the terminal's width, and its traces' warnings to standard error.
+ */
+void print_sheet(const struct options *options, struct sheet sheet);
+
+/* All of `ptview report` once the trace is loaded. */
+void print_report(const struct options *options, struct trace *trace);
+
+#endif
