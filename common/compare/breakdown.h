@@ -1,0 +1,30 @@
+/* What one row's change is made of. */
+#ifndef COMPARE_BREAKDOWN_H
+#define COMPARE_BREAKDOWN_H
+
+#include "common/model/table.h"
+
+/* The two parts add up to the row's change, and swapping the sides negates both. */
+struct call_split {
+	int64_t from_calls; /* it ran more often, or less */
+	int64_t from_cost;  /* it was slower each time, or faster */
+};
+
+/* False if the change or the calls are unknown, or the measure is itself the calls. */
+bool breakdown_by_calls(const struct table *table, uint32_t row, struct measure measure,
+			struct call_split *split);
+
+/* The self changes of a row and of all below it, by sign. They add up to its total change. */
+struct churn {
+	int64_t grew, shrank; /* at least 0; at most 0 */
+};
+
+/*
+ * One for each row, then one for the total, at index table_count. The caller frees the array.
+ * `measure.self` is ignored.
+ */
+struct churn *breakdown_churn(const struct table *table, struct measure measure);
+/* Does so much cancel that the net change misleads? Then mark the row, and never hide it. */
+bool churn_cancels(struct churn churn);
+
+#endif

@@ -1,0 +1,42 @@
+/* Two sides of a comparison, from which any query gives one joined and judged table. */
+#ifndef COMPARE_COMPARISON_H
+#define COMPARE_COMPARISON_H
+
+#include "common/model/query.h"
+#include "common/model/table.h"
+
+/* With fewer runs than this on either side, every verdict is VERDICT_UNTESTED. */
+#define COMPARISON_RUNS_NEEDED 4
+
+struct comparison;
+
+/* One side. All that it points to is borrowed, and must outlive the comparison. */
+struct comparand {
+	struct trace *trace; /* both sides may have the same */
+	struct scope base;   /* the unit, file or function that this side stands for; or zeroed */
+	const char *name;    /* for titles; NULL gives the trace's */
+};
+
+/* Reads no figures: labels are matched when a query first needs them. One thread at a time. */
+struct comparison *comparison_new(const struct comparand *a, const struct comparand *b);
+void comparison_free(struct comparison *comparison);
+
+/* Its name is never NULL. */
+const struct comparand *comparison_side(const struct comparison *comparison, enum side side);
+/* Labels from earlier tables stay good as scopes and keys. */
+void comparison_swap(struct comparison *comparison);
+
+/*
+ * Runs `query` on both sides, inside their base scopes, and joins what is the same under two
+ * names. Labels of the table may be used in the scope of a later query. The query's own `relabel`
+ * comes after the matching. Verdicts and spreads, TABLE_TOTAL's too, are of `tested`, or of elapsed
+ * time if that is no clock: with enough runs, query again when the clock or `self` changes.
+ * The caller frees the table. NULL if cancelled.
+ */
+struct table *comparison_query(struct comparison *comparison, const struct query *query,
+			       struct measure tested, const struct progress *progress);
+
+/* Have both sides enough runs for verdicts? */
+bool comparison_is_tested(const struct comparison *comparison);
+
+#endif
