@@ -4,6 +4,9 @@
 
 #include "common/compare/comparison.h"
 
+/* A timer, a subject (a function, a header or a template) and a unit. */
+#define EXPLAIN_MAX_CAUSES 3
+
 struct cause {
 	label_id label; /* LABEL_NONE if nothing of this kind stands out */
 	int64_t change; /* the part of the total change that lies in it */
@@ -17,16 +20,21 @@ struct difference {
 
 /* Its strings are single lines with no final stop. They may hold raw bytes from files. */
 struct explanation {
-	char *total;	/* "+4.31 s (+53%)", "no change", or why there is no total change */
-	char *causes;	/* "62% in sched2, most of that in run_bytecode"; may be empty */
-	char *headline; /* both, as one sentence */
-	char *trust;	/* "slower beyond noise, 6 runs a side", "untested: 1 run a side, ..." */
-
 	struct measure measure; /* as asked, or another clock if a side lacks that one */
 	struct value change;
-	enum verdict verdict;		   /* of the total */
-	struct cause timer, subject, unit; /* the subject is a function, a header or a template */
+	bool has_percent;
+	double percent;
+	const char *obstacle; /* why the change is unknown; else NULL */
 
+	/* Each cause lies within the one before. */
+	struct cause causes[EXPLAIN_MAX_CAUSES];
+	size_t cause_count;
+	struct cause runner_up; /* of the first cause's kind, where that leaves much unexplained */
+	struct cause offset;	/* the largest change the other way, where it hides much */
+
+	bool tested;
+	enum verdict verdict; /* of the total */
+	bool beyond_noise;    /* the first cause's own runs show its change */
 	uint32_t runs[2];
 	bool has_matched;
 	double matched; /* the percentage of both sides' time that lies on timer paths of both */
