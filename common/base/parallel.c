@@ -7,8 +7,6 @@
 #include <stdatomic.h>
 #include <time.h>
 
-#define TICK_NS 50000000
-
 struct work {
 	parallel_job *job;
 	void *context;
@@ -78,8 +76,8 @@ static void tick_until_finished(struct work *work, size_t running, const struct 
 		struct timespec deadline;
 
 		clock_gettime(CLOCK_REALTIME, &deadline);
-		deadline.tv_sec += (deadline.tv_nsec + TICK_NS) / 1000000000;
-		deadline.tv_nsec = (deadline.tv_nsec + TICK_NS) % 1000000000;
+		deadline.tv_sec += (deadline.tv_nsec + PROGRESS_TICK_NS) / 1000000000;
+		deadline.tv_nsec = (deadline.tv_nsec + PROGRESS_TICK_NS) % 1000000000;
 		if (sem_timedwait(&work->finished, &deadline) == 0)
 			running--;
 		else if (!progress->tick(progress->context, atomic_load(&work->done), work->count))

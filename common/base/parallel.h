@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #define PARALLEL_MAX_WORKERS 64
+#define PROGRESS_TICK_NS 50000000
 
 /* Wherever a function takes a progress, NULL means none. */
 struct progress {

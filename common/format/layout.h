@@ -27,9 +27,11 @@
 #define PT_MAX_DEPTH 65535	   /* labels on one path */
 #define PT_MAX_STRING (1u << 20)   /* bytes */
 #define PT_MAX_PAYLOAD (64u << 20) /* bytes, before or after compression */
+#define PT_MAX_PACKING 1000	   /* times smaller that compression may make a payload */
 #define PT_MAX_CHUNK_NODES (1u << 20)
 #define PT_MAX_ID 0x7fffffffu
 #define PT_MAX_RUN 65535
+#define PT_MAX_META 1000 /* keys of a stream or a unit */
 
 /* `owner` is a unit's number, from 1 in each stream, unless a line says otherwise. */
 enum pt_tag {
