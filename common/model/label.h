@@ -34,7 +34,12 @@ label_id label_get(enum label_kind kind, const char *name);
 label_id label_timer(const char *group, const char *name);
 
 enum label_kind label_kind(label_id label);
-/* Is it a function, a header or a template? */
+
+static inline bool label_kind_is_subject(enum label_kind kind)
+{
+	return kind == LABEL_FUNCTION || kind == LABEL_HEADER || kind == LABEL_TEMPLATE;
+}
+
 bool label_is_subject(label_id label);
 /* As recorded: for a function, its symbol where there is one. */
 const char *label_name(label_id label);
@@ -45,6 +50,8 @@ label_id label_group(label_id label);
 const char *label_display(label_id label);
 /* Orders by displayed name, then symbol, then group. */
 int label_compare(label_id left, label_id right);
+/* A fixed order that needs no demangling, for breaking ties. */
+int label_compare_raw(label_id left, label_id right);
 /*
  * Would a user who types `text` mean this label? It may be the symbol, the displayed name with or
  * without parameters, GROUP/NAME for a timer, or the last components of a unit's or header's path.

@@ -7,7 +7,10 @@
 
 #define SCOPE_MAX_TERMS 16
 
-/* Met by `label`; or, if that is LABEL_NONE, by any label of `kind` that answers to `text`. */
+/*
+ * Met by `label`; or, if that is LABEL_NONE, by any label of `kind` that answers to `text`.
+ * The label of a row in brackets keeps the paths that hold no label of its kind.
+ */
 struct scope_term {
 	label_id label;
 	enum label_kind kind;

@@ -30,7 +30,9 @@ const char *source_failure(const struct source *source);
 
 /* Takes over the sources, though not the array. */
 struct trace *trace_from_sources(const char *name, struct source *const *sources, size_t count);
-/* A warning about no one file. */
+/* A warning about no one source. A saved copy of the trace keeps it. */
 void trace_warn(struct trace *trace, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for one that tells of no loss, and so is not saved. */
+void trace_remark(struct trace *trace, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif
