@@ -20,8 +20,9 @@
 #define MS INT64_C(1000000)
 
 struct trace *fixture_trace(const char *text);
-/* Saves it in the scratch folder, and returns the path. */
+/* Both save it in the scratch folder, and return the path. */
 const char *fixture_file(const char *name, const char *text);
+const char *must_save(const char *name, struct trace *trace);
 /* Loads a file or folder, or fails the test. */
 struct trace *must_load(const char *path);
 
