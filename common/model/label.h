@@ -23,6 +23,7 @@ enum label_kind {
 	LABEL_HEADER = PT_HEADER,
 	LABEL_TEMPLATE = PT_TEMPLATE,
 	LABEL_UNIT = PT_KIND_COUNT,
+	LABEL_FILE,	 /* that units were read from */
 	LABEL_GROUP,	 /* of timers */
 	LABEL_REMAINDER, /* a row in brackets, for time outside every label of some kind */
 };

@@ -28,7 +28,7 @@ static void add_term(struct plan *plan, struct scope_term term)
 	if (term.kind == LABEL_REMAINDER) {
 		term.kind = kind_outside(term.label);
 		plan->absent_terms |= bit;
-	} else if (term.kind == LABEL_UNIT) {
+	} else if (term.kind == LABEL_UNIT || term.kind == LABEL_FILE) {
 		plan->unit_terms |= bit;
 	} else {
 		plan->node_terms |= bit;
@@ -59,6 +59,7 @@ void plan_make(struct plan *plan, const struct query *query)
 	*plan = (struct plan){
 		.query = query,
 		.path_length = scope->path_length,
+		.names_files = query->by == LABEL_FILE,
 		.remainder = remainder_of(query->by),
 		.ungrouped = label_get(LABEL_GROUP, "[no group]"),
 	};
@@ -68,6 +69,8 @@ void plan_make(struct plan *plan, const struct query *query)
 		add_term(plan, (struct scope_term){ .label = scope->path[0] });
 		plan->path_length = 0;
 	}
+	for (size_t i = 0; i < plan->term_count; i++)
+		plan->names_files |= plan->terms[i].kind == LABEL_FILE;
 	plan->detail = least_detail(plan);
 }
 

@@ -12,6 +12,7 @@ struct plan {
 	uint32_t unit_terms, node_terms, absent_terms;
 	label_id remainder; /* the row for what lies outside every label of the grouped kind */
 	label_id ungrouped; /* the group of timers that have none */
+	bool names_files;   /* in its scope or its rows */
 	enum pt_detail detail;
 };
 

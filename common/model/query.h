@@ -28,7 +28,7 @@ struct scope {
 };
 
 struct query {
-	enum label_kind by; /* timer, function, header, template, unit or group */
+	enum label_kind by; /* timer, function, header, template, unit, file or group */
 	bool nested;	    /* group by the whole path of such labels: with LABEL_TIMER, the tree */
 	struct scope scope;
 	bool one_run; /* else the mean of all runs */

@@ -123,9 +123,9 @@ static uint32_t label_as_id(void *context, label_id label)
 	return label;
 }
 
-struct unit *source_add_unit(struct source *source, const char *name, const struct tree *tree)
+void source_extend_unit(struct source *source, const struct tree *tree)
 {
-	struct stored_unit *stored = source_new_unit(source, NULL, label_get(LABEL_UNIT, name));
+	struct stored_unit *stored = source->units[source->unit_count - 1];
 	struct pt_buffer buffer = { 0 };
 	struct pt_chunk chunk = { 0 };
 
@@ -139,8 +139,15 @@ struct unit *source_add_unit(struct source *source, const char *name, const stru
 			       buffer.bytes + at + PT_CHUNK_HEADER_SIZE);
 	}
 	pt_buffer_free(&buffer);
-	stored->unit.finished = true;
-	return &stored->unit;
+}
+
+struct unit *source_add_unit(struct source *source, const char *name, const struct tree *tree)
+{
+	struct unit *unit = &source_new_unit(source, NULL, label_get(LABEL_UNIT, name))->unit;
+
+	unit->finished = true;
+	source_extend_unit(source, tree);
+	return unit;
 }
 
 void source_warn(struct source *source, const char *format, ...)

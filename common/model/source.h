@@ -18,6 +18,8 @@ size_t source_unit_count(const struct source *source);
  * is `too_deep` fails the source.
  */
 struct unit *source_add_unit(struct source *source, const char *name, const struct tree *tree);
+/* More additions to the unit last added, for one too large to build whole. Paths may repeat. */
+void source_extend_unit(struct source *source, const struct tree *tree);
 /* Replaces the key's value, if it has one. */
 void unit_set_meta(struct unit *unit, const char *key, const char *value);
 

@@ -54,7 +54,7 @@ struct judgement {
 };
 
 enum sort_key {
-	SORT_AMOUNT, /* the measure; in a comparison, the size of its change */
+	SORT_AMOUNT, /* the measure; in a comparison, the size of its change, real ones first */
 	SORT_NAME,
 	SORT_A,
 	SORT_B,

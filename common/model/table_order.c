@@ -12,7 +12,8 @@ struct entry {
 	int64_t size; /* decides between rows that changed alike */
 	uint32_t row, parent;
 	label_id label;
-	uint8_t tier; /* ordinary before aside, and within each, known before unknown */
+	uint8_t tier; /* ordinary before aside; then known before unknown; then real changes first
+		       */
 };
 
 struct sorting {
@@ -49,6 +50,10 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 {
 	const struct row_key key = table_key(table, row);
 	const struct value value = sort_value(table, row, sort);
+	const enum verdict verdict = table_judgement(table, row)->verdict;
+	/* Else the noise of a large row would outrank a real change in a small one. */
+	const bool by_change = sort->key == SORT_AMOUNT,
+		   is_real = verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 	/* Rows that lack the sorted figure are still best shown costliest first. */
 	const struct measure size =
 		value.known ? sort->measure : (struct measure){ .self = sort->measure.self };
@@ -62,7 +67,8 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 		.row = row,
 		.parent = key.parent,
 		.label = key.label,
-		.tier = (uint8_t)(2 * key.aside + !value.known),
+		.tier = (uint8_t)(4 * key.aside + 2 * !value.known +
+				  (by_change && is_real == sort->reverse)),
 	};
 }
 

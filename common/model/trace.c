@@ -49,7 +49,7 @@ static void gather_runs(struct trace *trace)
 	if (fewest != most)
 		trace_remark(trace,
 			     "%s: its %" PRIu32 " runs hold from %zu to %zu units; a unit adds "
-						"nothing to the mean for a run that lacks it",
+			     "nothing to the mean for a run that lacks it",
 			     trace->name, trace->run_count, fewest, most);
 	free(sizes);
 }
@@ -99,6 +99,19 @@ size_t trace_unit_count(const struct trace *trace)
 const struct unit *trace_unit(const struct trace *trace, size_t index)
 {
 	return &trace->units[index]->unit;
+}
+
+uint64_t trace_byte_count(const struct trace *trace)
+{
+	uint64_t bytes = 0;
+
+	for (size_t i = 0; i < trace->unit_count; i++) {
+		const struct chunk_list *list = &trace->units[i]->trees[PT_FULL_TREE];
+
+		for (size_t at = 0; at < list->count; at++)
+			bytes += list->chunks[at].header.length;
+	}
+	return bytes;
 }
 
 uint32_t trace_run_count(const struct trace *trace)

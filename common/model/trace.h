@@ -39,6 +39,9 @@ const struct unit *trace_unit(const struct trace *trace, size_t index);
 /* NULL if the unit lacks the key. */
 const char *unit_meta(const struct unit *unit, const char *key);
 
+/* The size of all its full trees as stored, about 5 bytes a node: what a costly query must read. */
+uint64_t trace_byte_count(const struct trace *trace);
+
 /* At least 1. */
 uint32_t trace_run_count(const struct trace *trace);
 /* The `run` of the units of the index-th run, in rising order. There may be gaps. */
