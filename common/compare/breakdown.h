@@ -17,6 +17,7 @@ bool breakdown_by_calls(const struct table *table, uint32_t row, struct measure 
 /* The self changes of a row and of all below it, by sign. They add up to its total change. */
 struct churn {
 	int64_t grew, shrank; /* at least 0; at most 0 */
+	int64_t slight;	      /* less than this is not worth a mention, in a row of this size */
 };
 
 /*

@@ -29,13 +29,24 @@ void comparison_swap(struct comparison *comparison);
 /*
  * Runs `query` on both sides, inside their base scopes, and joins what is the same under two
  * names. Labels of the table may be used in the scope of a later query. The query's own `relabel`
- * comes after the matching. Verdicts and spreads, TABLE_TOTAL's too, are of `tested`, or of elapsed
- * time if that is no clock: with enough runs, query again when the clock or `self` changes.
- * The caller frees the table. NULL if cancelled.
+ * comes after the matching. Verdicts and spreads, TABLE_TOTAL's too, are of comparison_clock of
+ * `tested`: with enough runs, query again when the clock or `self` changes. The caller frees the
+ * table. NULL if cancelled.
  */
 struct table *comparison_query(struct comparison *comparison, const struct query *query,
 			       struct measure tested, const struct progress *progress);
 
+/* The same without verdicts, which take a query for every run. */
+struct table *comparison_join(struct comparison *comparison, const struct query *query,
+			      const struct progress *progress);
+
+bool scope_is_whole(const struct scope *scope);
+bool metric_is_clock(enum metric metric);
+/* `wanted` if it is a clock that both sides have; else elapsed or CPU time, if they have that. */
+struct measure comparison_clock(const struct table *table, struct measure wanted);
+
+/* Were LLVM's pass managers left out, to match the passes? Known after a query by timer. */
+bool comparison_splices(const struct comparison *comparison);
 /* Have both sides enough runs for verdicts? */
 bool comparison_is_tested(const struct comparison *comparison);
 

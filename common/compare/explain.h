@@ -25,6 +25,8 @@ struct explanation {
 	bool has_percent;
 	double percent;
 	const char *obstacle; /* why the change is unknown; else NULL */
+	bool empty[2];	      /* by side: it has nothing in the scope */
+	bool incomplete[2];   /* some of its time was lost or never measured */
 
 	/* Each cause lies within the one before. */
 	struct cause causes[EXPLAIN_MAX_CAUSES];
@@ -33,8 +35,10 @@ struct explanation {
 	struct cause offset;	/* the largest change the other way, where it hides much */
 
 	bool tested;
-	enum verdict verdict; /* of the total */
-	bool beyond_noise;    /* the first cause's own runs show its change */
+	enum verdict verdict;	    /* of the total */
+	enum verdict cause_verdict; /* of the first cause */
+	bool has_noise;
+	double noise; /* a standard deviation of the total's runs, in percent: the larger side's */
 	uint32_t runs[2];
 	bool has_matched;
 	double matched; /* the percentage of both sides' time that lies on timer paths of both */
@@ -47,10 +51,13 @@ struct explanation {
 
 /*
  * Explains the change of `measure` within `scope`, which may be NULL. Of a large build it reads
- * summaries and the full tree of one unit. NULL if cancelled.
+ * summaries and the full tree of at most one unit. NULL if cancelled.
  */
 struct explanation *explain(struct comparison *comparison, const struct scope *scope,
 			    struct measure measure, const struct progress *progress);
 void explanation_free(struct explanation *explanation);
+
+/* Have both sides rows, and not one of them the same? Rows in brackets do not count. */
+bool explain_nothing_in_common(const struct table *table);
 
 #endif

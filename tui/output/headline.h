@@ -13,7 +13,7 @@ char *headline_total(const struct explanation *explanation);
 char *headline_causes(const struct explanation *explanation, size_t width);
 /* Both, as one sentence. */
 char *headline_sentence(const struct explanation *explanation, size_t width);
-/* "slower beyond noise, 6 runs a side", or "untested: 1 run a side, 4 needed" */
+/* "slower beyond noise: 6 runs a side, spread 1.2%", or "untested: 1 run a side, 4 needed" */
 char *headline_trust(const struct explanation *explanation);
 
 #endif

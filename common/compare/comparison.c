@@ -1,0 +1,194 @@
+#include "common/compare/comparison.h"
+
+#include <stdlib.h>
+
+#include "common/compare/noise.h"
+#include "common/compare/phases.h"
+#include "common/compare/sides.h"
+#include "common/compare/threshold.h"
+
+struct comparison {
+	struct sides sides;
+	int64_t thresholds[2];
+	/* Of all that is compared, in the clock that last needed it. */
+	struct drift whole_drift;
+	enum metric whole_drift_metric;
+	bool has_whole_drift;
+};
+
+struct comparison *comparison_new(const struct comparand *a, const struct comparand *b)
+{
+	struct comparison *comparison = xcalloc(1, sizeof(*comparison));
+
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		struct comparand *own = &comparison->sides.side[side];
+
+		*own = side == SIDE_A ? *a : *b;
+		if (!own->name)
+			own->name = trace_name(own->trace);
+		comparison->thresholds[side] = threshold_of(own->trace);
+	}
+	return comparison;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+	if (!comparison)
+		return;
+	matching_free(&comparison->sides.matching);
+	drift_free(&comparison->whole_drift);
+	free(comparison);
+}
+
+const struct comparand *comparison_side(const struct comparison *comparison, enum side side)
+{
+	return &comparison->sides.side[side];
+}
+
+void comparison_swap(struct comparison *comparison)
+{
+	const struct comparand first = comparison->sides.side[SIDE_A];
+	const int64_t threshold = comparison->thresholds[SIDE_A];
+
+	comparison->sides.side[SIDE_A] = comparison->sides.side[SIDE_B];
+	comparison->sides.side[SIDE_B] = first;
+	comparison->thresholds[SIDE_A] = comparison->thresholds[SIDE_B];
+	comparison->thresholds[SIDE_B] = threshold;
+	matching_swap(&comparison->sides.matching);
+	comparison->has_whole_drift = false;
+}
+
+static uint32_t runs_of(const struct comparison *comparison, enum side side)
+{
+	return trace_run_count(comparison->sides.side[side].trace);
+}
+
+bool comparison_is_tested(const struct comparison *comparison)
+{
+	return runs_of(comparison, SIDE_A) >= COMPARISON_RUNS_NEEDED &&
+	       runs_of(comparison, SIDE_B) >= COMPARISON_RUNS_NEEDED;
+}
+
+bool comparison_splices(const struct comparison *comparison)
+{
+	return comparison->sides.matching.spliced;
+}
+
+static struct samples samples_for(const struct comparison *comparison, const struct table *table,
+				  enum metric metric)
+{
+	const uint32_t runs[2] = { runs_of(comparison, SIDE_A), runs_of(comparison, SIDE_B) };
+
+	return samples_new(table, metric, runs);
+}
+
+static bool measure_whole_drift(struct comparison *comparison, enum metric metric,
+				const struct progress *progress)
+{
+	const struct query query = { .by = LABEL_TIMER };
+
+	if (comparison->has_whole_drift && comparison->whole_drift_metric == metric)
+		return true;
+
+	struct table *table = sides_join(&comparison->sides, &query, progress);
+
+	if (!table)
+		return false;
+
+	struct samples samples = samples_for(comparison, table, metric);
+
+	comparison->has_whole_drift = sides_sample(&comparison->sides, &query, &samples, progress);
+	comparison->whole_drift_metric = metric;
+	drift_free(&comparison->whole_drift);
+	if (comparison->has_whole_drift)
+		comparison->whole_drift = drift_measure(&samples, NULL);
+	samples_free(&samples);
+	table_free(table);
+	return comparison->has_whole_drift;
+}
+
+/* Only timers have phases: for other rows `*phases` stays NULL. False if cancelled. */
+static bool find_phases(struct comparison *comparison, struct query query,
+			const struct samples *samples, uint32_t **phases,
+			const struct progress *progress)
+{
+	if (query.by != LABEL_TIMER)
+		return true;
+	if (query.nested) {
+		*phases = phases_of(samples->table, samples->table, samples->metric);
+		return true;
+	}
+	query.nested = true;
+
+	struct table *tree = sides_join(&comparison->sides, &query, progress);
+
+	if (!tree)
+		return false;
+	*phases = phases_of(samples->table, tree, samples->metric);
+	table_free(tree);
+	return true;
+}
+
+static bool test_rows(struct comparison *comparison, const struct query *query, struct table *table,
+		      struct measure tested, const struct progress *progress)
+{
+	const bool whole = scope_is_whole(&query->scope);
+	struct samples samples = samples_for(comparison, table, tested.metric);
+	uint32_t *phases = NULL;
+	const bool done = (whole || measure_whole_drift(comparison, tested.metric, progress)) &&
+			  find_phases(comparison, *query, &samples, &phases, progress) &&
+			  sides_sample(&comparison->sides, query, &samples, progress);
+
+	if (done) {
+		struct drift drift = drift_measure(&samples, phases);
+
+		noise_judge(table, &samples, tested.self, &drift,
+			    whole ? &(struct drift){ 0 } : &comparison->whole_drift);
+		drift_free(&drift);
+	}
+	free(phases);
+	samples_free(&samples);
+	return done;
+}
+
+struct table *comparison_join(struct comparison *comparison, const struct query *query,
+			      const struct progress *progress)
+{
+	struct table *table = sides_join(&comparison->sides, query, progress);
+
+	if (table)
+		threshold_mark(table, comparison->thresholds);
+	return table;
+}
+
+bool metric_is_clock(enum metric metric)
+{
+	return metric == METRIC_ELAPSED || metric == METRIC_USER || metric == METRIC_SYSTEM ||
+	       metric == METRIC_CPU;
+}
+
+struct measure comparison_clock(const struct table *table, struct measure wanted)
+{
+	const enum metric first = metric_is_clock(wanted.metric) ? wanted.metric : METRIC_ELAPSED;
+	const enum metric clocks[] = { first, METRIC_ELAPSED, METRIC_CPU };
+
+	for (size_t i = 0; i < COUNT_OF(clocks); i++)
+		if (table_change(table, TABLE_TOTAL, (struct measure){ .metric = clocks[i] }).known)
+			return (struct measure){ .metric = clocks[i], .self = wanted.self };
+	return (struct measure){ .metric = first, .self = wanted.self };
+}
+
+struct table *comparison_query(struct comparison *comparison, const struct query *query,
+			       struct measure tested, const struct progress *progress)
+{
+	struct table *table = comparison_join(comparison, query, progress);
+
+	if (!table || !comparison_is_tested(comparison) || query->one_run)
+		return table;
+	tested = comparison_clock(table, tested);
+	if (!table_change(table, TABLE_TOTAL, tested).known ||
+	    test_rows(comparison, query, table, tested, progress))
+		return table;
+	table_free(table);
+	return NULL;
+}

@@ -1,0 +1,15 @@
+/* Tells change from noise. ptview-diff(1) states the method. */
+#ifndef COMPARE_NOISE_H
+#define COMPARE_NOISE_H
+
+#include "common/compare/drift.h"
+
+/*
+ * Gives the total and each row of `table`, which the samples are of, a verdict and spreads, by its
+ * self or total time. `drift` is told from the table's own rows; `outer` from the whole of which
+ * the table shows a scope, or is zeroed.
+ */
+void noise_judge(struct table *table, const struct samples *samples, bool self,
+		 const struct drift *drift, const struct drift *outer);
+
+#endif

@@ -1,0 +1,155 @@
+#include "common/compare/sides.h"
+
+struct relabelling {
+	const struct matching *matching;
+	enum side side;
+	const struct query *query;
+};
+
+bool scope_is_whole(const struct scope *scope)
+{
+	return scope->term_count == 0 && scope->path_length == 0 && !scope->file;
+}
+
+static label_id relabel(const void *context, label_id label)
+{
+	const struct relabelling *how = context;
+	const label_id joint = matching_relabel(how->matching, how->side, label);
+
+	if (joint == LABEL_NONE || !how->query->relabel)
+		return joint;
+	return how->query->relabel(how->query->relabel_context, joint);
+}
+
+/* Where the terms do not all fit, the scope keeps nothing: fewer terms would keep too much. */
+static struct scope scope_within(const struct scope *base, const struct scope *scope,
+				 const struct matching *matching)
+{
+	struct scope both = *base;
+
+	if (base->term_count + scope->term_count > SCOPE_MAX_TERMS)
+		return (struct scope){ .file = "" };
+	for (size_t i = 0; i < scope->term_count; i++)
+		both.terms[both.term_count++] = matching_resolve(matching, scope->terms[i]);
+	if (scope->path_length > 0) {
+		both.path = scope->path;
+		both.path_length = scope->path_length;
+	}
+	if (!both.file)
+		both.file = scope->file;
+	return both;
+}
+
+static struct rows *query_side(const struct sides *sides, enum side side, const struct query *query,
+			       const struct progress *progress)
+{
+	const struct relabelling how = { &sides->matching, side, query };
+	struct query own = *query;
+
+	own.scope = scope_within(&sides->side[side].base, &query->scope, &sides->matching);
+	if (sides->matching.joints[side].count > 0) {
+		own.relabel = relabel;
+		own.relabel_context = &how;
+	}
+	return query_run(sides->side[side].trace, &own, progress);
+}
+
+static void free_both(struct rows *rows[2])
+{
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		if (rows[side])
+			rows_free(rows[side]);
+		rows[side] = NULL;
+	}
+}
+
+static bool query_both(const struct sides *sides, const struct query *query, struct rows *rows[2],
+		       const struct progress *progress)
+{
+	rows[SIDE_A] = query_side(sides, SIDE_A, query, progress);
+	rows[SIDE_B] = rows[SIDE_A] ? query_side(sides, SIDE_B, query, progress) : NULL;
+	if (rows[SIDE_B])
+		return true;
+	free_both(rows);
+	return false;
+}
+
+static struct query survey_of(enum label_kind kind)
+{
+	return (struct query){ .by = kind, .nested = kind == LABEL_TIMER };
+}
+
+/* Leaves the survey's rows in `rows` if they hold good after the matching. False if cancelled. */
+static bool match_kind(struct sides *sides, enum label_kind kind, struct rows *rows[2],
+		       const struct progress *progress)
+{
+	const struct query survey = survey_of(kind);
+
+	if (!matching_lacks(&sides->matching, kind))
+		return true;
+	free_both(rows);
+	if (!query_both(sides, &survey, rows, progress))
+		return false;
+	if (matching_add(&sides->matching, kind, sides->side, rows))
+		free_both(rows);
+	return true;
+}
+
+static bool match_scope(struct sides *sides, const struct scope *scope,
+			const struct progress *progress)
+{
+	struct rows *rows[2] = { NULL, NULL };
+	bool done = scope->path_length == 0 || match_kind(sides, LABEL_TIMER, rows, progress);
+
+	for (size_t i = 0; done && i < scope->term_count; i++) {
+		const struct scope_term *term = &scope->terms[i];
+
+		done = match_kind(sides,
+				  term->label != LABEL_NONE ? label_kind(term->label) : term->kind,
+				  rows, progress);
+	}
+	free_both(rows);
+	return done;
+}
+
+static bool is_survey(const struct query *query)
+{
+	return query->nested == survey_of(query->by).nested && scope_is_whole(&query->scope) &&
+	       !query->relabel && !query->one_run;
+}
+
+struct table *sides_join(struct sides *sides, const struct query *query,
+			 const struct progress *progress)
+{
+	struct rows *rows[2] = { NULL, NULL };
+
+	if (!match_scope(sides, &query->scope, progress) ||
+	    !match_kind(sides, query->by, rows, progress))
+		return NULL;
+	if (!is_survey(query))
+		free_both(rows);
+	if (!rows[SIDE_A] && !query_both(sides, query, rows, progress))
+		return NULL;
+	return table_join(rows[SIDE_A], rows[SIDE_B]);
+}
+
+bool sides_sample(struct sides *sides, const struct query *query, struct samples *samples,
+		  const struct progress *progress)
+{
+	struct query single = *query;
+
+	single.one_run = true;
+	for (uint32_t run = 0; run < samples->all_runs; run++) {
+		const enum side side = run < samples->runs[SIDE_A] ? SIDE_A : SIDE_B;
+
+		single.run = side == SIDE_A ? run : run - samples->runs[SIDE_A];
+
+		struct rows *rows = query_side(sides, side, &single, progress);
+
+		if (!rows)
+			return false;
+		samples_add_run(samples, run, rows);
+		rows_free(rows);
+	}
+	return true;
+}

@@ -1,0 +1,20 @@
+/* Runs one query on both sides of a comparison, under their joint labels. */
+#ifndef COMPARE_SIDES_H
+#define COMPARE_SIDES_H
+
+#include "common/compare/matching.h"
+#include "common/compare/samples.h"
+
+struct sides {
+	struct comparand side[2];
+	struct matching matching;
+};
+
+/* First matches the kinds of label that the query names. NULL if cancelled. */
+struct table *sides_join(struct sides *sides, const struct query *query,
+			 const struct progress *progress);
+/* Fills in the single runs of a table that sides_join gave for `query`. False if cancelled. */
+bool sides_sample(struct sides *sides, const struct query *query, struct samples *samples,
+		  const struct progress *progress);
+
+#endif
