@@ -20,9 +20,10 @@ extern const struct flag options_flags[];
 struct options {
 	struct query query; /* --by, --chains, the scopes, and the relabelling of --families */
 	bool by_given;
-	bool families;
-	struct sort sort; /* --sort, --self, --reverse */
-	size_t top;	  /* 0 if not given */
+	bool chains, families;
+	struct sort sort; /* --sort, --order, --self, --reverse */
+	bool sort_given;
+	size_t top; /* 0 if not given */
 	enum format format;
 	bool format_given;
 	const char *const *paths; /* at least one */

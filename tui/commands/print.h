@@ -17,7 +17,7 @@ void print_warnings(const struct trace *trace);
 void print_check_table(const struct options *options, const struct table *table);
 /*
  * Writes the sheet to standard output, with the query, sort, top and format of the options and
- * the terminal's width, and its traces' warnings to standard error.
+ * the terminal's width, and all sheet_warnings to standard error.
  */
 void print_sheet(const struct options *options, struct sheet sheet);
 

@@ -37,16 +37,25 @@ struct columns {
  */
 struct columns columns_choose(const struct table *table, enum label_kind by,
 			      const struct sort *sort, size_t width);
+/* The same for paper, where a comparison shows no clock but the sorted one. */
+struct columns columns_choose_brief(const struct table *table, enum label_kind by,
+				    const struct sort *sort, size_t width);
 /* With a space after each. */
 size_t columns_width(const struct columns *columns);
 
 /* `row` may be TABLE_TOTAL. */
 struct number column_cell(const struct column *column, const struct table *table, uint32_t row);
-/* The order that choosing this column asks for. False if it has none. */
+/*
+ * The order that choosing this column asks for. False if it has none. A column whose `self` differs
+ * from the sort's rearranges the others when chosen, so stepping through columns should skip it.
+ */
 bool column_sort(const struct column *column, const struct table *table, struct sort *sort);
 bool column_is_sorted(const struct column *column, const struct table *table,
 		      const struct sort *sort);
 
+/* `wanted`, unless no row knows it: then the first that some row does know. */
+struct measure measure_known(const struct table *table, struct measure wanted);
+bool measure_is_clock(struct measure measure);
 /* As --sort spells it, such as "elapsed", or the counter's raw name. */
 const char *measure_name(struct measure measure);
 /* "untested", "same", "slower" or "faster". */

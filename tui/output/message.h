@@ -8,6 +8,8 @@
 void message(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Ends the program with status 2. Leave curses first. */
 _Noreturn void message_die(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Flushes standard output, and ends the program if any of it was lost. */
+void message_check_output(void);
 /* Each as "warning: ...". */
 void message_warnings(const struct strings *warnings);
 

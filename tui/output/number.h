@@ -23,7 +23,7 @@ struct number number_percent(double percent);
 /* A change: "0%", "+0.4%", "-8.0%", "+82%", and from a hundredfold on "x120". */
 struct number number_percent_change(double percent);
 
-/* In the metric's unit, with the marks above. Counts of ten million and more become "12.3M". */
+/* In the metric's unit, with the marks above. Counts of a million and more become "12.3M". */
 struct number number_value(struct value value, enum metric metric);
 /* The same with a sign: "+4.31 s", "-50.0 ms", "0". */
 struct number number_change(struct value change, enum metric metric);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Is the locale's encoding UTF-8? If not, everything below gives ASCII. */
+/* Is the locale's encoding UTF-8? If not, what goes to a terminal is ASCII. */
 bool printable_utf8(void);
 /* "…" or "..." */
 const char *printable_ellipsis(void);
@@ -15,6 +15,8 @@ const char *printable_ellipsis(void);
  * invalid UTF-8 and what the locale cannot show are spelled out: \n, \x1b, \u202e.
  */
 char *printable(const char *raw);
+/* The same for a file that is UTF-8 whatever the locale. */
+char *printable_in_file(const char *raw);
 
 /* The functions below take text that is already printable. */
 

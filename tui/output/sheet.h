@@ -8,6 +8,7 @@
 #include "common/model/table.h"
 
 struct comparison;
+struct explanation;
 
 enum format {
 	FORMAT_TEXT,
@@ -20,9 +21,10 @@ enum format {
 /* All is borrowed. */
 struct sheet {
 	const struct table *table;
-	const struct query *query;	     /* that gave the rows */
-	const struct trace *traces[2];	     /* by side; B's is NULL unless the table compares */
-	const struct comparison *comparison; /* what a compared table opens with; may be NULL */
+	const struct query *query;	       /* that gave the rows */
+	const struct trace *traces[2];	       /* by side; B's is NULL unless the table compares */
+	const struct comparison *comparison;   /* names the sides; may be NULL */
+	const struct explanation *explanation; /* what a comparison opens with; may be NULL */
 	struct sort sort;
 	/*
 	 * The rows to write, depth first, each after its parent. NULL means all, in the order of
@@ -30,11 +32,14 @@ struct sheet {
 	 */
 	const uint32_t *order;
 	size_t order_count;
-	/* Keeps only so many of the costliest rows; in a tree their ancestors count too. 0: all. */
+	/* Keeps so many of the costliest rows, and in a tree their ancestors too. 0 keeps all. */
 	size_t top;
-	size_t width;	    /* that text should fit; 0 keeps every column and whole names */
+	size_t width;	    /* that text should fit; 0 keeps whole names */
 	const char *filter; /* raw; shown as the reason for missing rows; may be NULL */
 };
+
+/* Of both sides and of their comparison, each once; raw. The caller frees the list. */
+struct strings sheet_warnings(const struct sheet *sheet);
 
 /* Flushes the file. Returns -1 with errno if it could not be written. */
 int sheet_write(const struct sheet *sheet, enum format format, FILE *file);

@@ -1,0 +1,136 @@
+#include "tui/commands/print.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "tui/output/column.h"
+#include "tui/output/message.h"
+#include "tui/output/name.h"
+#include "tui/output/prose.h"
+
+struct trace *print_load(const char *const *paths, size_t count, const struct load_options *how)
+{
+	struct load_options options = how != NULL ? *how : (struct load_options){ 0 };
+	char *error = NULL;
+
+	if (options.progress == NULL)
+		options.progress = message_progress("Reading");
+
+	struct trace *trace = load_trace(paths, count, &options, &error);
+
+	message_progress_end();
+	if (trace == NULL)
+		message_die("%s", error != NULL ? error : "interrupted");
+	return trace;
+}
+
+void print_warnings(const struct trace *trace)
+{
+	message_warnings(trace_warnings(trace));
+}
+
+static bool scope_matched(const struct table *table)
+{
+	return rows_matched(table_rows(table, SIDE_A)) ||
+	       (table_compares(table) && rows_matched(table_rows(table, SIDE_B)));
+}
+
+static bool has_counter(const struct table *table, label_id counter)
+{
+	for (size_t i = 0; i < table_counter_count(table); i++)
+		if (table_counter(table, i) == counter)
+			return true;
+	return false;
+}
+
+void print_check_table(const struct options *options, const struct table *table)
+{
+	const struct scope *scope = &options->query.scope;
+	const struct sort *sort = &options->sort;
+
+	if (scope->term_count == 1 && !scope_matched(table))
+		message_die("nothing matches %s; --by %s lists the names", prose_scope(scope),
+			    name_of_kind(scope->terms[0].kind));
+	if (scope->term_count > 1 && !scope_matched(table))
+		message_die("nothing matches all of: %s", prose_scope(scope));
+	if (sort->measure.metric == METRIC_COUNTER && !has_counter(table, sort->measure.counter))
+		message_die("no row has a counter named '%s'", label_name(sort->measure.counter));
+	if (sort->key != SORT_AMOUNT && sort->key != SORT_NAME && !table_compares(table))
+		usage_error("--order needs two traces to compare");
+}
+
+static size_t terminal_width(void)
+{
+	struct winsize size;
+
+	return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+static bool has_negative_self(const struct table *table, struct measure measure)
+{
+	measure.self = true;
+	for (uint32_t row = 0; row < table_count(table); row++)
+		if (!table_key(table, row).aside &&
+		    (table_value(table, row, SIDE_A, measure).amount < 0 ||
+		     (table_compares(table) &&
+		      table_value(table, row, SIDE_B, measure).amount < 0)))
+			return true;
+	return false;
+}
+
+/* Says why the output is not what was asked for. */
+static void warn_of_gaps(const struct sheet *sheet, enum format format)
+{
+	const struct measure measure = sheet->sort.measure;
+	const enum label_kind by = sheet->query->by;
+	const struct trace *other = sheet->traces[SIDE_B];
+
+	if (measure.metric != METRIC_COUNTER && table_count(sheet->table) > 0 &&
+	    !table_knows(sheet->table, measure.metric))
+		message("warning: %s was not measured", measure_name(measure));
+	if (by != LABEL_TIMER && by != LABEL_UNIT && !trace_has(sheet->traces[SIDE_A], by) &&
+	    (other == NULL || !trace_has(other, by)))
+		message("warning: no %s was recorded", name_of_kind(by));
+	if (format == FORMAT_FOLDED && has_negative_self(sheet->table, measure))
+		message("warning: negative self figures are left out, so the stacks add up to more "
+			"than the total");
+}
+
+void print_sheet(const struct options *options, struct sheet sheet)
+{
+	sheet.query = &options->query;
+	sheet.sort = options->sort;
+	if (!options->sort_given)
+		sheet.sort.measure = measure_known(sheet.table, sheet.sort.measure);
+	sheet.top = options->top;
+	sheet.width = terminal_width();
+	message_progress_end();
+
+	const bool written = sheet_write(&sheet, options->format, stdout) == 0;
+	const int cause = errno;
+
+	/* After the rows, where a long table does not scroll them away. */
+	struct strings warnings = sheet_warnings(&sheet);
+
+	message_warnings(&warnings);
+	strings_free(&warnings);
+	warn_of_gaps(&sheet, options->format);
+	if (!written)
+		message_die("standard output: %s", strerror(cause));
+}
+
+void print_report(const struct options *options, struct trace *trace)
+{
+	struct table *table =
+		table_of(query_run(trace, &options->query, message_progress("Adding up")));
+
+	/* A loss may be why nothing matches. */
+	if (options->query.scope.term_count > 0 && !scope_matched(table))
+		print_warnings(trace);
+	print_check_table(options, table);
+	print_sheet(options, (struct sheet){ .table = table, .traces = { trace } });
+	table_free(table);
+}

@@ -1,0 +1,26 @@
+#include "tui/commands/commands.h"
+#include "tui/commands/print.h"
+
+static const struct usage usage = {
+	.command = "report",
+	.synopsis = "[OPTION]... PATH...",
+	.about =
+		"Print the rows of all paths, added up. A PATH is a trace, a compiler's report, a\n"
+		"folder of them, or - for standard input.\n",
+	.flags = { options_flags },
+};
+
+int report_main(int argc, char **argv)
+{
+	struct options options = options_default();
+
+	for (int code; (code = usage_next(&usage, argc, argv)) != -1;)
+		options_take(&options, code, optarg);
+	options_finish(&options, argc, argv);
+
+	struct trace *trace = print_load(options.paths, options.path_count, NULL);
+
+	print_report(&options, trace);
+	trace_free(trace);
+	return EXIT_DONE;
+}

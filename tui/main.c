@@ -1,0 +1,55 @@
+#include <locale.h>
+#include <signal.h>
+#include <string.h>
+
+#include "tui/commands/commands.h"
+#include "tui/output/message.h"
+#include "tui/record/record.h"
+
+static const struct {
+	const char *name;
+	int (*run)(int argc, char **argv);
+} commands[] = {
+	{ "report", report_main }, { "diff", diff_main },   { "record", record_main },
+	{ "bench", bench_main },   { "merge", merge_main },
+};
+
+static void do_nothing(int signal_number)
+{
+	(void)signal_number;
+}
+
+/*
+ * Makes the write that raises this signal fail instead. Unlike SIG_IGN, a handler does not pass to
+ * the commands that ptview runs: they get the disposition that ptview itself was given.
+ */
+static void survive(int signal_number)
+{
+	const struct sigaction action = { .sa_handler = do_nothing, .sa_flags = SA_RESTART };
+	struct sigaction given;
+
+	if (sigaction(signal_number, NULL, &given) == 0 && given.sa_handler == SIG_DFL)
+		sigaction(signal_number, &action, NULL);
+}
+
+static int dispatch(int argc, char **argv)
+{
+	for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++)
+		if (strcmp(argv[1], commands[i].name) == 0)
+			return commands[i].run(argc - 1, argv + 1);
+	return browse_main(argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc > 0 && record_is_wrapper(argv[0]))
+		return record_wrapper_main(argc, argv);
+	setlocale(LC_CTYPE, "");
+	survive(SIGPIPE);
+	survive(SIGXFSZ);
+
+	const int status = dispatch(argc, argv);
+
+	message_check_output();
+	return status;
+}

@@ -1,0 +1,33 @@
+/* The figures of a row as JSON and CSV name them. Programs depend on these names. */
+#ifndef OUTPUT_FIELD_H
+#define OUTPUT_FIELD_H
+
+#include "common/model/table.h"
+
+#define FIELD_COUNT 11
+
+struct field {
+	const char *name;
+	struct measure measure;
+};
+
+/* Whose figure: a side's, or the change between them. */
+enum part {
+	PART_A = SIDE_A,
+	PART_B = SIDE_B,
+	PART_DELTA,
+	PART_COUNT,
+};
+
+extern const struct field fields[FIELD_COUNT];
+extern const char *const field_part_names[PART_COUNT];
+
+/* The change in a comparison, else the only side. */
+enum part field_main_part(const struct table *table);
+struct value field_spread(const struct table *table, uint32_t row, enum side side);
+struct value field_value(const struct table *table, uint32_t row, enum part part,
+			 struct measure measure);
+/* Is any figure of the row partial? For the change: on either side. */
+bool field_partial(const struct table *table, uint32_t row, enum part part);
+
+#endif

@@ -1,0 +1,105 @@
+/* Folded stacks, as flamegraph.pl and speedscope read them: "outer;inner 1200". */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/output/page.h"
+#include "tui/output/printable.h"
+
+#define LEFT_OUT_FRAME "[left out]"
+
+struct weight {
+	int64_t by_side[2];
+};
+
+/* A semicolon would begin a frame, and a number after the last space would be read as a column. */
+static void write_frame(FILE *file, label_id label)
+{
+	char *name = printable_in_file(label_display(label));
+	char *last_word = strrchr(name, ' ');
+
+	for (char *at = strchr(name, ';'); at != NULL; at = strchr(at, ';'))
+		*at = ':';
+	if (last_word != NULL && last_word[1 + strspn(last_word + 1, "0123456789.")] == '\0')
+		*last_word = '_';
+	fputs(*name != '\0' ? name : "[unnamed]", file);
+	free(name);
+}
+
+/* Neither reader can draw less than nothing. */
+static struct weight weight_of(const struct page *page, uint32_t row)
+{
+	struct measure measure = page->sheet->sort.measure;
+	struct weight weight = { 0 };
+
+	measure.self = true;
+	if (table_key(page->table, row).aside)
+		return weight;
+	for (enum side side = SIDE_A; side < page_side_count(page); side++) {
+		const int64_t amount = table_value(page->table, row, side, measure).amount;
+
+		weight.by_side[side] = amount > 0 ? amount : 0;
+	}
+	return weight;
+}
+
+static void add_weight(struct weight *sum, struct weight more)
+{
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		sum->by_side[side] = saturating_add(sum->by_side[side], more.by_side[side]);
+}
+
+/* The path of `row`, which may be ROW_NONE, and then `last_frame` if there is one. */
+static void write_stack(const struct page *page, uint32_t row, const char *last_frame,
+			struct weight weight)
+{
+	if (weight.by_side[SIDE_A] == 0 && weight.by_side[SIDE_B] == 0)
+		return;
+	if (row != ROW_NONE) {
+		label_id *path = page_path(page, row);
+
+		for (uint32_t i = 0, depth = table_depth(page->table, row); i <= depth; i++) {
+			write_frame(page->file, path[i]);
+			fputs(i < depth || last_frame != NULL ? ";" : "", page->file);
+		}
+		free(path);
+	}
+	fputs(last_frame != NULL ? last_frame : "", page->file);
+	for (enum side side = SIDE_A; side < page_side_count(page); side++)
+		fprintf(page->file, " %" PRId64, weight.by_side[side]);
+	fputc('\n', page->file);
+}
+
+/* For each row, and last for the top, the weight of the branches below it that are left out. */
+static struct weight *weights_left_out(const struct page *page)
+{
+	const uint32_t count = table_count(page->table);
+	struct weight *below = xcalloc((size_t)count + 1, sizeof(*below));
+	bool *shown = xcalloc(count, sizeof(*shown));
+
+	for (size_t i = 0; i < page->count; i++)
+		shown[page->rows[i]] = true;
+	for (uint32_t row = count; row-- > 0;) {
+		const uint32_t parent = table_key(page->table, row).parent;
+		struct weight *sum = &below[parent != ROW_NONE ? parent : count];
+
+		if (!shown[row]) {
+			add_weight(sum, weight_of(page, row));
+			add_weight(sum, below[row]);
+		}
+	}
+	free(shown);
+	return below;
+}
+
+void write_folded(const struct page *page)
+{
+	struct weight *left_out = weights_left_out(page);
+
+	for (size_t i = 0; page_has_row(page, i); i++) {
+		write_stack(page, page->rows[i], NULL, weight_of(page, page->rows[i]));
+		write_stack(page, page->rows[i], LEFT_OUT_FRAME, left_out[page->rows[i]]);
+	}
+	write_stack(page, ROW_NONE, LEFT_OUT_FRAME, left_out[table_count(page->table)]);
+	free(left_out);
+}

@@ -1,0 +1,34 @@
+/* JSON values on a stream, with the commas put in. It is valid UTF-8 whatever the strings hold. */
+#ifndef OUTPUT_JSON_WRITER_H
+#define OUTPUT_JSON_WRITER_H
+
+#include <stdio.h>
+
+#include "common/base/strings.h"
+#include "common/model/table.h"
+
+/* Starts with only `file` set. */
+struct json_writer {
+	FILE *file;
+	bool after_value;
+	bool new_line;
+};
+
+/* Wherever a function takes a key, NULL writes an element of an array. */
+
+/* `bracket` is '{' or '[', and then '}' or ']'. */
+void json_put_open(struct json_writer *writer, const char *key, char bracket);
+void json_put_close(struct json_writer *writer, char bracket);
+/* The next value begins a line. */
+void json_put_line(struct json_writer *writer);
+
+void json_put_null(struct json_writer *writer, const char *key);
+void json_put_flag(struct json_writer *writer, const char *key, bool flag);
+void json_put_integer(struct json_writer *writer, const char *key, int64_t integer);
+/* These three write null for what is unknown or NULL. */
+void json_put_value(struct json_writer *writer, const char *key, struct value value);
+void json_put_percent(struct json_writer *writer, const char *key, bool known, double percent);
+void json_put_string(struct json_writer *writer, const char *key, const char *raw);
+void json_put_strings(struct json_writer *writer, const char *key, const struct strings *list);
+
+#endif
