@@ -1,0 +1,13 @@
+/* Takes from a line what terminals, loggers and mail programs put into it. */
+#ifndef TEXT_CLEAN_H
+#define TEXT_CLEAN_H
+
+/* Removes colour codes, invisible marks and trailing blanks, and makes odd spaces plain. */
+void clean_line(char *text);
+
+/* Past any time stamps, quotation marks and job labels of the usual kinds. */
+const char *clean_skip_known_prefixes(const char *text);
+/* Past a prefix that differs from `example` only in its numbers; else `text` itself. */
+const char *clean_skip_prefix_like(const char *text, const char *example);
+
+#endif

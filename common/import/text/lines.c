@@ -1,0 +1,131 @@
+#include "common/import/text/lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/alloc.h"
+#include "common/import/text/clean.h"
+
+#define MAX_LINE ((size_t)LINES_MAX_MEBIBYTES << 20)
+#define MAX_PREFIX 256
+#define FIRST_BLOCK 8192
+#define BLOCK 65536
+#define BINARY_NULS 8 /* in the first block; random bytes have 32 */
+
+struct lines {
+	struct input *input;
+	char *buffer; /* unread from `start` to `end`, where a NUL stands */
+	size_t capacity, start, end;
+	bool ended;
+	uint64_t line_feeds, returns, too_long;
+	const char *prefixed; /* the last line, before the learnt prefix was taken off */
+	char prefix[MAX_PREFIX];
+};
+
+/* Reads on, turning NULs into spaces. Returns how many there were. */
+static size_t fill(struct lines *lines, size_t size)
+{
+	size_t nuls = 0;
+
+	if (lines->start > 0) {
+		lines->end -= lines->start;
+		memmove(lines->buffer, lines->buffer + lines->start, lines->end);
+		lines->start = 0;
+	}
+	RESERVE(lines->buffer, lines->capacity, lines->end + size + 1);
+	char *block = lines->buffer + lines->end;
+	const size_t length = input_read(lines->input, block, size);
+
+	block[length] = '\0';
+	for (char *nul = strchr(block, '\0'); nul < block + length; nul = strchr(nul, '\0')) {
+		*nul = ' ';
+		nuls++;
+	}
+	lines->end += length;
+	lines->ended = length < size;
+	return nuls;
+}
+
+struct lines *lines_open(struct input *input)
+{
+	struct lines *lines = xcalloc(1, sizeof(*lines));
+
+	lines->input = input;
+	if (fill(lines, FIRST_BLOCK) >= BINARY_NULS) {
+		lines->start = lines->end;
+		lines->ended = true;
+	}
+	return lines;
+}
+
+void lines_close(struct lines *lines)
+{
+	free(lines->buffer);
+	free(lines);
+}
+
+/* A lone return ends a line too, as progress bars use it; but editors count line feeds. */
+static uint64_t next_number(const struct lines *lines)
+{
+	const char *rest = lines->buffer + lines->start;
+
+	if (lines->line_feeds > 0 || lines->returns == 0 || *rest == '\n')
+		return lines->line_feeds + 1;
+	return lines->returns + 1;
+}
+
+static char *next_raw(struct lines *lines, struct line *line)
+{
+	size_t length = 0;
+
+	for (;;) {
+		length += strcspn(lines->buffer + lines->start + length, "\r\n");
+		if (length > MAX_LINE) {
+			lines->too_long = next_number(lines);
+			return NULL;
+		}
+		if (lines->start + length < lines->end || lines->ended)
+			break;
+		fill(lines, BLOCK);
+	}
+	if (lines->start == lines->end)
+		return NULL;
+	char *text = lines->buffer + lines->start;
+
+	line->number = next_number(lines);
+	line->unended = text[length] == '\0';
+	lines->line_feeds += text[length] == '\n';
+	lines->returns += text[length] == '\r';
+	lines->start += length + !line->unended;
+	text[length] = '\0';
+	return text;
+}
+
+bool lines_next(struct lines *lines, struct line *line)
+{
+	char *text;
+
+	while ((text = next_raw(lines, line)) != NULL) {
+		clean_line(text);
+		lines->prefixed = clean_skip_known_prefixes(text);
+		line->text = clean_skip_prefix_like(lines->prefixed, lines->prefix);
+		if (*line->text != '\0')
+			return true;
+	}
+	return false;
+}
+
+uint64_t lines_too_long(const struct lines *lines)
+{
+	return lines->too_long;
+}
+
+void lines_learn_prefix(struct lines *lines, const char *heading)
+{
+	size_t length = (size_t)(heading - lines->prefixed);
+
+	if (length >= MAX_PREFIX)
+		length = 0;
+	memcpy(lines->prefix, lines->prefixed, length);
+	lines->prefix[length] = '\0';
+}

@@ -1,0 +1,27 @@
+#include <stdlib.h>
+
+#include "common/import/import.h"
+#include "common/import/text/formats.h"
+
+static const struct text_format *const formats[] = {
+	&gcc_format,	&sarif_format,	 &llvm_table_format, &llvm_json_format, &rustc_format,
+	&open64_format, &subzero_format, &graal_format,	     &graal_csv_format,
+};
+
+void import_text(struct source *source, struct input *input)
+{
+	struct log *log = log_open(source, input);
+	void *states[COUNT_OF(formats)];
+	struct line line;
+
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
+		states[i] = xcalloc(1, formats[i]->state_size);
+	while (log_next_line(log, &line))
+		for (size_t i = 0; i < COUNT_OF(formats); i++)
+			formats[i]->read(states[i], log, &line);
+	for (size_t i = 0; i < COUNT_OF(formats); i++) {
+		formats[i]->finish(states[i], log);
+		free(states[i]);
+	}
+	log_close(log);
+}
