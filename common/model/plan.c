@@ -1,5 +1,7 @@
 #include "common/model/plan.h"
 
+#include <string.h>
+
 static label_id remainder_of(enum label_kind kind)
 {
 	static const char *const names[LABEL_REMAINDER + 1] = {
@@ -122,4 +124,20 @@ struct role plan_role(const struct plan *plan, label_id label)
 			role.terms |= bit;
 	}
 	return role;
+}
+
+label_id plan_root_label(const struct plan *plan, const struct unit *unit)
+{
+	const struct query *query = plan->query;
+	const struct role name = plan_role(plan, unit->name);
+	const struct role file = plan->names_files
+					 ? plan_role(plan, label_get(LABEL_FILE, unit->file))
+					 : (struct role){ 0 };
+
+	if ((name.terms | file.terms) != plan->unit_terms ||
+	    (query->scope.file != NULL && strcmp(unit->file, query->scope.file) != 0))
+		return LABEL_NONE;
+	if (plan->remainder != LABEL_NONE)
+		return plan->remainder;
+	return query->by == LABEL_FILE ? file.row : name.row;
 }

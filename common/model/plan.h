@@ -25,5 +25,7 @@ struct role {
 
 void plan_make(struct plan *plan, const struct query *query);
 struct role plan_role(const struct plan *plan, label_id label);
+/* The row of the unit's root: the remainder, the unit or its file. LABEL_NONE if out of scope. */
+label_id plan_root_label(const struct plan *plan, const struct unit *unit);
 
 #endif

@@ -1,7 +1,5 @@
 #include "common/model/query.h"
 
-#include <string.h>
-
 #include "common/model/rows_private.h"
 #include "common/model/tally.h"
 
@@ -17,8 +15,6 @@ static bool wants_unit(void *context, unsigned worker, const struct unit *unit)
 	const struct query *query = running->plan.query;
 
 	if (query->one_run && unit->run != running->run)
-		return false;
-	if (query->scope.file != NULL && strcmp(unit->file, query->scope.file) != 0)
 		return false;
 	if (running->tallies[worker] == NULL)
 		running->tallies[worker] = tally_new(&running->plan);

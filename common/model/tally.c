@@ -36,7 +36,7 @@ struct tally {
 	struct frame *frames;
 	size_t frame_count, frame_capacity;
 
-	label_id root_label; /* the remainder, or else the unit's or its file's */
+	label_id root_label;
 	bool unit_matched;
 	struct figures unit_total, outside;
 	struct role roles[ROLE_CACHE_SIZE];
@@ -258,17 +258,11 @@ void tally_piece(struct tally *tally, const struct tree *piece)
 bool tally_begin_unit(struct tally *tally, const struct unit *unit)
 {
 	const struct plan *plan = tally->plan;
-	const struct role name = *role_of(tally, unit->name);
-	const struct role file = plan->names_files
-					 ? *role_of(tally, label_get(LABEL_FILE, unit->file))
-					 : (struct role){ 0 };
 
-	tally->root_label = plan->query->by == LABEL_FILE ? file.row : name.row;
-	if (plan->remainder != LABEL_NONE)
-		tally->root_label = plan->remainder;
+	tally->root_label = plan_root_label(plan, unit);
 	tally->unit_total = (struct figures){ 0 };
 	tally->unit_matched = keeps_whole_units(plan);
-	return (name.terms | file.terms) == plan->unit_terms && tally->root_label != LABEL_NONE;
+	return tally->root_label != LABEL_NONE;
 }
 
 /* Clang's nodes have elapsed time only, but the CPU time of its whole process may be known. */
