@@ -1,4 +1,15 @@
-BUILD ?= build
+# make              ptview, libptrec and the GCC plugin, in build/
+# make deps GOAL    first install the packages that GOAL needs
+# make demo         record and compare two real compilations
+# make test         also: test-unit, test-cli, test-screen, test-recorder, test-tsan
+# make bench, make fuzz, make lint
+# make install      with PREFIX and DESTDIR; also uninstall and dist
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+include .make/deps.mk
+else
+
+BUILD = build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -11,16 +22,17 @@ PROJECT_CPPFLAGS = -iquote . -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 COMPILE = $(CC) -std=c11 -pthread $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 
-COMMON_LIBS = -lbsd -lzstd -lz -liberty -lm
-CURSES_LIBS = $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncursesw)
+COMMON_LIBS = -lbsd -lzstd -lz -liberty -lm $(LDLIBS)
+CURSES_LIBS = $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncursesw -ltinfo)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 COMMON_OBJECTS := $(call objects,$(wildcard common/*/*.c common/*/*/*.c))
 TUI_OBJECTS := $(call objects,$(wildcard tui/*/*.c tui/*/*/*.c))
+MAIN_OBJECT := $(call objects,tui/main.c)
 
-.PHONY: all clean
+.PHONY: all clean lint
 .DELETE_ON_ERROR:
-.SECONDARY:
+.SUFFIXES:
 
 all: $(BUILD)/ptview
 
@@ -28,19 +40,32 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(COMMON_OBJECTS) $(TUI_OBJECTS): WARNINGS += $(STRICT_WARNINGS)
+$(COMMON_OBJECTS) $(TUI_OBJECTS) $(MAIN_OBJECT): WARNINGS += $(STRICT_WARNINGS)
 
+# q, as r would let one folder's object replace another's of the same name.
 $(BUILD)/libcommon.a: $(COMMON_OBJECTS)
 $(BUILD)/libtui.a: $(TUI_OBJECTS)
-$(BUILD)/libcommon.a $(BUILD)/libtui.a:
+$(BUILD)/libcommon.a $(BUILD)/libtui.a $(BUILD)/libsupport.a:
 	@rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
-$(BUILD)/ptview: $(BUILD)/obj/tui/main.o $(BUILD)/libtui.a $(BUILD)/libcommon.a
+$(BUILD)/ptview: $(MAIN_OBJECT) $(BUILD)/libtui.a $(BUILD)/libcommon.a
 	$(LINK) -o $@ $^ $(CURSES_LIBS) $(COMMON_LIBS)
+
+lint:
+	@.make/lint $(LINT)
 
 clean:
 	rm -rf $(BUILD)
 
--include recorder/recorder.mk recorder/gcc/plugin.mk tests/tests.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
+# Else `make -j clean all` would remove what it builds.
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+-include recorder/recorder.mk recorder/gcc/plugin.mk
+include .make/install.mk tests/tests.mk tests/bench/bench.mk
+-include tests/fuzz/fuzz.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+endif

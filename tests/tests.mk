@@ -7,8 +7,6 @@ TEST_LIBS = -lcriterion -ljansson $(CURSES_LIBS) $(COMMON_LIBS) -lutil -ldl
 test: $(TEST_PROGRAMS:%=test-%)
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
-	@rm -f $@
-	$(AR) rcs $@ $^
 
 .SECONDEXPANSION:
 $(TEST_PROGRAMS:%=$(BUILD)/tests/%): $(BUILD)/tests/%: $$(call objects,$$(wildcard tests/$$*/*.c)) \

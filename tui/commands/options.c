@@ -24,7 +24,7 @@ enum {
 
 const struct flag options_flags[] = {
 	{ FLAG_BY, "by", "KIND",
-	  "rows of: tree (default), timer, function, unit, header, template, group" },
+	  "rows of: tree (default), timer, function, unit, header, template, group, file" },
 	{ FLAG_CHAINS, "chains", NULL,
 	  "nest headers, templates or functions as they were reached" },
 	{ FLAG_FAMILIES, "families", NULL, "join the instances of a template or function" },
@@ -54,7 +54,8 @@ struct options options_default(void)
 static void take_by(struct options *options, const char *word)
 {
 	static const enum label_kind kinds[] = { LABEL_TIMER,  LABEL_FUNCTION, LABEL_UNIT,
-						 LABEL_HEADER, LABEL_TEMPLATE, LABEL_GROUP };
+						 LABEL_HEADER, LABEL_TEMPLATE, LABEL_GROUP,
+						 LABEL_FILE };
 
 	options->by_given = true;
 	options->query.nested = strcmp(word, "tree") == 0;
@@ -63,7 +64,8 @@ static void take_by(struct options *options, const char *word)
 			options->query.by = kinds[i];
 			return;
 		}
-	usage_error("--by takes tree, timer, function, unit, header, template or group, not '%s'",
+	usage_error("--by takes tree, timer, function, unit, header, template, group or file, "
+		    "not '%s'",
 		    word);
 }
 

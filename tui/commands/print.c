@@ -91,8 +91,8 @@ static void warn_of_gaps(const struct sheet *sheet, enum format format)
 	if (measure.metric != METRIC_COUNTER && table_count(sheet->table) > 0 &&
 	    !table_knows(sheet->table, measure.metric))
 		message("warning: %s was not measured", measure_name(measure));
-	if (by != LABEL_TIMER && by != LABEL_UNIT && !trace_has(sheet->traces[SIDE_A], by) &&
-	    (other == NULL || !trace_has(other, by)))
+	if (by != LABEL_TIMER && by != LABEL_UNIT && by != LABEL_FILE &&
+	    !trace_has(sheet->traces[SIDE_A], by) && (other == NULL || !trace_has(other, by)))
 		message("warning: no %s was recorded", name_of_kind(by));
 	if (format == FORMAT_FOLDED && has_negative_self(sheet->table, measure))
 		message("warning: negative self figures are left out, so the stacks add up to more "

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/alloc.h"
+#include "common/compare/comparison.h"
 #include "tui/output/field.h"
 #include "tui/output/printable.h"
 
@@ -60,11 +60,6 @@ struct layout {
 	bool brief;
 	bool counts_uses; /* the rows are headers or templates */
 };
-
-bool measure_is_clock(struct measure measure)
-{
-	return measure.metric <= METRIC_CPU;
-}
 
 const char *measure_name(struct measure measure)
 {
@@ -152,7 +147,7 @@ static void add_sides(struct layout *layout, struct column column, bool named)
 
 static bool is_other_clock(const struct layout *layout, struct measure measure)
 {
-	return measure_is_clock(measure) && measure.metric != layout->sorted.metric;
+	return metric_is_clock(measure.metric) && measure.metric != layout->sorted.metric;
 }
 
 /* The columns of one measure, if it is worth them. A comparison's sorted one is there already. */
@@ -190,7 +185,7 @@ static void add_comparison(struct layout *layout, const struct sort *sort)
 	if (total->verdict != VERDICT_UNTESTED)
 		add_plain(layout, COLUMN_VERDICT, measure, NEED_VERDICT);
 	column = (struct column){ .kind = COLUMN_SPREAD, .measure = measure, .need = NEED_SPREAD };
-	if (total->has_spread && measure_is_clock(measure))
+	if (total->has_spread && metric_is_clock(measure.metric))
 		add_sides(layout, column, false);
 }
 
@@ -209,7 +204,7 @@ static void add_clocks(struct layout *layout, enum label_kind by, struct measure
 				    need);
 	}
 	lead.self = !lead.self;
-	if (by != LABEL_UNIT)
+	if (by != LABEL_UNIT && by != LABEL_FILE)
 		add_measure(layout, lead,
 			    layout->counts_uses ? NEED_SELF_OF_SUBJECT : NEED_FLIPPED);
 }
@@ -244,9 +239,9 @@ static struct columns choose(const struct table *table, enum label_kind by, cons
 {
 	const bool self = sort->measure.self, compares = table_compares(table);
 	const struct measure elapsed = { .self = self }, known = measure_known(table, elapsed);
-	const struct measure lead = measure_is_clock(sort->measure) ? sort->measure
-				    : measure_is_clock(known)	    ? known
-								    : elapsed;
+	const struct measure lead = metric_is_clock(sort->measure.metric) ? sort->measure
+				    : metric_is_clock(known.metric)	  ? known
+									  : elapsed;
 	struct layout layout = { .table = table,
 				 .sorted = sort->measure,
 				 .brief = brief,

@@ -55,7 +55,6 @@ bool column_is_sorted(const struct column *column, const struct table *table,
 
 /* `wanted`, unless no row knows it: then the first that some row does know. */
 struct measure measure_known(const struct table *table, struct measure wanted);
-bool measure_is_clock(struct measure measure);
 /* As --sort spells it, such as "elapsed", or the counter's raw name. */
 const char *measure_name(struct measure measure);
 /* "untested", "same", "slower" or "faster". */

@@ -183,7 +183,7 @@ char *name_fit(label_id label, size_t width)
 
 	if (width == NAME_WHOLE)
 		return whole;
-	if (kind == LABEL_UNIT || kind == LABEL_HEADER)
+	if (kind == LABEL_UNIT || kind == LABEL_FILE || kind == LABEL_HEADER)
 		fitted = printable_fit(whole, width, CUT_START);
 	else if (label_is_subject(label) || strstr(whole, "::") != NULL)
 		fitted = name_shorten(whole, width);
@@ -196,10 +196,11 @@ char *name_fit(label_id label, size_t width)
 const char *name_of_kind(enum label_kind kind)
 {
 	static const char *const names[] = {
-		[LABEL_TIMER] = "timer",       [LABEL_COUNTER] = "counter",
-		[LABEL_FUNCTION] = "function", [LABEL_HEADER] = "header",
-		[LABEL_TEMPLATE] = "template", [LABEL_UNIT] = "unit",
-		[LABEL_GROUP] = "group",       [LABEL_REMAINDER] = "remainder",
+		[LABEL_TIMER] = "timer",	 [LABEL_COUNTER] = "counter",
+		[LABEL_FUNCTION] = "function",	 [LABEL_HEADER] = "header",
+		[LABEL_TEMPLATE] = "template",	 [LABEL_UNIT] = "unit",
+		[LABEL_FILE] = "file",		 [LABEL_GROUP] = "group",
+		[LABEL_REMAINDER] = "remainder",
 	};
 
 	return names[kind];

@@ -18,7 +18,7 @@ char *name_fit(label_id label, size_t width);
  */
 char *name_shorten(const char *name, size_t width);
 
-/* "timer", "function", "header", "template", "unit", "group" or "counter". */
+/* "timer", "function", "header", "template", "unit", "file", "group" or "counter". */
 const char *name_of_kind(enum label_kind kind);
 
 #endif

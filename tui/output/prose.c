@@ -167,7 +167,7 @@ static char *describe_left_out(const struct page *page)
 	char *line = xasprintf("%s more row%s left out", number_count((int64_t)count).text,
 			       plural(count));
 
-	if (!rest.known || !measure_is_clock(measure))
+	if (!rest.known || !metric_is_clock(measure.metric))
 		return line;
 	if (table_compares(page->table))
 		append(&line, ", with a net change of %s in self time",

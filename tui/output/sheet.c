@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/files.h"
 #include "common/compare/explain.h"
 #include "tui/output/page.h"
 
@@ -81,40 +81,22 @@ int sheet_write(const struct sheet *sheet, enum format format, FILE *file)
 	return failed ? -1 : 0;
 }
 
-/* `mode` is fopen's. */
-static int write_to(const struct sheet *sheet, enum format format, const char *path,
-		    const char *mode)
-{
-	FILE *file = fopen(path, mode);
-
-	if (file == NULL)
-		return -1;
-	if (sheet_write(sheet, format, file) == 0)
-		return fclose(file) == 0 ? 0 : -1;
-
-	const int cause = errno;
-
-	fclose(file);
-	errno = cause;
-	return -1;
-}
-
 int sheet_save(const struct sheet *sheet, enum format format, const char *path)
 {
-	struct stat status;
+	struct replacement *replacement = replacement_begin(path);
 
-	/* A device, a pipe or a link must not be replaced by a file. */
-	if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-		return write_to(sheet, format, path, "we");
+	if (replacement == NULL)
+		return -1;
 
-	char *temporary = xasprintf("%s.%ld.tmp", path, (long)getpid());
-	const bool saved =
-		write_to(sheet, format, temporary, "wxe") == 0 && rename(temporary, path) == 0;
+	FILE *file = fdopen(dup(replacement_fd(replacement)), "w");
+	const bool written = file != NULL && sheet_write(sheet, format, file) == 0;
 	const int cause = errno;
 
-	if (!saved && cause != EEXIST)
-		unlink(temporary);
-	free(temporary);
+	if (file != NULL)
+		fclose(file);
+	if (written)
+		return replacement_commit(replacement);
+	replacement_abandon(replacement);
 	errno = cause;
-	return saved ? 0 : -1;
+	return -1;
 }
