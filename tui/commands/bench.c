@@ -1,0 +1,127 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/base/files.h"
+#include "tui/commands/commands.h"
+#include "tui/commands/diff.h"
+#include "tui/commands/rounds.h"
+#include "tui/output/message.h"
+
+#define DEFAULT_RUNS 6
+#define MOST_RUNS 1000
+
+enum {
+	FLAG_RUNS = FLAG_LONG_ONLY,
+	FLAG_WARMUP,
+	FLAG_PREPARE,
+	FLAG_GRANULARITY,
+	FLAG_SHOW_OUTPUT,
+	FLAG_FAIL_OVER,
+};
+
+static const struct flag flags[] = {
+	{ FLAG_RUNS, "runs", "N", "record each command N times (default 6)" },
+	{ FLAG_WARMUP, "warmup", "N", "first run each N times without keeping them (default 1)" },
+	{ FLAG_PREPARE, "prepare", "COMMAND", "run this before every run, such as 'make clean'" },
+	{ 'o', "output", "FOLDER", "write a.pt and b.pt here (default: the current folder)" },
+	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
+	  "let Clang drop shorter spans (default 0, which keeps all)" },
+	{ FLAG_SHOW_OUTPUT, "show-output", NULL, "pass the commands' output on to standard error" },
+	{ FLAG_FAIL_OVER, "fail-over", "PERCENT", GATE_FLAG_HELP },
+	{ 0 },
+};
+
+static const struct usage usage = {
+	.command = "bench",
+	.synopsis = "[OPTION]... 'COMMAND A' 'COMMAND B'",
+	.about = "Record two shell commands in turn, several times each, into a.pt and b.pt. Then\n"
+		 "compare them as ptview diff does, with a verdict for each row.\n",
+	.flags = { flags, options_flags },
+};
+
+struct request {
+	struct rounds rounds;
+	const char *folder;
+	struct gate gate;
+};
+
+static void take_flag(struct request *request, int code, const char *argument)
+{
+	struct rounds *rounds = &request->rounds;
+
+	if (code == FLAG_RUNS)
+		rounds->runs = (uint32_t)usage_number("--runs", argument, 1, MOST_RUNS);
+	else if (code == FLAG_WARMUP)
+		rounds->warm_ups = (uint32_t)usage_number("--warmup", argument, 0, MOST_RUNS);
+	else if (code == FLAG_PREPARE)
+		rounds->prepare = argument;
+	else if (code == FLAG_GRANULARITY)
+		rounds->granularity_us =
+			(uint32_t)usage_number("--granularity", argument, 0, INT32_MAX);
+	else if (code == FLAG_SHOW_OUTPUT)
+		rounds->show_output = true;
+	else if (code == FLAG_FAIL_OVER)
+		request->gate = gate_parse(argument);
+	else if (*argument == '\0')
+		usage_error("--output needs the name of a folder");
+	else
+		request->folder = argument;
+}
+
+static void make_folders(const char *folder)
+{
+	char *path = xasprintf("%s/", folder);
+
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		if (mkdir(path, 0777) == -1 && errno != EEXIST)
+			message_die("%s: %s", path, strerror(errno));
+	}
+	free(path);
+}
+
+/* Finds out now, not after all the runs, whether it can be written. */
+static void add_output(struct strings *outputs, const char *folder, const char *name)
+{
+	strings_add(outputs, "%s%s%s", folder ? folder : "",
+		    folder && !ends_with(folder, "/") ? "/" : "", name);
+
+	const char *path = outputs->items[outputs->count - 1];
+	struct replacement *trial = replacement_begin(path);
+
+	if (!trial)
+		message_die("%s: %s", path, strerror(errno));
+	replacement_abandon(trial);
+}
+
+int bench_main(int argc, char **argv)
+{
+	struct request request = { .rounds = { .warm_ups = 1, .runs = DEFAULT_RUNS } };
+	struct options options = options_default();
+	struct strings outputs = { 0 };
+
+	for (int code; (code = usage_next(&usage, argc, argv)) != -1;)
+		if (!options_take(&options, code, optarg))
+			take_flag(&request, code, optarg);
+	if (argc - optind != 2)
+		usage_error("two commands are needed, each in quotes");
+	options_finish(&options, argc, argv);
+	if (request.folder)
+		make_folders(request.folder);
+	add_output(&outputs, request.folder, "a.pt");
+	add_output(&outputs, request.folder, "b.pt");
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		request.rounds.commands[side] = options.paths[side];
+		request.rounds.outputs[side] = outputs.items[side];
+	}
+	options.paths = request.rounds.outputs;
+
+	int status = rounds_record(&request.rounds);
+
+	if (status == EXIT_DONE)
+		status = diff_show(&options, request.gate);
+	strings_free(&outputs);
+	return status;
+}

@@ -1,0 +1,13 @@
+#ifndef COMMANDS_DIFF_H
+#define COMMANDS_DIFF_H
+
+#include "tui/commands/gate.h"
+#include "tui/commands/options.h"
+
+/*
+ * Compares each later path of the options with the first: in print if they or the gate call for
+ * that, else in the viewer. Returns the exit status.
+ */
+int diff_show(const struct options *options, struct gate gate);
+
+#endif
