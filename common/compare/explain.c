@@ -68,6 +68,9 @@ static void take_total(struct explanation *explanation, const struct table *tree
 	} else if (explanation->empty[SIDE_A] || explanation->empty[SIDE_B]) {
 		strings_add(&explanation->warnings, "%c is empty, so there is nothing to match",
 			    explanation->empty[SIDE_A] ? 'A' : 'B');
+		if (!explanation->change.known)
+			explanation->obstacle =
+				explanation->empty[SIDE_A] ? "A is empty" : "B is empty";
 	}
 	if (!explanation->change.known && !explanation->obstacle)
 		explanation->obstacle = "the sides have no clock in common";
@@ -190,9 +193,11 @@ static bool take_units(struct explanation *explanation, struct comparison *compa
 struct explanation *explain(struct comparison *comparison, const struct scope *scope,
 			    struct measure measure, const struct progress *progress)
 {
-	struct search search = { .comparison = comparison,
-				 .scope = scope ? *scope : (struct scope){ 0 },
-				 .progress = progress };
+	struct search search = { .comparison = comparison, .progress = progress };
+
+	if (scope)
+		search.scope = *scope;
+
 	const struct query query = { .by = LABEL_TIMER, .nested = true, .scope = search.scope };
 	struct table *tree = comparison_join(comparison, &query, progress);
 

@@ -133,7 +133,7 @@ label_id spelling_without_numbering(label_id label)
 	if (!may_be_numbered(label_name(label)))
 		return label;
 
-	char *name = xstrdup(label_display(label));
+	char *name = xstrdup(label_display(spelling_without_folders(label)));
 
 	erase_numbers(name, "#", 1);
 	erase_numbers(name, "$_", 0);

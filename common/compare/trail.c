@@ -93,9 +93,12 @@ struct trail *trail_follow(struct comparison *comparison, const struct scope *sc
 			   struct measure measure, const struct progress *progress)
 {
 	struct search search = { .comparison = comparison,
-				 .scope = scope ? *scope : (struct scope){ 0 },
 				 .measure = measure,
 				 .progress = progress };
+
+	if (scope)
+		search.scope = *scope;
+
 	const struct query query = { .by = LABEL_TIMER, .nested = true, .scope = search.scope };
 
 	search.measure.self = false;

@@ -1,0 +1,225 @@
+/*
+ * Usage: noise FOLDER...
+ * Each folder holds a.pt and b.pt, six runs each of one compile. Every way of splitting those
+ * twelve runs in two is compared as it is, and again with one pass of one side made slower.
+ */
+#include <err.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/compare/comparison.h"
+#include "common/import/load.h"
+#include "common/model/source.h"
+
+#define RUNS 12
+#define PASS_SHARE 0.05
+#define SLOWDOWN 1.3
+#define MOST_FALSE_ALARMS 5.0 /* percent */
+#define LEAST_FOUND 90.0
+
+static const struct query timers = { .by = LABEL_TIMER };
+static const struct measure self_elapsed = { .self = true };
+
+/* The views in which a false alarm is looked for. */
+static const struct view {
+	const char *name;
+	struct query query;
+	struct measure measure;
+} views[] = {
+	{ "tree", { .by = LABEL_TIMER, .nested = true }, { METRIC_ELAPSED, 0, false } },
+	{ "timers, self", { .by = LABEL_TIMER }, { METRIC_ELAPSED, 0, true } },
+	{ "timers, user", { .by = LABEL_TIMER }, { METRIC_USER, 0, false } },
+	{ "timers, system", { .by = LABEL_TIMER }, { METRIC_SYSTEM, 0, false } },
+	{ "functions", { .by = LABEL_FUNCTION }, { METRIC_ELAPSED, 0, false } },
+};
+
+/* Each run's two summaries, with its units added up. */
+struct runs {
+	struct tree timers[RUNS], subjects[RUNS];
+};
+
+struct tally {
+	unsigned splits, alarms[COUNT_OF(views)], found;
+};
+
+static void read_side(struct runs *runs, const char *folder, enum side side)
+{
+	char *path = xasprintf("%s/%c.pt", folder, "ab"[side]), *error;
+	struct trace *trace = load_trace((const char *const *)&path, 1, NULL, &error);
+	struct tree unit = { 0 };
+
+	if (!trace)
+		errx(2, "%s", error);
+	if (trace_run(trace, trace_run_count(trace) - 1) != RUNS / 2 - 1)
+		errx(2, "%s: %d runs are needed", path, RUNS / 2);
+	for (size_t i = 0; i < trace_unit_count(trace); i++) {
+		const uint32_t run = 2 * trace_unit(trace, i)->run + side;
+
+		trace_read_unit(trace, i, &unit);
+		tree_merge(&runs->timers[run], &unit, PT_TIMERS_ONLY);
+		tree_merge(&runs->subjects[run], &unit, PT_SUBJECTS_ONLY);
+	}
+	tree_free(&unit);
+	trace_free(trace);
+	free(path);
+}
+
+/* Of the runs whose bits are set. */
+static struct trace *trace_of(const struct tree *trees, unsigned chosen)
+{
+	struct source *source = source_new("runs");
+
+	for (uint32_t run = 0; run < RUNS; run++)
+		if (chosen >> run & 1)
+			source_add_unit(source, "unit", &trees[run])->run = run;
+	return trace_from_sources("runs", &source, 1);
+}
+
+static struct table *compare(struct trace *a, struct trace *b, const struct query *query,
+			     struct measure measure)
+{
+	struct comparison *comparison = comparison_new(&(struct comparand){ .trace = a },
+						       &(struct comparand){ .trace = b });
+	struct table *table = comparison_query(comparison, query, measure, NULL);
+
+	comparison_free(comparison);
+	trace_free(a);
+	trace_free(b);
+	return table;
+}
+
+static bool is_flagged(const struct table *table, uint32_t row)
+{
+	const enum verdict verdict = table_judgement(table, row)->verdict;
+
+	return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
+}
+
+static bool raises_alarm(const struct runs *runs, unsigned split, const struct view *view)
+{
+	const struct tree *trees = view->query.by == LABEL_TIMER ? runs->timers : runs->subjects;
+	struct table *table = compare(trace_of(trees, split), trace_of(trees, ~split), &view->query,
+				      view->measure);
+	bool alarm = is_flagged(table, TABLE_TOTAL);
+
+	for (uint32_t row = 0; row < table_count(table); row++)
+		alarm |= is_flagged(table, row);
+	table_free(table);
+	return alarm;
+}
+
+/* The timer whose self time is nearest to PASS_SHARE. */
+static label_id choose_pass(const struct runs *runs, double *share)
+{
+	struct trace *trace = trace_of(runs->timers, ~0u);
+	struct rows *rows = query_run(trace, &timers, NULL);
+	label_id pass = LABEL_NONE;
+
+	*share = INFINITY;
+	for (uint32_t i = 0; i < rows_count(rows); i++) {
+		const struct row *row = rows_at(rows, i);
+		const double own = (double)row->self.elapsed / (double)rows_total(rows)->elapsed;
+
+		if (!row->key.aside && label_kind(row->key.label) == LABEL_TIMER &&
+		    fabs(own - PASS_SHARE) < fabs(*share - PASS_SHARE)) {
+			pass = row->key.label;
+			*share = own;
+		}
+	}
+	rows_free(rows);
+	trace_free(trace);
+	return pass;
+}
+
+static void slow_down(struct tree *slowed, const struct tree *run, label_id pass)
+{
+	tree_reset(slowed);
+	tree_merge(slowed, run, PT_TIMERS_ONLY);
+	for (struct node *node = slowed->nodes; node < slowed->nodes + slowed->node_count; node++)
+		if (node->label == pass && !node->aside)
+			node->self.elapsed = llround((double)node->self.elapsed * SLOWDOWN);
+}
+
+static bool is_found(const struct runs *runs, const struct tree *slowed, unsigned split,
+		     label_id pass)
+{
+	struct table *table = compare(trace_of(runs->timers, split), trace_of(slowed, ~split),
+				      &timers, self_elapsed);
+	uint32_t *order = table_order(table, &(struct sort){ .measure = self_elapsed }, NULL);
+	const bool found = table_key(table, order[0]).label == pass &&
+			   table_judgement(table, order[0])->verdict == VERDICT_SLOWER;
+
+	free(order);
+	table_free(table);
+	return found;
+}
+
+static void judge_splits(struct tally *tally, const struct runs *runs, label_id pass)
+{
+	struct tree slowed[RUNS] = { 0 };
+
+	for (uint32_t run = 0; run < RUNS; run++)
+		slow_down(&slowed[run], &runs->timers[run], pass);
+	/* The last run is always in B, as swapping the sides would tell nothing new. */
+	for (unsigned split = 0; split < 1u << (RUNS - 1); split++) {
+		if (__builtin_popcount(split) != RUNS / 2)
+			continue;
+		tally->splits++;
+		for (size_t view = 0; view < COUNT_OF(views); view++)
+			tally->alarms[view] += raises_alarm(runs, split, &views[view]);
+		tally->found += is_found(runs, slowed, split, pass);
+	}
+	for (uint32_t run = 0; run < RUNS; run++)
+		tree_free(&slowed[run]);
+}
+
+static void judge_set(struct tally *tally, const char *folder)
+{
+	struct runs runs = { 0 };
+	const struct tally before = *tally;
+	double share;
+
+	for (uint32_t run = 0; run < RUNS; run++) {
+		tree_reset(&runs.timers[run]);
+		tree_reset(&runs.subjects[run]);
+	}
+	read_side(&runs, folder, SIDE_A);
+	read_side(&runs, folder, SIDE_B);
+
+	const label_id pass = choose_pass(&runs, &share);
+
+	judge_splits(tally, &runs, pass);
+	printf("  a set of %u splits: %u false alarms in the tree; %s (%.1f%%) found in %u\n",
+	       tally->splits - before.splits, tally->alarms[0] - before.alarms[0], label_name(pass),
+	       100 * share, tally->found - before.found);
+	for (uint32_t run = 0; run < RUNS; run++) {
+		tree_free(&runs.timers[run]);
+		tree_free(&runs.subjects[run]);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	struct tally tally = { 0 };
+
+	if (argc < 2)
+		errx(2, "usage: noise FOLDER...");
+	for (int i = 1; i < argc; i++)
+		judge_set(&tally, argv[i]);
+
+	const double found = 100.0 * tally.found / tally.splits;
+	bool met = found >= LEAST_FOUND;
+
+	for (size_t view = 0; view < COUNT_OF(views); view++) {
+		const double alarms = 100.0 * tally.alarms[view] / tally.splits;
+
+		printf("  false alarms: %-26s %5.1f%%  (target: at most %g%%)%s\n",
+		       views[view].name, alarms, MOST_FALSE_ALARMS,
+		       alarms > MOST_FALSE_ALARMS ? "  MISSED" : "");
+		met &= alarms <= MOST_FALSE_ALARMS;
+	}
+	printf("  a pass 30%% slower, found and ranked first %4.1f%%  (target: at least %g%%)%s\n",
+	       found, LEAST_FOUND, found < LEAST_FOUND ? "  MISSED" : "");
+	return met ? 0 : 1;
+}
