@@ -79,17 +79,30 @@ static const char *side_prefix(const struct page *page, enum side side)
 	return !table_compares(page->table) ? "" : side == SIDE_A ? "A: " : "B: ";
 }
 
+/* The units of one file stand together. */
+static void append_extent(char **line, const struct trace *trace)
+{
+	const size_t units = trace_unit_count(trace);
+	int64_t files = 1;
+
+	for (size_t i = 1; i < units; i++)
+		files += strcmp(trace_unit(trace, i)->file, trace_unit(trace, i - 1)->file) != 0;
+	append(line, ", %s unit%s", number_count((int64_t)units).text, plural(units));
+	if (files > 1)
+		append(line, " from %s files", number_count(files).text);
+}
+
 static char *describe_side(const struct page *page, enum side side)
 {
 	const struct sheet *sheet = page->sheet;
 	const struct trace *trace = sheet->traces[side];
 	const struct measure measure = sheet->sort.measure;
 	const struct value total = table_value(page->table, TABLE_TOTAL, side, measure);
-	const size_t units = trace_unit_count(trace);
-	char *line =
-		xasprintf("%s%s, %s unit%s", side_prefix(page, side), page_side_name(page, side),
-			  number_count((int64_t)units).text, plural(units));
+	char *line = xasprintf("%s%s", side_prefix(page, side), page_side_name(page, side));
 
+	if (sheet->comparison == NULL ||
+	    scope_is_whole(&comparison_side(sheet->comparison, side)->base))
+		append_extent(&line, trace);
 	if (trace_run_count(trace) > 1)
 		append(&line, " in %s runs (%s)", number_count(trace_run_count(trace)).text,
 		       sheet->query->one_run ? "one is shown" : "figures are means");

@@ -1,0 +1,76 @@
+#compdef ptview
+# Completion of ptview(1) for zsh.
+
+local command=browse
+local -a commands common rows gate granularity
+
+commands=(
+	'report:print the rows of all paths, added up'
+	'diff:compare traces'
+	'record:run a build and record its compilers'
+	'bench:record two commands in turn and compare them'
+	'merge:join traces and reports into one file'
+)
+common=(
+	'(- *)'{-h,--help}'[print the help]'
+	'(- *)'{-V,--version}'[print the version]'
+)
+rows=(
+	'--by=[what the rows are]:kind:(tree timer function unit header template group file)'
+	'--chains[nest rows as they were reached]'
+	'--families[join the instances of a template]'
+	'*--timer=[keep only the time in a timer]:name: '
+	'*--function=[keep only the time in a function]:name: '
+	'*--unit=[keep only the time in a unit]:name: '
+	'*--header=[keep only the time in a header]:name: '
+	'*--template=[keep only the time in a template]:name: '
+	'*--group=[keep only the time in a group of timers]:name: '
+	'--sort=[figure to sort by]:key:(elapsed user system cpu calls memory name counter\:size)'
+	'--order=[part of a comparison to sort by]:part:(change percent a b)'
+	'--self[use self figures, not totals]'
+	'--reverse[reverse the order]'
+	'--top=[print only the costliest rows]:count: '
+	'--format=[print in this format]:format:(text json csv markdown folded)'
+)
+gate=('--fail-over=[exit with 1 if the time grew by more]:percent: ')
+granularity=('--granularity=[let Clang drop shorter spans]:microseconds: ')
+
+if ((CURRENT > 2)) && [[ $words[2] == (report|diff|record|bench|merge) ]]; then
+	command=$words[2]
+	shift words
+	((CURRENT--))
+elif ((CURRENT == 2)); then
+	_describe command commands
+fi
+
+case $command in
+browse)
+	_arguments -S $common $rows '--follow[watch a running compile]' '*:path:_files'
+	;;
+report)
+	_arguments -S $common $rows '*:path:_files'
+	;;
+diff)
+	_arguments -S $common $rows $gate '*:path:_files'
+	;;
+record)
+	_arguments -S -A '-*' $common $granularity \
+		'(-o --output)'{-o+,--output=}'[trace to write]:file:_files' \
+		'--append[add a run to the trace]' \
+		'(-q --quiet)'{-q,--quiet}'[print no summary]' \
+		'*::command:_normal'
+	;;
+bench)
+	_arguments -S $common $rows $gate $granularity \
+		'--runs=[runs of each command]:count: ' \
+		'--warmup=[runs to discard first]:count: ' \
+		'--prepare=[command to run before every run]:command:_cmdstring' \
+		'(-o --output)'{-o+,--output=}'[folder for a.pt and b.pt]:folder:_files -/' \
+		"--show-output[pass on the commands' output]" \
+		':command A:_cmdstring' ':command B:_cmdstring'
+	;;
+merge)
+	_arguments -S $common '(-o --output)'{-o+,--output=}'[trace to write]:file:_files' \
+		'*:path:_files'
+	;;
+esac
