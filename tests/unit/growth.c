@@ -1,0 +1,65 @@
+#include <criterion/criterion.h>
+#include <math.h>
+
+#include "common/model/growth.h"
+#include "tests/support/fixture.h"
+#include "tests/support/random.h"
+#include "tests/support/shell.h"
+
+/* Times are off by up to a fifth, and f25 takes twenty times too long in the linear pass. */
+static struct trace *generated(int function_count)
+{
+	const char *text = "unit a.c\n  backend\n";
+	uint64_t seed = 7;
+
+	for (int i = 0; i < function_count; i++) {
+		const double size = floor(10 * pow(1.15, i)),
+			     noise = 0.8 + 0.4 * random_fraction(&seed);
+		const double linear = size * noise * (i == 25 ? 20 : 1),
+			     square = size * size / 2000;
+
+		text = keep(xasprintf("%s    fn:f%d #size=%.0f\n"
+				      "      linear e=%f\n"
+				      "      square e=%f\n"
+				      "        square e=%f\n",
+				      text, i, size, linear, square * noise, square));
+	}
+	return fixture_trace(text);
+}
+
+static struct growth *growth_of(struct trace *trace, const char *timer, enum metric metric)
+{
+	struct growth *growth =
+		keep(growth_of_timer(trace, NULL, label_timer(NULL, timer), metric, NULL));
+
+	keep(growth->points);
+	return growth;
+}
+
+Test(growth, finds_the_exponents_and_the_outlier)
+{
+	struct trace *trace = generated(40);
+	const struct growth *linear = growth_of(trace, "linear", METRIC_ELAPSED);
+	const struct growth *square = growth_of(trace, "square", METRIC_ELAPSED);
+	struct growth_fits *fits = growth_of_all(trace, NULL, METRIC_ELAPSED, NULL);
+
+	cr_assert_float_eq(linear->fit.exponent, 1, 0.05);
+	cr_assert_eq(linear->outlier_count, 1);
+	cr_assert_str_eq(label_name(linear->points[0].function), "f25");
+	cr_assert_float_eq(square->fit.exponent, 2, 0.05);
+	cr_assert_float_eq(square->fit.factor, 1000, 200, "recursion counts once");
+	cr_assert_eq(square->outlier_count, 0);
+	cr_assert_eq(growth_fits_get(fits, label_timer(NULL, "square")).exponent,
+		     square->fit.exponent);
+	cr_assert_eq(growth_fits_get(fits, label_timer(NULL, "backend")).point_count, 40);
+	growth_fits_free(fits);
+}
+
+Test(growth, too_few_points_or_an_unknown_clock_give_no_fit)
+{
+	const struct growth *few = growth_of(generated(5), "linear", METRIC_ELAPSED);
+	const struct growth *unknown = growth_of(generated(40), "linear", METRIC_USER);
+
+	cr_assert(!few->fit.found && few->point_count == 5);
+	cr_assert(!unknown->fit.found && unknown->point_count == 0);
+}
