@@ -3,6 +3,12 @@
 #define IMPORT_INPUT_H
 
 #include <stddef.h>
+#include <stdint.h>
+
+/* Limits on unpacked bytes. The ratio to the packed size applies only past INPUT_RATIO_FROM. */
+#define INPUT_MAX_UNPACKED (UINT64_C(16) << 30)
+#define INPUT_RATIO_FROM (UINT64_C(256) << 20)
+#define INPUT_MAX_RATIO 200
 
 struct input;
 
