@@ -129,25 +129,41 @@ static bool find_phases(struct comparison *comparison, struct query query,
 	return true;
 }
 
+struct judging {
+	struct table *table;
+	struct samples samples;
+	uint32_t *phases;
+	bool self;
+	const struct drift *outer;
+};
+
+static void judge_job(void *context, unsigned worker, size_t index)
+{
+	const struct judging *judging = context;
+	struct drift drift = drift_measure(&judging->samples, judging->phases);
+
+	(void)worker, (void)index;
+	noise_judge(judging->table, &judging->samples, judging->self, &drift, judging->outer);
+	drift_free(&drift);
+}
+
 static bool test_rows(struct comparison *comparison, const struct query *query, struct table *table,
 		      struct measure tested, const struct progress *progress)
 {
+	static const struct drift none;
 	const bool whole = scope_is_whole(&query->scope);
-	struct samples samples = samples_for(comparison, table, tested.metric);
-	uint32_t *phases = NULL;
-	const bool done = (whole || measure_whole_drift(comparison, tested.metric, progress)) &&
-			  find_phases(comparison, *query, &samples, &phases, progress) &&
-			  sides_sample(&comparison->sides, query, &samples, progress);
+	struct judging judging = { .table = table,
+				   .samples = samples_for(comparison, table, tested.metric),
+				   .self = tested.self,
+				   .outer = whole ? &none : &comparison->whole_drift };
+	const bool done =
+		(whole || measure_whole_drift(comparison, tested.metric, progress)) &&
+		find_phases(comparison, *query, &judging.samples, &judging.phases, progress) &&
+		sides_sample(&comparison->sides, query, &judging.samples, progress) &&
+		parallel_for(1, judge_job, &judging, progress);
 
-	if (done) {
-		struct drift drift = drift_measure(&samples, phases);
-
-		noise_judge(table, &samples, tested.self, &drift,
-			    whole ? &(struct drift){ 0 } : &comparison->whole_drift);
-		drift_free(&drift);
-	}
-	free(phases);
-	samples_free(&samples);
+	free(judging.phases);
+	samples_free(&judging.samples);
 	return done;
 }
 

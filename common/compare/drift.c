@@ -6,8 +6,8 @@
 
 #include "common/base/alloc.h"
 #include "common/base/map.h"
+#include "common/base/median.h"
 #include "common/compare/phases.h"
-#include "common/compare/statistics.h"
 
 #define LEAST_WITNESSES 5 /* with fewer, one changed row would pass for drift */
 #define SMALLEST_SHARE 1e-8
@@ -75,7 +75,7 @@ static struct witnesses find_witnesses(const struct samples *samples, const uint
 		RESERVE(found.items, found.capacity, found.count + 1);
 		found.items[found.count++] =
 			(struct witness){ row, phases ? phases[row] : PHASE_NONE,
-					  statistics_median(times, samples->all_runs) };
+					  median(times, samples->all_runs) };
 	}
 	free(times);
 	return found;
@@ -92,7 +92,7 @@ static uint32_t add_course(struct drift *drift, const struct samples *samples,
 		for (size_t i = 0; i < count; i++)
 			ratios[i] = log(samples_of(samples, witnesses[i].row, true)[run] /
 					witnesses[i].usual);
-		drift->courses[start + run] = statistics_median(ratios, count);
+		drift->courses[start + run] = median(ratios, count);
 	}
 	free(ratios);
 	return drift->course_count++;

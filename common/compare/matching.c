@@ -111,18 +111,34 @@ static void join_spellings(struct roster *roster, enum label_kind kind)
 		roster_join_leftovers(roster, spelling_without_parameters);
 }
 
-bool matching_add(struct matching *matching, enum label_kind kind, const struct comparand sides[2],
-		  struct rows *const rows[2])
-{
-	struct roster roster = roster_of(rows, kind);
-	const size_t before = matching->joined_count;
+struct joining {
+	enum label_kind kind;
+	const struct comparand *sides;
+	struct rows *const *rows;
+	struct roster roster;
+	bool spliced;
+};
 
-	join_spellings(&roster, kind);
-	join_sides(&roster, sides);
-	if (kind == LABEL_TIMER)
-		matching->spliced = wrappers_splice(&roster, rows);
-	for (size_t i = 0; i < roster.count; i++) {
-		const struct member member = roster.members[i];
+static void join_job(void *context, unsigned worker, size_t index)
+{
+	struct joining *joining = context;
+
+	(void)worker, (void)index;
+	joining->roster = roster_of(joining->rows, joining->kind);
+	join_spellings(&joining->roster, joining->kind);
+	join_sides(&joining->roster, joining->sides);
+	joining->spliced =
+		joining->kind == LABEL_TIMER && wrappers_splice(&joining->roster, joining->rows);
+}
+
+bool matching_add(struct matching *matching, enum label_kind kind, const struct comparand sides[2],
+		  struct rows *const rows[2], const struct progress *progress)
+{
+	struct joining joining = { .kind = kind, .sides = sides, .rows = rows };
+	const bool done = parallel_for(1, join_job, &joining, progress);
+
+	for (size_t i = 0; done && i < joining.roster.count; i++) {
+		const struct member member = joining.roster.members[i];
 
 		if (member.joint == member.original)
 			continue;
@@ -130,9 +146,12 @@ bool matching_add(struct matching *matching, enum label_kind kind, const struct 
 		RESERVE(matching->joined, matching->joined_capacity, matching->joined_count + 1);
 		matching->joined[matching->joined_count++] = member;
 	}
-	roster_free(&roster);
-	matching->kinds_done |= 1u << kind;
-	return matching->joined_count > before;
+	if (done) {
+		matching->kinds_done |= 1u << kind;
+		matching->spliced |= joining.spliced;
+	}
+	roster_free(&joining.roster);
+	return done;
 }
 
 label_id matching_relabel(const struct matching *matching, enum side side, label_id label)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/base/alloc.h"
+#include "common/base/median.h"
 #include "common/compare/statistics.h"
 #include "common/compare/trial.h"
 
@@ -163,7 +164,7 @@ static double usual_variance(const struct judge *judge)
 		if (holds(judge, row, true, DRIFT_LARGE_SHARE))
 			variances[count++] = try_row(judge, row, true).variance;
 
-	const double usual = count > 0 ? statistics_median(variances, count) : 0;
+	const double usual = count > 0 ? median(variances, count) : 0;
 
 	free(variances);
 	return usual;
@@ -239,7 +240,7 @@ static void judge_rows(const struct judge *judge, bool self)
 	const uint32_t count = judge->samples->rows;
 	struct findings *findings = xcalloc(count, sizeof(*findings));
 
-	for (uint32_t row = count; row-- > 0;) {
+	for (uint32_t row = count; row-- > 0 && !parallel_cancelled();) {
 		const struct row_key key = table_key(judge->table, row);
 		const struct measure measure = { .metric = judge->samples->metric };
 

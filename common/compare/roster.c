@@ -85,7 +85,7 @@ void roster_join_alike(struct roster *roster, spelling *loosen)
 	struct map groups = { 0 };
 	bool joined = false;
 
-	for (size_t i = 0; i < roster->count; i++) {
+	for (size_t i = 0; i < roster->count && !parallel_cancelled(); i++) {
 		const label_id joint = roster->members[i].joint;
 
 		loose[i] = loosen(joint);
@@ -109,7 +109,7 @@ void roster_join_leftovers(struct roster *roster, spelling *loosen)
 {
 	bool joined = false;
 
-	for (size_t i = 0; i < roster->count; i++) {
+	for (size_t i = 0; i < roster->count && !parallel_cancelled(); i++) {
 		struct member *member = &roster->members[i];
 
 		if (roster_is_matched(roster, member))

@@ -34,7 +34,8 @@ bool roster_is_matched(const struct roster *roster, const struct member *member)
 
 /*
  * Joins all labels of one looser spelling, if both sides have some and not the same ones. Where
- * the sides agree, the finer rows are kept.
+ * the sides agree, the finer rows are kept. In a cancelled parallel job it stops early, and the
+ * roster is of no use.
  */
 void roster_join_alike(struct roster *roster, spelling *loosen);
 /* Joins only an unmatched label, and only with one that the other side has in that spelling. */

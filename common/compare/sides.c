@@ -1,5 +1,7 @@
 #include "common/compare/sides.h"
 
+#include "common/base/monotonic.h"
+
 struct relabelling {
 	const struct matching *matching;
 	enum side side;
@@ -90,9 +92,13 @@ static bool match_kind(struct sides *sides, enum label_kind kind, struct rows *r
 	free_both(rows);
 	if (!query_both(sides, &survey, rows, progress))
 		return false;
-	if (matching_add(&sides->matching, kind, sides->side, rows))
+
+	const size_t joined = sides->matching.joined_count;
+	const bool done = matching_add(&sides->matching, kind, sides->side, rows, progress);
+
+	if (!done || sides->matching.joined_count > joined)
 		free_both(rows);
-	return true;
+	return done;
 }
 
 static bool match_scope(struct sides *sides, const struct scope *scope,
@@ -137,6 +143,7 @@ bool sides_sample(struct sides *sides, const struct query *query, struct samples
 		  const struct progress *progress)
 {
 	struct query single = *query;
+	int64_t last_tick = monotonic_ns();
 
 	single.one_run = true;
 	for (uint32_t run = 0; run < samples->all_runs; run++) {
@@ -150,6 +157,12 @@ bool sides_sample(struct sides *sides, const struct query *query, struct samples
 			return false;
 		samples_add_run(samples, run, rows);
 		rows_free(rows);
+		/* Each run alone may be too quick to tick. */
+		if (progress && monotonic_ns() - last_tick >= PROGRESS_TICK_NS) {
+			last_tick = monotonic_ns();
+			if (!progress->tick(progress->context, run + 1, samples->all_runs))
+				return false;
+		}
 	}
 	return true;
 }

@@ -1,23 +1,11 @@
 #include "common/compare/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "common/base/median.h"
 
 #define TRIMMED_ONE_IN 5
 #define BISECTIONS 50
-
-static int rising(const void *left_item, const void *right_item)
-{
-	const double left = *(const double *)left_item, right = *(const double *)right_item;
-
-	return (left > right) - (left < right);
-}
-
-double statistics_median(double *values, size_t count)
-{
-	qsort(values, count, sizeof(*values), rising);
-	return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
 
 static size_t kept_of(size_t count)
 {
@@ -30,7 +18,7 @@ struct estimate statistics_estimate(double *values, size_t count)
 	const double kept = (double)kept_of(count);
 	double sum = 0, squares = 0;
 
-	qsort(values, count, sizeof(*values), rising);
+	sort_doubles(values, count);
 	for (size_t i = trimmed; i < count - trimmed; i++)
 		sum += values[i];
 

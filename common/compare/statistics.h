@@ -10,8 +10,7 @@ struct estimate {
 	double variance; /* of that mean, by Yuen's winsorised formula */
 };
 
-/* These two sort the values. A median needs at least one, an estimate two. */
-double statistics_median(double *values, size_t count);
+/* Sorts the values, of which there are at least two. */
 struct estimate statistics_estimate(double *values, size_t count);
 
 double statistics_deviation(const double *values, size_t count);

@@ -319,3 +319,45 @@ Test(compare_noise, an_estimate_ignores_an_outlier)
 	cr_assert_float_eq(estimate.mean, 3.5, 1e-12);
 	cr_assert_float_eq(estimate.variance, 9.5 / 12, 1e-12);
 }
+
+static bool cancel(void *context, size_t done, size_t total)
+{
+	(void)done, (void)total;
+	*(bool *)context = true;
+	return false;
+}
+
+/* So many functions, all clones of each other's, that the work lasts for several ticks. */
+static struct trace *many_functions(const char *suffix)
+{
+	struct source *source = source_new("many");
+	struct figures figures = figures_measured(HAS_ELAPSED);
+	struct tree tree = { 0 };
+
+	tree_reset(&tree);
+	figures.elapsed = MS;
+	for (uint32_t i = 0; i < 100000; i++) {
+		char name[32];
+
+		snprintf(name, sizeof(name), "f%u%s", i, suffix);
+		tree_add(&tree, tree_child(&tree, TREE_ROOT, label_get(LABEL_FUNCTION, name)),
+			 &figures);
+	}
+	for (uint32_t run = 0; run < 12; run++)
+		source_add_unit(source, "a.c", &tree)->run = run;
+	tree_free(&tree);
+	return pair_hold(trace_from_sources("many", &source, 1));
+}
+
+Test(compare_noise, a_cancelled_query_does_no_harm_to_the_next)
+{
+	struct comparison *pair =
+		pair_of_traces(many_functions(".part.0"), many_functions(".isra.0"));
+	bool ticked = false;
+	const struct progress progress = { cancel, &ticked };
+
+	cr_assert_null(comparison_query(pair, BY(LABEL_FUNCTION), ELAPSED, &progress));
+	cr_assert(ticked);
+	cr_assert_eq(table_count(pair_hold(comparison_join(pair, BY(LABEL_FUNCTION), NULL))),
+		     100000);
+}

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/monotonic.h"
 #include "common/import/load.h"
 #include "common/model/save.h"
 #include "tui/commands/commands.h"
@@ -150,14 +150,6 @@ static bool check_result(struct session *session, enum side side,
 	return !result->error && result->units > 0;
 }
 
-static int64_t now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 static bool record_run(struct session *session, enum side side, uint32_t run)
 {
 	char *const argv[] = { SHELL, "-c", (char *)session->rounds->commands[side], NULL };
@@ -184,9 +176,9 @@ static bool record_run(struct session *session, enum side side, uint32_t run)
 static void tell_progress(const struct rounds *rounds, uint32_t round, int64_t started)
 {
 	const bool warming = round < rounds->warm_ups;
-	const int64_t left =
-		round == 0 ? 0
-			   : (now() - started) / round * (rounds->warm_ups + rounds->runs - round);
+	const int64_t left = round == 0 ? 0
+					: (monotonic_ns() - started) / round *
+						  (rounds->warm_ups + rounds->runs - round);
 
 	message("%s %u of %u%s%s%s", warming ? "warm-up" : "run",
 		1 + (warming ? round : round - rounds->warm_ups),
@@ -198,7 +190,7 @@ static void tell_progress(const struct rounds *rounds, uint32_t round, int64_t s
 static uint32_t record_all(struct session *session)
 {
 	const struct rounds *rounds = session->rounds;
-	const int64_t started = now();
+	const int64_t started = monotonic_ns();
 
 	for (uint32_t round = 0; round < rounds->warm_ups + rounds->runs; round++) {
 		const uint32_t run = round < rounds->warm_ups ? 0 : round - rounds->warm_ups;
