@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "common/base/files.h"
+#include "common/base/monotonic.h"
 #include "common/format/bytes.h"
 #include "common/model/meta.h"
 #include "common/model/source_private.h"
@@ -206,22 +206,14 @@ static void save_warnings(struct save *save, const struct strings *warnings)
 		save_warning(save, warnings->items[i]);
 }
 
-static int64_t ticks_so_far(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (now.tv_sec * INT64_C(1000000000) + now.tv_nsec) / PROGRESS_TICK_NS;
-}
-
 bool save_trace(struct save *save, struct trace *trace, const struct progress *progress)
 {
-	int64_t last_tick = ticks_so_far() + 1;
+	int64_t last_tick = monotonic_ns();
 
 	for (size_t i = 0; i < trace->unit_count && save->error == 0; i++) {
 		save_unit(save, trace, i, NULL);
-		if (progress != NULL && ticks_so_far() > last_tick) {
-			last_tick = ticks_so_far();
+		if (progress != NULL && monotonic_ns() - last_tick > PROGRESS_TICK_NS) {
+			last_tick = monotonic_ns();
 			if (!progress->tick(progress->context, i + 1, trace->unit_count))
 				return false;
 		}

@@ -112,6 +112,9 @@ void table_judge(struct table *table, uint32_t row, const struct judgement *judg
 uint32_t *table_order(const struct table *table, const struct sort *sort,
 		      const struct progress *progress);
 
+/* The same, but sorted as if no row had a parent; of two that tie, the shallower comes first. */
+uint32_t *table_ranking(const struct table *table, const struct sort *sort);
+
 struct value figures_value(const struct figures *figures, enum metric metric);
 
 #endif

@@ -12,6 +12,7 @@ struct entry {
 	int64_t size; /* decides between rows that changed alike */
 	uint32_t row, parent;
 	label_id label;
+	uint16_t depth;
 	uint8_t tier; /* ordinary before aside; then known before unknown; then real changes first
 		       */
 };
@@ -20,6 +21,7 @@ struct sorting {
 	const struct table *table;
 	const struct sort *sort;
 	struct entry *entries;
+	bool flat; /* parents do not matter */
 };
 
 static struct value sort_value(const struct table *table, uint32_t row, const struct sort *sort)
@@ -67,6 +69,7 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 		.row = row,
 		.parent = key.parent,
 		.label = key.label,
+		.depth = (uint16_t)table_depth(table, row),
 		.tier = (uint8_t)(4 * key.aside + 2 * !value.known +
 				  (by_change && is_real == sort->reverse)),
 	};
@@ -75,10 +78,11 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 static int compare_entries(const void *first, const void *second, void *context)
 {
 	const struct entry *left = first, *right = second;
-	const struct sort *sort = ((const struct sorting *)context)->sort;
+	const struct sorting *sorting = context;
+	const struct sort *sort = sorting->sort;
 	const int sign = sort->reverse ? -1 : 1;
 
-	if (left->parent != right->parent)
+	if (left->parent != right->parent && !sorting->flat)
 		return left->parent < right->parent ? -1 : 1;
 	if (left->tier != right->tier)
 		return left->tier - right->tier;
@@ -86,6 +90,8 @@ static int compare_entries(const void *first, const void *second, void *context)
 		return left->key > right->key ? -sign : sign;
 	if (left->size != right->size)
 		return left->size > right->size ? -sign : sign;
+	if (sorting->flat && left->depth != right->depth)
+		return left->depth - right->depth;
 	if (sort->key == SORT_NAME)
 		return sign * label_compare(left->label, right->label);
 	return label_compare_raw(left->label, right->label);
@@ -152,7 +158,7 @@ uint32_t *table_order(const struct table *table, const struct sort *sort,
 		      const struct progress *progress)
 {
 	const uint32_t count = table_count(table);
-	struct sorting sorting = { table, sort, xcalloc(count, sizeof(struct entry)) };
+	struct sorting sorting = { table, sort, xcalloc(count, sizeof(struct entry)), false };
 	const size_t batches = sort->key == SORT_NAME ? count / DEMANGLE_BATCH + 1 : 0;
 	uint32_t *order = NULL;
 
@@ -161,4 +167,17 @@ uint32_t *table_order(const struct table *table, const struct sort *sort,
 		order = depth_first(table, sorting.entries);
 	free(sorting.entries);
 	return order;
+}
+
+uint32_t *table_ranking(const struct table *table, const struct sort *sort)
+{
+	const uint32_t count = table_count(table);
+	struct sorting sorting = { table, sort, xcalloc(count, sizeof(struct entry)), true };
+	uint32_t *ranking = xcalloc(count, sizeof(*ranking));
+
+	sort_job(&sorting, 0, 0);
+	for (uint32_t i = 0; i < count; i++)
+		ranking[i] = sorting.entries[i].row;
+	free(sorting.entries);
+	return ranking;
 }
