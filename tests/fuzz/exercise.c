@@ -1,0 +1,75 @@
+#include "tests/fuzz/exercise.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+#include "common/model/family.h"
+#include "common/model/growth.h"
+
+#define INPUTS_PER_CLEARING 256
+
+/* On one core the model starts no threads, which are slow under the sanitizers. */
+int LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter): libFuzzer's */
+{
+	cpu_set_t one_core;
+
+	(void)argc, (void)argv;
+	CPU_ZERO(&one_core);
+	CPU_SET(sched_getcpu(), &one_core);
+	return sched_setaffinity(0, sizeof(one_core), &one_core);
+}
+
+static void check_sum(const struct rows *rows)
+{
+	struct figures sum = { 0 };
+
+	for (uint32_t i = 0; i < rows_count(rows); i++)
+		if (!rows_at(rows, i)->key.aside)
+			figures_add_cost(&sum, &rows_at(rows, i)->self);
+	if (!((sum.missing | rows_total(rows)->missing) & HAS_ELAPSED) && sum.elapsed != rows_total(rows)->elapsed)
+		abort();
+}
+
+/* Returns the label of some row, or LABEL_NONE. */
+static label_id run_query(struct trace *trace, const struct query *query, enum sort_key key)
+{
+	struct rows *rows = query_run(trace, query, NULL);
+	const label_id label = rows_count(rows) > 0 ? rows_at(rows, rows_count(rows) / 2)->key.label : LABEL_NONE;
+	struct table *table = table_of(rows);
+
+	check_sum(rows);
+	free(table_order(table, &(struct sort){ .key = key }, NULL));
+	table_free(table);
+	return label;
+}
+
+static void run_queries(struct trace *trace)
+{
+	struct query scoped = { .by = LABEL_FUNCTION, .scope.term_count = 1 };
+
+	scoped.scope.terms[0].label = run_query(trace, &(struct query){ .by = LABEL_TIMER, .nested = true }, SORT_AMOUNT);
+	if (scoped.scope.terms[0].label != LABEL_NONE)
+		run_query(trace, &scoped, SORT_NAME);
+	run_query(trace, &(struct query){ .by = LABEL_UNIT }, SORT_AMOUNT);
+	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_TEMPLATE; by++)
+		if (trace_has(trace, by))
+			run_query(trace, &(struct query){ .by = by, .relabel = family_relabel }, SORT_NAME);
+	growth_fits_free(growth_of_all(trace, NULL, METRIC_ELAPSED, NULL));
+}
+
+void exercise(struct source *source)
+{
+	static unsigned inputs;
+
+	if (source_failure(source) == NULL && source_unit_count(source) > 0) {
+		struct trace *trace = trace_from_sources("input", &source, 1);
+
+		run_queries(trace);
+		trace_warnings(trace);
+		trace_free(trace);
+	} else {
+		source_release(source);
+	}
+	if (++inputs % INPUTS_PER_CLEARING == 0)
+		label_forget_all();
+}

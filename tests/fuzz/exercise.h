@@ -1,0 +1,13 @@
+/* What the fuzzers share. */
+#ifndef FUZZ_EXERCISE_H
+#define FUZZ_EXERCISE_H
+
+#include "common/model/source.h"
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Takes over the source, puts it through every kind of query, and aborts if rows do not add up. */
+void exercise(struct source *source);
+
+#endif
