@@ -19,13 +19,6 @@ struct builder {
 	char *unit_name, *unit_settings;
 };
 
-/* Stays reachable, so that a leak checker has nothing to say. */
-static void *hold(void *object)
-{
-	keep(memcpy(xmalloc(sizeof(object)), &object, sizeof(object)));
-	return object;
-}
-
 static int64_t milliseconds(const char *text)
 {
 	return llround(strtod(text, NULL) * (double)MS);
@@ -162,7 +155,7 @@ struct trace *fixture_trace(const char *text)
 			add_line(&builder, line);
 	end_unit(&builder);
 	tree_free(&builder.tree);
-	return hold(trace_from_sources("fixture.pt", &builder.source, 1));
+	return keep(trace_from_sources("fixture.pt", &builder.source, 1));
 }
 
 const char *must_save(const char *name, struct trace *trace)
@@ -187,7 +180,7 @@ struct trace *must_load(const char *path)
 	struct trace *trace = load_trace(&path, 1, NULL, &error);
 
 	cr_assert_not_null(trace, "%s", error);
-	return hold(trace);
+	return keep(trace);
 }
 
 const struct rows *must_query(struct trace *trace, const struct query *query)
@@ -195,7 +188,7 @@ const struct rows *must_query(struct trace *trace, const struct query *query)
 	struct rows *rows = query_run(trace, query, NULL);
 
 	cr_assert_not_null(rows);
-	return hold(rows);
+	return keep(rows);
 }
 
 const struct rows *rows_by(struct trace *trace, enum label_kind by)

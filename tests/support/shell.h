@@ -30,7 +30,7 @@ const char *write_bytes(const char *name, const void *bytes, size_t length);
 /* Terminated with a NUL. `length` may be NULL. */
 char *read_file(const char *path, size_t *length);
 
-/* Frees `memory` when the test ends, and returns it. */
+/* Returns `memory`, which stays reachable until the test ends and so is no leak. */
 void *keep(void *memory);
 
 #define assert_contains(text, part)                                                                \

@@ -1,0 +1,147 @@
+/* Whatever way figures take through files, every query must give those of the naive model. */
+#include <criterion/criterion.h>
+
+#include "common/import/load.h"
+#include "common/model/save.h"
+#include "common/model/source.h"
+#include "tests/support/fixture.h"
+#include "tests/support/random.h"
+#include "tests/support/reference.h"
+#include "tests/support/shell.h"
+
+#define ROUNDS 12
+#define QUERIES 25
+
+Test(round_trip, a_trace_in_memory_and_its_file_match_the_model)
+{
+	for (uint64_t round = 0; round < ROUNDS; round++) {
+		struct reference reference = { 0 };
+		uint64_t seed = round;
+		struct trace *made = reference_random_unit(&reference, &seed);
+		struct trace *read = must_load(must_save("a.pt", made));
+
+		cr_assert_str_empty(warnings_of(read));
+		reference_check(&reference, made, HAS_ALL, QUERIES, &seed);
+		reference_check(&reference, read, HAS_ALL, QUERIES, &seed);
+	}
+}
+
+Test(round_trip, folders_joined_files_and_merges_in_any_order_match_the_model)
+{
+	for (uint64_t round = 0; round < ROUNDS; round++) {
+		struct reference reference = { 0 };
+		uint64_t seed = 1000 + round;
+
+		sh_ok("rm -rf all && mkdir -p all/odd all/even merged");
+		for (int i = 0; i < 5; i++)
+			must_save(keep(xasprintf("all/%s/%d.pt", i % 2 ? "odd" : "even", i)),
+				  reference_random_unit(&reference, &seed));
+		sh_ok("cat all/*/*.pt > joined.pt");
+		must_save(round % 2 ? "merged/1.pt" : "merged/2.pt",
+			  must_load(scratch_path("all/odd")));
+		must_save(round % 2 ? "merged/2.pt" : "merged/1.pt",
+			  must_load(scratch_path("all/even")));
+		must_save("twice.pt", must_load(scratch_path("merged")));
+
+		reference_check(&reference, must_load(scratch_path("all")), HAS_ALL, QUERIES,
+				&seed);
+		reference_check(&reference, must_load(scratch_path("joined.pt")), HAS_ALL, QUERIES,
+				&seed);
+		reference_check(&reference, must_load(scratch_path("twice.pt")), HAS_ALL, QUERIES,
+				&seed);
+	}
+}
+
+Test(round_trip, a_tree_of_many_chunks_keeps_its_paths)
+{
+	const uint32_t functions = 300000;
+	struct source *source = source_new("jit");
+	struct tree tree = { 0 };
+	struct figures step = figures_measured(HAS_CALLS | HAS_ELAPSED);
+
+	step.calls = step.elapsed = 1;
+	tree_reset(&tree);
+
+	const uint32_t outer = tree_child(&tree, TREE_ROOT, label_timer(NULL, "outer"));
+
+	tree_add(&tree, outer, &step);
+	for (uint32_t i = 0; i < functions; i++)
+		tree_add(&tree,
+			 tree_child(&tree, outer,
+				    label_intern(LABEL_FUNCTION, LABEL_NONE,
+						 (char[]){ (char)(1 + i % 100),
+							   (char)(1 + i / 100 % 100),
+							   (char)(1 + i / 10000) },
+						 3)),
+			 &step);
+	source_add_unit(source, "jit", &tree);
+	tree_free(&tree);
+
+	struct trace *read =
+		must_load(must_save("jit.pt", keep(trace_from_sources("jit", &source, 1))));
+	struct query query = { .by = LABEL_FUNCTION,
+			       .scope = { .terms = { { .label = label_timer(NULL, "outer") } },
+					  .term_count = 1 } };
+
+	cr_assert_eq(rows_count(must_query(read, &query)), functions + 1);
+	cr_assert_eq(rows_total(must_query(read, &query))->elapsed, functions + 1);
+	cr_assert_eq(must_find_row(rows_by(read, LABEL_TIMER), "outer")->total.calls, 1);
+}
+
+Test(round_trip, a_tree_past_the_limit_on_depth_is_refused)
+{
+	struct source *source = keep(source_new("deep"));
+	struct tree tree = { 0 };
+	uint32_t node = TREE_ROOT;
+
+	tree_reset(&tree);
+	for (int depth = 0; depth < PT_MAX_DEPTH; depth++)
+		node = tree_child(&tree, node, label_timer(NULL, "again"));
+	source_add_unit(source, "fits", &tree);
+	cr_assert_null(source_failure(source));
+	cr_assert_eq(rows_count(must_query(keep(trace_from_sources("deep", &source, 1)),
+					   &(struct query){ .by = LABEL_TIMER, .nested = true })),
+		     PT_MAX_DEPTH);
+	tree_child(&tree, node, label_timer(NULL, "again"));
+	source_add_unit(source, "too deep", &tree);
+	assert_contains(source_failure(source), "nested more than 65535 deep");
+	tree_free(&tree);
+}
+
+Test(round_trip, runs_metadata_asides_and_warnings_are_saved)
+{
+	struct trace *made = fixture_trace("unit a.c run=3 wall=9 compiler=GCC\n"
+					   "  parse e=5\n"
+					   "    fn:f e=-1\n"
+					   "      ~lookup e=4\n");
+
+	trace_warn(made, "a report was torn");
+	trace_remark(made, "nothing was lost");
+
+	struct trace *read = must_load(must_save("a.pt", made));
+	const struct unit *unit = trace_unit(read, 0);
+
+	cr_assert(unit->run == 3 && unit->whole.elapsed == 9 * MS);
+	cr_assert_str_eq(unit_meta(unit, "compiler"), "GCC");
+	cr_assert_eq(must_find_row(rows_by(read, LABEL_TIMER), "~lookup")->total.elapsed, 4 * MS);
+	cr_assert_eq(must_find_row(rows_by(read, LABEL_FUNCTION), "f")->total.elapsed, -1 * MS);
+	assert_contains(warnings_of(read), "a.pt: a report was torn");
+	assert_lacks(warnings_of(read), "nothing was lost");
+}
+
+Test(save, an_abandoned_file_leaves_the_old_one_and_nothing_else)
+{
+	struct save *save = save_begin(write_file("a.pt", "old"));
+
+	save_trace(save, fixture_trace("unit a\n  p e=1\n"), NULL);
+	save_abandon(save);
+	cr_assert_str_eq(sh_ok("ls -A; cat a.pt"), "a.pt\nold");
+}
+
+Test(save, a_link_and_the_mode_of_the_old_file_stay)
+{
+	sh_ok("echo old > real.pt && chmod 640 real.pt && ln -s real.pt link.pt");
+	fixture_file("link.pt", "unit a\n  p e=1\n");
+	cr_assert_str_eq(sh_ok("readlink link.pt; stat -c %%a real.pt"), "real.pt\n640\n");
+	cr_assert_eq(trace_unit_count(must_load(scratch_path("real.pt"))), 1);
+}
