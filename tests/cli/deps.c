@@ -99,7 +99,7 @@ Test(deps, other_goals_see_what_was_installed_also_in_parallel)
 			       "include .make/deps.mk\n"
 			       "else\n"
 			       "SEEN := $(shell grep plugin installed)\n"
-			       "demo: ; @echo saw $(SEEN)\n"
+			       "demo: ; @:$(info saw $(SEEN))\n"
 			       "endif\n");
 	cr_assert_str_eq(sh_ok("ln -s $ROOT/.make .; " ON_MACHINE "make -j4 demo deps"),
 			 "saw gcc-13-plugin-dev\n");

@@ -86,9 +86,11 @@ Test(formats, json_gives_back_any_valid_name_and_spells_out_other_bytes)
 {
 	const char *name = "\"\\\x1b\n\x7f\xc2\x9b\xe2\x80\xae\xf3\xa0\x80\x81 関数";
 
-	cr_assert_str_eq(json_text(parse_json(printed_with_name("json", name)), "rows.0.name"), name);
-	cr_assert_str_eq(json_text(parse_json(printed_with_name("json", "a\xff\xc3")), "rows.0.name"),
-			 "a\\xff\\xc3");
+	cr_assert_str_eq(json_text(parse_json(printed_with_name("json", name)), "rows.0.name"),
+			 name);
+	cr_assert_str_eq(
+		json_text(parse_json(printed_with_name("json", "a\xff\xc3")), "rows.0.name"),
+		"a\\xff\\xc3");
 }
 
 Test(formats, no_format_passes_on_a_control_character)
@@ -96,7 +98,8 @@ Test(formats, no_format_passes_on_a_control_character)
 	static const char *const formats[] = { "text", "json", "csv", "markdown", "folded" };
 
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
-		const char *printed = printed_with_name(formats[i], "x\x1b]0;\a\r\xc2\x9b\xe2\x80\xae\x9b");
+		const char *printed =
+			printed_with_name(formats[i], "x\x1b]0;\a\r\xc2\x9b\xe2\x80\xae\x9b");
 
 		assert_contains(printed, "\\u202e");
 		cr_assert_null(strpbrk(printed, "\x1b\a\r\x9b\xae"), "%s", formats[i]);
@@ -123,8 +126,9 @@ Test(formats, markdown_keeps_names_in_sentences_from_being_markup)
 	fixture_file("x.pt", "unit a.c flags=[a](b)\n  <i>@all e=1\n");
 	fixture_file("y.pt", "unit a.c flags=www.example.org\n  <i>@all e=9\n");
 
-	const char *outside_code = sh_ok("cp x.pt '*x*'; ptview diff --format markdown '*x*' y.pt | "
-					 "sed 's/`[^`]*`/CODE/g; s/[*][*]//g'");
+	const char *outside_code =
+		sh_ok("cp x.pt '*x*'; ptview diff --format markdown '*x*' y.pt | "
+		      "sed 's/`[^`]*`/CODE/g; s/[*][*]//g'");
 
 	assert_contains(outside_code, "in CODE");
 	cr_assert_null(strpbrk(outside_code, "<@[*"), "%s", outside_code);

@@ -10,8 +10,8 @@ static const char *const commands[] = { "", "report", "diff", "record", "bench",
 
 static const char *flags_in_help(const char *command)
 {
-	const char *flags = sh_ok("ptview %s --help | cut -c1-24 | grep '^  \\(-.,\\|   \\) --'" LONG_FLAGS,
-				  command);
+	const char *flags = sh_ok(
+		"ptview %s --help | cut -c1-24 | grep '^  \\(-.,\\|   \\) --'" LONG_FLAGS, command);
 
 	assert_contains(flags, "--version\n");
 	return flags;
@@ -86,18 +86,21 @@ Test(help, the_values_of_a_flag_agree_everywhere)
 	static const char *const flags[] = { "by", "sort", "order", "format" };
 
 	for (size_t i = 0; i < COUNT_OF(flags); i++) {
-		char *taken = keep(xstrdup(sh_ok(
-			"ptview report --%s '' 2>&1 | sed 's/.* takes //; s/, not .*//; s/ or /, /; "
-			"s/NAME/size/; s/, /\\n/g' | sort", flags[i])));
-		const char *filter = keep(xasprintf(
-			"| sed -n 's/^--%s=.*:(\\(.*\\))/\\1/p' | tr -d '\\\\' | tr ' ' '\\n' | sort", flags[i]));
+		char *taken = keep(xstrdup(sh_ok("ptview report --%s '' 2>&1 | sed 's/.* takes //; "
+						 "s/, not .*//; s/ or /, /; "
+						 "s/NAME/size/; s/, /\\n/g' | sort",
+						 flags[i])));
+		const char *filter = keep(xasprintf("| sed -n 's/^--%s=.*:(\\(.*\\))/\\1/p' | tr "
+						    "-d '\\\\' | tr ' ' '\\n' | sort",
+						    flags[i]));
 
 		cr_assert_str_eq(bash_offers(keep(xasprintf("report --%s ''", flags[i]))), taken);
 		cr_assert_str_eq(zsh_offers("report", filter), taken);
 		for (const char *value; *(value = strsep(&taken, "\n")) != '\0';) {
 			const int length = (int)strcspn(value, ":");
 
-			sh_ok("ptview report --%s %s --help | grep -qw %.*s", flags[i], value, length, value);
+			sh_ok("ptview report --%s %s --help | grep -qw %.*s", flags[i], value,
+			      length, value);
 			sh_ok("grep -qE '^.Cm %.*s( |$)' $ROOT/man/ptview.1", length, value);
 		}
 	}

@@ -7,7 +7,8 @@
 /* The flags of the build under test, such as a sanitizer's, are not those of a user's. */
 #define PLAIN "unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PREFIX DESTDIR; "
 #define MAKE PLAIN "make -s -j2 -C " TREE " CFLAGS=-O0 CXXFLAGS=-O0 "
-#define INSTALLED PLAIN "export PATH=\"$PWD/usr/bin:$PATH\" PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig; "
+#define INSTALLED                                                                                  \
+	PLAIN "export PATH=\"$PWD/usr/bin:$PATH\" PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig; "
 
 static const char host[] = "#include <ptrec.h>\n"
 			   "int main(void)\n"
@@ -23,19 +24,21 @@ static const char host[] = "#include <ptrec.h>\n"
 static void check_staging(void)
 {
 	sh_ok(MAKE "install DESTDIR=\"$PWD/a stage\" PREFIX=/opt/pt");
-	cr_assert_str_eq(sh_ok("cd 'a stage/opt/pt' && find . ! -type d ! -path '*/man/*' | LC_ALL=C sort"),
-			 "./bin/ptview\n"
-			 "./include/ptrec.h\n"
-			 "./lib/libptrec.a\n"
-			 "./lib/libptrec.so\n"
-			 "./lib/libptrec.so.1\n"
-			 "./lib/pkgconfig/ptrec.pc\n"
-			 "./lib/ptview/ptrec-clang.so\n"
-			 "./lib/ptview/ptrec.so\n"
-			 "./share/bash-completion/completions/ptview\n"
-			 "./share/zsh/site-functions/_ptview\n");
+	cr_assert_str_eq(
+		sh_ok("cd 'a stage/opt/pt' && find . ! -type d ! -path '*/man/*' | LC_ALL=C sort"),
+		"./bin/ptview\n"
+		"./include/ptrec.h\n"
+		"./lib/libptrec.a\n"
+		"./lib/libptrec.so\n"
+		"./lib/libptrec.so.1\n"
+		"./lib/pkgconfig/ptrec.pc\n"
+		"./lib/ptview/ptrec-clang.so\n"
+		"./lib/ptview/ptrec.so\n"
+		"./share/bash-completion/completions/ptview\n"
+		"./share/zsh/site-functions/_ptview\n");
 	sh_ok("for page in $(ls $ROOT/man); do "
-	      "cmp $ROOT/man/$page \"a stage/opt/pt/share/man/man${page##*.}/$page\" || exit; done");
+	      "cmp $ROOT/man/$page \"a stage/opt/pt/share/man/man${page##*.}/$page\" || exit; "
+	      "done");
 	assert_contains(sh_ok("cat 'a stage/opt/pt/lib/pkgconfig/ptrec.pc'"), "prefix=/opt/pt\n");
 	sh_ok(MAKE "uninstall DESTDIR=\"$PWD/a stage\" PREFIX=/opt/pt");
 	cr_assert_str_empty(sh_ok("find 'a stage' ! -type d -o -name ptview"));
@@ -50,17 +53,19 @@ static void check_rebuilding(void)
 
 static void check_recording(void)
 {
-	json_t *report = sh_json(INSTALLED "ptview record -- gcc -c host.c $(pkg-config --cflags ptrec) "
-					   "&& ptview report --by function --format json trace.pt");
+	json_t *report =
+		sh_json(INSTALLED "ptview record -- gcc -c host.c $(pkg-config --cflags ptrec) "
+				  "&& ptview report --by function --format json trace.pt");
 
 	cr_assert_gt(json_figure(json_row(report, "main"), "elapsed_ns"), 0);
 }
 
 static void check_linking(const char *flags)
 {
-	json_t *report = sh_json(INSTALLED "rm -f host.pt; gcc -o host host.c %s && "
-					   "LD_LIBRARY_PATH=usr/lib ./host && ptview report --format json host.pt",
-				 flags);
+	json_t *report = sh_json(
+		INSTALLED "rm -f host.pt; gcc -o host host.c %s && "
+			  "LD_LIBRARY_PATH=usr/lib ./host && ptview report --format json host.pt",
+		flags);
 
 	cr_assert_eq(json_figure(json_row(report, "hosted"), "calls"), 1);
 }
@@ -68,7 +73,8 @@ static void check_linking(const char *flags)
 /* One test, as the build that they all need takes long. */
 Test(install, works_from_the_tarball_with_the_tree_removed)
 {
-	sh_ok("make -s -C $ROOT dist DIST=$PWD/dist.tar.gz && tar -xzf dist.tar.gz && rm dist.tar.gz");
+	sh_ok("make -s -C $ROOT dist DIST=$PWD/dist.tar.gz && tar -xzf dist.tar.gz && rm "
+	      "dist.tar.gz");
 	cr_assert_str_eq(sh_ok("ls"), TREE "\n");
 	cr_assert_str_eq(sh_ok("LC_ALL=C ls " TREE),
 			 "Makefile\nREADME.md\ncommon\nman\nrecorder\ntests\ntui\n");
@@ -86,8 +92,9 @@ Test(install, works_from_the_tarball_with_the_tree_removed)
 
 Test(install, make_passes_on_the_users_compiler_and_flags_and_adds_no_werror)
 {
-	const char *commands = sh_ok(PLAIN "make -n -C $ROOT BUILD=$PWD/b CC=mycc CFLAGS=-DC_FLAG "
-					   "CPPFLAGS=-DCPP_FLAG LDFLAGS=-Lmine $PWD/b/ptview libs >plan; cat plan");
+	const char *commands = sh_ok(
+		PLAIN "make -n -C $ROOT BUILD=$PWD/b CC=mycc CFLAGS=-DC_FLAG "
+		      "CPPFLAGS=-DCPP_FLAG LDFLAGS=-Lmine $PWD/b/ptview libs >plan; cat plan");
 
 	assert_contains(commands, "mycc");
 	assert_lacks(commands, "-Werror");

@@ -38,7 +38,8 @@ Test(merge, changes_no_figure)
 
 Test(merge, shards_combine_in_any_order)
 {
-	sh_ok("ptview merge -o ab.pt in/a.json in/b.txt && ptview merge -o dc.pt in/d.pt in/c.txt.gz && "
+	sh_ok("ptview merge -o ab.pt in/a.json in/b.txt && ptview merge -o dc.pt in/d.pt "
+	      "in/c.txt.gz && "
 	      "ptview merge -o one.pt ab.pt dc.pt && cat ab.pt | ptview merge -o two.pt dc.pt -");
 	check_same_answers("one.pt", "two.pt");
 	check_same_answers("one.pt", "in");
@@ -62,7 +63,8 @@ Test(merge, keeps_runs_apart)
 {
 	fixture_file("runs.pt", "unit a.c run=0\n  parse e=10\nunit a.c run=1\n  parse e=20\n");
 
-	json_t *report = sh_json("ptview merge -o m.pt runs.pt && ptview report --format json m.pt");
+	json_t *report =
+		sh_json("ptview merge -o m.pt runs.pt && ptview report --format json m.pt");
 
 	cr_assert_eq(json_figure(report, "traces.0.runs"), 2);
 	cr_assert_eq(json_figure(report, "total.elapsed_ns"), 15 * MS);

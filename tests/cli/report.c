@@ -50,13 +50,16 @@ Test(report, json_has_every_field_of_the_contract)
 	cr_assert_eq(json_figure(report, "total.system_ns"), 7 * MS);
 	cr_assert_eq(json_array_size(json_at(report, "open")), 0);
 	cr_assert_eq(json_array_size(json_at(report, "warnings")), 0);
-	cr_assert(json_equal(ira, parse_json(
-		"{\"name\": \"ira\", \"group\": \"rtl\", \"path\": [\"backend\", \"ira\"],"
-		"\"calls\": 4, \"elapsed_ns\": 34000000, \"cpu_ns\": 34000000,"
-		"\"user_ns\": 34000000, \"system_ns\": 0, \"self_elapsed_ns\": 34000000,"
-		"\"self_cpu_ns\": 34000000, \"self_user_ns\": 34000000, \"self_system_ns\": 0,"
-		"\"memory_bytes\": 4096, \"self_memory_bytes\": 4096, \"counters\": {},"
-		"\"self_counters\": {}, \"aside\": false, \"partial\": false}")));
+	cr_assert(json_equal(
+		ira,
+		parse_json(
+			"{\"name\": \"ira\", \"group\": \"rtl\", \"path\": [\"backend\", \"ira\"],"
+			"\"calls\": 4, \"elapsed_ns\": 34000000, \"cpu_ns\": 34000000,"
+			"\"user_ns\": 34000000, \"system_ns\": 0, \"self_elapsed_ns\": 34000000,"
+			"\"self_cpu_ns\": 34000000, \"self_user_ns\": 34000000, "
+			"\"self_system_ns\": 0,"
+			"\"memory_bytes\": 4096, \"self_memory_bytes\": 4096, \"counters\": {},"
+			"\"self_counters\": {}, \"aside\": false, \"partial\": false}")));
 }
 
 Test(report, a_function_has_its_symbol_and_counters)
@@ -70,12 +73,14 @@ Test(report, a_function_has_its_symbol_and_counters)
 
 Test(report, self_times_add_up_in_every_grouping)
 {
-	static const char *const kinds[] = { "tree",	 "timer", "function", "unit",	       "header",
-					     "template", "group", "file",     "header --chains" };
+	static const char *const kinds[] = { "tree",  "timer",	"function",
+					     "unit",  "header", "template",
+					     "group", "file",	"header --chains" };
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		cr_assert_eq(json_sum_rows(sh_json(REPORT "--by %s t.pt", kinds[i]), "self_elapsed_ns"),
-			     60 * MS, "by %s", kinds[i]);
+		cr_assert_eq(
+			json_sum_rows(sh_json(REPORT "--by %s t.pt", kinds[i]), "self_elapsed_ns"),
+			60 * MS, "by %s", kinds[i]);
 }
 
 Test(report, sorts_by_each_key)

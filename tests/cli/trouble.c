@@ -117,10 +117,14 @@ Test(trouble, bad_usage_names_the_fault)
 Test(trouble, a_full_disk_is_an_error_in_every_format)
 {
 	static const char *const commands[] = {
-		"report t.pt",		       "report --format json t.pt",
-		"report --format csv t.pt",    "report --format markdown t.pt",
-		"report --format folded t.pt", "diff t.pt t.pt",
-		"--help",		       "--version",
+		"report t.pt",
+		"report --format json t.pt",
+		"report --format csv t.pt",
+		"report --format markdown t.pt",
+		"report --format folded t.pt",
+		"diff t.pt t.pt",
+		"--help",
+		"--version",
 	};
 
 	for (size_t i = 0; i < COUNT_OF(commands); i++)

@@ -99,7 +99,8 @@ Test(column, the_sorted_one_stays_at_any_width_among_many_counters)
 		check_sorted_column_stays(single, (struct sort){ .measure = measure });
 		for (enum sort_key key = SORT_AMOUNT; key <= SORT_PERCENT; key++)
 			if (key != SORT_NAME)
-				check_sorted_column_stays(pair, (struct sort){ key, measure, false });
+				check_sorted_column_stays(pair,
+							  (struct sort){ key, measure, false });
 	}
 	table_free(single);
 	table_free(pair);

@@ -94,8 +94,10 @@ Test(name, a_path_keeps_its_end_and_a_symbol_is_demangled, .init = use_utf8)
 
 static void check_random_names(void)
 {
-	static const char *const pieces[] = { "<",  ">",    "(",	")",  "::", " ",  "name",
-					      "関", "\x1b", "operator", "->", "{",  "\xff", "\u0301" };
+	static const char *const pieces[] = {
+		"<",  ">",    "(",	  ")",	"::", " ",    "name",
+		"関", "\x1b", "operator", "->", "{",  "\xff", "\u0301"
+	};
 	uint64_t seed = 7;
 
 	for (int round = 0; round < 5000; round++) {

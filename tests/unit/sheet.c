@@ -29,8 +29,8 @@ static const char *saved(const struct sheet *sheet, const char *name)
 Test(sheet, saves_just_the_given_rows_in_the_format_of_the_name)
 {
 	struct sheet sheet = sheet_of("unit a.c\n  fn:large e=9\n  fn:small e=2\n");
-	const uint32_t row =
-		table_find(table, (struct row_key){ label_get(LABEL_FUNCTION, "small"), ROW_NONE, 0 });
+	const uint32_t row = table_find(
+		table, (struct row_key){ label_get(LABEL_FUNCTION, "small"), ROW_NONE, 0 });
 
 	sheet.order = &row;
 	sheet.order_count = 1;
@@ -57,8 +57,9 @@ Test(sheet, says_why_it_could_not_be_saved)
 
 Test(sheet, text_fits_a_width_and_keeps_the_functions_name)
 {
-	struct sheet sheet = sheet_of("unit a.c\n  fn:std::map<std::basic_string<char>, "
-				      "std::vector<long> >::emplace_hint(long const&) e=9 u=8 s=1\n");
+	struct sheet sheet =
+		sheet_of("unit a.c\n  fn:std::map<std::basic_string<char>, "
+			 "std::vector<long> >::emplace_hint(long const&) e=9 u=8 s=1\n");
 
 	for (sheet.width = 50; sheet.width < 130; sheet.width += 10) {
 		char *text = keep(xstrdup(saved(&sheet, "view.txt")));

@@ -1,90 +1,55 @@
 #include "tui/output/page.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/compare/comparison.h"
 
-struct candidate {
-	double cost;
-	uint32_t position; /* in the page, where a parent comes before its children */
-	bool aside;
+enum mark {
+	MARK_ABSENT,
+	MARK_CANDIDATE,
+	MARK_KEPT,
 };
 
-/* What the sort looks at, such that the first row has the most. */
-static double cost_of(const struct table *table, uint32_t row, const struct sort *sort)
+/* Marks the first `top` candidates of the ranking as kept, and their ancestors. */
+static void mark_kept(const struct page *page, const uint32_t *ranking, size_t length, size_t top,
+		      uint8_t *marks)
 {
-	const double direction = sort->reverse ? -1 : 1;
-	double percent;
+	const struct measure measure = page->sheet->sort.measure;
 
-	if (sort->key == SORT_NAME)
-		return 0;
-	if (sort->key == SORT_PERCENT)
-		return table_change_percent(table, row, sort->measure, &percent)
-			       ? direction * fabs(percent)
-			       : -INFINITY;
-
-	const bool by_change = sort->key == SORT_AMOUNT && table_compares(table);
-	const struct value value =
-		by_change ? table_change(table, row, sort->measure)
-			  : table_value(table, row, sort->key == SORT_B ? SIDE_B : SIDE_A,
-					sort->measure);
-
-	if (!value.known)
-		return -INFINITY;
-	return direction * (by_change ? fabs((double)value.amount) : (double)value.amount);
-}
-
-static int compare_candidates(const void *first, const void *second)
-{
-	const struct candidate *left = first, *right = second;
-
-	if (left->aside != right->aside)
-		return left->aside ? 1 : -1;
-	if (left->cost != right->cost)
-		return left->cost > right->cost ? -1 : 1;
-	return left->position < right->position ? -1 : 1;
-}
-
-static size_t gather_candidates(const struct page *page, struct candidate *candidates)
-{
-	const struct sort *sort = &page->sheet->sort;
-	size_t count = 0;
-
-	for (uint32_t i = 0; i < page->count; i++) {
-		const uint32_t row = page->rows[i];
-
-		if (page->changed_only && table_change(page->table, row, sort->measure).amount == 0)
+	for (size_t i = 0; i < length && top > 0; i++) {
+		if (marks[ranking[i]] == MARK_ABSENT ||
+		    (page->changed_only &&
+		     table_change(page->table, ranking[i], measure).amount == 0))
 			continue;
-		/* A list is in its final order already. */
-		candidates[count++] = (struct candidate){
-			.cost = page->sheet->query->nested ? cost_of(page->table, row, sort) : 0,
-			.position = i,
-			.aside = table_key(page->table, row).aside,
-		};
+		top--;
+		for (uint32_t row = ranking[i]; row != ROW_NONE && marks[row] != MARK_KEPT;
+		     row = table_key(page->table, row).parent)
+			marks[row] = MARK_KEPT;
 	}
-	return count;
 }
 
 static void keep_costliest(struct page *page, size_t top)
 {
-	struct candidate *candidates = xcalloc(page->count, sizeof(*candidates));
-	bool *kept = xcalloc(table_count(page->table), sizeof(*kept));
-	const size_t candidate_count = gather_candidates(page, candidates);
+	const struct sheet *sheet = page->sheet;
+	uint8_t *marks = xcalloc(table_count(page->table), sizeof(*marks));
 	size_t count = 0;
 
-	qsort(candidates, candidate_count, sizeof(*candidates), compare_candidates);
-	for (size_t i = 0; i < candidate_count && i < top; i++)
-		for (uint32_t row = page->rows[candidates[i].position];
-		     row != ROW_NONE && !kept[row]; row = table_key(page->table, row).parent)
-			kept[row] = true;
 	for (size_t i = 0; i < page->count; i++)
-		if (kept[page->rows[i]])
+		marks[page->rows[i]] = MARK_CANDIDATE;
+	if (sheet->query->nested && sheet->sort.key != SORT_NAME) {
+		uint32_t *ranking = table_ranking(page->table, &sheet->sort);
+
+		mark_kept(page, ranking, table_count(page->table), top, marks);
+		free(ranking);
+	} else {
+		mark_kept(page, page->rows, page->count, top, marks);
+	}
+	for (size_t i = 0; i < page->count; i++)
+		if (marks[page->rows[i]] == MARK_KEPT)
 			page->rows[count++] = page->rows[i];
 	page->count = count;
-	free(kept);
-	free(candidates);
+	free(marks);
 }
 
 struct page page_open(const struct sheet *sheet, FILE *file, size_t top, bool changed_only)
