@@ -2,13 +2,11 @@
 # the goals, it only installs packages, and a second make reads the Makefile for the other goals.
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
 
-.PHONY: deps packages $(GOALS)
+.PHONY: deps deps-then-goals $(GOALS)
 
-packages:
-	@.make/deps $(GOALS)
-
-deps: packages
-	@$(if $(GOALS),$(MAKE) --no-print-directory $(GOALS),:)
-
-$(GOALS): deps
+deps $(GOALS): deps-then-goals
 	@:
+
+deps-then-goals:
+	@.make/deps $(GOALS)
+	@$(if $(GOALS),$(MAKE) --no-print-directory $(GOALS))

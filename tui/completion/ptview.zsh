@@ -1,10 +1,10 @@
 #compdef ptview
 # Completion of ptview(1) for zsh.
 
-local command=browse
-local -a commands common rows gate granularity
+local subcommand=browse
+local -a subcommands common rows gate granularity
 
-commands=(
+subcommands=(
 	'report:print the rows of all paths, added up'
 	'diff:compare traces'
 	'record:run a build and record its compilers'
@@ -36,14 +36,14 @@ gate=('--fail-over=[exit with 1 if the time grew by more]:percent: ')
 granularity=('--granularity=[let Clang drop shorter spans]:microseconds: ')
 
 if ((CURRENT > 2)) && [[ $words[2] == (report|diff|record|bench|merge) ]]; then
-	command=$words[2]
+	subcommand=$words[2]
 	shift words
 	((CURRENT--))
 elif ((CURRENT == 2)); then
-	_describe command commands
+	_describe command subcommands
 fi
 
-case $command in
+case $subcommand in
 browse)
 	_arguments -S $common $rows '--follow[watch a running compile]' '*:path:_files'
 	;;
