@@ -58,7 +58,7 @@ record)
 		'(-o --output)'{-o+,--output=}'[trace to write]:file:_files' \
 		'--append[add a run to the trace]' \
 		'(-q --quiet)'{-q,--quiet}'[print no summary]' \
-		'*::command:_normal'
+		'(-)1:command:_command_names -e' '*::argument:_normal'
 	;;
 bench)
 	_arguments -S $common $rows $gate $granularity \
