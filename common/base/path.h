@@ -1,0 +1,10 @@
+#ifndef BASE_PATH_H
+#define BASE_PATH_H
+
+/*
+ * `path` without ".", "name/.." and doubled slashes, for the caller to free. It goes by the text
+ * alone, as the path may be from another machine.
+ */
+char *path_normalise(const char *path);
+
+#endif

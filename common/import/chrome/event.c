@@ -1,0 +1,161 @@
+#include "common/import/chrome/event.h"
+
+#include <stdlib.h>
+
+#include "common/base/alloc.h"
+#include "common/base/map.h"
+#include "common/import/json_decode.h"
+#include "common/import/json_scan.h"
+
+#define MICROSECOND_DIGITS 3
+#define NS_PER_MICROSECOND 1000
+
+/* Nearly every byte of an LLVM trace is in an event of exactly this layout. */
+static bool scan_llvm_span(struct event *event, struct json *json)
+{
+	const char *at = json_raw(json);
+
+	if (!(json_scan_literal(&at, "{\"pid\":") && json_scan_digits(&at, &event->pid) &&
+	      json_scan_literal(&at, ",\"tid\":") && json_scan_digits(&at, &event->tid) &&
+	      json_scan_literal(&at, ",\"ph\":\"X\",\"ts\":") &&
+	      json_scan_digits(&at, &event->start) && json_scan_literal(&at, ",\"dur\":") &&
+	      json_scan_digits(&at, &event->duration) && json_scan_literal(&at, ",\"name\":\"") &&
+	      json_scan_string(&at, &event->name)))
+		return false;
+	event->detail = (struct json_text){ "", 0 };
+	if (json_scan_literal(&at, ",\"args\":{\"detail\":\"") &&
+	    !(json_scan_string(&at, &event->detail) && json_scan_literal(&at, "}")))
+		return false;
+	if (!json_scan_literal(&at, "}"))
+		return false;
+	event->phase = 'X';
+	event->empty = false;
+	event->start *= NS_PER_MICROSECOND;
+	event->duration *= NS_PER_MICROSECOND;
+	event->count = EVENT_NO_VALUE;
+	json_skip_to(json, at);
+	return true;
+}
+
+static void read_text(struct json *json, struct event_copy *copy, struct json_text *text)
+{
+	struct json_text found;
+
+	if (!json_string(json, &found))
+		return;
+	RESERVE(copy->bytes, copy->capacity, found.length + 1);
+	*text = (struct json_text){ memcpy(copy->bytes, found.bytes, found.length), found.length };
+}
+
+/* Some programs put their numbers in quotes. */
+static int64_t read_number(struct json *json, int scale)
+{
+	int64_t value = EVENT_NO_VALUE;
+	struct json_text text;
+
+	if (json_peek(json) != JSON_STRING)
+		json_number(json, scale, &value);
+	else if (json_string(json, &text))
+		json_decode_number(text, scale, &value);
+	return value;
+}
+
+static int64_t read_identity(struct json *json)
+{
+	int64_t value = 0;
+	struct json_text text;
+
+	if (json_peek(json) != JSON_STRING)
+		json_number(json, 0, &value);
+	else if (json_string(json, &text) && json_decode_number(text, 0, &value) != JSON_DECODED)
+		value = (int64_t)hash_bytes(text.bytes, text.length, 0);
+	return value;
+}
+
+/* Added, so that the order of the keys makes no difference. */
+static void add_to_series(struct event *event, struct json *json, uint64_t seed)
+{
+	const int64_t identity = read_identity(json);
+
+	event->series += hash_bytes(&identity, sizeof(identity), seed);
+}
+
+static void read_arguments(struct event *event, struct json *json)
+{
+	struct json_text key;
+	bool has_detail = false;
+
+	if (!json_enter(json, JSON_OBJECT))
+		return;
+	while (json_next_key(json, &key)) {
+		if (json_is(key, "detail") || (json_is(key, "name") && !has_detail)) {
+			has_detail = json_is(key, "detail");
+			read_text(json, &event->detail_copy, &event->detail);
+		} else if (json_is(key, "count")) {
+			event->count = read_number(json, 0);
+		} else {
+			json_skip(json);
+		}
+	}
+}
+
+static void read_member(struct event *event, struct json *json, struct json_text key)
+{
+	struct json_text text;
+
+	if (json_is(key, "pid")) {
+		event->pid = read_identity(json);
+	} else if (json_is(key, "tid")) {
+		event->tid = read_identity(json);
+	} else if (json_is(key, "ph")) {
+		if (json_string(json, &text) && text.length == 1)
+			event->phase = text.bytes[0];
+	} else if (json_is(key, "ts")) {
+		event->start = read_number(json, MICROSECOND_DIGITS);
+	} else if (json_is(key, "dur")) {
+		event->duration = read_number(json, MICROSECOND_DIGITS);
+	} else if (json_is(key, "name")) {
+		read_text(json, &event->name_copy, &event->name);
+	} else if (json_is(key, "args")) {
+		read_arguments(event, json);
+	} else if (json_is(key, "cat") || json_is(key, "id")) {
+		add_to_series(event, json, key.length);
+	} else if (json_is(key, "id2")) {
+		if (json_enter(json, JSON_OBJECT))
+			while (json_next_key(json, &text))
+				add_to_series(event, json, 0);
+	} else {
+		json_skip(json);
+	}
+}
+
+bool event_read(struct event *event, struct json *json)
+{
+	struct json_text key;
+
+	if (scan_llvm_span(event, json))
+		return true;
+	*event = (struct event){
+		.empty = json_peek(json) == JSON_OBJECT,
+		.start = EVENT_NO_VALUE,
+		.duration = EVENT_NO_VALUE,
+		.count = EVENT_NO_VALUE,
+		.name = { "", 0 },
+		.detail = { "", 0 },
+		.name_copy = event->name_copy,
+		.detail_copy = event->detail_copy,
+	};
+	if (json_enter(json, JSON_OBJECT)) {
+		while (json_next_key(json, &key)) {
+			event->empty = false;
+			read_member(event, json, key);
+		}
+	}
+	return json_state(json) == JSON_SOUND;
+}
+
+void event_free(struct event *event)
+{
+	free(event->name_copy.bytes);
+	free(event->detail_copy.bytes);
+}

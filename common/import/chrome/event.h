@@ -1,0 +1,32 @@
+/* One object of a Chrome trace's array of events. */
+#ifndef CHROME_EVENT_H
+#define CHROME_EVENT_H
+
+#include "common/import/json.h"
+
+#define EVENT_NO_VALUE INT64_MIN
+
+struct event_copy {
+	char *bytes;
+	size_t capacity;
+};
+
+/* Starts zeroed, and is used again for each event. Its texts last until the tokenizer's next call.
+ */
+struct event {
+	char phase;		 /* NUL if it has none */
+	bool empty;		 /* it has no keys at all */
+	int64_t pid, tid;	 /* a hash where the file has a string */
+	int64_t start, duration; /* nanoseconds, or EVENT_NO_VALUE */
+	int64_t count;		 /* of a summary, or EVENT_NO_VALUE */
+	uint64_t series;	 /* a hash of the category and id that pair b with e */
+	struct json_text name;
+	struct json_text detail; /* or a metadata event's name for its process or thread */
+	struct event_copy name_copy, detail_copy;
+};
+
+/* Reads the next value. False if the tokenizer failed in it. */
+bool event_read(struct event *event, struct json *json);
+void event_free(struct event *event);
+
+#endif

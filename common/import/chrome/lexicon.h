@@ -1,0 +1,22 @@
+/* Numbers the distinct texts of one file from 0. A zeroed struct is empty. */
+#ifndef CHROME_LEXICON_H
+#define CHROME_LEXICON_H
+
+#include "common/base/map.h"
+#include "common/import/json.h"
+
+struct lexicon {
+	struct map by_hash;
+	char *bytes; /* each text with a NUL */
+	size_t length, capacity;
+	size_t *starts; /* of each text, and of the next */
+	size_t count, start_capacity;
+	uint32_t last;
+};
+
+uint32_t lexicon_add(struct lexicon *lexicon, struct json_text text);
+/* Terminated. It lasts until the next lexicon_add. */
+struct json_text lexicon_text(const struct lexicon *lexicon, uint32_t index);
+void lexicon_free(struct lexicon *lexicon);
+
+#endif

@@ -1,0 +1,253 @@
+/*
+ * The sweep runs backwards in time. LLVM writes each span as it ends, so a trace read from its end
+ * has parents before children, and needs no sorting.
+ */
+#include "common/import/chrome/nesting.h"
+
+#include <stdlib.h>
+
+#include "common/base/alloc.h"
+
+#define PIECE_NODES 8192 /* a piece stays in the processor's cache */
+#define NODES_PER_SPAN 3
+/* Spans that all overlap each other would take quadratic time and room. */
+#define FREE_CUTS 1000000
+#define CUTS_PER_SPAN 4
+
+/* An open span. The one at depth 0 stands for the lane. */
+struct frame {
+	int64_t start;
+	int64_t self; /* so far, at its present place in the tree */
+	struct span_name name;
+	uint32_t node;
+	uint32_t counted_node; /* of its header or template, or TREE_ROOT */
+	uint32_t
+		function_node; /* or TREE_ROOT, also where it only goes on with the same function */
+	uint32_t function;     /* the innermost so far, or GLOSSARY_NONE */
+	bool in_header;
+};
+
+static void place(struct nesting *nesting, size_t depth)
+{
+	struct frame *frame = &nesting->frames[depth];
+	const struct frame *outer = frame - 1;
+	struct glossary *glossary = nesting->glossary;
+	const struct span_labels labels = glossary_labels(glossary, frame->name, outer->in_header);
+	uint32_t node = outer->node;
+
+	frame->counted_node = frame->function_node = TREE_ROOT;
+	frame->function = outer->function;
+	frame->in_header =
+		outer->in_header || glossary->timers[frame->name.timer].role == ROLE_HEADER;
+	if (labels.counted != LABEL_NONE)
+		node = frame->counted_node = tree_child(&nesting->piece, node, labels.counted);
+	if (labels.function != GLOSSARY_NONE && labels.function != outer->function) {
+		frame->function = labels.function;
+		node = frame->function_node = tree_child(
+			&nesting->piece, node, glossary_function(glossary, labels.function));
+	}
+	frame->node = tree_child(&nesting->piece, node, labels.timer);
+}
+
+static void place_from(struct nesting *nesting, size_t depth)
+{
+	for (; depth <= nesting->depth; depth++)
+		place(nesting, depth);
+}
+
+static void place_lane(struct nesting *nesting)
+{
+	nesting->frames[0].node = nesting->aside != LABEL_NONE
+					  ? tree_aside(&nesting->piece, TREE_ROOT, nesting->aside)
+					  : TREE_ROOT;
+}
+
+static void charge(struct nesting *nesting, uint32_t node, int64_t calls, int64_t elapsed)
+{
+	struct figures figures = figures_measured(HAS_CALLS | HAS_ELAPSED);
+
+	figures.calls = calls;
+	figures.elapsed = elapsed;
+	figures_add(&nesting->piece.nodes[node].self, &figures);
+}
+
+static void pass_time(struct nesting *nesting, int64_t until)
+{
+	if (nesting->depth > 0)
+		nesting->frames[nesting->depth].self += nesting->now - until;
+	nesting->now = until;
+}
+
+/* A function's spans are many and depend on the granularity, so it counts once in a unit. */
+static void close_innermost(struct nesting *nesting)
+{
+	const struct frame *frame = &nesting->frames[nesting->depth];
+
+	pass_time(nesting, frame->start);
+	nesting->depth--;
+	charge(nesting, frame->node, 1, frame->self);
+	if (frame->counted_node != TREE_ROOT)
+		charge(nesting, frame->counted_node, 1, 0);
+	if (frame->function_node == TREE_ROOT)
+		return;
+
+	uint32_t *counted_in = &nesting->glossary->details[frame->function].counted_in;
+
+	if (*counted_in != nesting->unit_number)
+		charge(nesting, frame->function_node, 1, 0);
+	*counted_in = nesting->unit_number;
+}
+
+/* A span that takes no time may lie at the very start of another. */
+static bool lies_before(const struct span *span, const struct frame *frame)
+{
+	return span->end < frame->start || (span->end == frame->start && span->start < span->end);
+}
+
+static void open_span(struct nesting *nesting, const struct span *span)
+{
+	while (nesting->depth > 0 && lies_before(span, &nesting->frames[nesting->depth]))
+		close_innermost(nesting);
+	pass_time(nesting, span->end);
+	RESERVE(nesting->frames, nesting->frame_capacity, nesting->depth + 2);
+
+	struct frame *frames = nesting->frames;
+	size_t depth = ++nesting->depth;
+
+	/* Those that started after it are cut here: their earlier parts lie inside it. */
+	for (; depth > 1 && frames[depth - 1].start > span->start; depth--) {
+		charge(nesting, frames[depth - 1].node, 0, frames[depth - 1].self);
+		frames[depth] = frames[depth - 1];
+		frames[depth].self = 0;
+		nesting->cuts++;
+	}
+	frames[depth].start = span->start;
+	frames[depth].name = span->name;
+	frames[depth].self = 0;
+	place_from(nesting, depth);
+	if (span->start == span->end)
+		close_innermost(nesting);
+}
+
+static void hand_over(struct nesting *nesting)
+{
+	if (nesting->unit == NULL)
+		nesting->unit =
+			source_add_unit(nesting->source, nesting->unit_name, &nesting->piece);
+	else
+		source_extend_unit(nesting->source, &nesting->piece);
+	tree_reset(&nesting->piece);
+}
+
+/* Returns false if there is no point in going on. */
+static bool make_room(struct nesting *nesting)
+{
+	if (nesting->cuts > FREE_CUTS + CUTS_PER_SPAN * nesting->spans) {
+		source_fail(nesting->source,
+			    "too many spans of one thread overlap without lying inside each other");
+		return false;
+	}
+	if (nesting->piece.node_count < PIECE_NODES + nesting->depth * 2 * NODES_PER_SPAN &&
+	    !nesting->piece.too_deep)
+		return true;
+	hand_over(nesting);
+	place_lane(nesting);
+	place_from(nesting, 1);
+	return source_failure(nesting->source) == NULL && !parallel_cancelled();
+}
+
+/* By end, and inner before outer. Spans that take no time may stand anywhere among their equals. */
+static bool is_in_order(const struct lane *lane)
+{
+	int64_t end = INT64_MIN, start = INT64_MAX;
+
+	for (const struct span *span = lane->spans; span < lane->spans + lane->count; span++) {
+		const bool takes_time = span->start < span->end;
+
+		if (span->end < end || (span->end == end && takes_time && span->start > start))
+			return false;
+		if (span->end > end || takes_time)
+			start = span->start;
+		end = span->end;
+	}
+	return true;
+}
+
+static int compare_spans(const void *left_index, const void *right_index, void *spans)
+{
+	const struct span *left = (const struct span *)spans + *(const uint32_t *)left_index;
+	const struct span *right = (const struct span *)spans + *(const uint32_t *)right_index;
+
+	if (left->end != right->end)
+		return left->end < right->end ? -1 : 1;
+	if (left->start != right->start)
+		return left->start > right->start ? -1 : 1;
+	return (left > right) - (left < right);
+}
+
+/* NULL if the file's own order will do. */
+static uint32_t *find_order(const struct lane *lane)
+{
+	if (is_in_order(lane))
+		return NULL;
+
+	uint32_t *order = xcalloc(lane->count, sizeof(*order));
+
+	for (uint32_t i = 0; i < lane->count; i++)
+		order[i] = i;
+	qsort_r(order, lane->count, sizeof(*order), compare_spans, lane->spans);
+	return order;
+}
+
+void nesting_begin_unit(struct nesting *nesting, const char *name)
+{
+	nesting->unit_name = name;
+	nesting->unit = NULL;
+	nesting->unit_number++;
+	tree_reset(&nesting->piece);
+}
+
+void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id aside)
+{
+	uint32_t *order = find_order(lane);
+
+	RESERVE(nesting->frames, nesting->frame_capacity, 1);
+	nesting->frames[0] = (struct frame){ .function = GLOSSARY_NONE };
+	nesting->aside = aside;
+	place_lane(nesting);
+	for (size_t i = lane->count; i-- > 0 && make_room(nesting); nesting->spans++)
+		open_span(nesting, &lane->spans[order != NULL ? order[i] : i]);
+	while (nesting->depth > 0)
+		close_innermost(nesting);
+	free(order);
+}
+
+void nesting_add_summaries(struct nesting *nesting, const struct process *process, label_id branch)
+{
+	struct tree *piece = &nesting->piece;
+
+	for (size_t i = 0; i < process->summary_count; i++) {
+		const struct summary *summary = &process->summaries[i];
+		const struct span_name name = { summary->timer, GLOSSARY_NONE };
+		const label_id timer = glossary_labels(nesting->glossary, name, false).timer;
+		const bool counted = summary->count != EVENT_NO_VALUE;
+		struct figures figures = figures_measured(HAS_ELAPSED | (counted ? HAS_CALLS : 0));
+
+		figures.elapsed = summary->duration;
+		figures.calls = counted ? summary->count : 0;
+		tree_add(piece, tree_aside(piece, tree_aside(piece, TREE_ROOT, branch), timer),
+			 &figures);
+	}
+}
+
+struct unit *nesting_end_unit(struct nesting *nesting)
+{
+	hand_over(nesting);
+	return nesting->unit;
+}
+
+void nesting_free(struct nesting *nesting)
+{
+	tree_free(&nesting->piece);
+	free(nesting->frames);
+}

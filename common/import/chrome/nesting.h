@@ -1,0 +1,37 @@
+/*
+ * Turns spans into a unit's tree. The path of an instant is every span that holds it, in the order
+ * of their starts; of two equal spans, the later in the file is the outer. So a span that outlasts
+ * the one around it is cut in two, and both keep their exact totals.
+ */
+#ifndef CHROME_NESTING_H
+#define CHROME_NESTING_H
+
+#include "common/import/chrome/timeline.h"
+#include "common/model/source.h"
+
+/* Starts zeroed but for the first two, and serves for one unit after another. */
+struct nesting {
+	struct source *source;
+	struct glossary *glossary;
+
+	const char *unit_name;
+	struct unit *unit; /* once its first piece has gone to the source */
+	uint32_t unit_number;
+	struct tree piece;
+	label_id aside; /* around the current lane, or LABEL_NONE */
+	struct frame *frames;
+	size_t depth, frame_capacity;
+	int64_t now;
+	size_t spans, cuts;
+};
+
+/* `name` is borrowed until nesting_end_unit. */
+void nesting_begin_unit(struct nesting *nesting, const char *name);
+/* Under the timer `aside`, unless that is LABEL_NONE. May fail the source. */
+void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id aside);
+/* Each as an aside of its own under the timer `branch`, since they overlap each other too. */
+void nesting_add_summaries(struct nesting *nesting, const struct process *process, label_id branch);
+struct unit *nesting_end_unit(struct nesting *nesting);
+void nesting_free(struct nesting *nesting);
+
+#endif

@@ -1,0 +1,105 @@
+#include "common/import/chrome/signature.h"
+
+#include <string.h>
+
+#include "common/base/map.h"
+#include "common/base/strings.h"
+#include "common/model/cxx_token.h"
+
+#define CONST_BITS 64
+
+struct reading {
+	struct signature signature;
+	uint64_t class_name; /* the component before the last */
+	unsigned depth;	     /* in brackets */
+	uint64_t is_const;   /* a bit for each depth: the type being read there is const */
+};
+
+/* After a comma. Returns `at` itself if what follows is no such argument. */
+static const char *after_default_argument(const char *at)
+{
+	static const char *const defaults[] = {
+		"allocator<", "char_traits<", "default_delete<", "less<", "hash<", "equal_to<",
+	};
+	const char *name = at + strlen(" std::");
+
+	if (!starts_with(at, " std::"))
+		return at;
+	if (starts_with(name, "__1::"))
+		name += strlen("__1::");
+	for (size_t i = 0; i < COUNT_OF(defaults); i++)
+		if (starts_with(name, defaults[i]))
+			return cxx_token_skip_arguments(name + strlen(defaults[i]));
+	return at;
+}
+
+static void add(struct reading *reading, const char *text, size_t length)
+{
+	struct signature *signature = &reading->signature;
+
+	signature->whole = hash_bytes(text, length, signature->whole);
+	if (reading->depth == 0)
+		signature->last = hash_bytes(text, length, signature->last);
+}
+
+static uint64_t const_bit(const struct reading *reading)
+{
+	return UINT64_C(1) << reading->depth % CONST_BITS;
+}
+
+static void add_sign(struct reading *reading, struct cxx_token sign)
+{
+	const char byte = *sign.text;
+
+	if (byte != ':' && byte != '<' && byte != '(' && reading->is_const & const_bit(reading)) {
+		reading->is_const &= ~const_bit(reading);
+		add(reading, "const", strlen("const"));
+	}
+	reading->signature.is_instance |= byte == '<';
+	reading->depth += byte == '<' || byte == '(';
+	add(reading, sign.text, sign.length);
+	reading->depth -= (byte == '>' || byte == ')') && reading->depth > 0;
+	if (reading->depth == 0 && byte == ':') {
+		reading->class_name = reading->signature.last;
+		reading->signature.last = 0;
+	}
+	if (reading->depth == 0)
+		reading->signature.is_structor = byte == '~';
+}
+
+static void add_word(struct reading *reading, struct cxx_token word)
+{
+	if (*word.text == 'c' && cxx_token_is(word, "const"))
+		reading->is_const |= const_bit(reading);
+	else if (*word.text >= '0' && *word.text <= '9')
+		add(reading, word.text, strspn(word.text, "0123456789"));
+	else
+		add(reading, word.text, word.length);
+}
+
+struct signature signature_of(const char *name)
+{
+	struct reading reading = { 0 };
+	struct signature *signature = &reading.signature;
+	struct cxx_token token;
+
+	while ((token = cxx_token_next(&name)).kind != CXX_END) {
+		const char *after = *token.text == ',' ? after_default_argument(name) : name;
+
+		if (after != name)
+			name = after;
+		else if (token.kind == CXX_SIGN)
+			add_sign(&reading, token);
+		else if (token.kind == CXX_LAMBDA)
+			add(&reading, "(lambda)", strlen("(lambda)"));
+		else if (token.kind == CXX_WORD || token.kind == CXX_OPERATOR)
+			add_word(&reading, token);
+		if (token.kind == CXX_OPERATOR)
+			signature->may_be_implied = cxx_token_is(token, "operator=") ||
+						    cxx_token_is(token, "operator==") ||
+						    cxx_token_is(token, "operator()");
+	}
+	signature->is_structor |= signature->last == reading.class_name;
+	signature->may_be_implied |= signature->is_structor;
+	return *signature;
+}

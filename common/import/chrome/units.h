@@ -1,0 +1,11 @@
+/* Makes a unit of each process of a trace. */
+#ifndef CHROME_UNITS_H
+#define CHROME_UNITS_H
+
+#include "common/import/chrome/timeline.h"
+#include "common/model/source.h"
+
+/* `epoch_seconds` is when the trace began, or 0 if it does not say. */
+void units_from_timeline(struct source *source, struct timeline *timeline, int64_t epoch_seconds);
+
+#endif
