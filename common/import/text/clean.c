@@ -128,12 +128,14 @@ const char *clean_skip_known_prefixes(const char *text)
 	for (int i = 0; i < MAX_PREFIXES; i++) {
 		const char *start = skip_blanks(text), *end = skip_digits(start);
 
-		/* A quotation, or a job of MSBuild. */
-		if (*end == '>')
-			end++;
-		else if ((end = skip_label(start)) == NULL || !is_break(*end))
+		if (*start == '>')
+			text = start + 1 + is_blank(start[1]);
+		else if (*end == '>') /* a job of MSBuild */
+			text = end + 1;
+		else if ((end = skip_label(start)) != NULL && is_break(*end))
+			text = end + is_blank(*end);
+		else
 			break;
-		text = end + is_blank(*end);
 	}
 	return text;
 }

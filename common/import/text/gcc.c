@@ -83,6 +83,13 @@ static bool has_cell(const char *text)
 	return false;
 }
 
+/* May this follow a row? Another job's output would go on with a cell, or a name and a colon. */
+static bool is_note(const char *text)
+{
+	return is_break(*text) &&
+	       !(has_cell(text) && (is_digit(*skip_blanks(text)) || strchr(text, ':') != NULL));
+}
+
 static bool scan_bytes(const char **cursor, int64_t *bytes, bool *has_unit)
 {
 	static const char units[] = "kMG";
@@ -131,7 +138,7 @@ static bool read_cells(const char *text, struct row *row)
 		row->has_memory = true;
 		text = memory;
 	}
-	if (!is_break(*text) || has_cell(text))
+	if (!is_note(text))
 		return false;
 	if (row->columns != 0)
 		return (unsigned)__builtin_popcount(row->columns) == row->time_count;
@@ -176,7 +183,7 @@ static bool read_total(const char *text, struct row *row)
 	if (scan_share(&text, 0))
 		return false;
 	scan_bytes(&text, &row->memory, &row->has_memory);
-	return row->time_count > 0 && is_break(*text) && !has_cell(text);
+	return row->time_count > 0 && is_note(text);
 }
 
 /* Where the host has only clock(3), the heading lists three times and the rows hold one. */

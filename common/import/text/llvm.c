@@ -65,6 +65,11 @@ bool llvm_has(const struct tree *run, enum llvm_kind kind)
 	return run->nodes[kind].label != LABEL_NONE;
 }
 
+bool llvm_has_passes(const struct tree *run)
+{
+	return llvm_has(run, LLVM_IR_PASSES) || llvm_has(run, LLVM_MACHINE_PASSES);
+}
+
 uint32_t llvm_group(struct log *log, struct tree *run, enum llvm_kind kind, struct slice title)
 {
 	const label_id group =
@@ -248,7 +253,7 @@ void llvm_add_report(struct log *log, const struct report *report, const struct 
 		.run = run,
 		.totals = xcalloc(run->node_count, sizeof(*nesting.totals)),
 		.places = xcalloc(run->node_count, sizeof(*nesting.places)),
-		.any_passes = llvm_has(run, LLVM_IR_PASSES) || llvm_has(run, LLVM_MACHINE_PASSES),
+		.any_passes = llvm_has_passes(run),
 	};
 
 	for (size_t i = 0; i < COUNT_OF(nesting.hosts); i++)

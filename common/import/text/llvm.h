@@ -31,6 +31,7 @@ const char *llvm_title_for_row(const char *name);
 
 void llvm_reset(struct tree *run);
 bool llvm_has(const struct tree *run, enum llvm_kind kind);
+bool llvm_has_passes(const struct tree *run);
 /* The group's node. Its label has the LABEL_GROUP for the group's timers. */
 uint32_t llvm_group(struct log *log, struct tree *run, enum llvm_kind kind, struct slice title);
 

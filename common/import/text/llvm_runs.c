@@ -24,7 +24,7 @@ static enum llvm_kind kind_of_passes(const struct tree *rows)
 
 		described += name[strcspn(name, " <")] == ' ';
 	}
-	return described * 4 >= rows->node_count ? LLVM_MACHINE_PASSES : LLVM_IR_PASSES;
+	return described * 4 >= rows->node_count - 1 ? LLVM_MACHINE_PASSES : LLVM_IR_PASSES;
 }
 
 static bool lists_only_analyses(const struct tree *rows)
@@ -59,8 +59,7 @@ static void add_run(struct log *log, struct llvm_run *run)
 	/* Only Clang has these stages, and it would have printed its total after them. */
 	const bool lacks_total = llvm_has(&run->groups, LLVM_UNGROUPED) &&
 				 !llvm_has(&run->groups, LLVM_CLANG) &&
-				 (llvm_has(&run->groups, LLVM_IR_PASSES) ||
-				  llvm_has(&run->groups, LLVM_MACHINE_PASSES));
+				 llvm_has_passes(&run->groups);
 	const struct report report = { &table_kind, run->line, NULL,
 				       run->incomplete || lacks_total };
 
@@ -135,13 +134,12 @@ static void end_clang_run(struct llvm_runs *runs, struct log *log)
 static bool begins_another_run(const struct llvm_runs *runs, enum llvm_kind kind)
 {
 	const struct tree *groups = &runs->open.groups;
-	const bool any_passes =
-		llvm_has(groups, LLVM_IR_PASSES) || llvm_has(groups, LLVM_MACHINE_PASSES);
 
 	if (runs->open.line == 0 || kind == LLVM_OTHER || kind == LLVM_CLANG)
 		return false;
 	/* opt and llc end with this table. */
-	if (runs->last_kind == LLVM_PARSING && any_passes && !llvm_has(groups, LLVM_UNGROUPED))
+	if (runs->last_kind == LLVM_PARSING && llvm_has_passes(groups) &&
+	    !llvm_has(groups, LLVM_UNGROUPED))
 		return true;
 	return llvm_has(groups, kind);
 }
@@ -170,6 +168,9 @@ void llvm_runs_add(struct llvm_runs *runs, struct log *log, const struct llvm_ta
 
 	if (kind == LLVM_MACHINE_PASSES)
 		kind = kind_of_passes(&table->rows);
+	/* The rest of a torn table is no further one, unless it ends a run. */
+	if (table->torn && table->title.length == 0 && kind != LLVM_CLANG)
+		kind = LLVM_OTHER;
 	if (begins_another_run(runs, kind))
 		break_off(runs, log);
 	if (runs->open.line == 0) {
