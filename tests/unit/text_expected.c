@@ -8,7 +8,7 @@
 #define COLUMNS 5
 
 struct answer {
-	const char *file, *what, *subject, *value;
+	const char *file, *what, *subject, *value, *rule;
 	const char *text;
 	struct trace *trace;
 };
@@ -27,7 +27,7 @@ static void assert_times(const struct answer *answer, const struct figures *figu
 			 const char *value)
 {
 	const char *system = value + strcspn(value, "/;");
-	bool right = is_exact(figures, HAS_ELAPSED) || strstr(answer->what, "timer") != NULL;
+	bool right = is_exact(figures, HAS_ELAPSED);
 
 	if (*system == '/')
 		right &= is_printed_as(figures->user, value) &&
@@ -81,13 +81,32 @@ static void check_each_unit(const struct answer *answer)
 	cr_assert_eq(index, trace_unit_count(answer->trace), "%s", answer->file);
 }
 
+/* GCC's answer is the one longest row, where LLVM's is a sum over the file. */
+static void check_longest_row(const struct answer *answer)
+{
+	struct figures longest = { 0 };
+
+	for (size_t i = 0; i < trace_unit_count(answer->trace); i++) {
+		const struct row *row =
+			find_row(rows_of_unit(answer->trace, i, LABEL_TIMER), answer->subject);
+
+		if (row != NULL && row->total.elapsed > longest.elapsed)
+			longest = row->total;
+	}
+	assert_times(answer, &longest, answer->value);
+}
+
 static void check_timer(const struct answer *answer)
 {
 	const char *name = starts_with(answer->subject, "pass.") ? answer->subject + strlen("pass.")
 								 : answer->subject;
 
-	assert_times(answer, &ordinary_or_aside(rows_by(answer->trace, LABEL_TIMER), name)->total,
-		     answer->value);
+	if (strcmp(answer->rule, "G3") == 0)
+		check_longest_row(answer);
+	else
+		assert_times(answer,
+			     &ordinary_or_aside(rows_by(answer->trace, LABEL_TIMER), name)->total,
+			     answer->value);
 }
 
 static void check_plain_rows(const struct answer *answer)
@@ -255,7 +274,8 @@ Test(text_expected, real_reports_give_their_answers)
 		char *subject = fields[1];
 		struct answer answer = { .file = fields[0],
 					 .what = strsep(&subject, ":"),
-					 .value = fields[2] };
+					 .value = fields[2],
+					 .rule = fields[3] };
 		size_t i = 0;
 
 		answer.subject = subject != NULL ? subject : "";

@@ -1,4 +1,5 @@
 /* rustc -Ztime-passes: as text, as lines of JSON, and in the old indented form. */
+#include <ctype.h>
 #include <string.h>
 
 #include "common/import/text/formats.h"
@@ -94,7 +95,7 @@ static bool read_text_row(const char *text, bool starts_line, bool in_report, st
 	row->kind = &text_kind;
 	row->elapsed = decimal_scaled(&time, SCALE_SECONDS);
 	row->name = name_before_note(text);
-	return is_blank(*text) && row->name.length > 0;
+	return is_blank(*text) && isalpha((unsigned char)row->name.text[0]);
 }
 
 static bool scan_json_member(const char **cursor, struct row *row, unsigned *resident_count)

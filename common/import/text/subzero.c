@@ -40,7 +40,7 @@ struct subzero {
 	enum stack stack;
 	label_id function; /* in focus */
 	uint32_t top;	   /* where its rows go */
-	bool open, cumulative;
+	bool open, titled, cumulative;
 	bool repeats; /* it is the flat view of the table before */
 };
 
@@ -112,7 +112,7 @@ static void open_table(struct subzero *subzero, struct log *log, const struct li
 	subzero->has_phases |= stack == STACK_PHASES;
 	subzero->has_focus |= stack == STACK_FOCUS;
 	subzero->open = true;
-	subzero->repeats = false;
+	subzero->titled = subzero->repeats = false;
 }
 
 static bool read_title(struct subzero *subzero, struct log *log, const struct line *line)
@@ -138,6 +138,7 @@ static bool read_title(struct subzero *subzero, struct log *log, const struct li
 	else
 		open_table(subzero, log, line, stack, function);
 	subzero->cumulative = cumulative;
+	subzero->titled = true;
 	return true;
 }
 
@@ -199,6 +200,9 @@ static void subzero_read(void *state, struct log *log, const struct line *line)
 		subzero->cumulative = !row.has_running_share;
 	}
 	subzero->repeats |= subzero->cumulative && row.has_running_share;
+	/* A path that is cut short would move its time up the tree. */
+	if (line->unended && subzero->titled && subzero->cumulative)
+		return;
 	/* A reset leaves rows of zeros behind. */
 	if (!subzero->repeats && (row.calls != 0 || row.elapsed != 0))
 		add_row(subzero, log, line, &row);
