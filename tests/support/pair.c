@@ -6,15 +6,9 @@
 #include "tests/support/shell.h"
 #include "tui/output/headline.h"
 
-void *pair_hold(void *object)
-{
-	*(void **)keep(xmalloc(sizeof(object))) = object;
-	return object;
-}
-
 struct comparison *pair_of_sides(struct comparand a, struct comparand b)
 {
-	return pair_hold(comparison_new(&a, &b));
+	return keep(comparison_new(&a, &b));
 }
 
 struct comparison *pair_of_traces(struct trace *a, struct trace *b)
@@ -30,12 +24,12 @@ struct comparison *pair_of(const char *a, const char *b)
 const struct table *pair_table(struct comparison *pair, const struct query *query,
 			       struct measure tested)
 {
-	return pair_hold(comparison_query(pair, query, tested, NULL));
+	return keep(comparison_query(pair, query, tested, NULL));
 }
 
 const struct explanation *pair_explain(struct comparison *pair)
 {
-	return pair_hold(explain(pair, NULL, ELAPSED, NULL));
+	return keep(explain(pair, NULL, ELAPSED, NULL));
 }
 
 const char *pair_headline(struct comparison *pair)

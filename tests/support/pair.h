@@ -10,9 +10,6 @@
 #define ELAPSED ((struct measure){ .metric = METRIC_ELAPSED })
 #define SELF_ELAPSED ((struct measure){ .metric = METRIC_ELAPSED, .self = true })
 
-/* Keeps an object reachable to the end, and returns it. */
-void *pair_hold(void *object);
-
 struct comparison *pair_of_sides(struct comparand a, struct comparand b);
 struct comparison *pair_of_traces(struct trace *a, struct trace *b);
 struct comparison *pair_of(const char *a, const char *b);

@@ -88,7 +88,7 @@ static struct trace *generate(struct machine machine, uint64_t *seed)
 		source_add_unit(source, "a.c", &tree)->run = run;
 	}
 	tree_free(&tree);
-	return pair_hold(trace_from_sources("generated", &source, 1));
+	return keep(trace_from_sources("generated", &source, 1));
 }
 
 /* A is `slowed` without its slowdowns. */
@@ -346,7 +346,7 @@ static struct trace *many_functions(const char *suffix)
 	for (uint32_t run = 0; run < 12; run++)
 		source_add_unit(source, "a.c", &tree)->run = run;
 	tree_free(&tree);
-	return pair_hold(trace_from_sources("many", &source, 1));
+	return keep(trace_from_sources("many", &source, 1));
 }
 
 Test(compare_noise, a_cancelled_query_does_no_harm_to_the_next)
@@ -358,6 +358,5 @@ Test(compare_noise, a_cancelled_query_does_no_harm_to_the_next)
 
 	cr_assert_null(comparison_query(pair, BY(LABEL_FUNCTION), ELAPSED, &progress));
 	cr_assert(ticked);
-	cr_assert_eq(table_count(pair_hold(comparison_join(pair, BY(LABEL_FUNCTION), NULL))),
-		     100000);
+	cr_assert_eq(table_count(keep(comparison_join(pair, BY(LABEL_FUNCTION), NULL))), 100000);
 }
