@@ -8,13 +8,10 @@
 
 /* Added before the logarithm, so that a run without the row has one: a share of the row's mean. */
 #define ZERO_SHARE 0.01
-#define FEW_RUNS 64
 
 struct trial trial_run(const struct samples *samples, const double *times, const double *course)
 {
-	double few[FEW_RUNS];
-	double *values =
-		samples->all_runs <= FEW_RUNS ? few : xcalloc(samples->all_runs, sizeof(*values));
+	double *values = xcalloc(samples->all_runs, sizeof(*values));
 	struct estimate estimates[2];
 	struct trial trial;
 	double pad = 1;
@@ -34,8 +31,7 @@ struct trial trial_run(const struct samples *samples, const double *times, const
 	trial.shift = estimates[SIDE_B].mean - estimates[SIDE_A].mean;
 	trial.variance = estimates[SIDE_A].variance + estimates[SIDE_B].variance;
 	trial.change = exp(estimates[SIDE_B].mean) - exp(estimates[SIDE_A].mean);
-	if (values != few)
-		free(values);
+	free(values);
 	return trial;
 }
 
