@@ -10,6 +10,14 @@
 #define MICROSECOND_DIGITS 3
 #define NS_PER_MICROSECOND 1000
 
+static bool scan_phase_and_start(const char **at, int64_t *start)
+{
+	if (json_scan_literal(at, ",\"ph\":\"X\",\"ts\":")) /* before Clang 19 */
+		return json_scan_digits(at, start);
+	return json_scan_literal(at, ",\"ts\":") && json_scan_digits(at, start) &&
+	       json_scan_literal(at, ",\"ph\":\"X\"");
+}
+
 /* Nearly every byte of an LLVM trace is in an event of exactly this layout. */
 static bool scan_llvm_span(struct event *event, struct json *json)
 {
@@ -17,8 +25,7 @@ static bool scan_llvm_span(struct event *event, struct json *json)
 
 	if (!(json_scan_literal(&at, "{\"pid\":") && json_scan_digits(&at, &event->pid) &&
 	      json_scan_literal(&at, ",\"tid\":") && json_scan_digits(&at, &event->tid) &&
-	      json_scan_literal(&at, ",\"ph\":\"X\",\"ts\":") &&
-	      json_scan_digits(&at, &event->start) && json_scan_literal(&at, ",\"dur\":") &&
+	      scan_phase_and_start(&at, &event->start) && json_scan_literal(&at, ",\"dur\":") &&
 	      json_scan_digits(&at, &event->duration) && json_scan_literal(&at, ",\"name\":\"") &&
 	      json_scan_string(&at, &event->name)))
 		return false;

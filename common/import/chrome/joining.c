@@ -69,7 +69,7 @@ static void join_qualified(struct joining *joining, uint32_t index)
 
 	if (symbol == SEVERAL && detail->is_symbol)
 		detail->as_qualified = GLOSSARY_NONE; /* a C function with overloads in C++ */
-	else if (symbol < SEVERAL && once &&
+	else if (symbol < SEVERAL && once && (joining->complete || !signature->has_lambda) &&
 		 map_get(&joining->qualified_names, signature->whole) == index)
 		detail->as_qualified = symbol;
 	propose_function(joining, index,

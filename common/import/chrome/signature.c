@@ -6,13 +6,14 @@
 #include "common/base/strings.h"
 #include "common/model/cxx_token.h"
 
-#define CONST_BITS 64
+#define LEVELS 64 /* of brackets; deeper ones share their places */
 
 struct reading {
 	struct signature signature;
 	uint64_t class_name; /* the component before the last */
 	unsigned depth;	     /* in brackets */
 	uint64_t is_const;   /* a bit for each depth: the type being read there is const */
+	uint64_t before_argument[LEVELS]; /* the whole hash so far, at each depth */
 };
 
 /* After a comma. Returns `at` itself if what follows is no such argument. */
@@ -44,7 +45,7 @@ static void add(struct reading *reading, const char *text, size_t length)
 
 static uint64_t const_bit(const struct reading *reading)
 {
-	return UINT64_C(1) << reading->depth % CONST_BITS;
+	return UINT64_C(1) << reading->depth % LEVELS;
 }
 
 static void add_sign(struct reading *reading, struct cxx_token sign)
@@ -57,12 +58,14 @@ static void add_sign(struct reading *reading, struct cxx_token sign)
 	}
 	reading->signature.is_instance |= byte == '<';
 	reading->depth += byte == '<' || byte == '(';
-	add(reading, sign.text, sign.length);
-	reading->depth -= (byte == '>' || byte == ')') && reading->depth > 0;
-	if (reading->depth == 0 && byte == ':') {
+	if (reading->depth == 0 && byte == ':')
 		reading->class_name = reading->signature.last;
+	add(reading, sign.text, sign.length);
+	if (byte == '<' || byte == '(' || byte == ',')
+		reading->before_argument[reading->depth % LEVELS] = reading->signature.whole;
+	reading->depth -= (byte == '>' || byte == ')') && reading->depth > 0;
+	if (reading->depth == 0 && byte == ':')
 		reading->signature.last = 0;
-	}
 	if (reading->depth == 0)
 		reading->signature.is_structor = byte == '~';
 }
@@ -75,6 +78,15 @@ static void add_word(struct reading *reading, struct cxx_token word)
 		add(reading, word.text, strspn(word.text, "0123456789"));
 	else
 		add(reading, word.text, word.length);
+}
+
+/* As an argument it is "(lambda at a.cpp:9:35)" to one side and "f(int)::$_0" to the other. */
+static void add_lambda(struct reading *reading)
+{
+	if (reading->depth > 0)
+		reading->signature.whole = reading->before_argument[reading->depth % LEVELS];
+	add(reading, "(lambda)", strlen("(lambda)"));
+	reading->signature.has_lambda = true;
 }
 
 struct signature signature_of(const char *name)
@@ -91,7 +103,7 @@ struct signature signature_of(const char *name)
 		else if (token.kind == CXX_SIGN)
 			add_sign(&reading, token);
 		else if (token.kind == CXX_LAMBDA)
-			add(&reading, "(lambda)", strlen("(lambda)"));
+			add_lambda(&reading);
 		else if (token.kind == CXX_WORD || token.kind == CXX_OPERATOR)
 			add_word(&reading, token);
 		if (token.kind == CXX_OPERATOR)

@@ -9,10 +9,11 @@ struct signature {
 	/*
 	 * Hashes of the name and of its last component, without spaces, ABI tags, inline
 	 * namespaces, the standard library's default arguments, the suffixes of numbers and the
-	 * numbers of lambdas, and with `const T` as `T const`.
+	 * numbers and places of lambdas, and with `const T` as `T const`.
 	 */
 	uint64_t whole, last;
 	bool is_instance;    /* it has template arguments */
+	bool has_lambda;     /* so other functions may well share the hashes */
 	bool is_structor;    /* a constructor or destructor */
 	bool may_be_implied; /* the compiler can write such a function by itself */
 };
