@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/compare/causes.h"
+#include "common/compare/chain.h"
 #include "common/compare/setting.h"
 
 /* A change of the total that would matter if it were real. */
@@ -164,7 +164,7 @@ static bool take_timers(struct explanation *explanation, struct search *search, 
 		search->direction = explanation->verdict == VERDICT_SLOWER ? 1 : -1;
 	/* Peaks do not add up, so no row holds a share of their change. */
 	if (explanation->change.known && !peak)
-		causes_explain(explanation, search, timers);
+		chain_explain(explanation, search, timers);
 	table_free(timers);
 	return !search->cancelled;
 }

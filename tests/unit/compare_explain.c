@@ -61,6 +61,22 @@ Test(compare_explain, a_function_leads_when_its_change_is_spread_over_timers)
 		"+100 ms (+100%): 95% in f, 42% of that in x");
 }
 
+Test(compare_explain, an_inner_cause_is_a_share_of_its_timers_own_change)
+{
+	assert_headline("unit a.c\n  back e=10\n    ira\n      fn:f e=10\n      fn:g e=80\n",
+			"unit a.c\n  back e=70\n    ira\n      fn:f e=50\n      fn:g e=80\n",
+			"+100 ms (+100%): 60% in back");
+	assert_headline("unit a.c\n  back e=10\n    fn:f e=0\n      ira e=10\n    fn:g e=80\n",
+			"unit a.c\n  back e=55\n    fn:f e=15\n      ira e=50\n    fn:g e=80\n",
+			"+100 ms (+100%): 60% in back, 25% of that in f");
+}
+
+Test(compare_explain, time_outside_every_timer_can_be_the_cause)
+{
+	assert_headline("unit a.c\n  e=10\n  t e=90\n", "unit a.c\n  e=100\n  t e=100\n",
+			"+100 ms (+100%): 90% in [outside timers]");
+}
+
 Test(compare_explain, names_the_header_that_was_brought_in)
 {
 	assert_headline("unit a.cc\n  Source\n    header:mine.h e=10\n  rest e=90\n",
