@@ -10,11 +10,27 @@
 
 struct reading {
 	struct signature signature;
-	uint64_t class_name; /* the component before the last */
-	unsigned depth;	     /* in brackets */
-	uint64_t is_const;   /* a bit for each depth: the type being read there is const */
+	uint64_t class_name;   /* the component before the last */
+	unsigned depth;	       /* in brackets */
+	uint64_t is_const;     /* a bit for each depth: the type being read there is const */
+	uint64_t has_defaults; /* likewise: these are the arguments of a standard container */
+	struct cxx_token word; /* the last */
 	uint64_t before_argument[LEVELS]; /* the whole hash so far, at each depth */
 };
+
+static bool is_container(struct cxx_token word)
+{
+	static const char *const names[] = {
+		"vector",   "deque", "list",	 "forward_list", "set",
+		"multiset", "map",   "multimap", "unique_ptr",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (cxx_token_is(word, names[i]))
+			return true;
+	return word.length > 0 &&
+	       (starts_with(word.text, "basic_") || starts_with(word.text, "unordered_"));
+}
 
 /* After a comma. Returns `at` itself if what follows is no such argument. */
 static const char *after_default_argument(const char *at)
@@ -29,7 +45,8 @@ static const char *after_default_argument(const char *at)
 	if (starts_with(name, "__1::"))
 		name += strlen("__1::");
 	for (size_t i = 0; i < COUNT_OF(defaults); i++)
-		if (starts_with(name, defaults[i]))
+		if (starts_with(name, defaults[i]) &&
+		    !starts_with(name + strlen(defaults[i]), "void>"))
 			return cxx_token_skip_arguments(name + strlen(defaults[i]));
 	return at;
 }
@@ -43,7 +60,7 @@ static void add(struct reading *reading, const char *text, size_t length)
 		signature->last = hash_bytes(text, length, signature->last);
 }
 
-static uint64_t const_bit(const struct reading *reading)
+static uint64_t level_bit(const struct reading *reading)
 {
 	return UINT64_C(1) << reading->depth % LEVELS;
 }
@@ -52,8 +69,8 @@ static void add_sign(struct reading *reading, struct cxx_token sign)
 {
 	const char byte = *sign.text;
 
-	if (byte != ':' && byte != '<' && byte != '(' && reading->is_const & const_bit(reading)) {
-		reading->is_const &= ~const_bit(reading);
+	if (byte != ':' && byte != '<' && byte != '(' && reading->is_const & level_bit(reading)) {
+		reading->is_const &= ~level_bit(reading);
 		add(reading, "const", strlen("const"));
 	}
 	reading->signature.is_instance |= byte == '<';
@@ -61,6 +78,10 @@ static void add_sign(struct reading *reading, struct cxx_token sign)
 	if (reading->depth == 0 && byte == ':')
 		reading->class_name = reading->signature.last;
 	add(reading, sign.text, sign.length);
+	if (byte == '<' && is_container(reading->word))
+		reading->has_defaults |= level_bit(reading);
+	else if (byte == '<' || byte == '(')
+		reading->has_defaults &= ~level_bit(reading);
 	if (byte == '<' || byte == '(' || byte == ',')
 		reading->before_argument[reading->depth % LEVELS] = reading->signature.whole;
 	reading->depth -= (byte == '>' || byte == ')') && reading->depth > 0;
@@ -72,8 +93,9 @@ static void add_sign(struct reading *reading, struct cxx_token sign)
 
 static void add_word(struct reading *reading, struct cxx_token word)
 {
+	reading->word = word;
 	if (*word.text == 'c' && cxx_token_is(word, "const"))
-		reading->is_const |= const_bit(reading);
+		reading->is_const |= level_bit(reading);
 	else if (*word.text >= '0' && *word.text <= '9')
 		add(reading, word.text, strspn(word.text, "0123456789"));
 	else
@@ -96,7 +118,9 @@ struct signature signature_of(const char *name)
 	struct cxx_token token;
 
 	while ((token = cxx_token_next(&name)).kind != CXX_END) {
-		const char *after = *token.text == ',' ? after_default_argument(name) : name;
+		const bool may_default =
+			*token.text == ',' && reading.has_defaults & level_bit(&reading);
+		const char *after = may_default ? after_default_argument(name) : name;
 
 		if (after != name)
 			name = after;
