@@ -92,6 +92,8 @@ Test(text_graal, csv_may_be_quoted_or_lack_its_units)
 		listing_of(log_of(replaced(replaced(sample(CSV), ";us\n", "\n"), ";\n", "\n"))),
 		expected);
 	cr_assert_str_eq(listing_of(log_of(replaced(sample(CSV), ";", ","))), expected);
+	cr_assert_str_eq(listing_of(log_of(replaced(sample(CSV), "\n", ";;\n"))), expected);
+	cr_assert_str_eq(listing_of(log_of(replaced(sample(CSV), "30250", "3.025E+04"))), expected);
 	must_find_row(rows_by(log_of(quoted), LABEL_FUNCTION), "f(La;\"b)");
 }
 
@@ -100,6 +102,6 @@ Test(text_graal, a_value_cut_short_is_left_out)
 	struct trace *trace = log_of(cut_before(
 		sample(CSV), "00;us\ndemo.Mixer.blend(int)int;4711;1;HotSpotCompilation-31;Spill"));
 
-	assert_contains(warnings_of(trace), "line 9: a Graal metric is cut short");
+	assert_contains(warnings_of(trace), "line 9: a row of the Graal report is damaged");
 	assert_ns(total_at(trace, "Backend")->cpu, 12250 * US);
 }

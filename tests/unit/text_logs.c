@@ -180,6 +180,26 @@ Test(text_logs, a_note_after_a_row_is_no_part_of_it)
 		}
 }
 
+Test(text_logs, a_damaged_row_is_left_out_with_a_warning)
+{
+	static const char *const damage[][3] = {
+		{ "real/rustc1.95-O-tally.time-passes.txt", "0.084;", "n/a;" },
+		{ "real/rustc1.95-O-tally.time-passes.jsonl", "0.000104816", "NaN" },
+		{ "written/open64-ti2.t", "0.152500e", "0.152" },
+		{ "written/subzero-timing.txt", "24 drive", "drive" },
+		{ "written/graal-aggregated.txt", "14.3 ms", "14,3 ms" },
+		{ "written/graal-debugvalues-old.txt", "14.3 ms", "NaN" },
+		{ "written/graal-metrics.csv", "12250", "12.250" },
+		{ "written/graal-aggregated.csv", "14350;us", "14350;US" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(damage); i++) {
+		const char *text = replaced(sample(damage[i][0]), damage[i][1], damage[i][2]);
+
+		assert_contains(warnings_of(log_of(text)), "is damaged, and was left out");
+	}
+}
+
 Test(text_logs, several_formats_share_a_log)
 {
 	const char *text = "";

@@ -38,6 +38,12 @@ Test(text_rustc, unknown_passes_nest_by_their_memory)
 	assert_ns(total_at(trace, "widget_front_end > read_widgets")->elapsed, 4 * MS);
 	assert_ns(total_of(trace)->elapsed, 127 * MS);
 	cr_assert(is_partial(total_of(trace), HAS_ELAPSED));
+	trace = log_of("time: 0.001; rss: 10MB -> 20MB (+10MB)\tbefore\n"
+		       "time: 0.002; rss: 22MB -> 24MB (+2MB)\tinner\n"
+		       "time: 0.009; rss: 21MB -> 25MB (+4MB)\touter\n"
+		       "time: 0.020; rss: 15MB -> 16MB (+1MB)\tafter_a_drop\n");
+	total_at(trace, "outer > inner");
+	assert_ns(total_of(trace)->elapsed, 30 * MS);
 }
 
 Test(text_rustc, old_passes_nest_by_their_indent)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/import/text/formats.h"
+#include "common/import/text/inclusive.h"
 
 #define PLACES 2
 #define PHASE "phase "
@@ -60,7 +61,7 @@ uint32_t gcc_row(struct log *log, struct tree *tree, struct slice name)
 
 	if (slice_is(name, TOTAL))
 		return TREE_ROOT;
-	return log_row(log, tree, TREE_ROOT, timer_named(LABEL_NONE, name), aside);
+	return log_row(log, tree, TREE_ROOT, log_timer(log, LABEL_NONE, name), aside);
 }
 
 /* Is there a whole cell, such as "0.05 (  8%)" or "1710k ( 10%)", anywhere in the text? */
@@ -148,6 +149,7 @@ static bool read_cells(const char *text, struct row *row)
 /* Names hold colons too, but never a padded one: that is the name of another job's row. */
 static bool read_row(const char *text, struct row *row)
 {
+	text = skip_blanks(text);
 	for (const char *colon = text; (colon = strchr(colon, ':')) != NULL; colon++) {
 		const char *cells = colon + 1;
 
@@ -253,7 +255,7 @@ static void open_report(struct gcc *gcc, const struct line *line)
 	if (gcc->first_line != 0)
 		return;
 	gcc->first_line = line->number;
-	tree_reset(&gcc->tree);
+	inclusive_reset(&gcc->tree);
 }
 
 static bool read_heading(struct gcc *gcc, struct log *log, const struct line *line)
@@ -304,7 +306,8 @@ static void add_row(struct gcc *gcc, struct log *log, struct row *row)
 		const struct slice name = slice_between(row->name.text + strlen(DETAIL),
 							row->name.text + row->name.length);
 
-		node = log_row(log, &gcc->tree, gcc->last_row, timer_named(LABEL_NONE, name), true);
+		node = log_row(log, &gcc->tree, gcc->last_row, log_timer(log, LABEL_NONE, name),
+			       true);
 	} else {
 		node = gcc->last_row = gcc_row(log, &gcc->tree, row->name);
 	}

@@ -122,8 +122,7 @@ static void add_metric(struct graal *graal, struct log *log, const struct line *
 		return;
 	if (metric->unit.length == 0 && graal_is_measure(metric->name)) {
 		if (line->unended || !per_compilation) {
-			log_warn(log, line->number,
-				 "a Graal metric is cut short, and was left out");
+			log_unreadable(log, GRAAL);
 			return;
 		}
 		metric->unit = slice_of("bytes");
@@ -150,13 +149,14 @@ static void read_branch(struct graal *graal, struct log *log, const struct line 
 		graal->level_count > 0 ? graal->levels[graal->level_count - 1].node : TREE_ROOT;
 	if (read_metric(name.text, &metric)) {
 		add_metric(graal, log, line, &metric);
-	} else if (strchr(name.text, '=') == NULL && !slice_is(name, "Summary")) {
+	} else if (strchr(name.text, '=') != NULL) {
+		log_unreadable(log, GRAAL);
+	} else if (!slice_is(name, "Summary")) {
 		RESERVE(graal->levels, graal->level_capacity, graal->level_count + 1);
 		graal->levels[graal->level_count++] = (struct scope_level){
-			indent, log_row(log, &graal->metrics.totals, graal->node,
-					label_intern(LABEL_TIMER, label_get(LABEL_GROUP, "scope"),
-						     name.text, name.length),
-					false)
+			indent,
+			log_row(log, &graal->metrics.totals, graal->node,
+				log_timer(log, label_get(LABEL_GROUP, "scope"), name), false)
 		};
 	}
 }
@@ -171,7 +171,9 @@ static void graal_read(void *state, struct log *log, const struct line *line)
 	if (graal->section == SECTION_SCOPES) {
 		read_branch(graal, log, line);
 	} else if (!read_metric(line->text, &metric)) {
-		if (graal->section == SECTION_BARE_TOTALS)
+		if (graal->section != SECTION_NONE && graal_mentions_measure(line->text, "="))
+			log_unreadable(log, GRAAL);
+		else if (graal->section == SECTION_BARE_TOTALS)
 			close_run(graal, log, true);
 	} else if (graal->section != SECTION_NONE) {
 		add_metric(graal, log, line, &metric);

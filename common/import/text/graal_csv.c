@@ -68,6 +68,10 @@ static bool split(struct reader *reader, const char *text, char separator, struc
 		*to++ = '\0';
 		if (*text == '\0')
 			return true;
+		/* Spreadsheets add empty columns after the unit. */
+		if ((record->count == MAX_FIELDS || record->count == TOTAL_FIELDS) &&
+		    text[strspn(text, SEPARATORS)] == '\0')
+			return true;
 	}
 	return false;
 }
@@ -76,7 +80,11 @@ static bool read_integer(struct slice field, struct decimal *number)
 {
 	const char *text = field.text;
 
-	return scan_fixed(&text, 0, number) && text == field.text + field.length;
+	if (!scan_decimal(&text, number) || text != field.text + field.length)
+		return false;
+	/* Spreadsheets write 30250.0 and 3.025E+04. In 30.250 the point may part thousands. */
+	return number->places == 0 || strpbrk(field.text, "eE") != NULL ||
+	       slice_ends_with(field, ".0") || slice_ends_with(field, ".00");
 }
 
 static bool is_per_compilation(const struct record *record)
@@ -106,15 +114,11 @@ static bool may_be_record(const char *text)
 {
 	struct slice line = slice_of(text);
 
-	slice_drop(&line, "\"");
-	if (slice_drop(&line, "\""))
-		return true;
-	if (line.length < 2)
-		return false;
-	const char last = line.text[line.length - 1], before = line.text[line.length - 2];
-
-	return is_digit(last) || last == 's' || last == 'u' || last == 'n' ||
-	       (strchr(SEPARATORS, last) != NULL && (is_digit(before) || before == '"'));
+	while (line.length > 0 && strchr(SEPARATORS "\"", line.text[line.length - 1]) != NULL)
+		line.length--;
+	return line.length > 0 &&
+	       (is_digit(line.text[line.length - 1]) || slice_ends_with(line, "us") ||
+		slice_ends_with(line, "ns") || slice_ends_with(line, "bytes"));
 }
 
 static bool read_record(struct reader *reader, const char *text, struct record *record,
@@ -169,15 +173,19 @@ static void graal_csv_read(void *state, struct log *log, const struct line *line
 	struct graal_metric metric;
 	struct record record;
 
-	if ((reader->row_count > MAX_ROWS_BEFORE_TIMER && !reader->metrics.any_timers &&
-	     !reader->metrics.continued) ||
-	    !read_record(reader, line->text, &record, &metric))
+	if (reader->row_count > MAX_ROWS_BEFORE_TIMER && !reader->metrics.any_timers &&
+	    !reader->metrics.continued)
 		return;
+	if (!read_record(reader, line->text, &record, &metric)) {
+		if (graal_mentions_measure(line->text, SEPARATORS))
+			log_unreadable(log, GRAAL);
+		return;
+	}
 	const bool lacks_unit = record.count == UNIT || record.count == TOTAL_FIELDS - 1;
 
 	if (!settle_unit(reader, &record, &metric) ||
 	    (lacks_unit && reader->has_units && line->unended)) {
-		log_warn(log, line->number, "a Graal metric is cut short, and was left out");
+		log_unreadable(log, GRAAL);
 		return;
 	}
 	/* Two fields are any list of numbers, unless Graal's rows are around them. */

@@ -1,5 +1,7 @@
 #include "common/import/text/graal_metrics.h"
 
+#include <string.h>
+
 #include "common/import/text/inclusive.h"
 
 #define OWN "_Flat"
@@ -7,13 +9,13 @@
 
 static const struct report_kind exact_kind = {
 	.producer = "Graal metrics",
-	.compiler = "Graal",
+	.compiler = GRAAL,
 	.clock = "Graal's timers",
 };
 
 static const struct report_kind truncated_kind = {
 	.producer = "Graal metrics",
-	.compiler = "Graal",
+	.compiler = GRAAL,
 	.clock = "Graal's timers",
 	.granularity_ns = 1000000,
 };
@@ -43,6 +45,20 @@ bool graal_is_measure(struct slice name)
 	return slice_ends_with(name, OWN) || slice_ends_with(name, INCLUSIVE);
 }
 
+bool graal_mentions_measure(const char *text, const char *marks)
+{
+	for (; (text = strchr(text, '_')) != NULL; text++) {
+		if (!starts_with(text, OWN) && !starts_with(text, INCLUSIVE))
+			continue;
+		const char *next = text + strlen(OWN);
+
+		next += strspn(next, "\" ");
+		if (*next != '\0' && strchr(marks, *next) != NULL)
+			return true;
+	}
+	return false;
+}
+
 bool graal_is_unit(struct slice unit)
 {
 	return find_unit(unit) != NULL;
@@ -52,8 +68,8 @@ uint32_t graal_begin_totals(struct graal_metrics *metrics, uint64_t line)
 {
 	if (metrics->first_line == 0) {
 		metrics->first_line = line;
-		tree_reset(&metrics->methods);
-		tree_reset(&metrics->totals);
+		inclusive_reset(&metrics->methods);
+		inclusive_reset(&metrics->totals);
 	}
 	return TREE_ROOT;
 }
@@ -71,7 +87,7 @@ uint32_t graal_begin_compilation(struct graal_metrics *metrics, struct log *log,
 	}
 	graal_begin_totals(metrics, line);
 	const uint32_t node =
-		log_row(log, &metrics->methods, TREE_ROOT, function_named(method), false);
+		log_row(log, &metrics->methods, TREE_ROOT, log_function(log, method), false);
 
 	tree_add(&metrics->methods, node, &(struct figures){ .calls = 1, .known = HAS_CALLS });
 	return node;
@@ -105,7 +121,7 @@ void graal_add_metric(struct graal_metrics *metrics, struct log *log, struct tre
 	metrics->known |= figures.known;
 	const bool aside = !slice_drop(&name, OWN);
 
-	tree_add(tree, log_row(log, tree, node, timer_named(LABEL_NONE, name), aside), &figures);
+	tree_add(tree, log_row(log, tree, node, log_timer(log, LABEL_NONE, name), aside), &figures);
 }
 
 void graal_add_report(struct graal_metrics *metrics, struct log *log, bool incomplete)
@@ -119,7 +135,7 @@ void graal_add_report(struct graal_metrics *metrics, struct log *log, bool incom
 			log_warn(log, metrics->first_line,
 				 "the aggregated metrics repeat those of several units, and were "
 				 "left out");
-			tree_reset(tree);
+			inclusive_reset(tree);
 		}
 		inclusive_add_functions(tree, TREE_ROOT, &metrics->methods);
 		tree->nodes[TREE_ROOT].self.missing = (uint8_t)(HAS_ALL & ~metrics->known);

@@ -4,6 +4,8 @@
 
 #include "common/import/text/log.h"
 
+#define GRAAL "Graal"
+
 struct graal_metric {
 	struct slice name;
 	struct decimal value;
@@ -22,6 +24,8 @@ struct graal_metrics {
 
 /* Does the name end as those of timers and memory trackers do? */
 bool graal_is_measure(struct slice name);
+/* Is there such a name in the text, with one of these marks after it? */
+bool graal_mentions_measure(const char *text, const char *marks);
 bool graal_is_unit(struct slice unit);
 
 /* Each gives the node that metrics are added to: in `methods`, and in `totals`. */

@@ -7,6 +7,7 @@
 #define NO_NODE TREE_ROOT /* which is nobody's child */
 /* Timers that merely read the clock at other moments exceed their parent by less than this part. */
 #define TOLERATED_PART 50
+#define USUAL_ROOM 1024 /* slots in the map of a tree */
 
 struct family {
 	int64_t elapsed;		    /* the node's; its children's, where it has none */
@@ -17,6 +18,13 @@ struct child {
 	int64_t elapsed;
 	uint32_t node;
 };
+
+void inclusive_reset(struct tree *tree)
+{
+	if (tree->children.capacity > USUAL_ROOM)
+		tree_free(tree);
+	tree_reset(tree);
+}
 
 static int compare_longest_first(const void *left_child, const void *right_child)
 {

@@ -4,6 +4,9 @@
 
 #include "common/model/tree.h"
 
+/* tree_reset, at a cost that one large report does not raise for all later ones. */
+void inclusive_reset(struct tree *tree);
+
 /*
  * Turns the figures and counters into each node's own. Where children add up to more elapsed time
  * than their parent, beyond `rounding_ns` each, they overlap: enough of them become asides.

@@ -55,7 +55,7 @@ const char *llvm_title_for_row(const char *name)
 
 void llvm_reset(struct tree *run)
 {
-	tree_reset(run);
+	inclusive_reset(run);
 	while (run->node_count < LLVM_OTHER)
 		tree_append(run, TREE_ROOT, LABEL_NONE, false);
 }
@@ -73,9 +73,9 @@ bool llvm_has_passes(const struct tree *run)
 uint32_t llvm_group(struct log *log, struct tree *run, enum llvm_kind kind, struct slice title)
 {
 	const label_id group =
-		title.length > 0 ? label_intern(LABEL_GROUP, LABEL_NONE, title.text, title.length)
-				 : LABEL_NONE;
-	const label_id label = timer_named(group, title.length > 0 ? title : slice_of("untitled"));
+		title.length > 0 ? log_label(log, LABEL_GROUP, LABEL_NONE, title) : LABEL_NONE;
+	const label_id label =
+		log_timer(log, group, title.length > 0 ? title : slice_of("untitled"));
 
 	if (kind == LLVM_OTHER)
 		return log_row(log, run, TREE_ROOT, label, false);
@@ -258,7 +258,7 @@ void llvm_add_report(struct log *log, const struct report *report, const struct 
 
 	for (size_t i = 0; i < COUNT_OF(nesting.hosts); i++)
 		nesting.hosts[i] = NO_HOST;
-	tree_reset(&nesting.tree);
+	inclusive_reset(&nesting.tree);
 	find_totals(&nesting);
 	add_rows(&nesting, LLVM_CLANG, add_clang_row);
 	add_rows(&nesting, LLVM_UNGROUPED, add_ungrouped_row);

@@ -140,7 +140,7 @@ static void add_member(struct reader *reader, struct log *log, const struct line
 	}
 	reader->torn |= reader->damaged;
 	const uint32_t group = llvm_group(log, &reader->run, llvm_kind_of_title(title), title);
-	const label_id label = timer_named(label_group(reader->run.nodes[group].label), timer);
+	const label_id label = log_timer(log, label_group(reader->run.nodes[group].label), timer);
 
 	add_figure(reader, log, log_row(log, &reader->run, group, label, false), figure);
 	drop_member(reader);

@@ -152,7 +152,7 @@ static void add_table(struct llvm_run *run, struct log *log, const struct llvm_t
 	inclusive_copy(&run->groups, group, &table->rows, TREE_ROOT);
 	for (uint32_t row = 1; row < table->rows.node_count; row++) {
 		const label_id label =
-			timer_named(title, slice_of(label_name(table->rows.nodes[row].label)));
+			log_timer(log, title, slice_of(label_name(table->rows.nodes[row].label)));
 
 		inclusive_copy(&run->groups, log_row(log, &run->groups, group, label, false),
 			       &table->rows, row);

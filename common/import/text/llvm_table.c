@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/import/text/formats.h"
+#include "common/import/text/inclusive.h"
 #include "common/import/text/llvm_runs.h"
 
 #define PLACES 4
@@ -66,7 +67,7 @@ static void open_table(struct reader *reader, const struct line *line, enum stag
 		.unfinished = reader->unfinished,
 		.runs = reader->runs,
 	};
-	tree_reset(&reader->table.rows);
+	inclusive_reset(&reader->table.rows);
 }
 
 /* The heading gives the elapsed and CPU time of all rows, though some have been cut off. */
@@ -282,7 +283,7 @@ static void add_row(struct reader *reader, struct log *log, const struct row *ro
 	const uint32_t node =
 		is_total ? TREE_ROOT
 			 : log_row(log, rows, TREE_ROOT,
-				   timer_named(LABEL_NONE, without_instance(row->name)), false);
+				   log_timer(log, LABEL_NONE, without_instance(row->name)), false);
 
 	tree_add(rows, node, &figures);
 	if (reader->columns & BIT(INSTRUCTIONS))

@@ -9,6 +9,7 @@
 #define SECOND INT64_C(1000000000)
 #define LONGEST_TIME (100000000 * SECOND) /* three years */
 #define MAX_WARNINGS 20
+#define LABEL_OVERHEAD 64 /* bytes, beside its name */
 #define TORN_ADVICE "keep each job's output together with make -O, or build with -j1"
 
 struct log {
@@ -16,7 +17,8 @@ struct log {
 	struct lines *lines;
 	uint64_t line_number;
 	struct naming *naming;
-	struct map counters;
+	struct map labels, counters;
+	size_t name_bytes, row_count;
 	struct strings warnings;
 	size_t warning_count, report_count, torn_count;
 	uint64_t first_torn_line, implausible_line;
@@ -74,6 +76,7 @@ void log_close(struct log *log)
 	if (lines_too_long(log->lines) != 0)
 		report_long_line(log);
 	strings_free(&log->warnings);
+	map_free(&log->labels);
 	map_free(&log->counters);
 	naming_free(log->naming);
 	lines_close(log->lines);
@@ -92,6 +95,30 @@ bool log_next_line(struct log *log, struct line *line)
 void log_learn_prefix(struct log *log, const char *heading)
 {
 	lines_learn_prefix(log->lines, heading);
+}
+
+label_id log_label(struct log *log, enum label_kind kind, label_id group, struct slice name)
+{
+	const label_id label = label_intern(kind, group, name.text, name.length);
+	const size_t known = log->labels.count;
+
+	map_put(&log->labels, label, 0);
+	if (log->labels.count > known)
+		log->name_bytes += name.length + LABEL_OVERHEAD;
+	if (log->name_bytes >> 20 >= LOG_MAX_NAME_MEBIBYTES)
+		source_fail(log->source, "its names take more than the limit of %d MiB",
+			    LOG_MAX_NAME_MEBIBYTES);
+	return label;
+}
+
+label_id log_timer(struct log *log, label_id group, struct slice name)
+{
+	return log_label(log, LABEL_TIMER, group, name);
+}
+
+label_id log_function(struct log *log, struct slice name)
+{
+	return log_label(log, LABEL_FUNCTION, LABEL_NONE, name);
 }
 
 bool log_has_room(struct log *log, size_t row_count)
@@ -120,8 +147,7 @@ void log_count(struct log *log, struct tree *tree, uint32_t node, struct slice n
 		return;
 	}
 	map_put(&log->counters, key, 0);
-	tree_add_count(tree, node, label_intern(LABEL_COUNTER, LABEL_NONE, name.text, name.length),
-		       value);
+	tree_add_count(tree, node, log_label(log, LABEL_COUNTER, LABEL_NONE, name), value);
 }
 
 /* Differences of clock readings do come out a little below zero. */
@@ -179,6 +205,14 @@ struct unit *log_add_report(struct log *log, const struct report *report, struct
 	if (log->report_count == LOG_MAX_REPORTS)
 		source_fail(log->source, "holds more reports than the limit of %d",
 			    LOG_MAX_REPORTS);
+	log->row_count += tree->node_count + tree->count_count;
+	if (log->row_count > LOG_MAX_ALL_ROWS)
+		source_fail(log->source, "holds more rows than the limit of %d", LOG_MAX_ALL_ROWS);
+	const label_id name =
+		report->name != NULL && *report->name != '\0'
+			? log_label(log, LABEL_UNIT, LABEL_NONE, slice_of(report->name))
+			: LABEL_NONE;
+
 	if (source_failure(log->source) != NULL)
 		return NULL;
 	const struct figures total = tree->nodes[TREE_ROOT].self;
@@ -196,7 +230,7 @@ struct unit *log_add_report(struct log *log, const struct report *report, struct
 		unit->whole.elapsed = total.elapsed;
 	}
 	describe(unit, report->kind);
-	naming_add_unit(log->naming, unit, report->line, report->name);
+	naming_add_unit(log->naming, unit, report->line, name);
 	log->report_count++;
 	return unit;
 }
@@ -209,6 +243,12 @@ void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count
 	naming_distrust(log->naming);
 	log_warn(log, line, "skipped %zu %s report%s torn by other output; " TORN_ADVICE, count,
 		 compiler, count == 1 ? "" : "s");
+}
+
+void log_unreadable(struct log *log, const char *compiler)
+{
+	log_warn(log, log->line_number, "a row of the %s report is damaged, and was left out",
+		 compiler);
 }
 
 void log_warn(struct log *log, uint64_t line, const char *format, ...)

@@ -11,6 +11,8 @@
 
 #define LOG_MAX_REPORTS 200000
 #define LOG_MAX_ROWS 2000000 /* of one report */
+#define LOG_MAX_ALL_ROWS 20000000
+#define LOG_MAX_NAME_MEBIBYTES 256
 #define LOG_MAX_COUNTERS 10000
 
 struct log;
@@ -38,6 +40,11 @@ bool log_next_line(struct log *log, struct line *line);
 /* See lines_learn_prefix. */
 void log_learn_prefix(struct log *log, const char *heading);
 
+/* label_intern, within the limit on names. */
+label_id log_label(struct log *log, enum label_kind kind, label_id group, struct slice name);
+label_id log_timer(struct log *log, label_id group, struct slice name);
+label_id log_function(struct log *log, struct slice name);
+
 /* Fails the source if a report with this many rows can take no more. */
 bool log_has_room(struct log *log, size_t row_count);
 /* tree_child or tree_aside, within the limit on rows. */
@@ -59,16 +66,8 @@ void log_split_time(struct log *log, struct figures *row, int64_t user, int64_t 
 struct unit *log_add_report(struct log *log, const struct report *report, struct tree *tree);
 /* Reports that were mixed with other output, from this line on, have been skipped. */
 void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count);
+/* The last line looks like a row of this compiler, and cannot be read as one. */
+void log_unreadable(struct log *log, const char *compiler);
 void log_warn(struct log *log, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
-
-static inline label_id timer_named(label_id group, struct slice name)
-{
-	return label_intern(LABEL_TIMER, group, name.text, name.length);
-}
-
-static inline label_id function_named(struct slice name)
-{
-	return label_intern(LABEL_FUNCTION, LABEL_NONE, name.text, name.length);
-}
 
 #endif

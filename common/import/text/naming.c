@@ -129,14 +129,14 @@ void naming_read(struct naming *naming, const struct line *line)
 		read_command(naming, line);
 }
 
-void naming_add_unit(struct naming *naming, struct unit *unit, uint64_t line, const char *name)
+void naming_add_unit(struct naming *naming, struct unit *unit, uint64_t line, label_id name)
 {
 	RESERVE(naming->units, naming->unit_capacity, naming->unit_count + 1);
 	naming->units[naming->unit_count] = (struct named_unit){
 		.unit = unit,
 		.line = line,
 		.order = naming->unit_count,
-		.name = name != NULL && *name != '\0' ? label_get(LABEL_UNIT, name) : LABEL_NONE,
+		.name = name,
 	};
 	naming->unit_count++;
 }

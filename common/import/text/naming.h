@@ -18,8 +18,8 @@ void naming_free(struct naming *naming);
 void naming_read(struct naming *naming, const struct line *line);
 /* The log is known to mix the output of several jobs. */
 void naming_distrust(struct naming *naming);
-/* `name` is the one that the report gives, or NULL. */
-void naming_add_unit(struct naming *naming, struct unit *unit, uint64_t line, const char *name);
+/* `name` is the one that the report gives, or LABEL_NONE. */
+void naming_add_unit(struct naming *naming, struct unit *unit, uint64_t line, label_id name);
 /* Gives every unit a name of its own: its source, else `path`; numbered where several share one. */
 void naming_apply(struct naming *naming, const char *path);
 

@@ -35,7 +35,7 @@ struct open64 {
 	char *subject; /* NULL if the title is missing */
 	struct tree rows;
 	bool closed;
-	uint32_t per_function, block; /* the rows that others go under */
+	uint32_t whole, per_function, block; /* the rows that others go under */
 	size_t block_indent;
 };
 
@@ -89,7 +89,7 @@ static void keep_function(struct open64 *open64, struct log *log)
 	uint32_t *copies = xcalloc(rows->node_count, sizeof(*copies));
 
 	copies[TREE_ROOT] = log_row(log, &open64->functions, TREE_ROOT,
-				    function_named(slice_of(open64->subject)), false);
+				    log_function(log, slice_of(open64->subject)), false);
 	tree_add(&open64->functions, copies[TREE_ROOT],
 		 &(struct figures){ .calls = 1, .known = HAS_CALLS });
 	for (uint32_t i = 1; i < rows->node_count; i++) {
@@ -129,8 +129,8 @@ static void close_unit(struct open64 *open64, struct log *log)
 	struct tree *tree = &open64->rows;
 
 	if (!has_source)
-		tree_reset(tree);
-	const uint32_t whole = find_row(tree, WHOLE);
+		inclusive_reset(tree);
+	const uint32_t whole = has_source ? open64->whole : TREE_ROOT;
 	const struct report report = { &open64_kind, open64->first_line,
 				       has_source ? open64->subject : NULL, whole == TREE_ROOT };
 
@@ -174,8 +174,8 @@ static void open_report(struct open64 *open64, struct log *log, enum scope scope
 	open64->subject = subject;
 	open64->scope = scope;
 	open64->closed = false;
-	open64->per_function = open64->block = TREE_ROOT;
-	tree_reset(&open64->rows);
+	open64->whole = open64->per_function = open64->block = TREE_ROOT;
+	inclusive_reset(&open64->rows);
 }
 
 static bool read_title(struct open64 *open64, struct log *log, const struct line *line)
@@ -204,28 +204,29 @@ static bool read_title(struct open64 *open64, struct log *log, const struct line
 	return false;
 }
 
-static label_id label_of(struct slice name)
+static label_id label_of(struct log *log, struct slice name)
 {
 	if (slice_is(name, "Extended BLock Optimization"))
 		name = slice_of("Extended Block Optimization");
-	return timer_named(LABEL_NONE, name);
+	return log_timer(log, LABEL_NONE, name);
 }
 
 /* Any indent is one level. Most rows with none lie inside the row for the function. */
 static uint32_t place_row(struct open64 *open64, struct log *log, struct slice name, size_t indent)
 {
-	const bool whole_first = open64->rows.node_count > 1 &&
-				 slice_is(slice_of(label_name(open64->rows.nodes[1].label)), WHOLE);
+
 	const bool in_block = open64->block != TREE_ROOT && indent > open64->block_indent;
 	uint32_t parent = in_block ? open64->block : open64->per_function;
 
 	if (parent == TREE_ROOT || slice_is(name, PER_FUNCTION) ||
 	    slice_is(name, "Build Class Hierarchy") || slice_is(name, "Tag propagation"))
-		parent = whole_first ? 1 : TREE_ROOT;
+		parent = open64->whole;
 	/* This one runs inside whichever phases need it. */
-	const uint32_t node = log_row(log, &open64->rows, parent, label_of(name),
+	const uint32_t node = log_row(log, &open64->rows, parent, label_of(log, name),
 				      slice_is(name, "Compute Frequency"));
 
+	if (slice_is(name, WHOLE))
+		open64->whole = node;
 	if (slice_is(name, PER_FUNCTION))
 		open64->per_function = node;
 	if (!in_block) {
@@ -240,18 +241,21 @@ static void read_row(struct open64 *open64, struct log *log, const struct line *
 	const char *cells = find_cells(line->text);
 	struct figures figures;
 
-	if (cells == NULL || !read_cells(log, cells, &figures))
+	if (cells == NULL)
 		return;
 	const struct slice name = slice_between(line->text, cells);
 
-	if (name.length == 0)
+	if (name.length == 0 || !read_cells(log, cells, &figures)) {
+		if (open64->scope != SCOPE_NONE && !open64->closed)
+			log_unreadable(log, open64_kind.compiler);
 		return;
+	}
 	if (open64->scope == SCOPE_NONE || open64->closed ||
 	    (slice_is(name, WHOLE) && open64->rows.node_count > 1))
 		open_report(open64, log, SCOPE_SOURCE, NULL);
 	if (open64->first_line == 0) {
 		open64->first_line = line->number;
-		tree_reset(&open64->functions);
+		inclusive_reset(&open64->functions);
 	}
 	const uint32_t node = place_row(open64, log, name, (size_t)(name.text - line->text));
 

@@ -1,8 +1,8 @@
 /* rustc -Ztime-passes: as text, as lines of JSON, and in the old indented form. */
-#include <ctype.h>
 #include <string.h>
 
 #include "common/import/text/formats.h"
+#include "common/import/text/inclusive.h"
 #include "common/import/text/rustc_passes.h"
 
 #define PLACES 3
@@ -95,7 +95,7 @@ static bool read_text_row(const char *text, bool starts_line, bool in_report, st
 	row->kind = &text_kind;
 	row->elapsed = decimal_scaled(&time, SCALE_SECONDS);
 	row->name = name_before_note(text);
-	return is_blank(*text) && isalpha((unsigned char)row->name.text[0]);
+	return is_blank(*text) && row->name.length > 0 && row->name.text[0] != '-';
 }
 
 static bool scan_json_member(const char **cursor, struct row *row, unsigned *resident_count)
@@ -171,7 +171,7 @@ static void close_crate(struct rustc *rustc, struct log *log, const struct figur
 {
 	if (rustc->report.line == 0)
 		return;
-	tree_reset(&rustc->tree);
+	inclusive_reset(&rustc->tree);
 	rustc_passes_to_tree(&rustc->passes, &rustc->tree);
 	if (total != NULL) {
 		tree_add(&rustc->tree, TREE_ROOT, total);
@@ -208,8 +208,12 @@ static void rustc_read(void *state, struct log *log, const struct line *line)
 	struct rustc *rustc = state;
 	struct row row;
 
-	if (!read_row(rustc, line, &row))
+	if (!read_row(rustc, line, &row)) {
+		if (rustc->report.line != 0 &&
+		    (strstr(line->text, "; rss") != NULL || strstr(line->text, "\"rss_") != NULL))
+			log_unreadable(log, text_kind.compiler);
 		return;
+	}
 	struct figures *figures = &row.pass.figures;
 
 	follow_crates(rustc, log, line, &row);
@@ -218,7 +222,7 @@ static void rustc_read(void *state, struct log *log, const struct line *line)
 	figures->memory = row.pass.has_resident ? row.growth : 0;
 	log_time(log, figures, HAS_ELAPSED, row.elapsed);
 	if (!slice_is(row.name, "total")) {
-		row.pass.label = timer_named(LABEL_NONE, row.name);
+		row.pass.label = log_timer(log, LABEL_NONE, row.name);
 		if (rustc->torn_count == 0 && log_has_room(log, rustc->passes.count))
 			rustc_passes_add(&rustc->passes, &row.pass, row.kind->rounding_ns);
 	} else if (rustc->running > 1) {

@@ -108,10 +108,16 @@ static size_t count_by_memory(const struct rustc_passes *list, const struct rust
 	if (fitting == 0 || !pass->has_resident ||
 	    outermost(list, 1)->resident_after <= pass->resident_before)
 		return 0;
-	for (size_t count = 1; count <= fitting; count++)
-		if (outermost(list, count)->has_resident &&
-		    outermost(list, count)->resident_before == pass->resident_before)
+	for (size_t count = 1; count <= fitting; count++) {
+		const struct rustc_pass *first = outermost(list, count);
+
+		if (!first->has_resident || first->resident_before < pass->resident_before)
+			break;
+		if (first->resident_before == pass->resident_before ||
+		    (count < list->outermost_count &&
+		     outermost(list, count + 1)->resident_after <= pass->resident_before))
 			return count;
+	}
 	return 0;
 }
 

@@ -75,32 +75,42 @@ static void read_each(struct run *run, value_reader *read)
 			read(run);
 }
 
+/* A number that does not fit is implausible, not absent. */
+static bool read_seconds(struct json *json, int64_t *nanoseconds)
+{
+	const bool is_number = json_peek(json) == JSON_NUMBER;
+
+	if (!json_number(json, SCALE_SECONDS, nanoseconds))
+		*nanoseconds = INT64_MAX;
+	return is_number && json_state(json) == JSON_SOUND;
+}
+
 static struct figures read_elapsed(struct run *run)
 {
 	struct figures figures = figures_measured(0);
 	struct json_text key;
-	int64_t wall, user, system;
+	int64_t wall = 0, user = 0, system = 0, memory = 0;
 	bool has_wall = false, has_user = false, has_system = false, has_memory = false;
 
 	if (!json_enter(run->json, JSON_OBJECT))
 		return figures;
 	while (json_next_key(run->json, &key)) {
 		if (json_is(key, "wall"))
-			has_wall = json_number(run->json, SCALE_SECONDS, &wall);
+			has_wall = read_seconds(run->json, &wall);
 		else if (json_is(key, "user"))
-			has_user = json_number(run->json, SCALE_SECONDS, &user);
+			has_user = read_seconds(run->json, &user);
 		else if (json_is(key, "sys"))
-			has_system = json_number(run->json, SCALE_SECONDS, &system);
+			has_system = read_seconds(run->json, &system);
 		else if (json_is(key, "ggc_mem"))
-			has_memory = json_number(run->json, SCALE_NONE, &figures.memory);
+			has_memory = json_number(run->json, SCALE_NONE, &memory);
 		else
 			json_skip(run->json);
 	}
-	const int64_t memory = has_memory ? figures.memory : 0;
 
 	figures = figures_measured(has_memory ? HAS_MEMORY : 0);
-	figures.memory = memory;
-	log_time(run->log, &figures, HAS_ELAPSED, has_wall ? wall : INT64_MAX);
+	figures.memory = has_memory ? memory : 0;
+	if (has_wall)
+		log_time(run->log, &figures, HAS_ELAPSED, wall);
 	if (has_user && has_system)
 		log_split_time(run->log, &figures, user, system);
 	return figures;
@@ -150,7 +160,8 @@ static void add_timevar(struct run *run, const struct timevar *timevar)
 		const struct timevar *child = &timevar->children[i];
 
 		tree_add(&run->tree,
-			 log_row(run->log, &run->tree, node, label_timer(NULL, child->name), true),
+			 log_row(run->log, &run->tree, node,
+				 log_timer(run->log, LABEL_NONE, slice_of(child->name)), true),
 			 &child->figures);
 	}
 	run->any_rows = true;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/import/text/formats.h"
+#include "common/import/text/inclusive.h"
 
 #define PLACES 6
 #define PHASES "Total across all functions"
@@ -102,7 +103,7 @@ static void open_table(struct subzero *subzero, struct log *log, const struct li
 		close_unit(subzero, log);
 	if (subzero->first_line == 0) {
 		subzero->first_line = line->number;
-		tree_reset(&subzero->tree);
+		inclusive_reset(&subzero->tree);
 	}
 	subzero->top = stack == STACK_FOCUS
 			       ? log_row(log, &subzero->tree, TREE_ROOT, function, false)
@@ -130,7 +131,7 @@ static bool read_title(struct subzero *subzero, struct log *log, const struct li
 	while (word > title.text && !is_blank(word[-1]))
 		word--;
 	const label_id function =
-		stack == STACK_FOCUS ? function_named(slice_between(word, end)) : LABEL_NONE;
+		stack == STACK_FOCUS ? log_function(log, slice_between(word, end)) : LABEL_NONE;
 
 	if (subzero->open && subzero->cumulative && !cumulative && stack == subzero->stack &&
 	    function == subzero->function)
@@ -154,7 +155,7 @@ static uint32_t find_path(struct subzero *subzero, struct log *log, struct slice
 		if (dot == NULL)
 			dot = end;
 		node = log_row(log, &subzero->tree, node,
-			       timer_named(LABEL_NONE, slice_between(name, dot)), false);
+			       log_timer(log, LABEL_NONE, slice_between(name, dot)), false);
 		name = dot + 1;
 	}
 	return node;
@@ -167,12 +168,12 @@ static void add_row(struct subzero *subzero, struct log *log, const struct line 
 	uint32_t node;
 
 	if (subzero->stack == STACK_SUMMARY)
-		node = log_row(log, &subzero->tree, TREE_ROOT, function_named(row->name), false);
+		node = log_row(log, &subzero->tree, TREE_ROOT, log_function(log, row->name), false);
 	else if (subzero->cumulative)
 		node = find_path(subzero, log, row->name);
 	else
 		node = log_row(log, &subzero->tree, subzero->top,
-			       timer_named(LABEL_NONE, row->name), false);
+			       log_timer(log, LABEL_NONE, row->name), false);
 	/* A table has each row once, unless the last name has been cut to that of another. */
 	if (subzero->tree.nodes[node].self.known != 0) {
 		subzero->torn |= !line->unended;
@@ -193,8 +194,13 @@ static void subzero_read(void *state, struct log *log, const struct line *line)
 		subzero->open = false;
 		return;
 	}
-	if (read_title(subzero, log, line) || !read_row(line->text, &row))
+	if (read_title(subzero, log, line))
 		return;
+	if (!read_row(line->text, &row)) {
+		if (subzero->open && !subzero->repeats && find_fixed(line->text, PLACES) != NULL)
+			log_unreadable(log, subzero_kind.compiler);
+		return;
+	}
 	if (!subzero->open) {
 		open_table(subzero, log, line, STACK_PHASES, LABEL_NONE);
 		subzero->cumulative = !row.has_running_share;
