@@ -64,8 +64,7 @@ ifneq ($(filter clean,$(MAKECMDGOALS)),)
 endif
 
 -include recorder/recorder.mk recorder/gcc/plugin.mk
-include .make/install.mk tests/tests.mk tests/bench/bench.mk
--include tests/fuzz/fuzz.mk
+include .make/install.mk tests/tests.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 endif

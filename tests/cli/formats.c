@@ -150,10 +150,21 @@ Test(formats, markdown_of_a_comparison_is_short_and_shows_only_changes)
 
 	cr_assert(starts_with(table, "**+465 ms (+88%)"), "%s", table);
 	assert_contains(table, "\n| `pass30` | 1.00 ms | 31.0 ms | +30.0 ms | +3000% |");
-	assert_contains(table, "`pass21`");
-	assert_lacks(table, "`pass20`");
-	assert_contains(table, "- 21 more rows left out, with a net change of +210 ms");
+	assert_contains(table, "`pass16`");
+	assert_lacks(table, "`pass15`");
+	assert_contains(table, "- 16 more rows left out, with a net change of +120 ms");
 	assert_lacks(sh_ok("ptview diff --format markdown --top 99 x.pt y.pt"), "steady");
+}
+
+Test(formats, markdown_of_a_comparison_reaches_a_cause_below_many_wrappers)
+{
+	const char *wrappers = "unit a.c";
+
+	for (int depth = 1; depth <= 20; depth++)
+		wrappers = keep(xasprintf("%s\n%*swrapper e=1", wrappers, 2 * depth, ""));
+	fixture_file("x.pt", keep(xasprintf("%s\n%42sculprit e=1", wrappers, "")));
+	fixture_file("y.pt", keep(xasprintf("%s\n%42sculprit e=9", wrappers, "")));
+	assert_contains(sh_ok("ptview diff --format markdown x.pt y.pt"), "`culprit` |");
 }
 
 Test(formats, text_of_a_comparison_opens_with_the_headline_and_marks_rows)

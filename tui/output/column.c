@@ -189,6 +189,19 @@ static void add_comparison(struct layout *layout, const struct sort *sort)
 		add_sides(layout, column, false);
 }
 
+static bool self_is_total(const struct table *table, struct measure measure)
+{
+	const struct measure self = { .metric = measure.metric, .self = true },
+			     total = { .metric = measure.metric };
+
+	for (uint32_t row = 0; row < table_count(table); row++)
+		for (enum side side = SIDE_A; side <= SIDE_B; side++)
+			if (table_value(table, row, side, self).amount !=
+			    table_value(table, row, side, total).amount)
+				return false;
+	return true;
+}
+
 static void add_clocks(struct layout *layout, enum label_kind by, struct measure lead)
 {
 	const struct table *table = layout->table;
@@ -204,7 +217,7 @@ static void add_clocks(struct layout *layout, enum label_kind by, struct measure
 				    need);
 	}
 	lead.self = !lead.self;
-	if (by != LABEL_UNIT && by != LABEL_FILE)
+	if (by != LABEL_UNIT && by != LABEL_FILE && !(layout->brief && self_is_total(table, lead)))
 		add_measure(layout, lead,
 			    layout->counts_uses ? NEED_SELF_OF_SUBJECT : NEED_FLIPPED);
 }

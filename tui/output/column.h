@@ -37,7 +37,10 @@ struct columns {
  */
 struct columns columns_choose(const struct table *table, enum label_kind by,
 			      const struct sort *sort, size_t width);
-/* The same for paper, where a comparison shows no clock but the sorted one. */
+/*
+ * The same for paper: a comparison shows no clock but the sorted one, and self times go where they
+ * only repeat the totals. It reads every row.
+ */
 struct columns columns_choose_brief(const struct table *table, enum label_kind by,
 				    const struct sort *sort, size_t width);
 /* With a space after each. */

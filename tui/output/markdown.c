@@ -144,7 +144,7 @@ static void write_name(const struct captions *captions, uint32_t row)
 	const char *display = label_display(table_key(page->table, row).label);
 	char *raw = qualifier != NULL ? xasprintf("%s [%s]", display, qualifier) : xstrdup(display);
 	char *whole = printable_in_file(raw), *remark = caption_remark(captions, row);
-	char *name = name_shorten(whole, page->changed_only ? COMPARED_NAME_WIDTH : NAME_WHOLE);
+	char *name = name_shorten(whole, page->digest ? COMPARED_NAME_WIDTH : NAME_WHOLE);
 
 	fputs("| ", page->file);
 	for (unsigned level = caption_indent(page, row); level > 0; level--)

@@ -5,45 +5,70 @@
 
 #include "common/compare/comparison.h"
 
+#define DIGEST_ROWS 15
+
 enum mark {
 	MARK_ABSENT,
 	MARK_CANDIDATE,
 	MARK_KEPT,
 };
 
-/* Marks the first `top` candidates of the ranking as kept, and their ancestors. */
-static void mark_kept(const struct page *page, const uint32_t *ranking, size_t length, size_t top,
-		      uint8_t *marks)
-{
-	const struct measure measure = page->sheet->sort.measure;
+/* Which rows a page keeps: the first of this order, and their ancestors. */
+struct choice {
+	struct sort sort;
+	size_t rows;	    /* how many, besides ancestors */
+	size_t rows_in_all; /* no more are taken once there are so many, with ancestors */
+	bool changed_only;
+};
 
-	for (size_t i = 0; i < length && top > 0; i++) {
+/* In a tree the largest totals are only wrappers, so a digest goes by self figures. */
+static struct choice choice_of(const struct page *page)
+{
+	const struct sheet *sheet = page->sheet;
+	struct choice choice = { sheet->sort, sheet->top > 0 ? sheet->top : SIZE_MAX, SIZE_MAX,
+				 page->digest };
+
+	if (page->digest && sheet->top == 0) {
+		choice.sort.measure.self |= sheet->query->nested;
+		choice.rows_in_all = DIGEST_ROWS;
+	}
+	return choice;
+}
+
+static void mark_kept(const struct table *table, struct choice choice, const uint32_t *ranking,
+		      size_t length, uint8_t *marks)
+{
+	size_t taken = 0, kept = 0;
+
+	for (size_t i = 0; i < length && taken < choice.rows && kept < choice.rows_in_all; i++) {
 		if (marks[ranking[i]] == MARK_ABSENT ||
-		    (page->changed_only &&
-		     table_change(page->table, ranking[i], measure).amount == 0))
+		    (choice.changed_only &&
+		     table_change(table, ranking[i], choice.sort.measure).amount == 0))
 			continue;
-		top--;
+		taken++;
 		for (uint32_t row = ranking[i]; row != ROW_NONE && marks[row] != MARK_KEPT;
-		     row = table_key(page->table, row).parent)
+		     row = table_key(table, row).parent) {
 			marks[row] = MARK_KEPT;
+			kept++;
+		}
 	}
 }
 
-static void keep_costliest(struct page *page, size_t top)
+static void keep_costliest(struct page *page)
 {
-	const struct sheet *sheet = page->sheet;
+	const struct choice choice = choice_of(page);
 	uint8_t *marks = xcalloc(table_count(page->table), sizeof(*marks));
 	size_t count = 0;
 
 	for (size_t i = 0; i < page->count; i++)
 		marks[page->rows[i]] = MARK_CANDIDATE;
-	if (sheet->query->nested && sheet->sort.key != SORT_NAME) {
-		uint32_t *ranking = table_ranking(page->table, &sheet->sort);
+	if (page->sheet->query->nested && choice.sort.key != SORT_NAME) {
+		uint32_t *ranking = table_ranking(page->table, &choice.sort);
 
-		mark_kept(page, ranking, table_count(page->table), top, marks);
+		mark_kept(page->table, choice, ranking, table_count(page->table), marks);
 		free(ranking);
 	} else {
-		mark_kept(page, page->rows, page->count, top, marks);
+		mark_kept(page->table, choice, page->rows, page->count, marks);
 	}
 	for (size_t i = 0; i < page->count; i++)
 		if (marks[page->rows[i]] == MARK_KEPT)
@@ -52,10 +77,10 @@ static void keep_costliest(struct page *page, size_t top)
 	free(marks);
 }
 
-struct page page_open(const struct sheet *sheet, FILE *file, size_t top, bool changed_only)
+struct page page_open(const struct sheet *sheet, FILE *file, bool digest)
 {
 	struct page page = {
-		.sheet = sheet, .table = sheet->table, .file = file, .changed_only = changed_only
+		.sheet = sheet, .table = sheet->table, .file = file, .digest = digest
 	};
 
 	if (sheet->order == NULL) {
@@ -66,8 +91,8 @@ struct page page_open(const struct sheet *sheet, FILE *file, size_t top, bool ch
 		page.rows = xcalloc(page.count, sizeof(*page.rows));
 		memcpy(page.rows, sheet->order, page.count * sizeof(*page.rows));
 	}
-	if (changed_only || (top > 0 && top < page.count))
-		keep_costliest(&page, top > 0 ? top : page.count);
+	if (digest || (sheet->top > 0 && sheet->top < page.count))
+		keep_costliest(&page);
 	return page;
 }
 

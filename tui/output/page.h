@@ -10,11 +10,10 @@ struct page {
 	FILE *file;
 	uint32_t *rows; /* depth first, each after its parent */
 	size_t count;
-	bool changed_only; /* rows with no change in or below them were left out */
+	bool digest; /* of a comparison, for a pull request: only the largest changes */
 };
 
-/* With `changed_only`, a comparison loses its unchanged rows. `top` is as in the sheet. */
-struct page page_open(const struct sheet *sheet, FILE *file, size_t top, bool changed_only);
+struct page page_open(const struct sheet *sheet, FILE *file, bool digest);
 void page_close(struct page *page);
 
 /* Is there an index-th row, and is the file still sound? */

@@ -9,8 +9,6 @@
 #include "common/compare/explain.h"
 #include "tui/output/page.h"
 
-#define PULL_REQUEST_ROWS 10
-
 static const struct {
 	const char *name, *ending;
 	void (*write)(const struct page *page);
@@ -65,10 +63,9 @@ struct strings sheet_warnings(const struct sheet *sheet)
 
 int sheet_write(const struct sheet *sheet, enum format format, FILE *file)
 {
-	const bool for_pull_request =
+	const bool digest =
 		format == FORMAT_MARKDOWN && table_compares(sheet->table) && sheet->order == NULL;
-	const size_t top = sheet->top == 0 && for_pull_request ? PULL_REQUEST_ROWS : sheet->top;
-	struct page page = page_open(sheet, file, top, for_pull_request);
+	struct page page = page_open(sheet, file, digest);
 
 	errno = EIO;
 	formats[format].write(&page);
