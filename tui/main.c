@@ -4,6 +4,7 @@
 
 #include "tui/commands/commands.h"
 #include "tui/output/message.h"
+#include "tui/record/record.h"
 
 static const struct {
 	const char *name;
@@ -41,6 +42,8 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+	if (argc > 0 && record_is_wrapper(argv[0]))
+		return record_wrapper_main(argc, argv);
 	setlocale(LC_CTYPE, "");
 	survive(SIGPIPE);
 	survive(SIGXFSZ);

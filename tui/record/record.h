@@ -26,7 +26,7 @@ struct record_result {
 	uint32_t run;	  /* that they were given, from 0 */
 	struct strings
 		notes; /* a line each: what was not recorded, why, and what to do. Raw bytes */
-	struct strings costs; /* the lines that list the costliest units and functions. Raw bytes */
+	struct strings costs; /* the lines that list the costliest units and functions. Printable */
 	char *error;	      /* why the trace could not be written; or NULL */
 };
 

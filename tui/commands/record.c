@@ -1,0 +1,94 @@
+#include "tui/record/record.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+
+#include "tui/commands/commands.h"
+#include "tui/commands/usage.h"
+#include "tui/output/message.h"
+#include "tui/output/number.h"
+
+enum {
+	FLAG_APPEND = FLAG_LONG_ONLY,
+	FLAG_GRANULARITY,
+};
+
+static const struct flag flags[] = {
+	{ 'o', "output", "FILE", "write the trace to FILE (trace.pt)" },
+	{ FLAG_APPEND, "append", NULL, "add a run to the file, and keep those it holds" },
+	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
+	  "Clang drops shorter spans (500); 0 keeps all" },
+	{ 'q', "quiet", NULL, "end with warnings only, and no summary" },
+	{ 0 },
+};
+
+static const struct usage usage = {
+	.command = "record",
+	.synopsis = "[OPTION]... -- COMMAND...",
+	.about = "Runs a build unchanged, and records each compile by GCC, Clang or a program\n"
+		 "linked with libptrec in one trace. The exit status is the command's.\n",
+	.flags = { flags },
+	.runs_command = true,
+};
+
+static void summarise(const struct record_options *options, const struct record_result *result)
+{
+	const struct number units = number_count((int64_t)result->units);
+	const char *plural = result->units == 1 ? "" : "s";
+
+	if (options->append)
+		message("recorded %s unit%s as run %" PRIu32 " of %s", units.text, plural,
+			result->run + 1, options->output);
+	else
+		message("recorded %s unit%s in %s", units.text, plural, options->output);
+	for (size_t i = 0; i < result->costs.count; i++)
+		fprintf(stderr, "%s\n", result->costs.items[i]);
+}
+
+/* A shell stops a loop or a script only if the signal itself ended the command. */
+static void end_by(int signal_number)
+{
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+	signal(signal_number, SIG_DFL);
+	raise(signal_number);
+}
+
+int record_main(int argc, char **argv)
+{
+	struct record_options options = { .output = "trace.pt",
+					  .granularity_us = RECORD_DEFAULT_GRANULARITY_US };
+	struct record_result result;
+	bool quiet = false;
+
+	for (int flag; (flag = usage_next(&usage, argc, argv)) != -1;) {
+		if (flag == 'o')
+			options.output = optarg;
+		else if (flag == 'q')
+			quiet = true;
+		else if (flag == FLAG_APPEND)
+			options.append = true;
+		else if (flag == FLAG_GRANULARITY)
+			options.granularity_us =
+				(uint32_t)usage_number("--granularity", optarg, 0, INT32_MAX);
+	}
+	if (optind == argc)
+		usage_error("record needs a command, as in: ptview record -- make");
+	if (options.output[0] == '\0')
+		usage_error("-o needs the name of a file");
+
+	const bool written = record_command(argv + optind, &options, &result);
+	const int status = !written && result.status == 0 ? EXIT_TROUBLE : result.status;
+
+	for (size_t i = 0; i < result.notes.count; i++)
+		message("%s", result.notes.items[i]);
+	if (!written)
+		message("%s", result.error);
+	else if (result.units > 0 && !quiet)
+		summarise(&options, &result);
+	record_result_free(&result);
+	if (result.signal != 0)
+		end_by(result.signal);
+	return status;
+}

@@ -1,0 +1,149 @@
+#include "tui/record/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/import/load.h"
+
+#define COPY_BLOCK (256 * 1024)
+
+static char *system_error(const char *path)
+{
+	return xasprintf("%s: %s", path, strerror(errno));
+}
+
+static bool has_contents(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+static char *check_is_trace(const char *path)
+{
+	char magic[PT_MAGIC_SIZE];
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd == -1)
+		return system_error(path);
+
+	const size_t length = file_read_at(fd, magic, sizeof(magic), 0);
+
+	close(fd);
+	if (memcmp(magic, PT_MAGIC, length) == 0)
+		return NULL;
+	return xasprintf("%s: not a .pt trace, so it is left alone; name another file with -o",
+			 path);
+}
+
+static char *find_next_run(const struct record_options *options, uint32_t *run)
+{
+	char *error = NULL;
+
+	*run = 0;
+	if (!options->append || !has_contents(options->output))
+		return NULL;
+
+	struct trace *trace =
+		load_trace(&options->output, 1, &(struct load_options){ .lazy = true }, &error);
+
+	if (trace == NULL)
+		return error;
+	if (trace_unit_count(trace) > 0)
+		*run = trace_run(trace, trace_run_count(trace) - 1) + 1;
+	trace_free(trace);
+	return *run > PT_MAX_RUN ? xasprintf("%s: no room for another run", options->output) : NULL;
+}
+
+char *destination_check(const struct record_options *options)
+{
+	const char *path = options->output;
+	char *error = has_contents(path) ? check_is_trace(path) : NULL;
+	struct stat status;
+	uint32_t run;
+
+	if (error != NULL || (error = find_next_run(options, &run)) != NULL)
+		return error;
+	/* To open a pipe and close it again would end its reader. */
+	if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+		return NULL;
+
+	struct replacement *trial = replacement_begin(path);
+
+	if (trial == NULL)
+		return system_error(path);
+	replacement_abandon(trial);
+	return NULL;
+}
+
+static int copy_file(const char *path, int to)
+{
+	const int from = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (from == -1)
+		return -1;
+
+	char *block = xmalloc(COPY_BLOCK);
+	ssize_t length;
+
+	while ((length = read(from, block, COPY_BLOCK)) > 0 &&
+	       file_write_all(to, block, (size_t)length) == 0)
+		continue;
+
+	const int cause = errno;
+
+	free(block);
+	close(from);
+	errno = cause;
+	return length == 0 ? 0 : -1;
+}
+
+/* Two traces end to end are a trace, so earlier runs keep their very bytes. */
+static int put_in_place(const struct record_options *options, const char *scratch)
+{
+	struct replacement *file = replacement_begin(options->output);
+
+	if (file == NULL)
+		return -1;
+	if ((options->append && has_contents(options->output) &&
+	     copy_file(options->output, replacement_fd(file)) == -1) ||
+	    copy_file(scratch, replacement_fd(file)) == -1) {
+		replacement_abandon(file);
+		return -1;
+	}
+	return replacement_commit(file);
+}
+
+/* The folder, as the file itself is replaced or may not exist yet. */
+static int lock_folder(const char *path)
+{
+	char *copy = xstrdup(path);
+	const int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd != -1)
+		flock(fd, LOCK_EX);
+	free(copy);
+	return fd;
+}
+
+char *destination_store(const struct record_options *options, struct harvest *harvest,
+			const char *scratch, uint32_t *run)
+{
+	const int lock = options->append ? lock_folder(options->output) : -1;
+	char *error = find_next_run(options, run);
+
+	if (error == NULL && harvest_save(harvest, scratch, *run) == -1)
+		error = system_error(scratch);
+	if (error == NULL && put_in_place(options, scratch) == -1)
+		error = system_error(options->output);
+	if (lock != -1)
+		close(lock);
+	return error;
+}

@@ -1,0 +1,15 @@
+/* The trace that a recording ends up in. Errors are lines for the caller to free; NULL is none. */
+#ifndef RECORD_DESTINATION_H
+#define RECORD_DESTINATION_H
+
+#include "tui/record/harvest.h"
+#include "tui/record/record.h"
+
+/* Before the build, so that it does not run in vain. */
+char *destination_check(const struct record_options *options);
+
+/* Saves the harvest in `scratch`, and from there, in one step, in the output. Sets its `run`. */
+char *destination_store(const struct record_options *options, struct harvest *harvest,
+			const char *scratch, uint32_t *run);
+
+#endif

@@ -1,0 +1,32 @@
+/* Reads what the hook noted in each Clang process. */
+#ifndef RECORD_JOB_H
+#define RECORD_JOB_H
+
+#include "common/base/map.h"
+#include "common/base/strings.h"
+#include "common/format/job.h"
+
+struct job {
+	struct job_usage usage;
+	struct strings words; /* owns the strings below */
+	const char *directory, *program;
+	const char *source; /* NULL if unknown */
+	bool compiles;	    /* and does not just preprocess */
+};
+
+/* Starts zeroed. */
+struct jobs {
+	struct job *items;
+	size_t count, capacity;
+	struct map by_name;
+};
+
+void jobs_read(struct jobs *jobs, const char *folder);
+/* The job that wrote this trace, or NULL. */
+const struct job *jobs_find(const struct jobs *jobs, const char *trace_path);
+void jobs_free(struct jobs *jobs);
+
+/* Sets the keys for its directory, command, flags and granularity. */
+void job_describe(const struct job *job, struct strings *meta);
+
+#endif

@@ -1,0 +1,181 @@
+#include "tui/record/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+
+/* As in the shell. */
+enum {
+	STATUS_CANNOT_RUN = 126,
+	STATUS_NOT_FOUND = 127,
+	STATUS_SIGNALLED = 128,
+};
+
+static bool asks_to_stop(int signal_number)
+{
+	return signal_number != SIGCHLD && signal_number != SIGUSR1 && signal_number != SIGUSR2;
+}
+
+void process_hold_signals(struct held_signals *signals)
+{
+	static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
+	struct sigaction action;
+
+	sigemptyset(&signals->held);
+	sigaddset(&signals->held, SIGCHLD);
+	for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
+		if (sigaction(passed_on[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+			sigaddset(&signals->held, passed_on[i]);
+	}
+	/* If SIGCHLD were ignored, there would be no status to wait for. */
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &signals->child_before);
+	sigprocmask(SIG_BLOCK, &signals->held, &signals->mask_before);
+}
+
+static void restore_signals(const struct held_signals *signals)
+{
+	sigaction(SIGCHLD, &signals->child_before, NULL);
+	sigprocmask(SIG_SETMASK, &signals->mask_before, NULL);
+}
+
+bool process_release_signals(const struct held_signals *signals)
+{
+	bool asked = false;
+	int pending;
+
+	while ((pending = sigtimedwait(&signals->held, NULL, &(struct timespec){ 0 })) > 0)
+		asked |= asks_to_stop(pending);
+	restore_signals(signals);
+	return asked;
+}
+
+/* In the child. A failure's errno goes to `report`, which a successful exec closes. */
+static _Noreturn void become_command(char *const *argv, const struct strings *environment,
+				     int log_fd, int report)
+{
+	for (size_t i = 0; i < environment->count; i++)
+		putenv(environment->items[i]);
+	if (log_fd != 0) {
+		dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+		dup2(log_fd, STDOUT_FILENO);
+		dup2(log_fd, STDERR_FILENO);
+	}
+	execvp(argv[0], argv);
+
+	const int cause = errno;
+
+	file_write_all(report, &cause, sizeof(cause));
+	_exit(STATUS_CANNOT_RUN);
+}
+
+/* Returns the child, or -1 and errno. */
+static pid_t start_command(char *const *argv, const struct strings *environment, int log_fd,
+			   const struct held_signals *signals)
+{
+	int report[2];
+
+	if (pipe2(report, O_CLOEXEC) == -1)
+		return -1;
+	fflush(NULL);
+
+	pid_t child = fork();
+	int cause = errno;
+
+	if (child == 0) {
+		restore_signals(signals);
+		become_command(argv, environment, log_fd, report[1]);
+	}
+	close(report[1]);
+	if (child != -1 && read(report[0], &cause, sizeof(cause)) == sizeof(cause)) {
+		waitpid(child, NULL, 0);
+		child = -1;
+	}
+	close(report[0]);
+	errno = cause;
+	return child;
+}
+
+static int wait_for_command(pid_t child, const struct held_signals *signals, bool *interrupted)
+{
+	int status = 0;
+	siginfo_t signal;
+
+	while (waitpid(child, &status, WNOHANG) == 0) {
+		if (sigwaitinfo(&signals->held, &signal) == -1 || signal.si_signo == SIGCHLD)
+			continue;
+		*interrupted |= asks_to_stop(signal.si_signo);
+		/* The terminal sends its keys' signals to the command too. */
+		if (signal.si_code != SI_KERNEL || signal.si_signo == SIGHUP)
+			kill(child, signal.si_signo);
+	}
+	return status;
+}
+
+bool process_run(char *const *argv, const struct strings *environment, int log_fd,
+		 const struct held_signals *signals, struct record_result *result)
+{
+	const pid_t child = start_command(argv, environment, log_fd, signals);
+
+	if (child == -1) {
+		result->status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+		strings_add(&result->notes, "cannot run %s: %s", argv[0], strerror(errno));
+		return false;
+	}
+
+	const int status = wait_for_command(child, signals, &result->interrupted);
+
+	result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	result->status =
+		result->signal != 0 ? STATUS_SIGNALLED + result->signal : WEXITSTATUS(status);
+	return true;
+}
+
+static char *read_to_end(int fd)
+{
+	char *text = NULL;
+	size_t length = 0, capacity = 0;
+	ssize_t count;
+
+	do {
+		RESERVE(text, capacity, length + BUFSIZ + 1);
+		count = read(fd, text + length, BUFSIZ);
+		length += count > 0 ? (size_t)count : 0;
+	} while (count > 0 || (count == -1 && errno == EINTR));
+	text[length] = '\0';
+	return text;
+}
+
+char *process_output(const char *const *argv, bool with_errors)
+{
+	posix_spawn_file_actions_t actions;
+	int output[2];
+	pid_t child;
+
+	if (pipe2(output, O_CLOEXEC) == -1)
+		return xstrdup("");
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDWR, 0);
+	posix_spawn_file_actions_adddup2(&actions, with_errors ? STDOUT_FILENO : STDIN_FILENO,
+					 STDERR_FILENO);
+
+	const bool started =
+		posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ) == 0;
+
+	posix_spawn_file_actions_destroy(&actions);
+	close(output[1]);
+
+	char *text = read_to_end(output[0]);
+
+	close(output[0]);
+	if (started)
+		waitpid(child, NULL, 0);
+	return text;
+}

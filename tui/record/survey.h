@@ -1,0 +1,29 @@
+/* Finds the Clangs that a build is likely to run, and the configuration files that they read. */
+#ifndef RECORD_SURVEY_H
+#define RECORD_SURVEY_H
+
+#include "common/base/strings.h"
+
+#define SURVEY_OLDEST_CLANG 16 /* the first that can be told where its trace goes */
+
+/* Of the files that Clang looks for by default. It reads one of each kind. */
+enum {
+	CONFIG_BY_NAME = 1 << 0,   /* clang.cfg, clang++.cfg */
+	CONFIG_BY_TARGET = 1 << 1, /* x86_64-pc-linux-gnu.cfg */
+};
+
+/* Starts zeroed. */
+struct survey {
+	struct strings programs; /* real paths */
+	struct strings targets;	 /* their default triples */
+	unsigned taken;		 /* the kinds of file that any of them has */
+	bool has_old;
+};
+
+/* Those that are named in the command, $CC or $CXX, or found on $PATH. */
+void survey_likely(struct survey *survey, char *const *argv);
+/* Returns the kinds of file that this one has; none if it was surveyed before. */
+unsigned survey_one(struct survey *survey, const char *program);
+void survey_free(struct survey *survey);
+
+#endif

@@ -1,0 +1,94 @@
+#include "tui/record/workspace.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/format/job.h"
+
+#define REMOVAL_TRIES 5
+#define OPEN_FOLDERS 8
+
+/* The path goes into variables that are split at spaces and colons. */
+static char *usable_temporary_folder(void)
+{
+	char *folder = realpath(file_temporary_folder(), NULL);
+
+	if (folder != NULL && strpbrk(folder, " :") == NULL && access(folder, W_OK) == 0)
+		return folder;
+	free(folder);
+	return xstrdup("/tmp");
+}
+
+int workspace_open(struct workspace *workspace)
+{
+	char *parent = usable_temporary_folder();
+
+	*workspace =
+		(struct workspace){ .folder = xasprintf("%s" WORKSPACE_PREFIX "XXXXXX", parent) };
+	free(parent);
+	if (mkdtemp(workspace->folder) == NULL) {
+		free(workspace->folder);
+		workspace->folder = NULL;
+		return -1;
+	}
+	return mkdir(workspace_path(workspace, JOB_TRACES), 0700);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+	(void)status;
+	(void)kind;
+	(void)walk;
+	remove(path);
+	return 0;
+}
+
+void workspace_close(struct workspace *workspace)
+{
+	/* Compilers that outlive an interrupted build may still be making files. */
+	for (int i = 0; workspace->folder != NULL && i < REMOVAL_TRIES; i++) {
+		if (nftw(workspace->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) ==
+			    -1 &&
+		    access(workspace->folder, F_OK) == -1)
+			break;
+	}
+	free(workspace->folder);
+	strings_free(&workspace->environment);
+	strings_free(&workspace->paths);
+}
+
+const char *workspace_path(struct workspace *workspace, const char *name)
+{
+	strings_add(&workspace->paths, "%s/%s", workspace->folder, name);
+	return workspace->paths.items[workspace->paths.count - 1];
+}
+
+char *workspace_program(void)
+{
+	return realpath("/proc/self/exe", NULL);
+}
+
+char *workspace_library(const char *name)
+{
+	static const char *const folders[] = { ".", "../lib/ptview" };
+	char *program = workspace_program();
+	char *found = NULL;
+
+	if (program == NULL)
+		return NULL;
+	*strrchr(program, '/') = '\0';
+	for (size_t i = 0; i < COUNT_OF(folders) && found == NULL; i++) {
+		char *path = xasprintf("%s/%s/%s", program, folders[i], name);
+
+		found = realpath(path, NULL);
+		free(path);
+	}
+	free(program);
+	return found;
+}
