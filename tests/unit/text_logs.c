@@ -285,8 +285,22 @@ Test(text_logs, unrelated_text_is_passed_over)
 		"{\"$schema\": \"sarif-schema-2.1.0.json\", \"runs\": [{\"results\": []}]}\n",
 	};
 
-	for (size_t i = 0; i < COUNT_OF(texts); i++)
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
 		assert_contains(refusal_of(texts[i]), "no compiler's timings");
+		/* With a colour code, every format gets to see it. */
+		assert_contains(refusal_of(joined("\x1b[0m", texts[i])), "no compiler's timings");
+	}
+}
+
+Test(text_logs, a_lone_row_is_found_at_any_offset)
+{
+	static const char row[] = "\ntime:   0.120; rss:   43MB\texpand_widgets\n";
+
+	for (int offset = 8150; offset < 8200; offset++) {
+		const char *text = keep(xasprintf("%*s%s", offset, "", row));
+
+		cr_assert_eq(import_bytes(text, strlen(text)), 1, "at %d", offset);
+	}
 }
 
 Test(text_logs, a_binary_file_is_passed_over_but_not_a_stray_nul)
@@ -306,7 +320,8 @@ Test(text_logs, a_line_past_the_limit_ends_the_reading)
 	char *line = keep(xcalloc(length + 1, 1));
 
 	memset(line, 'x', length);
-	assert_contains(refusal_of(line), "line 1 is longer than the limit of 32 MiB");
+	assert_contains(refusal_of(joined(line, sample(GCC))),
+			"line 1 is longer than the limit of 32 MiB");
 	assert_contains(warnings_of(log_of(joined(sample(GCC), line))), "the rest was not read");
 }
 

@@ -8,9 +8,7 @@
 
 #define MAX_LINE ((size_t)LINES_MAX_MEBIBYTES << 20)
 #define MAX_PREFIX 256
-#define FIRST_BLOCK 8192
 #define BLOCK 65536
-#define BINARY_NULS 8 /* in the first block; random bytes have 32 */
 
 struct lines {
 	struct input *input;
@@ -22,28 +20,23 @@ struct lines {
 	char prefix[MAX_PREFIX];
 };
 
-/* Reads on, turning NULs into spaces. Returns how many there were. */
-static size_t fill(struct lines *lines, size_t size)
+/* Reads on, turning stray NULs into spaces. */
+static void fill(struct lines *lines)
 {
-	size_t nuls = 0;
-
 	if (lines->start > 0) {
 		lines->end -= lines->start;
 		memmove(lines->buffer, lines->buffer + lines->start, lines->end);
 		lines->start = 0;
 	}
-	RESERVE(lines->buffer, lines->capacity, lines->end + size + 1);
+	RESERVE(lines->buffer, lines->capacity, lines->end + BLOCK + 1);
 	char *block = lines->buffer + lines->end;
-	const size_t length = input_read(lines->input, block, size);
+	const size_t length = input_read(lines->input, block, BLOCK);
 
 	block[length] = '\0';
-	for (char *nul = strchr(block, '\0'); nul < block + length; nul = strchr(nul, '\0')) {
+	for (char *nul = strchr(block, '\0'); nul < block + length; nul = strchr(nul, '\0'))
 		*nul = ' ';
-		nuls++;
-	}
 	lines->end += length;
-	lines->ended = length < size;
-	return nuls;
+	lines->ended = length < BLOCK;
 }
 
 struct lines *lines_open(struct input *input)
@@ -51,10 +44,7 @@ struct lines *lines_open(struct input *input)
 	struct lines *lines = xcalloc(1, sizeof(*lines));
 
 	lines->input = input;
-	if (fill(lines, FIRST_BLOCK) >= BINARY_NULS) {
-		lines->start = lines->end;
-		lines->ended = true;
-	}
+	fill(lines);
 	return lines;
 }
 
@@ -86,7 +76,7 @@ static char *next_raw(struct lines *lines, struct line *line)
 		}
 		if (lines->start + length < lines->end || lines->ended)
 			break;
-		fill(lines, BLOCK);
+		fill(lines);
 	}
 	if (lines->start == lines->end)
 		return NULL;

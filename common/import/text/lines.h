@@ -19,7 +19,7 @@ struct line {
 	bool unended;	 /* the input stops here, perhaps in the middle of a word */
 };
 
-/* A binary input has no lines. `input` is borrowed. */
+/* `input` is borrowed. */
 struct lines *lines_open(struct input *input);
 void lines_close(struct lines *lines);
 

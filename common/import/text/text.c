@@ -2,13 +2,14 @@
 
 #include "common/import/import.h"
 #include "common/import/text/formats.h"
+#include "common/import/text/sift.h"
 
 static const struct text_format *const formats[] = {
 	&gcc_format,	&sarif_format,	 &llvm_table_format, &llvm_json_format, &rustc_format,
 	&open64_format, &subzero_format, &graal_format,	     &graal_csv_format,
 };
 
-void import_text(struct source *source, struct input *input)
+static void read_log(struct source *source, struct input *input)
 {
 	struct log *log = log_open(source, input);
 	void *states[COUNT_OF(formats)];
@@ -24,4 +25,10 @@ void import_text(struct source *source, struct input *input)
 		free(states[i]);
 	}
 	log_close(log);
+}
+
+void import_text(struct source *source, struct input *input)
+{
+	if (sift_may_hold_reports(input))
+		read_log(source, input);
 }
