@@ -48,7 +48,7 @@ Test(merge, shards_combine_in_any_order)
 Test(merge, passes_over_its_own_output_in_a_folder)
 {
 	sh_ok("ptview merge -o once.pt in && ptview merge -o in/all.pt in && "
-	      "ptview merge -o in/all.pt ./in/");
+	      "ptview merge -o ./in/../in/all.pt in");
 	check_same_answers("once.pt", "in/all.pt");
 }
 

@@ -1,13 +1,13 @@
 #include "tui/output/name.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/strings.h"
+#include "common/base/alloc.h"
+#include "common/model/cxx_token.h"
 #include "tui/output/printable.h"
 
-#define OPERATOR "operator"
+#define OPENERS "<([{"
 
 /* A name with its brackets paired. */
 struct outline {
@@ -17,29 +17,12 @@ struct outline {
 	size_t deepest;	 /* no nesting of brackets is deeper */
 };
 
-static bool is_word_character(char character)
+/* Takes the brackets of "operator<" and "->" with it. An opening bracket stands alone. */
+static struct cxx_token token_at(const char *text)
 {
-	return isalnum((unsigned char)character) || character == '_';
-}
-
-static bool operator_at(const char *text, size_t at)
-{
-	return text[at] == OPERATOR[0] && starts_with(text + at, OPERATOR) &&
-	       (at == 0 || !is_word_character(text[at - 1])) &&
-	       !is_word_character(text[at + strlen(OPERATOR)]);
-}
-
-/* The length of an operator or arrow at `at`, whose brackets pair with nothing; else 0. */
-static size_t false_brackets_at(const char *text, size_t at)
-{
-	static const char *const symbols[] = { "<=>", "<<", ">>", "->", "<", ">", "()", "[]" };
-
-	if (!operator_at(text, at))
-		return text[at] == '-' && text[at + 1] == '>' ? 2 : 0;
-	for (size_t i = 0; i < COUNT_OF(symbols); i++)
-		if (starts_with(text + at + strlen(OPERATOR), symbols[i]))
-			return strlen(OPERATOR) + strlen(symbols[i]);
-	return 0;
+	if (strchr(OPENERS, *text) != NULL)
+		return (struct cxx_token){ CXX_SIGN, text, 1 };
+	return cxx_token_next(&text);
 }
 
 static bool pairs_with(char opener, char closer)
@@ -53,12 +36,8 @@ static struct outline outline_of(const char *text)
 	size_t *open = xcalloc(outline.length, sizeof(*open)), depth = 0;
 
 	outline.closers = xcalloc(outline.length, sizeof(*outline.closers));
-	for (size_t at = 0; at < outline.length; at++) {
-		const size_t skipped = false_brackets_at(text, at);
-
-		if (skipped > 0) {
-			at += skipped - 1;
-		} else if (strchr("<([{", text[at]) != NULL) {
+	for (size_t at = 0; at < outline.length; at += token_at(text + at).length) {
+		if (strchr(OPENERS, text[at]) != NULL) {
 			open[depth++] = at;
 			outline.deepest = depth > outline.deepest ? depth : outline.deepest;
 		} else if (strchr(">)]}", text[at]) != NULL) {
@@ -140,10 +119,11 @@ static char *without_scopes(const char *text, size_t width)
 		printable_suffix(text, width > ellipsis_width ? width - ellipsis_width : 0);
 	char *result = NULL;
 
-	for (size_t at = 0; at < outline.length && result == NULL; at++) {
+	for (size_t at = 0; at < outline.length && result == NULL;
+	     at += token_at(text + at).length) {
 		const bool scope = text[at] == ':' && text[at + 1] == ':';
 
-		if (operator_at(text, at) || parameters_at(&outline, at))
+		if (token_at(text + at).kind == CXX_OPERATOR || parameters_at(&outline, at))
 			break;
 		if (outline.closers[at] != 0) {
 			at = outline.closers[at];
