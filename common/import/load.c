@@ -22,6 +22,7 @@ struct loading {
 	struct gathering found;
 	struct map previous; /* from a file's inode to its index among the previous sources */
 	struct outcome *outcomes;
+	size_t *order; /* largest file first, so that no core is left with a long one at the end */
 };
 
 static bool is_unchanged(const struct source *source, const struct found_file *file)
@@ -37,9 +38,10 @@ static bool is_unchanged(const struct source *source, const struct found_file *f
 	       memcmp(&before->st_ctim, &now->st_ctim, sizeof(now->st_ctim)) == 0;
 }
 
-static void load_job(void *context, unsigned worker, size_t index)
+static void load_job(void *context, unsigned worker, size_t turn)
 {
 	const struct loading *loading = context;
+	const size_t index = loading->order[turn];
 	const struct found_file *file = &loading->found.files[index];
 	struct outcome *outcome = &loading->outcomes[index];
 	const uint32_t previous = map_get(&loading->previous, file->status.st_ino);
@@ -63,6 +65,15 @@ static char *gather_all(struct loading *loading, const char *const *paths, size_
 	return NULL;
 }
 
+static int compare_sizes(const void *first, const void *second, void *context)
+{
+	const struct found_file *files = context;
+	const off_t left = files[*(const size_t *)first].status.st_size;
+	const off_t right = files[*(const size_t *)second].status.st_size;
+
+	return (left < right) - (left > right);
+}
+
 static bool open_all(struct loading *loading)
 {
 	const struct load_options *options = loading->options;
@@ -77,6 +88,10 @@ static bool open_all(struct loading *loading)
 	for (uint32_t i = 0; options->previous != NULL && i < options->previous->source_count; i++)
 		map_put(&loading->previous, options->previous->sources[i]->status.st_ino, i);
 	loading->outcomes = xcalloc(found->count, sizeof(*loading->outcomes));
+	loading->order = xcalloc(found->count, sizeof(*loading->order));
+	for (size_t i = 0; i < found->count; i++)
+		loading->order[i] = i;
+	qsort_r(loading->order, found->count, sizeof(*loading->order), compare_sizes, found->files);
 	return parallel_for(found->count, load_job, loading, options->progress);
 }
 
@@ -177,6 +192,7 @@ struct trace *load_trace(const char *const *paths, size_t count, const struct lo
 	for (size_t i = 0; loading.outcomes != NULL && i < loading.found.count; i++)
 		source_release(loading.outcomes[i].source);
 	free(loading.outcomes);
+	free(loading.order);
 	map_free(&loading.previous);
 	gather_free(&loading.found);
 	return trace;
