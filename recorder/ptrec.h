@@ -82,6 +82,13 @@ PTREC_API void ptrec_stop(ptrec_timer timer);
 /* Stops one and starts the other on one reading of the clock. Either may be 0. */
 PTREC_API void ptrec_switch(ptrec_timer from, ptrec_timer to);
 
+struct ptrec_figures {
+	int64_t elapsed_ns, user_ns, system_ns, memory_bytes;
+};
+
+/* Records one call that was measured by other means, such as the time before the open. */
+PTREC_API void ptrec_add(ptrec_timer timer, struct ptrec_figures figures);
+
 /* How many timers and subjects this thread has open. */
 PTREC_API unsigned ptrec_depth(void);
 /* Stops the innermost of them until `depth` are left, as after a longjmp. */
@@ -136,10 +143,6 @@ enum ptrec_extent {
 	PTREC_IN_PROCESS,  /* all threads, since the open or the last clear */
 	PTREC_IN_UNIT,	   /* all threads, in this thread's unit */
 	PTREC_IN_FUNCTION, /* this thread, in its outermost open function */
-};
-
-struct ptrec_figures {
-	int64_t elapsed_ns, user_ns, system_ns, memory_bytes;
 };
 
 struct ptrec_reading {
@@ -298,6 +301,7 @@ PTREC_INLINE_ struct ptrec_reading ptrec_no_reading_(void)
 #define ptrec_start(timer) PTREC_SKIP_(timer)
 #define ptrec_stop(timer) PTREC_SKIP_(timer)
 #define ptrec_switch(from, to) PTREC_SKIP2_(from, to)
+#define ptrec_add(timer, ...) PTREC_SKIP2_(timer, (__VA_ARGS__))
 #define ptrec_depth() ptrec_no_handle_()
 #define ptrec_unwind(depth) PTREC_SKIP_(depth)
 #define ptrec_unit_begin(name) PTREC_SKIP_(name)

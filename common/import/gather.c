@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/format/live.h"
+
 #define NOT_LISTED (MAP_MISSING - 1) /* in `seen`, for a folder or an excepted file */
 
 static uint64_t identity(const struct stat *status)
@@ -48,7 +50,7 @@ static bool is_passed_over(const char *name)
 	for (size_t i = 0; name[0] == '.' && i < COUNT_OF(names); i++)
 		if (strcmp(name, names[i]) == 0)
 			return true;
-	return false;
+	return live_is_side_file(name);
 }
 
 static void add_entry(struct gathering *gathering, DIR *folder, const char *name, const char *path,

@@ -10,6 +10,7 @@
 
 #include "common/base/files.h"
 #include "common/import/import.h"
+#include "common/model/live.h"
 #include "common/model/reader.h"
 #include "common/model/source_private.h"
 
@@ -134,7 +135,8 @@ static void read_trace(struct opening *opening)
 		opening->file.fd = source->file.fd;
 		source->file.fd = -1;
 	}
-	/* The side file of an unfinished trace is read here. */
+	if (source->unfinished && !opening->temporary && source->failure == NULL)
+		source = live_complete(source);
 	warn_if_unfinished(source, options->follow);
 	source_release(unread);
 	opening->source = source;

@@ -1,0 +1,36 @@
+/* The options of a recording, from ptrec_set or else the PTREC_* variables. */
+#ifndef RECORDER_OPTIONS_H
+#define RECORDER_OPTIONS_H
+
+#include "common/format/encode.h"
+#include "recorder/clocks.h"
+
+enum memory_source {
+	MEMORY_OFF, /* until the host first reports some */
+	MEMORY_HOST,
+	MEMORY_HEAP,
+	MEMORY_RESIDENT,
+};
+
+enum {
+	REPORT_FUNCTION = 1 << 0,
+	REPORT_UNIT = 1 << 1,
+	REPORT_CLOSE = 1 << 2,
+};
+
+struct options {
+	enum clock_mode clock;
+	enum memory_source memory;
+	bool append;
+	unsigned reports;
+	unsigned layouts;		    /* PTREC_PRINT_* */
+	char *filter, *focus, *report_file; /* NULL if unset */
+};
+
+/* With the lock held. False if out of memory. A bad variable is ignored. */
+bool options_read(struct options *options);
+/* Adds a warning for each bad variable. */
+void options_put_warnings(struct pt_buffer *buffer);
+void options_free(struct options *options);
+
+#endif

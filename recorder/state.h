@@ -1,0 +1,158 @@
+/*
+ * What the parts of the recorder share.
+ *
+ * One lock guards the recording. A thread's own state needs none: the thread marks itself busy
+ * with a plain store and then looks at its gate. To work on another thread's state, the holder
+ * of the lock shuts that gate, makes every core pass a memory barrier, and waits until the thread
+ * is not busy. So a start or a stop pays for neither a lock nor a barrier.
+ */
+#ifndef RECORDER_STATE_H
+#define RECORDER_STATE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "recorder/options.h"
+#include "recorder/ptrec.h"
+#include "recorder/tally.h"
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NOT_INLINED __attribute__((noinline))
+#define ALWAYS_INLINED inline __attribute__((always_inline))
+
+#define SKIPPED_LABELS 32
+#define TITLE_SIZE 256
+
+enum activity {
+	THREAD_IDLE,
+	THREAD_BUSY,
+	THREAD_LOCKING, /* waits for the lock or holds it */
+};
+
+/* Any of these keeps a thread off the quickest path. */
+enum {
+	GATE_PAUSED = 1 << 0,
+	GATE_DETACHED = 1 << 1, /* has no part in a recording */
+	GATE_GENERAL = 1 << 2,	/* the options or the machine rule that path out */
+	GATE_SKIPPING = 1 << 3,
+};
+
+/* A stretch of time whose CPU time is read once, at its end. */
+struct window {
+	uint64_t last; /* cycles at the last start or stop */
+	uint64_t end, long_slice;
+	uint32_t touched; /* the first of the nodes with time in it */
+	uint32_t tick_retries;
+	uint64_t start;
+	int64_t cpu, coarse; /* the last readings */
+	int64_t unspent;     /* CPU time read but not yet given out; may be negative */
+	struct clock_split split;
+	double overhead_ns; /* since the last flush */
+};
+
+/* Starts that were not recorded, so that their stops are not either. */
+struct skipped {
+	uint64_t count;
+	uint32_t length;
+	struct {
+		uint32_t label; /* 0 stands for all that found no room here */
+		uint64_t count;
+	} labels[SKIPPED_LABELS];
+};
+
+/* The subjects that a thread has begun by name. */
+struct subject_cache {
+	struct cached_subject **buckets;
+	size_t bytes;
+};
+
+/* A thread's outermost open function, for readings and reports. */
+struct open_function {
+	uint32_t id; /* 0 if none */
+	bool watched;
+	uint64_t number;
+	struct tally flushed;
+	char name[TITLE_SIZE];
+};
+
+struct thread {
+	_Alignas(64) atomic_int activity;
+	atomic_uint gate;
+	struct live_region *region;
+	uint16_t *buckets; /* finds a node by parent and label */
+	uint32_t bucket_mask, capacity;
+	struct window window;
+	bool cannot_grow;
+	int64_t flushed_ns;
+	struct skipped skipped;
+	struct subject_cache subjects;
+	struct open_function function;
+	char *filter_text; /* room to spell a path */
+
+	/* Guarded by the lock. */
+	struct thread *next, **link;
+	struct unit *unit;
+	thread_clock clock;
+	bool paused, stuck;
+	bool opener, in_side_file;
+};
+
+struct unit {
+	struct unit *next;
+	const struct thread *owner;
+	uint32_t number; /* 0 until the unnamed one is used */
+	int64_t begun_ns;
+	double overhead_ns;
+	uint32_t chunks[PT_DETAIL_COUNT];
+	bool unsummarised; /* a summary would lack something, so none is offered */
+	struct tally timers, subjects;
+	struct tally earlier_timers; /* what has left `timers` for the file */
+	char name[TITLE_SIZE];
+};
+
+/* The first four fields do not change while a thread is attached; the lock guards the rest. */
+struct recording {
+	struct options options;
+	struct clocks clocks;
+	struct live_header *header;
+	uint32_t generation; /* tells this recording from earlier ones */
+
+	_Alignas(64) bool on;
+	bool barriers;
+	pid_t pid;
+	struct thread *threads; /* all that live, attached or not */
+	struct unit *units;	/* the open ones, oldest first */
+	struct unit unnamed;
+	struct tally totals; /* of timers, since the last clear */
+	double overhead_ns;  /* likewise */
+	uint32_t subject_count;
+	_Atomic uint64_t function_count;
+	int64_t swept_ns;
+
+	/* Room to work in. */
+	struct pt_buffer buffer;
+	struct live_list list;
+	struct live_flattener flattener;
+};
+
+struct local {
+	struct thread *thread;
+	bool locked;
+};
+
+#define HIDDEN __attribute__((visibility("hidden")))
+#ifdef __GLIBC__ /* which keeps room for this model in libraries that are loaded late */
+#define QUICK_TLS __attribute__((tls_model("initial-exec")))
+#else
+#define QUICK_TLS
+#endif
+
+extern HIDDEN struct recording the_recording;
+extern HIDDEN QUICK_TLS _Thread_local struct local this_thread;
+
+/* Keeps stores to the side file in order, for a reader in another process. */
+#define PUBLISH(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
+#define KEEP_ORDER() atomic_signal_fence(memory_order_seq_cst)
+
+#endif

@@ -1,0 +1,180 @@
+/* The calls that start and stop timers, and that count. */
+#include "recorder/loss.h"
+#include "recorder/names.h"
+#include "recorder/stack.h"
+#include "recorder/subjects.h"
+#include "recorder/thread.h"
+#include "recorder/window.h"
+
+#define MAX_ADDED_NS (NS_PER_SECOND * 86400 * 30)
+
+static NOT_INLINED void move(struct thread *thread, ptrec_timer from, ptrec_timer to, uint64_t now)
+{
+	if (thread_stamp(thread, now)) {
+		if (from != 0 && !names_has(PT_TIMER, from))
+			loss_count(LOSS_BAD_HANDLE, 1);
+		else if (from != 0 && !stack_remove(thread, UINT32_MAX, from))
+			loss_count(LOSS_IDLE_STOP, 1);
+		if (to != 0 && !names_has(PT_TIMER, to))
+			loss_count(LOSS_BAD_HANDLE, 1);
+		else if (to != 0)
+			stack_push(thread, to, 1);
+	}
+	thread_leave(thread);
+}
+
+NOT_INLINED void ptrec_switch(ptrec_timer from, ptrec_timer to)
+{
+	struct thread *thread = from != 0 || to != 0 ? thread_enter() : NULL;
+
+	if (thread != NULL)
+		move(thread, from, to, clocks_cycles(&the_recording.clocks));
+}
+
+/* The calling thread, claimed, if it can take the quickest path. */
+static ALWAYS_INLINED struct thread *claim_quickly(ptrec_timer timer)
+{
+	struct thread *thread = this_thread.thread;
+
+	if (UNLIKELY(thread == NULL || timer - 1 >= LIVE_MAX_TIMERS || !thread_claim(thread)))
+		return NULL;
+	if (LIKELY(thread_gate_is_open(thread)))
+		return thread;
+	thread_unclaim(thread);
+	return NULL;
+}
+
+void(ptrec_start)(ptrec_timer timer)
+{
+	struct thread *thread = claim_quickly(timer);
+
+	if (UNLIKELY(thread == NULL)) {
+		ptrec_switch(0, timer);
+		return;
+	}
+
+	const uint64_t now = clocks_counter();
+	struct live_region *region = thread->region;
+	const uint32_t parent = region->current, child = stack_find(thread, parent, timer);
+
+	if (UNLIKELY(child == 0 || !window_is_quiet(&thread->window, now))) {
+		move(thread, 0, timer, now);
+		return;
+	}
+	window_add(&thread->window, &region->nodes[parent], parent, now);
+	region->nodes[child].calls++;
+	region->current = child;
+	thread_unclaim(thread);
+}
+
+void(ptrec_stop)(ptrec_timer timer)
+{
+	struct thread *thread = claim_quickly(timer);
+
+	if (UNLIKELY(thread == NULL)) {
+		ptrec_switch(timer, 0);
+		return;
+	}
+
+	const uint64_t now = clocks_counter();
+	struct live_region *region = thread->region;
+	struct live_node *node = &region->nodes[region->current];
+
+	if (UNLIKELY(node->label != timer || !window_is_quiet(&thread->window, now))) {
+		move(thread, timer, 0, now);
+		return;
+	}
+	window_add(&thread->window, node, region->current, now);
+	region->current = node->parent;
+	thread_unclaim(thread);
+}
+
+static void add_figures(struct live_node *node, const struct ptrec_figures *figures)
+{
+	const int64_t cpu = figures->user_ns + figures->system_ns;
+	/* Stated as enough ticks, so that it borrows no other ratio. */
+	const float ticks = 2 * the_recording.header->enough_ticks;
+	const float weight = cpu > 0 && (float)cpu < ticks ? ticks / (float)cpu : 1;
+
+	node->calls++;
+	node->elapsed += figures->elapsed_ns;
+	node->cpu += cpu;
+	node->memory = saturating_add(node->memory, figures->memory_bytes);
+	node->user_ticks += weight * (float)figures->user_ns;
+	node->system_ticks += weight * (float)figures->system_ns;
+}
+
+static bool is_duration(int64_t ns)
+{
+	return ns >= 0 && ns < MAX_ADDED_NS;
+}
+
+void ptrec_add(ptrec_timer timer, struct ptrec_figures figures)
+{
+	struct thread *thread = timer != 0 ? thread_enter_locked() : NULL;
+
+	if (thread == NULL)
+		return;
+	thread_make_room(thread);
+
+	struct live_node *node = NULL;
+
+	if (!names_has(PT_TIMER, timer) || !is_duration(figures.elapsed_ns) ||
+	    !is_duration(figures.user_ns) || !is_duration(figures.system_ns))
+		loss_count(LOSS_BAD_HANDLE, 1);
+	else if (stack_top(thread)->depth >= PTREC_MAX_DEPTH)
+		loss_count(LOSS_TOO_DEEP, 1);
+	else
+		node = stack_child(thread, timer);
+	if (node != NULL) {
+		add_figures(node, &figures);
+		thread->unit->begun_ns =
+			saturating_subtract(thread->unit->begun_ns, figures.elapsed_ns);
+	}
+	lock_release();
+}
+
+unsigned ptrec_depth(void)
+{
+	struct thread *thread = thread_enter();
+
+	if (thread == NULL)
+		return 0;
+
+	const uint64_t depth = stack_depth(thread);
+
+	thread_leave(thread);
+	return depth < UINT32_MAX ? (unsigned)depth : UINT32_MAX;
+}
+
+void ptrec_unwind(unsigned depth)
+{
+	struct thread *thread = thread_enter();
+
+	if (thread == NULL)
+		return;
+	if (stack_depth(thread) > depth &&
+	    thread_stamp(thread, clocks_cycles(&the_recording.clocks))) {
+		stack_unwind(thread, depth);
+		subjects_wind_up(thread);
+	} else {
+		thread_leave(thread);
+	}
+}
+
+void ptrec_count(ptrec_counter counter, int64_t amount)
+{
+	struct thread *thread = counter != 0 ? thread_enter() : NULL;
+
+	if (thread == NULL)
+		return;
+	if (!names_has(PT_COUNTER, counter)) {
+		loss_count(LOSS_BAD_HANDLE, 1);
+	} else if (thread_make_room(thread)) {
+		struct live_node *node = stack_child(thread, live_label(PT_COUNTER, counter));
+
+		if (node != NULL)
+			node->calls = saturating_add(node->calls, amount);
+	}
+	thread_leave(thread);
+}
