@@ -274,6 +274,7 @@ Test(text_logs, unrelated_text_is_passed_over)
 		"all: a.o\n\t$(CC) -ftime-report -c a.c\n",
 		"a.o: a.c \\\n /usr/include/stdio.h\n",
 		"name;count;unit\napples;3;\npears;4;ms\n",
+		"\t\"    0.250000 25.0%        24 drive.lower.scan\\n\"\n",
 		"1,2,3,4,5,6\n7,8,9,10,11,12\n",
 		"# Execution times (seconds)\nx = 1\n# Execution times (seconds)\ny = 2\n",
 		"Elapsed time: 0.123 seconds\ntime: 0.500\tloss: 0.25\ntime: 1.250 s\n",

@@ -17,9 +17,15 @@ static void read_log(struct source *source, struct input *input)
 
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
 		states[i] = xcalloc(1, formats[i]->state_size);
-	while (log_next_line(log, &line))
+	while (log_next_line(log, &line)) {
+		/* Programs that print or test reports quote them. Only SARIF has such strings too.
+		 */
+		const bool quoted = strstr(line.text, "\\n\"") != NULL;
+
 		for (size_t i = 0; i < COUNT_OF(formats); i++)
-			formats[i]->read(states[i], log, &line);
+			if (!quoted || formats[i] == &sarif_format)
+				formats[i]->read(states[i], log, &line);
+	}
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		formats[i]->finish(states[i], log);
 		free(states[i]);
