@@ -223,3 +223,58 @@ Test(formats, a_negative_self_time_is_dropped_from_folded_stacks_with_a_warning)
 	cr_assert_str_eq(outcome.out, "outer;inner 5000000\n");
 	assert_contains(outcome.err, "negative self figures are left out");
 }
+
+Test(formats, a_comparison_of_enough_runs_has_verdicts_and_spreads)
+{
+	const char *before = "", *after = "";
+
+	for (int run = 0; run < 6; run++) {
+		const char *same = keep(xasprintf("unit a.c run=%d\n  parse e=100.%d\n", run, run));
+
+		before = keep(xasprintf("%s%s  ira e=10.%d\n", before, same, run));
+		after = keep(xasprintf("%s%s  ira e=30.%d\n", after, same, run));
+	}
+	fixture_file("x.pt", before);
+	fixture_file("y.pt", after);
+
+	const char *text = sh_ok("ptview diff x.pt y.pt | tr -s ' '");
+	json_t *ira = json_row(sh_json("ptview diff --format json x.pt y.pt"), "ira");
+
+	assert_contains(text, "6 units in 6 runs (figures are means)");
+	assert_contains(text, " Verdict Spread A Spread B ");
+	assert_contains(text, "+20.0 ms +195% slower ");
+	cr_assert_str_eq(json_text(ira, "verdict"), "slower");
+	cr_assert_gt(json_figure(ira, "a.spread_ns"), 0);
+	assert_contains(sh_ok("ptview diff --format csv x.pt y.pt"), ",slower,false,");
+}
+
+Test(formats, a_row_that_one_side_may_have_dropped_is_not_new)
+{
+	fixture_file("x.pt", "unit a.c granularity_ns=500000\n  parse e=10\n");
+	fixture_file("y.pt", "unit a.c granularity_ns=500000\n  parse e=10\n  brief e=0.6\n");
+
+	const char *text = sh_ok("ptview diff x.pt y.pt | tr -s ' '");
+
+	assert_contains(text, "+600 us below ");
+	assert_contains(text, "\nbelow threshold: ");
+	assert_lacks(text, " new ");
+}
+
+Test(formats, changes_that_cancel_inside_a_row_are_shown_beside_it)
+{
+	fixture_file("x.pt", "unit a.c\n  backend e=1\n    ira e=10\n    sched e=50\n");
+	fixture_file("y.pt", "unit a.c\n  backend e=1\n    ira e=50\n    sched e=11\n");
+	assert_contains(sh_ok("ptview diff x.pt y.pt"), "backend (+40.0 ms and -39.0 ms inside)\n");
+}
+
+Test(formats, a_comparison_can_be_ordered_by_percentage_or_by_a_side)
+{
+	const char *first = "ptview diff --by timer --self --format json --top 1 --order";
+
+	fixture_file("x.pt", "unit a.c\n  shrinks e=90\n  grows e=50\n  triples e=1\n");
+	fixture_file("y.pt", "unit a.c\n  shrinks e=60\n  grows e=70\n  triples e=3\n");
+	json_row(sh_json("%s change x.pt y.pt", first), "shrinks");
+	json_row(sh_json("%s percent x.pt y.pt", first), "triples");
+	json_row(sh_json("%s a x.pt y.pt", first), "shrinks");
+	json_row(sh_json("%s b x.pt y.pt", first), "grows");
+}

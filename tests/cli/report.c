@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "common/format/encode.h"
 #include "tests/support/fixture.h"
 #include "tests/support/json.h"
 
@@ -199,4 +200,39 @@ Test(report, plain_ptview_prints_when_its_output_is_no_terminal)
 {
 	cr_assert_str_eq(sh_ok("ptview --by unit t.pt"), sh_ok("ptview report --by unit t.pt"));
 	cr_assert_str_eq(sh_ok("ptview t.pt t.pt"), sh_ok("ptview diff t.pt t.pt"));
+}
+
+static void write_unfinished(const char *name)
+{
+	static const char *const timers[] = { "backend", "ira" };
+	const struct pt_open open = { 2500 * MS, "_Z3runi", timers, COUNT_OF(timers) };
+	struct pt_buffer chunks = { 0 };
+	uint8_t bytes[512];
+
+	pt_put_unit(&chunks, 1, 0, "interp.c");
+	pt_put_open(&chunks, 1, &open);
+	pt_put_loss(&chunks, 1, 3, "stops of an idle timer");
+	pt_seal(&chunks, PT_STREAM_HEADER_SIZE);
+	cr_assert_leq(PT_STREAM_HEADER_SIZE + chunks.length, sizeof(bytes));
+	pt_stream_header(bytes);
+	memcpy(bytes + PT_STREAM_HEADER_SIZE, chunks.bytes, chunks.length);
+	write_bytes(name, bytes, PT_STREAM_HEADER_SIZE + chunks.length);
+	pt_buffer_free(&chunks);
+}
+
+Test(report, shows_open_work_and_losses)
+{
+	write_unfinished("killed.pt");
+
+	const struct outcome text = sh("ptview report killed.pt");
+	json_t *report = sh_json(REPORT "killed.pt");
+	json_t *diff = sh_json("ptview diff --format json t.pt killed.pt");
+
+	assert_contains(text.out,
+			"still open in interp.c, function run(int): backend > ira, for 2.50 s\n");
+	assert_contains(text.err, "stops of an idle timer: 3");
+	cr_assert_str_eq(json_text(report, "open.0.unit"), "interp.c");
+	cr_assert_str_eq(json_text(report, "open.0.function"), "run(int)");
+	cr_assert_str_eq(json_text(report, "open.0.timers.1"), "ira");
+	cr_assert_str_eq(json_text(diff, "open.0.side"), "b");
 }
