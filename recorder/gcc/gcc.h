@@ -1,0 +1,14 @@
+/* The headers of GCC that every part needs. They go first, and in this order. */
+#ifndef PLUGIN_GCC_H
+#define PLUGIN_GCC_H
+
+#include <gcc-plugin.h>
+
+#include <tree.h>
+
+#include <function.h>
+#include <langhooks.h>
+
+#include "recorder/ptrec.h"
+
+#endif

@@ -1,0 +1,202 @@
+#include "recorder/gcc/passes.h"
+
+#include <context.h>
+#include <tree-pass.h>
+
+#include <pass_manager.h>
+
+#include "recorder/gcc/functions.h"
+#include "recorder/gcc/place.h"
+
+static hash_map<opt_pass *, place *> *places;
+
+static bool is_per_function(const opt_pass *pass)
+{
+	return pass->type == GIMPLE_PASS || pass->type == RTL_PASS;
+}
+
+static ptrec_timer timer_of(const opt_pass *pass)
+{
+	const char *group = pass->type == GIMPLE_PASS ? "gimple"
+			    : pass->type == RTL_PASS  ? "rtl"
+						      : "ipa";
+	const char *name = pass->name != nullptr ? pass->name : "unnamed";
+
+	/* A star marks a pass that has no dump file. */
+	return ptrec_timer_get(group, name + (name[0] == '*'));
+}
+
+static void add_places(opt_pass *list, place *parent)
+{
+	for (opt_pass *pass = list; pass != nullptr; pass = pass->next) {
+		place *made = place_new(parent, timer_of(pass), is_per_function(pass));
+
+		places->put(pass, made);
+		add_places(pass->sub, made);
+	}
+}
+
+static place *place_of(opt_pass *pass)
+{
+	place *&found = places->get_or_insert(pass);
+
+	if (found == nullptr) /* run by a back end or another plugin from outside the lists */
+		found = place_new(phase.backend, timer_of(pass), is_per_function(pass));
+	return found;
+}
+
+static row *current_row()
+{
+	return functions_row(cfun != nullptr ? cfun->decl : NULL_TREE);
+}
+
+/* ---- The end of a list of whole-program passes, which no event marks ---- */
+
+namespace
+{
+
+const pass_data list_end_data = { IPA_PASS, "*ptrec", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0 };
+
+/* A last pass that never runs. GCC asks its gate as soon as the one before it is done. */
+class list_end : public ipa_opt_pass_d
+{
+      public:
+	explicit list_end(place *following)
+	    : ipa_opt_pass_d(list_end_data, g, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
+			     0, nullptr, nullptr),
+	      following_(following)
+	{
+		static_pass_number = -1;
+	}
+
+	bool gate(function *) override
+	{
+		if (ptrec_is_on())
+			place_move(following_, nullptr);
+		return false;
+	}
+
+      private:
+	place *following_;
+};
+
+} // namespace
+
+static void mark_list_end(opt_pass *list, place *following)
+{
+	while (list->next != nullptr)
+		list = list->next;
+	list->next = new list_end(following);
+}
+
+/* ---- Whole-program passes also read and rewrite each function, with no event either ---- */
+
+static const unsigned MAX_HOOKED = 32;
+
+static struct {
+	place *summary, *transform;
+	void (*generate_summary)();
+	unsigned (*function_transform)(cgraph_node *);
+} hooked[MAX_HOOKED];
+
+template <unsigned index> static void generate_summary()
+{
+	place_restart(hooked[index].summary, nullptr);
+	hooked[index].generate_summary();
+	place_move(phase.ipa, nullptr);
+}
+
+template <unsigned index> static unsigned function_transform(cgraph_node *node)
+{
+	/* A function is mostly rewritten as it is emitted, but another pass may ask sooner. */
+	if (place_now()->anchor == phase.backend)
+		place_restart(hooked[index].transform, current_row());
+	return hooked[index].function_transform(node);
+}
+
+/* The hooks take no context, so each pass gets its own instance of them. */
+template <unsigned index> void hook_passes(opt_pass *list)
+{
+	if (list == nullptr)
+		return;
+	if (list->type == IPA_PASS) {
+		auto *pass = static_cast<ipa_opt_pass_d *>(list);
+
+		hooked[index] = { place_of(pass), place_new(phase.backend, timer_of(pass), true),
+				  pass->generate_summary, pass->function_transform };
+		if (pass->generate_summary != nullptr)
+			pass->generate_summary = generate_summary<index>;
+		if (pass->function_transform != nullptr)
+			pass->function_transform = function_transform<index>;
+	}
+	hook_passes<index + 1>(list->next);
+}
+
+template <> void hook_passes<MAX_HOOKED>(opt_pass *)
+{
+}
+
+/* ---- Events ---- */
+
+static void on_pass(void *event, void *)
+{
+	auto *pass = static_cast<opt_pass *>(event);
+	place *target = place_of(pass);
+
+	/* A function's size is first taken when its lowering is over. */
+	if (pass->next == nullptr && target->parent == phase.lower) {
+		place_move(phase.lower, current_row());
+		functions_measure();
+	}
+	place_restart(target, current_row());
+}
+
+static void on_backend_start(void *, void *)
+{
+	place_move(phase.backend, current_row());
+	functions_measure();
+}
+
+static void on_backend_end(void *, void *)
+{
+	place_move(phase.backend, place_function());
+}
+
+static void on_ipa_start(void *, void *)
+{
+	functions_settle_names();
+	place_move(phase.ipa, nullptr);
+}
+
+void passes_function_changed(tree function)
+{
+	place *target = place_now()->anchor;
+
+	/* A pass may look into other functions, but it still works for its own. */
+	if (place_now() != target && current_pass != nullptr)
+		return;
+	if (target == phase.lower && function != NULL_TREE)
+		target = phase.gimplify;
+	place_move(target, functions_row(function));
+}
+
+void passes_begin(const char *plugin)
+{
+	gcc::pass_manager *manager = g->get_passes();
+
+	places = new hash_map<opt_pass *, place *>(1024);
+	add_places(manager->all_lowering_passes, phase.lower);
+	add_places(manager->all_small_ipa_passes, phase.ipa);
+	add_places(manager->all_regular_ipa_passes, phase.ipa);
+	add_places(manager->all_late_ipa_passes, phase.ipa);
+	add_places(manager->all_passes, phase.backend);
+	hook_passes<0>(manager->all_regular_ipa_passes);
+	mark_list_end(manager->all_small_ipa_passes, phase.ipa);
+	mark_list_end(manager->all_regular_ipa_passes, phase.ipa);
+	mark_list_end(manager->all_late_ipa_passes, phase.backend);
+
+	register_callback(plugin, PLUGIN_PASS_EXECUTION, on_pass, nullptr);
+	register_callback(plugin, PLUGIN_ALL_IPA_PASSES_START, on_ipa_start, nullptr);
+	register_callback(plugin, PLUGIN_ALL_PASSES_START, on_backend_start, nullptr);
+	register_callback(plugin, PLUGIN_ALL_PASSES_END, on_backend_end, nullptr);
+}

@@ -1,0 +1,11 @@
+/* Follows the middle and back end: every pass, nested as in GCC's own lists. */
+#ifndef PLUGIN_PASSES_H
+#define PLUGIN_PASSES_H
+
+#include "recorder/gcc/gcc.h"
+
+void passes_begin(const char *plugin);
+/* GCC has turned to another function, or to none. */
+void passes_function_changed(tree function);
+
+#endif
