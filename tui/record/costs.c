@@ -13,9 +13,10 @@
 
 static void list_kind(struct trace *trace, enum label_kind kind, struct strings *lines)
 {
+	/* Self time, or a chain of instantiations would fill the list with one cost. */
+	const struct measure elapsed = { .metric = METRIC_ELAPSED, .self = true };
 	struct table *table = table_of(query_run(trace, &(struct query){ .by = kind }, NULL));
-	uint32_t *order = table_order(table, &(struct sort){ .key = SORT_AMOUNT }, NULL);
-	const struct measure elapsed = { .metric = METRIC_ELAPSED };
+	uint32_t *order = table_order(table, &(struct sort){ .measure = elapsed }, NULL);
 	const int64_t total = table_value(table, TABLE_TOTAL, SIDE_A, elapsed).amount;
 	size_t shown = 0;
 

@@ -120,8 +120,8 @@ static char *find_real_program(const char *driver, const char *name)
 static bool accepts_plugin(const char *program, const char *plugin)
 {
 	char *option = xasprintf("-fplugin=%s", plugin);
-	char *answer =
-		process_output((const char *const[]){ program, option, "--version", NULL }, true);
+	char *answer = process_output(
+		(const char *const[]){ program, option, "-version", "--version", NULL }, true);
 	const bool accepts = strstr(answer, "ptrec: " PTVIEW_VERSION) != NULL;
 
 	free(answer);
