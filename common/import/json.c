@@ -303,6 +303,21 @@ void json_skip(struct json *json)
 			take_token(json);
 }
 
+void json_skip_remarks(struct json *json)
+{
+	for (char byte; (byte = next_byte(json)) == '#' || byte == '/' || byte == '`';) {
+		char *line_end;
+
+		while ((line_end = memchr(json->at, '\n', (size_t)(json->end - json->at))) ==
+		       NULL) {
+			json->at = json->end;
+			if (!refill(json))
+				return;
+		}
+		json->at = line_end;
+	}
+}
+
 static bool is_next(struct json *json, enum json_type type)
 {
 	if (json_peek(json) == type)

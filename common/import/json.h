@@ -63,6 +63,8 @@ bool json_string(struct json *json, struct json_text *text);
 /* The number times ten to the power of `scale`, rounded. Also false if that does not fit. */
 bool json_number(struct json *json, int scale, int64_t *value);
 void json_skip(struct json *json);
+/* Between values of the top level: skips lines that begin as a comment or a Markdown fence does. */
+void json_skip_remarks(struct json *json);
 
 enum json_state json_state(const struct json *json);
 /* What went wrong, as a phrase; NULL while the state is sound. */

@@ -39,8 +39,9 @@ Test(chrome, a_span_that_outlasts_its_parent_is_cut_and_counted_once)
 
 Test(chrome, times_since_1970_keep_their_nanoseconds)
 {
-	const char *text = "[{\"dur\":\"1.5e1\",\"name\":\"a\",\"ph\":\"X\",\"pid\":\"build\","
-			   "\"ts\":1766000000000000.001},";
+	const char *text =
+		"[{\"dur\":\"1.5e1\",\"name\":\"a\",\"ph\":\"X\",\"pid\":\"build\",\"tid\":0,"
+		"\"ts\":1766000000000000.001},";
 
 	text = joined(text, EDGE("B", 1766000000000000.001, "b"));
 	text = joined(text, EDGE("E", 1766000000000000.004, ""));
@@ -131,6 +132,23 @@ Test(chrome, traces_may_follow_each_other)
 	assert_ns(total_of(trace)->elapsed, 2 * total_of(log_of(one))->elapsed);
 	assert_contains(warnings_of(trace),
 			keep(xasprintf("byte %zu: what follows", 2 * strlen(one) + 1)));
+}
+
+Test(chrome, a_pasted_trace_may_have_comments_and_a_fence)
+{
+	struct trace *trace =
+		log_of(joined(joined("# slow\r\n// build\n```json\n", sample(kernels)), "\n```"));
+
+	cr_assert_str_eq(listing_of(trace), listing_of(log_of(sample(kernels))));
+}
+
+Test(chrome, a_span_that_has_lost_its_thread_is_reported)
+{
+	const char *stray =
+		"{\"pid\":1,\"tid\":null,\"ph\":\"X\",\"ts\":1,\"dur\":2,\"name\":\"a\"},";
+
+	assert_contains(warnings_of(log_of(TRACE(stray, SPAN(0, 5, "b")))), "may count twice: 1");
+	cr_assert_str_empty(warnings_of(log_of(TRACE(stray))));
 }
 
 Test(chrome, reading_goes_on_after_damage)

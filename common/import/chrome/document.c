@@ -21,7 +21,7 @@ struct losses {
 	size_t places;
 	uint64_t offset; /* of the first place */
 	const char *cause;
-	size_t unusable, unpaired;
+	size_t unusable, unpaired, homeless;
 };
 
 static void note_damage(struct losses *losses, uint64_t offset, const char *cause)
@@ -81,7 +81,7 @@ static bool read_events(struct document *document, struct losses *losses)
 	return going;
 }
 
-static bool read_object(struct document *document, struct losses *losses)
+static void read_object(struct document *document, struct losses *losses)
 {
 	struct json *json = document->json;
 	struct json_text key;
@@ -91,7 +91,7 @@ static bool read_object(struct document *document, struct losses *losses)
 		if (json_is(key, "traceEvents")) {
 			document->is_trace = true;
 			if (!read_events(document, losses))
-				return false;
+				return;
 			document->left_open = false;
 		} else if (json_is(key, "beginningOfTime")) {
 			json_number(json, SECONDS_PER_MICROSECOND_POWER, &document->epoch_seconds);
@@ -99,7 +99,6 @@ static bool read_object(struct document *document, struct losses *losses)
 			json_skip(json);
 		}
 	}
-	return true;
 }
 
 static void conclude(struct source *source, struct document *document, struct losses *losses)
@@ -118,6 +117,8 @@ static void conclude(struct source *source, struct document *document, struct lo
 		timeline_finish(timeline);
 		losses->unusable += timeline->unusable;
 		losses->unpaired += timeline->unpaired;
+		if (timeline->homeless < timeline->span_count)
+			losses->homeless += timeline->homeless;
 		units_from_timeline(source, timeline, document->epoch_seconds);
 	}
 }
@@ -158,6 +159,9 @@ static void report(struct source *source, const struct losses *losses)
 	if (losses->unpaired > 0)
 		source_warn(source, "spans left out for want of a beginning or an end: %zu",
 			    losses->unpaired);
+	if (losses->homeless > 0)
+		source_warn(source, "spans that lack a pid or tid, whose time may count twice: %zu",
+			    losses->homeless);
 }
 
 static bool has_more(struct source *source, struct json *json, struct losses *losses)
@@ -165,6 +169,7 @@ static bool has_more(struct source *source, struct json *json, struct losses *lo
 	if (json_state(json) != JSON_SOUND || source_failure(source) != NULL ||
 	    parallel_cancelled())
 		return false;
+	json_skip_remarks(json);
 	if (json_peek(json) == JSON_NONE && json_state(json) == JSON_SOUND)
 		return false;
 
@@ -181,6 +186,7 @@ void import_json(struct source *source, struct input *input)
 	struct json *json = json_open(input);
 	struct losses losses = { 0 };
 
+	json_skip_remarks(json);
 	if (read_document(source, json, &losses)) {
 		while (has_more(source, json, &losses))
 			continue;

@@ -69,7 +69,7 @@ static int64_t read_number(struct json *json, int scale)
 
 static int64_t read_identity(struct json *json)
 {
-	int64_t value = 0;
+	int64_t value = EVENT_NO_VALUE;
 	struct json_text text;
 
 	if (json_peek(json) != JSON_STRING)
@@ -144,6 +144,8 @@ bool event_read(struct event *event, struct json *json)
 		return true;
 	*event = (struct event){
 		.empty = json_peek(json) == JSON_OBJECT,
+		.pid = EVENT_NO_VALUE,
+		.tid = EVENT_NO_VALUE,
 		.start = EVENT_NO_VALUE,
 		.duration = EVENT_NO_VALUE,
 		.count = EVENT_NO_VALUE,

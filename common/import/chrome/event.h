@@ -16,7 +16,7 @@ struct event_copy {
 struct event {
 	char phase;		 /* NUL if it has none */
 	bool empty;		 /* it has no keys at all */
-	int64_t pid, tid;	 /* a hash where the file has a string */
+	int64_t pid, tid;	 /* a hash where the file has a string; or EVENT_NO_VALUE */
 	int64_t start, duration; /* nanoseconds, or EVENT_NO_VALUE */
 	int64_t count;		 /* of a summary, or EVENT_NO_VALUE */
 	uint64_t series;	 /* a hash of the category and id that pair b with e */

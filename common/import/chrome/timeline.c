@@ -100,6 +100,13 @@ static void add_summary(struct process *process, struct summary summary)
 	process->summaries[process->summary_count++] = summary;
 }
 
+static void count_span(struct timeline *timeline, const struct event *event, enum key_kind kind)
+{
+	timeline->span_count++;
+	timeline->homeless += event->pid == EVENT_NO_VALUE ||
+			      (event->tid == EVENT_NO_VALUE && kind != KEY_SERIES);
+}
+
 static bool is_time(int64_t time)
 {
 	return time >= -MAX_TIME && time <= MAX_TIME;
@@ -111,7 +118,7 @@ static bool add_whole(struct timeline *timeline, const struct event *event)
 	    event->duration > MAX_TIME - event->start || event->name.length == 0)
 		return false;
 	locate(timeline, event);
-	timeline->span_count++;
+	count_span(timeline, event, KEY_THREAD);
 	if (event->count >= 0 && json_starts_with(event->name, SUMMARY_PREFIX)) {
 		add_summary(&timeline->processes[timeline->last.process],
 			    (struct summary){ glossary_timer(&timeline->glossary, event->name),
@@ -156,7 +163,7 @@ static bool add_beginning(struct timeline *timeline, const struct event *event)
 		.outer = map_get_or_put(&timeline->innermost_by_key, key, NO_BEGINNING),
 	};
 	map_put(&timeline->innermost_by_key, key, (uint32_t)timeline->beginning_count++);
-	timeline->span_count++;
+	count_span(timeline, event, kind);
 	timeline->unpaired++;
 	return true;
 }

@@ -103,7 +103,7 @@ static char *name_unit(const struct source *source, const struct timeline *timel
 	if (process->module != GLOSSARY_NONE && !process->has_several_modules &&
 	    !is_link(glossary, process))
 		return path_normalise(lexicon_text(&glossary->detail_texts, process->module).bytes);
-	if (timeline->process_count == 1)
+	if (timeline->process_count == 1 || process->pid == EVENT_NO_VALUE)
 		return xstrdup(source_path(source));
 	if (process->name != NULL)
 		return xasprintf("%s (%s)", source_path(source), process->name);
