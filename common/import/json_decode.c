@@ -73,7 +73,7 @@ enum json_decoded json_decode_number(struct json_text text, int scale, int64_t *
 	int64_t sum = 0;
 
 	if (!split_number(text, &number))
-return JSON_NOT_A_NUMBER;
+		return JSON_NOT_A_NUMBER;
 
 	const int64_t kept = (int64_t)number.whole.length + number.exponent + scale;
 	const int64_t enough = (int64_t)text.length + INT64_DIGITS; /* to overflow, unless zero */
@@ -149,7 +149,7 @@ bool json_decode_string(char *bytes, size_t *length)
 			*to++ = *at++;
 		} else if (take_code_point(&at, end, &code)) {
 			to = put_utf8(to, code);
-		} else if (end - at >= 2 && (escape = memchr(escapes, at[1], strlen(escapes)))) {
+		} else if (end - at >= 2 && at[1] != '\0' && (escape = strchr(escapes, at[1]))) {
 			*to++ = meanings[escape - escapes];
 			at += 2;
 		} else {

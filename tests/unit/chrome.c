@@ -249,3 +249,14 @@ Test(chrome, limits_are_refusals_that_name_their_cause)
 	assert_contains(refusal_of(many_spans(20000, 1000000, 1)), "overlap");
 	assert_ns(total_of(log_of(many_spans(PT_MAX_DEPTH, 1000000, -1)))->elapsed, 1000000 * US);
 }
+
+Test(chrome, a_bomb_is_refused_as_one)
+{
+	const struct outcome outcome =
+		sh("printf '{\"traceEvents\":[' | zstd > bomb; "
+		   "head -c 4M /dev/zero | tr '\\0' ' ' | zstd > part; "
+		   "for i in $(seq 100); do cat part; done >> bomb; ptview report bomb");
+
+	cr_assert_eq(outcome.status, 2);
+	assert_contains(outcome.err, "bomb: zstd data unpacks to over 256 MiB");
+}

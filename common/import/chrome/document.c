@@ -190,7 +190,8 @@ void import_json(struct source *source, struct input *input)
 	if (read_document(source, json, &losses)) {
 		while (has_more(source, json, &losses))
 			continue;
-		report(source, &losses);
+		if (input_state(input) != INPUT_REFUSED) /* which is then the cause to give */
+			report(source, &losses);
 	}
 	json_close(json);
 }

@@ -243,11 +243,11 @@ void nesting_add_summaries(struct nesting *nesting, const struct process *proces
 struct unit *nesting_end_unit(struct nesting *nesting)
 {
 	hand_over(nesting);
+	tree_free(&nesting->piece); /* or each small unit would clear the room of a large one */
 	return nesting->unit;
 }
 
 void nesting_free(struct nesting *nesting)
 {
-	tree_free(&nesting->piece);
 	free(nesting->frames);
 }

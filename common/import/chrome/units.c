@@ -9,10 +9,6 @@
 #include "common/import/chrome/joining.h"
 #include "common/import/chrome/nesting.h"
 
-#define FOR_EACH_LANE(lane, timeline, process)                                                     \
-	for (const struct lane *lane = lane_at(timeline, (process)->first_lane); (lane) != NULL;   \
-	     (lane) = lane_at(timeline, (lane)->next))
-
 enum coverage {
 	COVERAGE_UNKNOWN,
 	COVERAGE_COMPLETE,
@@ -75,8 +71,8 @@ static struct extent measure(const struct timeline *timeline, const struct proce
 {
 	struct extent extent = { .start = INT64_MAX, .end = INT64_MIN };
 
-	FOR_EACH_LANE(lane, timeline, process)
-	{
+	for (const struct lane *lane = lane_at(timeline, process->first_lane); lane != NULL;
+	     lane = lane_at(timeline, lane->next)) {
 		extent.has_spans |= lane->count > 0;
 		extent.has_thread_spans |= lane->count > 0 && lane->is_thread;
 		for (size_t i = 0; i < lane->count; i++) {
@@ -168,8 +164,8 @@ static struct unit *add_unit(struct nesting *nesting, const struct timeline *tim
 	char *name = name_unit(nesting->source, timeline, process);
 
 	nesting_begin_unit(nesting, name);
-	FOR_EACH_LANE(lane, timeline, process)
-	{
+	for (const struct lane *lane = lane_at(timeline, process->first_lane); lane != NULL;
+	     lane = lane_at(timeline, lane->next)) {
 		if (lane->count > 0 && source_failure(nesting->source) == NULL)
 			nesting_add_lane(nesting, lane, aside_of(lane, process, &extent));
 	}
