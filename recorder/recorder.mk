@@ -30,3 +30,10 @@ $(BUILD)/$(PTREC_SONAME): $(PTREC_OBJECTS) recorder/exports.map
 
 $(BUILD)/libptrec.so: $(BUILD)/$(PTREC_SONAME)
 	ln -sf $(PTREC_SONAME) $@
+
+# The example compiler.
+TOY_OBJECTS := $(call objects,$(wildcard recorder/examples/*.c))
+all: $(BUILD)/toycc
+$(TOY_OBJECTS): WARNINGS += $(STRICT_WARNINGS)
+$(BUILD)/toycc: $(TOY_OBJECTS) $(BUILD)/libptrec.a
+	$(LINK) -o $@ $^
