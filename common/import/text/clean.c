@@ -38,8 +38,6 @@ void clean_line(char *text)
 	for (const char *from = to; *from != '\0';) {
 		if (*from == ESCAPE) {
 			from = skip_escape(from);
-		} else if ((unsigned char)*from < 0x80) {
-			*to++ = *from++;
 		} else if (starts_with(from, NO_BREAK_SPACE)) {
 			from += strlen(NO_BREAK_SPACE);
 			*to++ = ' ';

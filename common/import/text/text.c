@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/import/import.h"
 #include "common/import/text/formats.h"
