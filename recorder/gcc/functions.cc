@@ -48,7 +48,7 @@ static function_row *new_row(const char *name)
 
 static bool has_symbol(tree function)
 {
-	return !lang_GNU_CXX() || DECL_ASSEMBLER_NAME_SET_P(function);
+	return DECL_ASSEMBLER_NAME_SET_P(function) || !cxx_is_mangled(function);
 }
 
 /* Links that are lost in an LTO object, such as from a clone to its origin, are found by name. */

@@ -11,7 +11,6 @@
 #include "common/format/layout.h"
 #pragma GCC diagnostic pop
 
-
 static char *trace_path;
 
 void output_warn(const char *format, ...)

@@ -61,7 +61,9 @@ static int offer_config(struct clang_reach *reach, struct workspace *workspace)
 	const struct survey *survey = &reach->survey;
 	int result = 0;
 
-	if (!(survey->taken & CONFIG_BY_NAME)) {
+	if (survey->refuses_hook) {
+		reach->obstacle = "one on PATH or in the command cannot load " HOOK "; use another";
+	} else if (!(survey->taken & CONFIG_BY_NAME)) {
 		reach->hides = CONFIG_BY_NAME;
 		result =
 			add_config_name(workspace, "clang") | add_config_name(workspace, "clang++");
@@ -84,8 +86,7 @@ static int offer_config(struct clang_reach *reach, struct workspace *workspace)
 int clang_prepare(struct clang_reach *reach, struct workspace *workspace, char *const *argv,
 		  uint32_t granularity_us)
 {
-	char *hook = workspace_library(HOOK);
-	int result = 0;
+	const char *hook = reach->survey.hook = workspace_library(HOOK);
 
 	if (can_log_untouched()) {
 		strings_add(&workspace->environment, "CC_PRINT_PROC_STAT=1");
@@ -103,9 +104,8 @@ int clang_prepare(struct clang_reach *reach, struct workspace *workspace, char *
 	    mkdir(workspace_path(workspace, CONFIGS), 0700) == -1 ||
 	    write_config(workspace_path(workspace, CONFIG_FILE), hook, granularity_us) != 0 ||
 	    offer_config(reach, workspace) != 0)
-		result = -1;
-	free(hook);
-	return result;
+		return -1;
+	return 0;
 }
 
 /* Each line begins with the name of a program that a driver ran, which may be the linker. */

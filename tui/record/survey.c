@@ -55,18 +55,22 @@ static unsigned kinds_of_program(const char *program, const char *answer)
 
 static unsigned ask(struct survey *survey, const char *program)
 {
-	char *answer = process_output((const char *const[]){ program, "-v", NULL }, true);
+	char *plugin = xasprintf("-fplugin=%s", survey->hook);
+	const char *const argv[] = { program, "-v", plugin, "-E", "-xc", "/dev/null", NULL };
+	char *answer = process_output(argv, true);
 	char *version = value_after(answer, "clang version ");
 	unsigned kinds = 0;
 
 	if (strtol(version, NULL, 10) >= SURVEY_OLDEST_CLANG) {
 		strings_take(&survey->targets, value_after(answer, "Target: "));
 		kinds = kinds_of_program(program, answer);
+		survey->refuses_hook |= strstr(answer, "unable to load plugin") != NULL;
 	} else if (version[0] != '\0') {
 		survey->has_old = true;
 	}
 	free(version);
 	free(answer);
+	free(plugin);
 	return kinds;
 }
 
@@ -141,6 +145,7 @@ void survey_likely(struct survey *survey, char *const *argv)
 
 void survey_free(struct survey *survey)
 {
+	free(survey->hook);
 	strings_free(&survey->programs);
 	strings_free(&survey->targets);
 }

@@ -12,12 +12,14 @@ enum {
 	CONFIG_BY_TARGET = 1 << 1, /* x86_64-pc-linux-gnu.cfg */
 };
 
-/* Starts zeroed. */
+/* Starts zeroed but for `hook`. */
 struct survey {
+	char *hook;		 /* the library that each is tried with; owned */
 	struct strings programs; /* real paths */
 	struct strings targets;	 /* their default triples */
 	unsigned taken;		 /* the kinds of file that any of them has */
 	bool has_old;
+	bool refuses_hook; /* one of 16 or later cannot load it, as a static program cannot */
 };
 
 /* Those that are named in the command, $CC or $CXX, or found on $PATH. */
