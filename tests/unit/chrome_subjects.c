@@ -64,10 +64,11 @@ Test(chrome_subjects, modules_cycles_and_declarations_are_no_functions)
 		DETAILED(2, 1, "InlinerPass", "(_Z1fv, _Z1gv)"),
 		DETAILED(3, 1, "LICMPass", "<unnamed loop>"),
 		DETAILED(4, 1, "TargetIRAnalysis", "printf"), DETAILED(5, 1, "ParseClass", "stat"),
+		EVENT(1, "X", 6, "RenderPass", ",\"dur\":1,\"args\":{\"name\":\"sky\"}") "},",
 		OPTIMISED(10, "stat")));
 
 	cr_assert_eq(rows_count(rows), 2);
-	assert_ns(microseconds_of(rows, "[outside functions]"), 6);
+	assert_ns(microseconds_of(rows, "[outside functions]"), 7);
 }
 
 Test(chrome_subjects, a_machine_pass_has_its_own_name_and_its_function)

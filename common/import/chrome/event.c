@@ -90,19 +90,18 @@ static void add_to_series(struct event *event, struct json *json, uint64_t seed)
 static void read_arguments(struct event *event, struct json *json)
 {
 	struct json_text key;
-	bool has_detail = false;
 
 	if (!json_enter(json, JSON_OBJECT))
 		return;
 	while (json_next_key(json, &key)) {
-		if (json_is(key, "detail") || (json_is(key, "name") && !has_detail)) {
-			has_detail = json_is(key, "detail");
+		if (json_is(key, "detail"))
 			read_text(json, &event->detail_copy, &event->detail);
-		} else if (json_is(key, "count")) {
+		else if (json_is(key, "name"))
+			read_text(json, &event->given_name_copy, &event->given_name);
+		else if (json_is(key, "count"))
 			event->count = read_number(json, 0);
-		} else {
+		else
 			json_skip(json);
-		}
 	}
 }
 
@@ -153,6 +152,7 @@ bool event_read(struct event *event, struct json *json)
 		.detail = { "", 0 },
 		.name_copy = event->name_copy,
 		.detail_copy = event->detail_copy,
+		.given_name_copy = event->given_name_copy,
 	};
 	if (json_enter(json, JSON_OBJECT)) {
 		while (json_next_key(json, &key)) {
@@ -167,4 +167,5 @@ void event_free(struct event *event)
 {
 	free(event->name_copy.bytes);
 	free(event->detail_copy.bytes);
+	free(event->given_name_copy.bytes);
 }

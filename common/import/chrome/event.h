@@ -21,8 +21,9 @@ struct event {
 	int64_t count;		 /* of a summary, or EVENT_NO_VALUE */
 	uint64_t series;	 /* a hash of the category and id that pair b with e */
 	struct json_text name;
-	struct json_text detail; /* or a metadata event's name for its process or thread */
-	struct event_copy name_copy, detail_copy;
+	struct json_text detail;
+	struct json_text given_name; /* only in a metadata event: of its process or thread */
+	struct event_copy name_copy, detail_copy, given_name_copy;
 };
 
 /* Reads the next value. False if the tokenizer failed in it. */

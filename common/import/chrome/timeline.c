@@ -194,7 +194,7 @@ static void add_metadata(struct timeline *timeline, const struct event *event)
 {
 	const bool of_process = json_is(event->name, "process_name");
 
-	if (event->detail.length == 0 ||
+	if (event->given_name.length == 0 ||
 	    !(of_process || (json_is(event->name, "thread_name") && event->tid == event->pid)))
 		return;
 	locate(timeline, event);
@@ -203,7 +203,7 @@ static void add_metadata(struct timeline *timeline, const struct event *event)
 	char **name = of_process ? &process->name : &process->main_thread_name;
 
 	free(*name);
-	*name = xstrndup(event->detail.bytes, event->detail.length);
+	*name = xstrndup(event->given_name.bytes, event->given_name.length);
 }
 
 static bool add_event(struct timeline *timeline, const struct event *event)
