@@ -1,0 +1,211 @@
+/*
+ * usage: scale PTVIEW FOLDER
+ * Drives the viewer on the builds that scale.sh left in the folder: tiny, tenth and whole, the last
+ * two also merged. Each time is the median of several rounds, taken in turn with its yardstick.
+ */
+#include <err.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/base/alloc.h"
+#include "common/base/median.h"
+#include "tests/bench/remote.h"
+
+#define ROUNDS 5
+#define FRAME_MS 16
+#define QUIET_MS 60
+#define CANCEL_MS 1000
+
+/* Text that only these screens hold. */
+#define IN_TIMERS "backend"
+#define IN_FUNCTIONS "::"
+#define IN_PROGRESS "Grouping"
+
+struct visit {
+	double first_screen_ms, query_ms, query_cores, peak_mb;
+};
+
+static char *ptview;
+static bool missed;
+
+static void check(const char *what, double figure, bool at_least, double target)
+{
+	const bool met = at_least ? figure >= target : figure <= target;
+
+	printf("  %-52s %8.2f  (target: at %s %g)%s\n", what, figure, at_least ? "least" : "most",
+	       target, met ? "" : "  MISSED");
+	fflush(stdout);
+	missed |= !met;
+}
+
+static void at_most(const char *what, double figure, double target)
+{
+	check(what, figure, false, target);
+}
+
+static struct remote open_viewer(char *path, char *by)
+{
+	const struct remote remote = remote_start((char *[]){ ptview, "--by", by, path, NULL });
+
+	remote_await(&remote, by[0] == 'f' ? IN_FUNCTIONS : IN_TIMERS);
+	return remote;
+}
+
+static double time_cat(void)
+{
+	const double start = now_ms();
+	const struct remote remote = remote_start((char *[]){
+		"sh", "-c", "cat whole/* >/dev/null && echo done && read -r line", NULL });
+
+	remote_await(&remote, "done");
+
+	const double time = now_ms() - start;
+
+	remote_stop(&remote);
+	return time;
+}
+
+static struct visit look(char *path)
+{
+	const double start = now_ms();
+	const struct remote remote = open_viewer(path, "tree");
+	struct visit visit = { .first_screen_ms = now_ms() - start };
+
+	visit.peak_mb = remote_stop(&remote);
+	return visit;
+}
+
+/* The functions of the timer that holds everything: no summary can answer that. */
+static struct visit drill(char *path)
+{
+	const struct remote remote = open_viewer(path, "timer");
+
+	remote_settle(&remote, QUIET_MS);
+
+	const double start = now_ms(), cpu = remote_cpu_ms(&remote);
+	struct visit visit = { 0 };
+
+	remote_press(&remote, "\r");
+	remote_await(&remote, IN_FUNCTIONS);
+	visit.query_ms = now_ms() - start;
+	visit.query_cores = (remote_cpu_ms(&remote) - cpu) / visit.query_ms;
+	visit.peak_mb = remote_stop(&remote);
+	return visit;
+}
+
+static void measure_first_screen(char *whole, char *tenth)
+{
+	double cat[ROUNDS], large[ROUNDS], small[ROUNDS], peak = 0;
+
+	for (size_t round = 0; round < ROUNDS; round++) {
+		cat[round] = time_cat();
+
+		const struct visit visit = look(whole);
+
+		large[round] = visit.first_screen_ms;
+		peak = visit.peak_mb > peak ? visit.peak_mb : peak;
+		small[round] = look(tenth).first_screen_ms;
+	}
+	printf("  first screen %.0f ms; cat of the recorder's files %.0f ms\n",
+	       median(large, ROUNDS), median(cat, ROUNDS));
+	at_most("first screen, times cat", median(large, ROUNDS) / median(cat, ROUNDS), 2);
+	at_most("first screen, MB", peak, 300);
+	at_most("first screen, times that of a tenth",
+		median(large, ROUNDS) / median(small, ROUNDS), 12);
+}
+
+static void measure_query(char *whole, char *tenth)
+{
+	double large[ROUNDS], small[ROUNDS], cores[ROUNDS], peak = 0;
+	cpu_set_t available;
+
+	for (size_t round = 0; round < ROUNDS; round++) {
+		const struct visit visit = drill(whole);
+
+		large[round] = visit.query_ms;
+		cores[round] = visit.query_cores;
+		peak = visit.peak_mb > peak ? visit.peak_mb : peak;
+		small[round] = drill(tenth).query_ms;
+	}
+	sched_getaffinity(0, sizeof(available), &available);
+	printf("  query of every node %.0f ms, on %.2f of %d cores\n", median(large, ROUNDS),
+	       median(cores, ROUNDS), CPU_COUNT(&available));
+	check("query, cores kept busy", median(cores, ROUNDS), true,
+	      CPU_COUNT(&available) > 1 ? 1.5 : 0.75);
+	at_most("query, MB", peak, 1000);
+	at_most("query, times that of a tenth", median(large, ROUNDS) / median(small, ROUNDS), 12);
+}
+
+static void measure_cancelling(char *path)
+{
+	const struct remote remote = open_viewer(path, "timer");
+
+	remote_press(&remote, "\r");
+	remote_await(&remote, IN_PROGRESS);
+
+	const double start = now_ms();
+
+	remote_press(&remote, "\033");
+	at_most("query, ms from Esc to the last screen", remote_settle(&remote, CANCEL_MS) - start,
+		CANCEL_MS);
+	remote_stop(&remote);
+}
+
+/* The slowest key's median time to draw its screen. */
+static double slowest_frame(char *path, char *by, const char *keys)
+{
+	const struct remote remote = open_viewer(path, by);
+	double times[32][ROUNDS], slowest = 0;
+
+	remote_settle(&remote, 4 * QUIET_MS);
+	for (size_t round = 0; round < ROUNDS; round++) {
+		for (size_t i = 0; keys[i] != '\0'; i++) {
+			const double start = now_ms(), cpu = remote_cpu_ms(&remote);
+
+			remote_press(&remote, (char[]){ keys[i], '\0' });
+
+			/* CPU time catches a key that is too slow to draw within the quiet spell.
+			 */
+			const double drawn = remote_settle(&remote, QUIET_MS) - start,
+				     used = remote_cpu_ms(&remote) - cpu;
+
+			times[i][round] = drawn > used ? drawn : used;
+		}
+	}
+	for (size_t i = 0; keys[i] != '\0'; i++)
+		if (median(times[i], ROUNDS) > slowest)
+			slowest = median(times[i], ROUNDS);
+	remote_stop(&remote);
+	return slowest;
+}
+
+static void measure_frames(const char *what, char *by, const char *keys)
+{
+	const double small = slowest_frame("tiny", by, keys);
+	char *label = xasprintf("%s, ms (%.2f on one unit)", what, small);
+
+	at_most(label, slowest_frame("whole", by, keys), FRAME_MS);
+	free(label);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc != 3 || chdir(argv[2]) == -1)
+		errx(2, "usage: scale PTVIEW FOLDER");
+	ptview = argv[1];
+	for (int merged = 0; merged <= 1; merged++) {
+		char *whole = merged ? "whole.pt" : "whole", *tenth = merged ? "tenth.pt" : "tenth";
+
+		printf("5,000 units and 53 million nodes, %s\n", merged ? "merged" : "as a folder");
+		measure_first_screen(whole, tenth);
+		measure_query(whole, tenth);
+		measure_cancelling(whole);
+	}
+	puts("The slowest of the keys that move, fold and scroll");
+	measure_frames("in the tree", "tree", "Ej jkGgjhlC");
+	measure_frames("in a million functions", "function", "jk GljjG\002kghG\002g");
+	return missed;
+}
