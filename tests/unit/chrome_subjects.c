@@ -135,6 +135,7 @@ Test(chrome_subjects, spellings_agree_only_where_they_mean_the_same)
 			"std::allocator<char> >::size"));
 	cr_assert(agree("get<1UL, const A<int> *>", "get<1ul, A<int> const*>"));
 	cr_assert(agree("A::operator<<<char[3]>", "A::operator<< <char [3]>"));
+	cr_assert(agree("std::_Rb_tree<A>::f", "std::_Rb_tree<A, std::allocator<A> >::f"));
 	cr_assert(agree("index", "index[abi:cxx11]"));
 	cr_assert_not(agree("f<const int *>", "f<int *const>"));
 	cr_assert_not(agree("pair<const A, B>::f", "pair<A, const B>::f"));

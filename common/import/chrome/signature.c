@@ -22,7 +22,7 @@ static bool is_container(struct cxx_token word)
 {
 	static const char *const names[] = {
 		"vector",   "deque", "list",	 "forward_list", "set",
-		"multiset", "map",   "multimap", "unique_ptr",
+		"multiset", "map",   "multimap", "unique_ptr",	 "_Rb_tree",
 	};
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)
