@@ -11,7 +11,7 @@ struct viewer_options {
 	size_t path_count;
 	bool compare; /* the first path is the baseline of each other one; else all are one build */
 	bool follow;
-	struct query query; /* of the first view: only `by`, `nested` and `scope` are read */
+	struct query query; /* of the first view; any `relabel` turns families on */
 	struct sort sort;
 };
 

@@ -1,0 +1,11 @@
+/* What a request does when the view on the screen has no use for it. */
+#ifndef SCREEN_ACTIONS_H
+#define SCREEN_ACTIONS_H
+
+#include "tui/screen/state.h"
+
+void actions_perform(struct browser *browser, struct request request);
+/* Only if it moves the selection up or down, which a prompt allows. */
+void actions_move(struct browser *browser, struct request request);
+
+#endif

@@ -1,0 +1,11 @@
+/* The metadata of units, which the details of a trace and of a unit share. */
+#ifndef VIEWS_ABOUT_H
+#define VIEWS_ABOUT_H
+
+#include "common/model/trace.h"
+#include "tui/screen/document.h"
+
+/* Each key with its values, of the units named `only`, or of all if that is LABEL_NONE. */
+void about_add_metadata(struct document *document, const struct trace *trace, label_id only);
+
+#endif

@@ -1,0 +1,286 @@
+/* All that is known of the selected row. */
+#include <stdlib.h>
+
+#include "tui/output/name.h"
+#include "tui/output/page.h"
+#include "tui/screen/listing.h"
+#include "tui/views/about.h"
+#include "tui/views/views.h"
+
+#define MOST_UNITS 20
+
+struct details {
+	struct document document;
+	const struct listing *listing;
+	const struct table *table;
+	uint32_t row;
+};
+
+static void add_names(struct details *details)
+{
+	struct document *document = &details->document;
+	const struct row_key key = table_key(details->table, details->row);
+	const enum label_kind by = details->listing->digest.answer->question.by;
+
+	document_add(document, STYLE_STRONG,
+		     listing_is_family(details->listing, key.label) ? "family" : name_of_kind(by),
+		     "%s", label_display(key.label));
+	if (page_symbol(key.label) != NULL)
+		document_add(document, STYLE_PLAIN, "symbol", "%s", page_symbol(key.label));
+	if (page_group(key.label) != NULL)
+		document_add(document, STYLE_PLAIN, "group", "%s", page_group(key.label));
+	for (uint32_t row = key.parent; row != ROW_NONE;
+	     row = table_key(details->table, row).parent)
+		document_add(document, STYLE_PLAIN, row == key.parent ? "within" : "", "%s",
+			     label_display(table_key(details->table, row).label));
+	if (key.aside)
+		document_add(document, STYLE_WARNING, "aside",
+			     "overlaps other rows, and is in no total");
+}
+
+static void add_cells(struct details *details, enum style style, const char *label,
+		      const struct number cells[4])
+{
+	document_add(&details->document, style, label, "%10s %10s %10s %7s", cells[0].text,
+		     cells[1].text, cells[2].text, cells[3].text);
+}
+
+static struct number cell(const struct details *details, enum column_kind kind, enum side side,
+			  struct measure measure)
+{
+	const struct column column = { .kind = kind, .measure = measure, .side = side };
+
+	return column_cell(&column, details->table, details->row);
+}
+
+static void add_compared(struct details *details, const char *label, struct measure measure)
+{
+	add_cells(details, STYLE_PLAIN, label,
+		  (struct number[]){ cell(details, COLUMN_VALUE, SIDE_A, measure),
+				     cell(details, COLUMN_VALUE, SIDE_B, measure),
+				     cell(details, COLUMN_CHANGE, SIDE_A, measure),
+				     cell(details, COLUMN_PERCENT, SIDE_A, measure) });
+}
+
+static void add_measure(struct details *details, struct measure total)
+{
+	const struct number none = { "" };
+	const bool calls = total.metric == METRIC_CALLS;
+	struct measure self = total;
+
+	self.self = true;
+	if (!table_compares(details->table)) {
+		add_cells(details, STYLE_PLAIN, measure_name(total),
+			  (struct number[]){
+				  cell(details, COLUMN_VALUE, SIDE_A, total),
+				  calls ? none : cell(details, COLUMN_VALUE, SIDE_A, self),
+				  calls ? none : cell(details, COLUMN_AVERAGE, SIDE_A, total),
+				  calls ? none : cell(details, COLUMN_SHARE, SIDE_A, total) });
+		return;
+	}
+	add_compared(details, measure_name(total), total);
+	if (!calls && (table_value(details->table, details->row, SIDE_A, total).amount !=
+			       table_value(details->table, details->row, SIDE_A, self).amount ||
+		       table_value(details->table, details->row, SIDE_B, total).amount !=
+			       table_value(details->table, details->row, SIDE_B, self).amount))
+		add_compared(details, "  self", self);
+}
+
+/* Elapsed time off the CPU. It takes both clocks, whole, and is never less than nothing. */
+static struct number waiting(const struct details *details, enum side side, bool self)
+{
+	const struct value elapsed = table_value(details->table, details->row, side,
+						 (struct measure){ METRIC_ELAPSED, .self = self });
+	const struct value cpu = table_value(details->table, details->row, side,
+					     (struct measure){ METRIC_CPU, .self = self });
+	const int64_t wait = saturating_subtract(elapsed.amount, cpu.amount);
+
+	if (!elapsed.known || !cpu.known || elapsed.partial || cpu.partial)
+		return (struct number){ NUMBER_UNKNOWN };
+	return number_duration(wait > 0 ? wait : 0);
+}
+
+static void add_figures(struct details *details)
+{
+	static const struct number headings[2][4] = {
+		{ { "Total" }, { "Self" }, { "Per call" }, { "Share" } },
+		{ { "A" }, { "B" }, { "Change" }, { "%" } },
+	};
+	const bool compares = table_compares(details->table);
+	const struct measure clock = measure_known(details->table, (struct measure){ 0 });
+
+	document_add(&details->document, STYLE_PLAIN, NULL, "%s", "");
+	add_cells(details, STYLE_STRONG, "", headings[compares]);
+	for (enum metric metric = METRIC_ELAPSED; metric < METRIC_COUNTER; metric++) {
+		if (metric == METRIC_CALLS)
+			add_cells(details, STYLE_PLAIN, "waiting",
+				  (struct number[4]){ waiting(details, SIDE_A, false),
+						      waiting(details, compares, !compares) });
+		add_measure(details, (struct measure){ .metric = metric });
+	}
+	if (compares)
+		add_cells(details, STYLE_PLAIN, "per call",
+			  (struct number[4]){ cell(details, COLUMN_AVERAGE, SIDE_A, clock),
+					      cell(details, COLUMN_AVERAGE, SIDE_B, clock) });
+	for (size_t i = 0; i < table_counter_count(details->table); i++)
+		add_measure(details, (struct measure){ METRIC_COUNTER,
+						       table_counter(details->table, i), false });
+}
+
+static void add_part(struct details *details, int64_t amount, const char *more, const char *less)
+{
+	const struct value change = { .amount = amount, .known = true };
+
+	document_add(&details->document, STYLE_PLAIN, amount < 0 ? less : more, "%10s",
+		     number_change(change, details->listing->digest.sort.measure.metric).text);
+}
+
+static void add_verdict(struct details *details)
+{
+	static const char *const presences[] = {
+		[PRESENT_NEW] = "new: only side B has it",
+		[PRESENT_GONE] = "gone: only side A has it",
+		[PRESENT_BELOW_THRESHOLD] =
+			"below threshold: one side may have dropped it as too short",
+	};
+	const struct judgement *judgement = table_judgement(details->table, details->row);
+	const enum presence presence = presence_of(details->table, details->row);
+	struct document *document = &details->document;
+
+	if (presence != PRESENT_IN_BOTH)
+		document_add(document, STYLE_PLAIN, "presence", "%s", presences[presence]);
+	if (table_judgement(details->table, TABLE_TOTAL)->verdict == VERDICT_UNTESTED)
+		document_add(document, STYLE_PLAIN, "verdict",
+			     "untested: that takes %d runs a side", COMPARISON_RUNS_NEEDED);
+	else
+		document_add(document, STYLE_PLAIN, "verdict", "%s",
+			     verdict_name(judgement->verdict));
+	if (judgement->has_spread)
+		document_add(document, STYLE_PLAIN, "spread", "%s in A, %s in B",
+			     number_duration(judgement->spread[SIDE_A]).text,
+			     number_duration(judgement->spread[SIDE_B]).text);
+}
+
+static void add_change(struct details *details)
+{
+	const struct digest *digest = &details->listing->digest;
+	char *heading = xasprintf("Change in %s%s", digest->sort.measure.self ? "self " : "",
+				  measure_name(digest->sort.measure));
+	struct call_split split;
+
+	document_add_heading(&details->document, heading);
+	free(heading);
+	if (breakdown_by_calls(details->table, details->row, digest->sort.measure, &split)) {
+		const bool timed = metric_is_clock(digest->sort.measure.metric);
+
+		add_part(details, split.from_calls, "ran more often", "ran less often");
+		add_part(details, split.from_cost, timed ? "slower each time" : "more each time",
+			 timed ? "faster each time" : "less each time");
+	}
+	if (digest->churn != NULL && digest->churn[details->row].grew != 0 &&
+	    digest->churn[details->row].shrank != 0) {
+		add_part(details, digest->churn[details->row].grew, "grew inside", "");
+		add_part(details, digest->churn[details->row].shrank, "", "shrank inside");
+	}
+	add_verdict(details);
+}
+
+static void list_units(struct details *details, const struct table *units, const uint32_t *order,
+		       struct measure measure)
+{
+	const struct column column = { .kind = table_compares(units) ? COLUMN_CHANGE : COLUMN_VALUE,
+				       .measure = measure };
+	const uint32_t count = table_count(units);
+
+	for (uint32_t i = 0; i < count && i < MOST_UNITS; i++)
+		document_add(&details->document, STYLE_PLAIN, NULL, "%10s  %s",
+			     column_cell(&column, units, order[i]).text,
+			     label_display(table_key(units, order[i]).label));
+	if (count > MOST_UNITS)
+		document_add(&details->document, STYLE_FAINT, NULL, "%10s  and %s more", "",
+			     number_count(count - MOST_UNITS).text);
+}
+
+/* Cancelling this costs only the list. */
+static void add_units(struct details *details, struct browser *browser, const struct pane *table)
+{
+	const struct place *place = listing_place_of_row(browser, table, details->row);
+
+	if (place == NULL)
+		return;
+
+	const struct question question = digest_question(browser, &units_view, place);
+	struct answer *answer =
+		cache_ask(&browser->cache, &question, browser_progress(browser, "Finding units"));
+
+	document_add_heading(&details->document, "Units");
+	if (answer == NULL) {
+		document_add(&details->document, STYLE_FAINT, NULL, "not read");
+		return;
+	}
+
+	struct sort sort = { .measure = details->listing->digest.sort.measure };
+
+	sort.measure.self = false;
+	if (sort.measure.metric == METRIC_CALLS)
+		sort.measure = measure_known(answer->table, (struct measure){ 0 });
+
+	uint32_t *order = table_order(answer->table, &sort, NULL);
+
+	list_units(details, answer->table, order, sort.measure);
+	free(order);
+	answer_release(answer);
+}
+
+static void add_unit_metadata(struct details *details, const struct origin *origin)
+{
+	for (size_t side = 0; side < origin->side_count; side++) {
+		document_add_heading(&details->document, origin->side_count == 1 ? "Recording"
+							 : side == SIDE_A	 ? "Side A"
+										 : "Side B");
+		about_add_metadata(&details->document, origin->traces[side],
+				   table_key(details->table, details->row).label);
+	}
+}
+
+static void describe(struct details *details, struct browser *browser, const struct pane *table)
+{
+	const struct origin origin = browser_origin(browser, table->place);
+
+	add_names(details);
+	add_figures(details);
+	if (table_compares(details->table))
+		add_change(details);
+	if (table->view->by == LABEL_UNIT)
+		add_unit_metadata(details, &origin);
+	else if (!table->view->nested || table->view->by == LABEL_TIMER)
+		add_units(details, browser, table);
+}
+
+static bool prepare(struct browser *browser, struct pane *pane)
+{
+	const struct pane *table = pane;
+
+	while (table->listing == NULL)
+		table = table->below;
+
+	struct details details = { .listing = table->listing,
+				   .table = listing_table(table->listing),
+				   .row = list_row(&table->listing->list) };
+
+	if (details.row != ROW_NONE)
+		describe(&details, browser, table);
+	else
+		document_add(&details.document, STYLE_FAINT, NULL, "The row is no longer there");
+	document_publish(pane, &details.document);
+	return true;
+}
+
+static const struct view_ops ops = DOCUMENT_OPS(prepare);
+
+const struct view details_view = {
+	.title = "Details",
+	.ops = &ops,
+	.hints = DOCUMENT_HINTS "  I trace details",
+	.is_overlay = true,
+};

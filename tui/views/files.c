@@ -1,0 +1,12 @@
+/* Each file that a build was read from. */
+#include "tui/screen/listing.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+const struct view files_view = {
+	.title = "Files",
+	.ops = &listing_ops,
+	.hints = "Enter its tree  m mark  / find  e/u/s sort  i details",
+	.by = LABEL_FILE,
+	.enter = drill_to_tree,
+};

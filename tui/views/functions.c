@@ -1,0 +1,14 @@
+/* Each function once, whatever timers and units it was in. */
+#include "tui/screen/listing.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+const struct view functions_view = {
+	.title = "Functions",
+	.ops = &listing_ops,
+	.hints = "Enter its timers  / find  m mark  f families  i details  e/u/s sort  W whole "
+		 "names",
+	.by = LABEL_FUNCTION,
+	.has_families = true,
+	.enter = drill_to_tree,
+};

@@ -1,0 +1,12 @@
+/* Each group of timers. */
+#include "tui/screen/listing.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+const struct view groups_view = {
+	.title = "Groups",
+	.ops = &listing_ops,
+	.hints = "Enter its timers  e/u/s sort  S self  / find  i details",
+	.by = LABEL_GROUP,
+	.enter = drill_to_timers,
+};

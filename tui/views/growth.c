@@ -1,0 +1,246 @@
+/* One timer's time against the size of each function, with the fit and what lies far above it. */
+#include <stdlib.h>
+
+#include "tui/output/name.h"
+#include "tui/screen/listing.h"
+#include "tui/screen/plot.h"
+#include "tui/screen/saving.h"
+#include "tui/screen/stack.h"
+#include "tui/views/views.h"
+
+#define SAVED_WIDTH 100
+#define SAVED_HEIGHT 48
+
+struct chart {
+	label_id timer;
+	enum metric metric;
+	struct origin origin;
+	struct growth *growth;	    /* in a comparison, of side B */
+	struct growth_fit baseline; /* of side A */
+	struct plot plot;
+	struct scroll scroll;
+};
+
+static struct growth *measure(struct browser *browser, const struct pane *pane,
+			      const struct chart *chart, enum side side)
+{
+	const struct comparison *comparison = chart->origin.comparison;
+	const struct scope *scope = pane->place->pair != NULL
+					    ? &comparison_side(comparison, side)->base
+					    : &pane->place->scope;
+
+	return growth_of_timer(chart->origin.traces[side], scope, chart->timer, chart->metric,
+			       browser_progress(browser, "Fitting"));
+}
+
+static void free_figures(struct chart *chart)
+{
+	if (chart->growth != NULL)
+		growth_free(chart->growth);
+	plot_free(&chart->plot);
+}
+
+static bool fill(struct browser *browser, const struct pane *pane, struct chart *chart)
+{
+	if (chart->origin.side_count > 1) {
+		struct growth *baseline = measure(browser, pane, chart, SIDE_A);
+
+		if (baseline == NULL)
+			return false;
+		chart->baseline = baseline->fit;
+		growth_free(baseline);
+	}
+	chart->growth = measure(browser, pane, chart, (enum side)(chart->origin.side_count - 1));
+	return chart->growth != NULL;
+}
+
+static bool prepare(struct browser *browser, struct pane *pane)
+{
+	const struct listing *listing = listing_under(pane);
+	const struct table *table = listing_table(listing);
+	const enum metric sorted = listing->digest.sort.measure.metric;
+	struct chart *chart = pane->state;
+
+	if (chart == NULL) {
+		pane->state = chart = xcalloc(1, sizeof(*chart));
+		chart->timer = table_key(table, list_row(&listing->list)).label;
+	}
+
+	struct chart next = { .timer = chart->timer,
+			      .metric = metric_is_clock(sorted) ? sorted : METRIC_ELAPSED,
+			      .origin = browser_origin(browser, pane->place),
+			      .scroll = chart->scroll };
+
+	if (chart->growth != NULL && next.metric == chart->metric &&
+	    origin_equal(&next.origin, &chart->origin))
+		return true;
+	if (!fill(browser, pane, &next))
+		return false;
+	next.scroll.count = next.growth->point_count;
+	free_figures(chart);
+	*chart = next;
+	return true;
+}
+
+static const char *shape_of(double exponent)
+{
+	return exponent < 0.25	 ? "flat"
+	       : exponent < 0.75 ? "less than linear"
+	       : exponent < 1.25 ? "about linear"
+	       : exponent < 1.75 ? "worse than linear"
+	       : exponent < 2.25 ? "about quadratic"
+				 : "worse than quadratic";
+}
+
+static void draw_verdict(const struct chart *chart, struct pen pen)
+{
+	const struct growth *growth = chart->growth;
+	const struct growth_fit *fit = &growth->fit;
+	const char *clock = measure_name((struct measure){ .metric = chart->metric });
+	char *text;
+
+	pen_space(&pen, STYLE_PLAIN, 1);
+	pen_take(&pen, STYLE_STRONG, name_fit(chart->timer, (size_t)pen_room(&pen) / 3));
+	if (fit->found && pen_room(&pen) < 2 * PLOT_LEAST_WIDTH)
+		text = xasprintf(" size^%.2f", fit->exponent);
+	else if (fit->found && chart->baseline.found)
+		text = xasprintf(": %s time grows as size^%.2f in B, %s; size^%.2f in A", clock,
+				 fit->exponent, shape_of(fit->exponent), chart->baseline.exponent);
+	else if (fit->found)
+		text = xasprintf(": %s time grows as size^%.2f, %s", clock, fit->exponent,
+				 shape_of(fit->exponent));
+	else if (growth->point_count == 0)
+		text = xstrdup(": it ran in no function of known size");
+	else
+		text = xasprintf(": no fit, which takes %d functions %d times apart in size",
+				 GROWTH_MIN_POINTS, GROWTH_MIN_SPAN);
+	pen_write_fitted(&pen, STYLE_PLAIN, text);
+	free(text);
+}
+
+/* The four columns before the name; a narrow screen has only the time. */
+static void write_columns(struct pen *pen, enum style style, const char *const cells[4])
+{
+	static const int widths[] = { 2, 9, 9, 8 };
+
+	for (size_t i = 0; i < COUNT_OF(widths); i++)
+		if (i == 2 || pen->limit >= 2 * PLOT_LEAST_WIDTH)
+			pen_write_right(pen, style, cells[i], widths[i]);
+	pen_space(pen, style, 2);
+}
+
+static void draw_point(const struct chart *chart, size_t index, struct pen pen)
+{
+	const struct growth_point *point = &chart->growth->points[index];
+	const bool selected = index == chart->scroll.cursor;
+	const enum style style = selected ? STYLE_SELECTED : STYLE_PLAIN;
+	const char number[] = { point->outlier && index < 9 ? (char)('1' + index) : ' ', '\0' };
+	char *excess = chart->growth->fit.found ? xasprintf("x%.1f", point->excess)
+						: xstrdup(NUMBER_UNKNOWN);
+	struct pen ground = pen;
+
+	pen_space(&ground, style, pen_room(&pen));
+	canvas_add_zone(pen.canvas, (struct area){ pen.x, pen.y, pen_room(&pen), 1 },
+			(struct request){ ACTION_SELECT, (uint32_t)index });
+	write_columns(&pen, style,
+		      (const char *const[]){ number, number_count(point->size).text,
+					     number_duration(point->amount).text, excess });
+	if (point->outlier && pen_room(&pen) > PLOT_LEAST_WIDTH)
+		pen_write_last(&pen, selected ? style : STYLE_WARNING, " outlier ");
+	pen_take(&pen, style, name_fit(point->function, (size_t)pen_room(&pen)));
+	pen_space(&pen, style, 2);
+	if (pen_room(&pen) > PLOT_LEAST_WIDTH / 3)
+		pen_take(&pen, selected ? style : STYLE_FAINT,
+			 name_fit(point->unit, (size_t)pen_room(&pen)));
+	free(excess);
+}
+
+static void draw_chart(struct chart *chart, struct canvas *canvas, struct area area)
+{
+	struct scroll *scroll = &chart->scroll;
+	const int plot_height = (area.height - 1) * 7 / 10;
+	int line = 0;
+
+	draw_verdict(chart, pen_at(canvas, area, line++));
+	if (scroll->count == 0)
+		return;
+	if (plot_height >= PLOT_LEAST_HEIGHT && area.width >= PLOT_LEAST_WIDTH) {
+		plot_draw(&chart->plot, chart->growth, chart->growth->outlier_count, scroll->cursor,
+			  canvas, (struct area){ area.x, area.y + line, area.width, plot_height });
+		line += plot_height;
+	}
+	if (area.height - line > 2) {
+		struct pen pen = pen_at(canvas, area, line++);
+
+		write_columns(&pen, STYLE_STRONG,
+			      (const char *const[]){ "", "Size", "Time", "Of fit" });
+		pen_write(&pen, STYLE_STRONG, "Function");
+	}
+	scroll_fit(scroll, (size_t)(area.height - line));
+	for (size_t i = scroll->top; i < scroll->count && line < area.height; i++)
+		draw_point(chart, i, pen_at(canvas, area, line++));
+}
+
+static void draw(struct browser *browser, struct pane *pane, struct area area)
+{
+	draw_chart(pane->state, browser->host->canvas, area);
+}
+
+static bool act(struct browser *browser, struct pane *pane, struct request request)
+{
+	struct chart *chart = pane->state;
+	struct scroll *scroll = &chart->scroll;
+
+	if (request.action == ACTION_SELECT && request.argument < scroll->count) {
+		scroll->cursor = request.argument;
+	} else if (request.action == ACTION_ENTER && scroll->cursor < scroll->count) {
+		struct place *place = place_with_label(
+			pane->place, chart->growth->points[scroll->cursor].function);
+
+		if (place != NULL)
+			stack_push(browser, &tree_view, place);
+	} else {
+		return scroll_act(scroll, request.action);
+	}
+	return true;
+}
+
+static char *status(const struct pane *pane)
+{
+	const struct growth *growth = ((const struct chart *)pane->state)->growth;
+
+	return xasprintf(
+		"%s function%s, %s outlier%s", number_count((int64_t)growth->point_count).text,
+		text_plural(growth->point_count), number_count((int64_t)growth->outlier_count).text,
+		text_plural(growth->outlier_count));
+}
+
+static int save(struct browser *browser, struct pane *pane, const char *path)
+{
+	struct canvas canvas = { 0 };
+	struct strings lines = { 0 };
+
+	(void)browser;
+	canvas_resize(&canvas, SAVED_WIDTH, SAVED_HEIGHT);
+	draw_chart(pane->state, &canvas, (struct area){ 0, 0, SAVED_WIDTH, SAVED_HEIGHT });
+	for (int y = 0; y < SAVED_HEIGHT; y++)
+		strings_take(&lines, canvas_line(&canvas, y));
+	canvas_free(&canvas);
+	return saving_write_lines(&lines, path);
+}
+
+static void release(struct pane *pane)
+{
+	if (pane->state != NULL)
+		free_figures(pane->state);
+	free(pane->state);
+}
+
+static const struct view_ops ops = { prepare, draw, act, status, save, release };
+
+const struct view growth_view = {
+	.title = "Growth",
+	.ops = &ops,
+	.hints = "Enter its timers  j/k select  Esc back",
+	.is_overlay = true,
+};

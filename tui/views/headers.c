@@ -1,0 +1,12 @@
+/* Each header, over all the times that it was included. */
+#include "tui/screen/listing.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+const struct view headers_view = {
+	.title = "Headers",
+	.ops = &listing_ops,
+	.hints = "Enter its units  b include chains  S self  / find  i details",
+	.by = LABEL_HEADER,
+	.enter = drill_to_units,
+};

@@ -1,0 +1,58 @@
+/* The key table, and what the marks on the screen mean. */
+#include <bsd/string.h>
+#include <stdio.h>
+
+#include "tui/output/number.h"
+#include "tui/screen/document.h"
+#include "tui/screen/glyph.h"
+#include "tui/views/views.h"
+
+static void add_binding(struct document *document, const struct binding *binding)
+{
+	char keys[64] = "";
+
+	if (binding->section != NULL)
+		document_add_heading(document, binding->section);
+	for (size_t i = 0; i < BINDING_MAX_KEYS && binding->keys[i] != 0; i++) {
+		strlcat(keys, i > 0 ? " " : "", sizeof(keys));
+		strlcat(keys, keys_name(binding->keys[i]).text, sizeof(keys));
+	}
+	document_add(document, STYLE_PLAIN, keys, "%s", binding->help);
+}
+
+static bool prepare(struct browser *browser, struct pane *pane)
+{
+	const char *const marks[][2] = {
+		{ NUMBER_UNKNOWN, "not measured, which is not the same as 0" },
+		{ NUMBER_PARTIAL "1.2 s", "partial: some of what it covers was not measured" },
+		{ "aside", "overlaps other rows, and is in no total" },
+		{ "[brackets]", "time outside every timer, function, header or template" },
+		{ "new gone", "only side B has the row, or only side A" },
+		{ "below", "one side lacks the row, and may have dropped it as too short" },
+		{ glyph(GLYPH_CANCELS), "gains and losses inside the row cancel" },
+		{ "Exp", "time grows as function size to this power; 2 is quadratic" },
+	};
+	struct document document = { 0 };
+
+	(void)browser;
+	for (size_t i = 0; i < keys_binding_count; i++)
+		add_binding(&document, &keys_bindings[i]);
+	document_add_heading(&document, "Mouse");
+	document_add(&document, STYLE_PLAIN, "wheel", "scroll");
+	document_add(&document, STYLE_PLAIN, "click",
+		     "select, fold, sort by a heading, open a view");
+	document_add_heading(&document, "Marks");
+	for (size_t i = 0; i < COUNT_OF(marks); i++)
+		document_add(&document, STYLE_PLAIN, marks[i][0], "%s", marks[i][1]);
+	document_publish(pane, &document);
+	return true;
+}
+
+static const struct view_ops ops = DOCUMENT_OPS(prepare);
+
+const struct view help_view = {
+	.title = "Help",
+	.ops = &ops,
+	.hints = DOCUMENT_HINTS,
+	.is_overlay = true,
+};

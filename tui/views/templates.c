@@ -1,0 +1,13 @@
+/* Each instance of a template, or each family of them. */
+#include "tui/screen/listing.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+const struct view templates_view = {
+	.title = "Templates",
+	.ops = &listing_ops,
+	.hints = "Enter its units  f families  b chains  S self  / find  W whole names  i details",
+	.by = LABEL_TEMPLATE,
+	.has_families = true,
+	.enter = drill_to_units,
+};

@@ -1,0 +1,13 @@
+/* Each timer once, wherever it ran. */
+#include "tui/screen/listing.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+const struct view timers_view = {
+	.title = "Timers",
+	.ops = &listing_ops,
+	.hints = "Enter drill in  b callers  p growth  S self  e/u/s sort  / find  i details",
+	.by = LABEL_TIMER,
+	.has_exponents = true,
+	.enter = drill_to_subjects,
+};

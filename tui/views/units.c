@@ -1,0 +1,12 @@
+/* Each compilation unit, added up over the files that name it. */
+#include "tui/screen/listing.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+const struct view units_view = {
+	.title = "Units",
+	.ops = &listing_ops,
+	.hints = "Enter its tree  m mark  / find  e/u/s sort  i details",
+	.by = LABEL_UNIT,
+	.enter = drill_to_tree,
+};
