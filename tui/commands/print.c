@@ -32,12 +32,6 @@ void print_warnings(const struct trace *trace)
 	message_warnings(trace_warnings(trace));
 }
 
-static bool scope_matched(const struct table *table)
-{
-	return rows_matched(table_rows(table, SIDE_A)) ||
-	       (table_compares(table) && rows_matched(table_rows(table, SIDE_B)));
-}
-
 static bool has_counter(const struct table *table, label_id counter)
 {
 	for (size_t i = 0; i < table_counter_count(table); i++)
@@ -51,10 +45,10 @@ void print_check_table(const struct options *options, const struct table *table)
 	const struct scope *scope = &options->query.scope;
 	const struct sort *sort = &options->sort;
 
-	if (scope->term_count == 1 && !scope_matched(table))
+	if (scope->term_count == 1 && !table_matched(table))
 		message_die("nothing matches %s; --by %s lists the names", prose_scope(scope),
 			    name_of_kind(scope->terms[0].kind));
-	if (scope->term_count > 1 && !scope_matched(table))
+	if (scope->term_count > 1 && !table_matched(table))
 		message_die("nothing matches all of: %s", prose_scope(scope));
 	if (sort->measure.metric == METRIC_COUNTER && !has_counter(table, sort->measure.counter))
 		message_die("no row has a counter named '%s'", label_name(sort->measure.counter));
@@ -128,7 +122,7 @@ void print_report(const struct options *options, struct trace *trace)
 		table_of(query_run(trace, &options->query, message_progress("Adding up")));
 
 	/* A loss may be why nothing matches. */
-	if (options->query.scope.term_count > 0 && !scope_matched(table))
+	if (options->query.scope.term_count > 0 && !table_matched(table))
 		print_warnings(trace);
 	print_check_table(options, table);
 	print_sheet(options, (struct sheet){ .table = table, .traces = { trace } });

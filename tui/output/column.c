@@ -82,7 +82,7 @@ struct measure measure_known(const struct table *table, struct measure wanted)
 	return wanted;
 }
 
-static bool same_measure(struct measure left, struct measure right)
+bool measure_equal(struct measure left, struct measure right)
 {
 	return left.metric == right.metric && left.self == right.self &&
 	       (left.metric != METRIC_COUNTER || left.counter == right.counter);
@@ -153,7 +153,7 @@ static bool is_other_clock(const struct layout *layout, struct measure measure)
 /* The columns of one measure, if it is worth them. A comparison's sorted one is there already. */
 static void add_measure(struct layout *layout, struct measure measure, unsigned need)
 {
-	const bool sorted = same_measure(measure, layout->sorted);
+	const bool sorted = measure_equal(measure, layout->sorted);
 	struct column column = { .measure = measure, .need = sorted ? NEED_ALWAYS : need };
 
 	if (!sorted && measure.metric != METRIC_COUNTER &&
@@ -228,7 +228,7 @@ static void add_counters(struct layout *layout)
 		const struct measure measure = { METRIC_COUNTER, table_counter(layout->table, i),
 						 layout->sorted.self };
 
-		if (i < COLUMNS_MAX || same_measure(measure, layout->sorted))
+		if (i < COLUMNS_MAX || measure_equal(measure, layout->sorted))
 			add_measure(layout, measure, NEED_CALLS_COMPARED - 1 - (unsigned)i);
 	}
 }
@@ -299,6 +299,12 @@ size_t columns_width(const struct columns *columns)
 	for (size_t i = 0; i < columns->count; i++)
 		width += columns->items[i].width + 1;
 	return width;
+}
+
+bool table_matched(const struct table *table)
+{
+	return rows_matched(table_rows(table, SIDE_A)) ||
+	       (table_compares(table) && rows_matched(table_rows(table, SIDE_B)));
 }
 
 enum presence presence_of(const struct table *table, uint32_t row)
@@ -417,5 +423,5 @@ bool column_is_sorted(const struct column *column, const struct table *table,
 	struct sort own;
 
 	return column_sort(column, table, &own) && own.key == sort->key &&
-	       same_measure(own.measure, sort->measure);
+	       measure_equal(own.measure, sort->measure);
 }

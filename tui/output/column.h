@@ -58,6 +58,7 @@ bool column_is_sorted(const struct column *column, const struct table *table,
 
 /* `wanted`, unless no row knows it: then the first that some row does know. */
 struct measure measure_known(const struct table *table, struct measure wanted);
+bool measure_equal(struct measure left, struct measure right);
 /* As --sort spells it, such as "elapsed", or the counter's raw name. */
 const char *measure_name(struct measure measure);
 /* "untested", "same", "slower" or "faster". */
@@ -70,6 +71,8 @@ enum presence {
 	PRESENT_BELOW_THRESHOLD, /* on one side only, and the other may have dropped it */
 };
 
+/* Did the scope keep any path, on either side? */
+bool table_matched(const struct table *table);
 /* PRESENT_IN_BOTH also for any row of a table that compares nothing. */
 enum presence presence_of(const struct table *table, uint32_t row);
 

@@ -23,7 +23,7 @@ PRINTF_LIKE(2, 3) static void append(char **text, const char *format, ...)
 	*text = joined;
 }
 
-static const char *plural(size_t count)
+const char *prose_plural(size_t count)
 {
 	return count == 1 ? "" : "s";
 }
@@ -87,7 +87,7 @@ static void append_extent(char **line, const struct trace *trace)
 
 	for (size_t i = 1; i < units; i++)
 		files += strcmp(trace_unit(trace, i)->file, trace_unit(trace, i - 1)->file) != 0;
-	append(line, ", %s unit%s", number_count((int64_t)units).text, plural(units));
+	append(line, ", %s unit%s", number_count((int64_t)units).text, prose_plural(units));
 	if (files > 1)
 		append(line, " from %s files", number_count(files).text);
 }
@@ -178,7 +178,7 @@ static char *describe_left_out(const struct page *page)
 	const struct value rest = left_out_amount(page, measure);
 	const size_t count = page_left_out(page);
 	char *line = xasprintf("%s more row%s left out", number_count((int64_t)count).text,
-			       plural(count));
+			       prose_plural(count));
 
 	if (!rest.known || !metric_is_clock(measure.metric))
 		return line;
@@ -210,9 +210,9 @@ static void add_legend(struct strings *lines, const struct page *page)
 			    "below threshold: one side may have dropped the row as too short");
 }
 
-static char *describe_open(const char *prefix, const struct open_work *work)
+char *prose_open_work(const struct open_work *work)
 {
-	char *line = xasprintf("%sstill open in %s", prefix, label_display(work->unit));
+	char *line = xasprintf("still open in %s", label_display(work->unit));
 
 	if (work->function != LABEL_NONE)
 		append(&line, ", function %s", label_display(work->function));
@@ -230,8 +230,12 @@ static void add_trace_notes(struct strings *lines, const struct page *page, enum
 	const struct trace *trace = page->sheet->traces[side];
 	const struct value overhead = prose_overhead(trace);
 
-	for (size_t i = 0; i < trace_open_count(trace); i++)
-		strings_take(lines, describe_open(side_prefix(page, side), trace_open(trace, i)));
+	for (size_t i = 0; i < trace_open_count(trace); i++) {
+		char *work = prose_open_work(trace_open(trace, i));
+
+		strings_add(lines, "%s%s", side_prefix(page, side), work);
+		free(work);
+	}
 	if (overhead.known)
 		strings_add(lines, "%srecorder overhead: about %s of the whole trace",
 			    side_prefix(page, side), number_value(overhead, METRIC_ELAPSED).text);

@@ -1,4 +1,5 @@
-/* The words around a table, which text and Markdown share. All are raw, and the caller's. */
+/* The words around a table, which text and Markdown share. Raw; the caller frees what is not const.
+ */
 #ifndef OUTPUT_PROSE_H
 #define OUTPUT_PROSE_H
 
@@ -13,6 +14,10 @@ struct strings prose_closing(const struct page *page, bool with_warnings);
 const char *prose_grouping(const struct query *query);
 /* "function main, timer ira"; empty for a scope that keeps everything. */
 char *prose_scope(const struct scope *scope);
+/* "still open in a.c, function main: backend > ira, for 2.50 s" */
+char *prose_open_work(const struct open_work *work);
+/* "s", or nothing for 1. */
+const char *prose_plural(size_t count);
 /* The recorder's estimate of its own cost in one run of the whole trace. */
 struct value prose_overhead(const struct trace *trace);
 
