@@ -46,7 +46,7 @@ Test(trouble, missing_empty_and_foreign_files_get_one_line)
 	sh_ok("mkdir bare");
 	check_path_refused("absent.pt", "No such file");
 	check_path_refused("nothing.pt", "empty");
-	check_path_refused("notes.txt", "no timings");
+	check_path_refused("notes.txt", "not a ptview trace");
 	check_path_refused("model.pt", "zip");
 	check_path_refused("bare", "no files");
 	check_refused("ptview report - </dev/null", "empty");
