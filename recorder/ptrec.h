@@ -252,7 +252,7 @@ PTREC_INLINE_ void ptrec_marker_end_(const int *begun)
 #else /* PTREC_DISABLE: arguments are not evaluated, yet count as used, and nothing is linked */
 
 #define PTREC_SKIP_(argument) ((void)(0 && ((void)(argument), 0)))
-#define PTREC_SKIP2_(first, second) (PTREC_SKIP_(first), PTREC_SKIP_(second))
+#define PTREC_SKIP2_(first, second) ((void)(0 && ((void)(first), (void)(second), 0)))
 
 /* Functions, as a bare constant would draw a warning where the result is ignored. */
 PTREC_INLINE_ int ptrec_zero_(void)

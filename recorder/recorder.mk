@@ -37,3 +37,5 @@ all: $(BUILD)/toycc
 $(TOY_OBJECTS): WARNINGS += $(STRICT_WARNINGS)
 $(BUILD)/toycc: $(TOY_OBJECTS) $(BUILD)/libptrec.a
 	$(LINK) -o $@ $^
+
+-include tests/recorder/programs.mk

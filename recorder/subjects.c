@@ -13,8 +13,9 @@
 #include "recorder/thread.h"
 
 #define CACHE_BUCKETS 4096
-#define CACHE_BYTES (1u << 20) /* then it starts afresh, and names that return are written again   \
-				*/
+#define CACHE_BYTES                                                                                \
+	(1u << 20) /* then it starts afresh, and names that return are written again               \
+		    */
 #define NEXT_NUMBER UINT64_MAX
 
 struct cached_subject {
@@ -164,7 +165,7 @@ static void flush_between_subjects(struct thread *thread)
 	const bool filling = thread->region->count > thread->capacity / 4 * 3;
 
 	if (thread->function.id == 0 && (filling || flush_is_due(thread, FLUSH_PERIOD_NS / 2)) &&
-	    lock_try_upgrade()) {
+	    thread_try_hold(thread)) {
 		flush_thread(thread);
 		if (filling && thread->capacity < LIVE_MAX_NODES / 8)
 			stack_grow(thread);

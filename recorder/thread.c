@@ -160,6 +160,11 @@ bool thread_hold(struct thread *thread)
 	return thread->unit != NULL;
 }
 
+bool thread_try_hold(struct thread *thread)
+{
+	return lock_try_upgrade() && thread->unit != NULL;
+}
+
 bool thread_make_room(struct thread *thread)
 {
 	if (LIKELY(stack_has_room(thread)))
@@ -181,7 +186,7 @@ bool thread_stamp(struct thread *thread, uint64_t now)
 	if (UNLIKELY(the_recording.options.memory >= MEMORY_HEAP))
 		memory_charge(thread);
 	if (UNLIKELY(window_charge(thread, now)) && flush_is_due(thread, FLUSH_PERIOD_NS) &&
-	    lock_try_upgrade()) {
+	    thread_try_hold(thread)) {
 		flush_thread(thread);
 		flush_idle_threads();
 		window_close(thread);

@@ -38,6 +38,8 @@ struct thread *thread_enter(void);
 /* The same, with the lock held. */
 struct thread *thread_enter_locked(void);
 
+/* Takes the lock if it is free. False if it is not, or the recording has closed. */
+bool thread_try_hold(struct thread *thread);
 /* Each of these may wait for the lock, and returns false if the recording closed meanwhile. */
 bool thread_hold(struct thread *thread);
 bool thread_make_room(struct thread *thread);
