@@ -33,7 +33,7 @@ struct row {
 	int64_t times[COLUMN_COUNT]; /* in the order printed */
 	unsigned time_count;
 	unsigned columns; /* a bit for each, where the cells are labelled */
-	bool has_memory;
+	bool indented, has_memory;
 	int64_t memory;
 };
 
@@ -42,7 +42,7 @@ struct gcc {
 	uint64_t first_line; /* of the open report, or 0 */
 	bool heading_has_user;
 	unsigned columns; /* of the first row; 0 until then */
-	bool has_memory;
+	bool indented, has_memory;
 	uint32_t last_row;
 	bool any_cells; /* a heading alone may be any text */
 	bool damaged;	/* by the last line with cells: torn if more follow, else cut short */
@@ -146,17 +146,24 @@ static bool read_cells(const char *text, struct row *row)
 	return row->time_count == COLUMN_COUNT || (row->time_count == 1 && row->has_memory);
 }
 
-/* Names hold colons too, but never a padded one: that is the name of another job's row. */
-static bool read_row(const char *text, struct row *row)
+/* Not with a cell in it, nor with a piece of a diagnostic before it. */
+static bool is_name(struct slice name)
 {
-	text = skip_blanks(text);
+	return name.length > 0 && !slice_holds(name, "%)") && !slice_holds(name, " | ") &&
+	       !slice_holds(name, " " PHASE);
+}
+
+/* Names hold colons too, but never a padded one: that is the name of another job's row. */
+static bool read_row(const char *line, struct row *row)
+{
+	const char *text = skip_blanks(line);
+
 	for (const char *colon = text; (colon = strchr(colon, ':')) != NULL; colon++) {
 		const char *cells = colon + 1;
 
-		*row = (struct row){ .name = slice_between(text, colon) };
+		*row = (struct row){ .name = slice_between(text, colon), .indented = text > line };
 		if (scan_time_cell(&cells, row))
-			return read_cells(cells, row) && row->name.length > 0 &&
-			       memmem(row->name.text, row->name.length, "%)", 2) == NULL;
+			return read_cells(cells, row) && is_name(row->name);
 		if (colon > text && is_blank(colon[-1]))
 			return false;
 	}
@@ -297,8 +304,11 @@ static void add_row(struct gcc *gcc, struct log *log, struct row *row)
 	if (gcc->columns == 0) {
 		gcc->columns = columns;
 		gcc->has_memory = row->has_memory;
+		gcc->indented = row->indented;
 	}
-	if (columns != gcc->columns || row->has_memory != gcc->has_memory) {
+	/* Other output before a row would pass for a part of its name. */
+	if (columns != gcc->columns || row->has_memory != gcc->has_memory ||
+	    (gcc->headings > 0 && row->indented != gcc->indented)) {
 		gcc->damaged = true;
 		return;
 	}

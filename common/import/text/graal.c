@@ -49,8 +49,7 @@ static bool read_metric(const char *text, struct graal_metric *metric)
 	metric->unit.length = 0;
 	if (graal_is_measure(metric->name))
 		return *text == '\0' && metric->value.places == 0;
-	return is_break(*text) && metric->value.places == 0 &&
-	       memchr(metric->name.text, ' ', metric->name.length) == NULL;
+	return is_break(*text) && metric->value.places == 0 && !slice_holds(metric->name, " ");
 }
 
 static void close_run(struct graal *graal, struct log *log, bool incomplete)

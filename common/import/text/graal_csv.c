@@ -133,11 +133,6 @@ static bool read_record(struct reader *reader, const char *text, struct record *
 	return false;
 }
 
-static bool mentions(struct slice name, const char *word)
-{
-	return memmem(name.text, name.length, word, strlen(word)) != NULL;
-}
-
 /* False if the unit has been cut off. In the form that has none, only the name tells it. */
 static bool settle_unit(const struct reader *reader, const struct record *record,
 			struct graal_metric *metric)
@@ -146,9 +141,9 @@ static bool settle_unit(const struct reader *reader, const struct record *record
 		return true;
 	if (reader->has_units || record->count != UNIT)
 		return false;
-	metric->unit = slice_of(mentions(metric->name, "MemUse") || mentions(metric->name, "Memory")
-					? "bytes"
-					: "us");
+	metric->unit = slice_of(
+		slice_holds(metric->name, "MemUse") || slice_holds(metric->name, "Memory") ? "bytes"
+											   : "us");
 	return true;
 }
 

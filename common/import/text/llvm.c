@@ -93,10 +93,9 @@ static bool is_ir_pass(const char *name)
 {
 	const struct slice class = { name, strcspn(name, "<") };
 
-	if (memchr(class.text, ' ', class.length) != NULL)
+	if (slice_holds(class, " "))
 		return false;
-	return memmem(class.text, class.length, "Pass", strlen("Pass")) != NULL ||
-	       starts_with(name, "MemProf") ||
+	return slice_holds(class, "Pass") || starts_with(name, "MemProf") ||
 	       is_one_of(name, "InjectTLIMappings", "CoroConditionalWrapper");
 }
 

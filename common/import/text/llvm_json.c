@@ -38,8 +38,8 @@ struct reader {
 	struct tree run;
 	uint64_t first_line; /* of the object's first timer, or 0 */
 	bool in_object, torn, has_memory;
-	bool damaged;	   /* by the last line with a timer: torn if more follow, else cut short */
-	size_t unfinished; /* objects that broke off, and whose rest may still come */
+	bool damaged;  /* by the last line with a timer: torn if more follow, else cut short */
+	bool any_torn; /* so members outside any object are the rest of one */
 	/* These come before the timers, and mean nothing in an object that has none. */
 	struct statistic *statistics;
 	size_t statistic_count, statistic_capacity;
@@ -135,7 +135,7 @@ static void add_member(struct reader *reader, struct log *log, const struct line
 	}
 	if (reader->first_line == 0) {
 		reader->first_line = line->number;
-		reader->torn |= !reader->in_object && reader->unfinished > 0;
+		reader->torn |= !reader->in_object && reader->any_torn;
 		llvm_reset(&reader->run);
 	}
 	reader->torn |= reader->damaged;
@@ -173,6 +173,7 @@ static void close_object(struct reader *reader, struct log *log, bool complete)
 	}
 	if (reader->first_line != 0 && reader->torn) {
 		log_torn(log, reader->first_line, json_kind.compiler, 1);
+		reader->any_torn = true;
 	} else if (reader->first_line != 0) {
 		mark_missing(reader);
 		llvm_add_report(log, &report, &reader->run);
@@ -184,10 +185,9 @@ static void close_object(struct reader *reader, struct log *log, bool complete)
 
 static void open_object(struct reader *reader, struct log *log)
 {
-	const bool interrupts = reader->first_line != 0;
+	const bool interrupts = reader->first_line != 0 || reader->in_object;
 
 	reader->torn = interrupts;
-	reader->unfinished += interrupts;
 	close_object(reader, log, false);
 	reader->in_object = true;
 	reader->torn = interrupts;
@@ -196,8 +196,7 @@ static void open_object(struct reader *reader, struct log *log)
 static void end_object(struct reader *reader, struct log *log, const struct line *line)
 {
 	add_member(reader, log, line);
-	if (reader->first_line != 0 && !reader->in_object && reader->unfinished > 0)
-		reader->unfinished--;
+
 	reader->torn |= reader->damaged;
 	close_object(reader, log, true);
 }
@@ -254,8 +253,15 @@ static void llvm_json_read(void *state, struct log *log, const struct line *line
 		else if (!scan_member(reader, &text))
 			break;
 	}
-	if (reader->first_line != 0 && strstr(text, "\"" TIMER_PREFIX) != NULL)
-		reader->damaged = true;
+	if (*text == '\0')
+		return;
+	if (strstr(text, "\"" TIMER_PREFIX) != NULL || ends_with(text, "\":{") ||
+	    ends_with(text, "\": {"))
+		reader->damaged |= reader->first_line != 0 || reader->in_object;
+	else if (reader->first_line == 0 && reader->statistic_count == 0 && reader->key == NULL)
+		close_object(reader, log, false); /* the brace was that of other text */
+	else
+		reader->damaged |= *text == '"' || *text == '{';
 }
 
 static void llvm_json_finish(void *state, struct log *log)

@@ -63,34 +63,72 @@ static void add_run(struct log *log, struct llvm_run *run)
 	const struct report report = { &table_kind, run->line, NULL,
 				       run->incomplete || lacks_total };
 
-	if (run->torn)
-		log_torn(log, run->line, table_kind.compiler, 1);
-	else
-		llvm_add_report(log, &report, &run->groups);
+	llvm_add_report(log, &report, &run->groups);
 }
 
-static void release_held(struct llvm_runs *runs, struct log *log, bool add)
+/* Adds the held runs, unless they are mixed. */
+static void release_held(struct llvm_runs *runs, struct log *log)
 {
 	for (size_t i = 0; i < runs->held_count; i++) {
-		if (add)
+		if (runs->mixed_line == 0)
 			add_run(log, &runs->held[i]);
+		else
+			runs->mixed_count += llvm_has(&runs->held[i].groups, LLVM_CLANG) ||
+					     llvm_has(&runs->held[i].groups, LLVM_PARSING);
 		tree_free(&runs->held[i].groups);
 	}
 	runs->held_count = runs->held_rows = 0;
+	runs->any_broken = false;
 }
 
-static void hold_open_run(struct llvm_runs *runs)
+/* Does it have a stage that runs passes, and not the passes? They then went to another run. */
+static bool lacks_its_passes(const struct tree *groups)
 {
+	for (size_t i = LLVM_OTHER; i < groups->node_count && !llvm_has_passes(groups); i++) {
+		const char *name = label_name(groups->nodes[i].label);
+
+		if (strcmp(name, "Optimizer") == 0 || strcmp(name, "Code Generation Time") == 0)
+			return true;
+	}
+	return false;
+}
+
+static void begin_mixture(struct llvm_runs *runs)
+{
+	if (runs->mixed_line == 0)
+		runs->mixed_line = runs->held_count > 0 ? runs->held[0].line : runs->open.line;
+	runs->any_mixed = true;
+}
+
+static bool is_whole(const struct llvm_run *run)
+{
+	const struct tree *groups = &run->groups;
+
+	if (run->doubtful || lacks_its_passes(groups))
+		return false;
+	return llvm_has(groups, LLVM_CLANG) || llvm_has(groups, LLVM_PARSING);
+}
+
+/* A run that is `certain` is released at once, unless an earlier one is still held. */
+static void close_run(struct llvm_runs *runs, struct log *log, bool certain)
+{
+	if (runs->any_mixed && !is_whole(&runs->open))
+		begin_mixture(runs);
+	certain &= runs->held_count == 0 && !runs->open.doubtful;
 	RESERVE(runs->held, runs->held_capacity, runs->held_count + 1);
 	runs->held[runs->held_count++] = runs->open;
 	runs->held_rows += runs->open.groups.node_count;
 	runs->open = (struct llvm_run){ 0 };
+	if (certain || runs->mixed_line != 0 || runs->held_count > MAX_HELD_RUNS ||
+	    runs->held_rows > LOG_MAX_ROWS / 2)
+		release_held(runs, log);
 }
 
-static void forget_mixture(struct llvm_runs *runs, struct log *log)
+static void end_mixture(struct llvm_runs *runs, struct log *log)
 {
 	if (runs->mixed_line != 0)
-		log_torn(log, runs->mixed_line, table_kind.compiler, runs->mixed_count);
+		log_torn(log, runs->mixed_line, table_kind.compiler,
+			 runs->mixed_count > 0 ? runs->mixed_count : 1);
 	runs->mixed_line = runs->mixed_count = 0;
 	memset(runs->unclaimed, 0, sizeof(runs->unclaimed));
 }
@@ -99,36 +137,29 @@ static void forget_mixture(struct llvm_runs *runs, struct log *log)
 static void break_off(struct llvm_runs *runs, struct log *log)
 {
 	const struct tree *groups = &runs->open.groups;
-	const bool is_tool =
-		!llvm_has(groups, LLVM_UNGROUPED) && runs->mixed_line == 0 && !runs->open.torn &&
-		(llvm_has(groups, LLVM_PARSING) || llvm_has(groups, LLVM_MACHINE_PASSES));
+	const bool parsed = llvm_has(groups, LLVM_PARSING) && !llvm_has(groups, LLVM_UNGROUPED);
+	const bool linked =
+		llvm_has(groups, LLVM_MACHINE_PASSES) && !llvm_has(groups, LLVM_UNGROUPED);
+	const bool all_ended =
+		!runs->open.doubtful && (parsed || (linked && runs->mixed_line == 0));
 
-	hold_open_run(runs);
-	if (is_tool || runs->held_count > MAX_HELD_RUNS || runs->held_rows > LOG_MAX_ROWS / 2) {
-		release_held(runs, log, runs->mixed_line == 0);
-		forget_mixture(runs, log);
-	}
+	close_run(runs, log, parsed);
+	runs->any_broken = !parsed && !linked && runs->held_count > 0;
+	if (all_ended)
+		end_mixture(runs, log);
 }
 
-static void end_clang_run(struct llvm_runs *runs, struct log *log)
+static void end_clang_run(struct llvm_runs *runs, struct log *log, bool others_running)
 {
-	bool others_running = false;
-
 	for (size_t kind = LLVM_UNGROUPED; kind < LLVM_OTHER; kind++) {
 		runs->unclaimed[kind] -= runs->unclaimed[kind] > 0;
 		others_running |= runs->unclaimed[kind] > 0;
 	}
-	if (runs->held_count == 0 && runs->mixed_line == 0) {
-		add_run(log, &runs->open);
-	} else {
-		if (runs->mixed_line == 0)
-			runs->mixed_line = runs->held[0].line;
-		runs->mixed_count++;
-		release_held(runs, log, false);
-	}
-	if (!others_running)
-		forget_mixture(runs, log);
-	runs->open = (struct llvm_run){ .groups = runs->open.groups };
+	if (runs->any_broken || (runs->held_count > 0 && lacks_its_passes(&runs->open.groups)))
+		begin_mixture(runs);
+	close_run(runs, log, true);
+	if (!others_running || runs->mixed_line == 0)
+		end_mixture(runs, log);
 }
 
 static bool begins_another_run(const struct llvm_runs *runs, enum llvm_kind kind)
@@ -158,7 +189,7 @@ static void add_table(struct llvm_run *run, struct log *log, const struct llvm_t
 			       &table->rows, row);
 	}
 	run->incomplete |= !table->has_total;
-	run->torn |= table->torn;
+	run->doubtful |= table->others_open || table->title.length == 0;
 }
 
 void llvm_runs_add(struct llvm_runs *runs, struct log *log, const struct llvm_table *table)
@@ -179,8 +210,10 @@ void llvm_runs_add(struct llvm_runs *runs, struct log *log, const struct llvm_ta
 	}
 	add_table(&runs->open, log, table, llvm_group(log, &runs->open.groups, kind, title));
 	runs->last_kind = kind;
+	if (table->torn)
+		begin_mixture(runs);
 	if (kind == LLVM_CLANG)
-		end_clang_run(runs, log);
+		end_clang_run(runs, log, table->others_open);
 	else if (kind != LLVM_OTHER)
 		runs->unclaimed[kind]++;
 }
@@ -188,10 +221,8 @@ void llvm_runs_add(struct llvm_runs *runs, struct log *log, const struct llvm_ta
 void llvm_runs_finish(struct llvm_runs *runs, struct log *log)
 {
 	if (runs->open.line != 0)
-		hold_open_run(runs);
-	runs->mixed_count += runs->held_count > 0;
-	release_held(runs, log, runs->mixed_line == 0);
-	forget_mixture(runs, log);
-	tree_free(&runs->open.groups);
+		close_run(runs, log, false);
+	release_held(runs, log);
+	end_mixture(runs, log);
 	free(runs->held);
 }

@@ -12,6 +12,7 @@
 #define RULE_END "--------==="
 #define NO_TIME "-----"
 #define TOTAL "Total"
+#define STATED_TOTAL "Total Execution Time:"
 
 enum column {
 	USER,
@@ -54,7 +55,7 @@ struct reader {
 	struct figures sum;    /* of the rows */
 	size_t row_count;
 	bool damaged;	   /* by the last line with cells: torn if more follow, else cut short */
-	size_t unfinished; /* tables that broke off, and whose rest may still come */
+	size_t unfinished; /* tables whose columns were listed, and whose total is still to come */
 	struct llvm_runs runs;
 };
 
@@ -89,8 +90,7 @@ static void close_table(struct reader *reader, struct log *log)
 	const bool is_table = reader->stage == IN_ROWS || reader->stated.known != 0;
 
 	if (reader->stage != OUTSIDE && is_table) {
-		if (!reader->table.has_total && reader->title != NULL)
-			reader->unfinished++;
+		reader->table.others_open = reader->unfinished > 0 || !reader->table.has_total;
 		if (!reader->table.has_total && !reader->table.torn &&
 		    reader->stated.known == (HAS_ELAPSED | HAS_CPU))
 			use_stated_total(reader, log);
@@ -122,12 +122,16 @@ static void read_rule(struct reader *reader, struct log *log, const struct line 
 		return;
 	}
 	/* Tables are written in blocks of a fixed size, which end anywhere in a row. */
-	if (reader->stage == IN_ROWS)
-		reader->table.torn |= reader->damaged || has_cell(line->text);
-	else
+	const bool in_table = reader->stage >= IN_HEADING && reader->title != NULL;
+	const bool tears = has_cell(line->text) || (reader->stage == IN_ROWS && reader->damaged) ||
+			   (in_table && rule > skip_blanks(line->text));
+
+	if (!tears && reader->unfinished == 0)
 		log_learn_prefix(log, rule);
+	reader->table.torn |= tears;
 	close_table(reader, log);
 	open_table(reader, line, AFTER_FIRST_RULE);
+	reader->table.torn = tears;
 }
 
 static void read_title(struct reader *reader, const char *text)
@@ -156,14 +160,15 @@ static void enter_heading(struct reader *reader, struct log *log, const struct l
 
 static bool read_stated_total(struct reader *reader, struct log *log, const struct line *line)
 {
-	const char *text = strstr(line->text, "Total Execution Time:");
+	const char *text = strstr(line->text, STATED_TOTAL);
 	struct decimal cpu, wall;
 
-	if (text == NULL || !scan_words(&text, "Total Execution Time:") ||
-	    !scan_fixed(&text, PLACES, &cpu) || !scan_words(&text, "seconds (") ||
-	    !scan_fixed(&text, PLACES, &wall) || !scan_words(&text, "wall clock)"))
+	if (text == NULL || !scan_words(&text, STATED_TOTAL) || !scan_fixed(&text, PLACES, &cpu) ||
+	    !scan_words(&text, "seconds (") || !scan_fixed(&text, PLACES, &wall) ||
+	    !scan_words(&text, "wall clock)"))
 		return false;
 	enter_heading(reader, log, line);
+	reader->table.torn |= reader->stated.known != 0 || reader->columns != 0;
 	reader->stated = figures_measured(0);
 	log_time(log, &reader->stated, HAS_CPU, decimal_scaled(&cpu, SCALE_SECONDS));
 	log_time(log, &reader->stated, HAS_ELAPSED, decimal_scaled(&wall, SCALE_SECONDS));
@@ -182,6 +187,7 @@ static bool read_column_headings(struct reader *reader, struct log *log, const s
 	if (!(columns & BIT(WALL)) || has_cell(line->text))
 		return false;
 	enter_heading(reader, log, line);
+	reader->table.torn |= reader->columns != 0;
 	reader->columns = columns;
 	return true;
 }
@@ -269,8 +275,8 @@ static void end_rows(struct reader *reader, struct log *log, const struct figure
 	/* The total is the plain sum of the rows. Some may be left out, but none can be added. */
 	if (total->known & HAS_ELAPSED)
 		reader->table.torn |= reader->sum.elapsed > total->elapsed + slack;
-	if (reader->title == NULL && reader->unfinished > 0)
-		reader->unfinished--;
+	if (reader->stated.known & total->known & HAS_ELAPSED)
+		reader->table.torn |= reader->stated.elapsed != total->elapsed;
 	reader->table.has_total = true;
 	close_table(reader, log);
 }
@@ -302,7 +308,9 @@ static bool is_cut_total(const struct line *line, struct slice name)
 	       memcmp(name.text, TOTAL, name.length) == 0;
 }
 
-static void read_cells(struct reader *reader, struct log *log, const struct line *line)
+/* `awaited`: some table has yet to end. */
+static void read_cells(struct reader *reader, struct log *log, const struct line *line,
+		       bool awaited)
 {
 	const bool headed = reader->stage >= IN_HEADING && reader->columns != 0;
 	const char *cells = skip_blanks(line->text);
@@ -319,10 +327,10 @@ static void read_cells(struct reader *reader, struct log *log, const struct line
 			   !is_cut_total(line, row.name);
 
 	if (reader->stage < IN_HEADING) {
-		if (!sound || (slice_is(row.name, TOTAL) && reader->unfinished == 0))
+		if (!awaited && (!sound || slice_is(row.name, TOTAL)))
 			return;
 		open_table(reader, line, IN_ROWS);
-		reader->table.torn = reader->unfinished > 0;
+		reader->table.torn = awaited;
 	}
 	reader->stage = IN_ROWS;
 	reader->table.torn |= reader->damaged;
@@ -331,21 +339,33 @@ static void read_cells(struct reader *reader, struct log *log, const struct line
 		add_row(reader, log, &row);
 }
 
+static bool has_total_row(const char *text)
+{
+	const char *name = strstr(text, TOTAL);
+
+	return name != NULL && !starts_with(name, STATED_TOTAL) &&
+	       (strstr(text, "%)") != NULL || strstr(text, NO_TIME) != NULL ||
+		strcmp(skip_blanks(text), TOTAL) == 0);
+}
+
 static void llvm_table_read(void *state, struct log *log, const struct line *line)
 {
 	struct reader *reader = state;
 	const char *rule = strstr(line->text, RULE_START);
+	const bool awaited = reader->unfinished > 0;
 
+	/* Beginnings and ends are counted even in lines too torn to read. */
+	reader->unfinished -= awaited && has_total_row(line->text);
 	if (rule != NULL && ends_with(rule, RULE_END)) {
 		read_rule(reader, log, line, rule);
-	} else if (read_stated_total(reader, log, line) ||
-		   read_column_headings(reader, log, line)) {
-		return;
-	} else if (reader->stage == AFTER_FIRST_RULE && !has_cell(line->text)) {
-		read_title(reader, line->text);
-	} else {
-		read_cells(reader, log, line);
+	} else if (!read_stated_total(reader, log, line) &&
+		   !read_column_headings(reader, log, line)) {
+		if (reader->stage == AFTER_FIRST_RULE && !has_cell(line->text))
+			read_title(reader, line->text);
+		else
+			read_cells(reader, log, line, awaited);
 	}
+	reader->unfinished += strstr(line->text, "--- Name ---") != NULL;
 }
 
 static void llvm_table_finish(void *state, struct log *log)

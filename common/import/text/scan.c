@@ -215,6 +215,11 @@ bool slice_ends_with(struct slice slice, const char *suffix)
 	return slice_drop(&slice, suffix);
 }
 
+bool slice_holds(struct slice slice, const char *part)
+{
+	return memmem(slice.text, slice.length, part, strlen(part)) != NULL;
+}
+
 bool slice_drop(struct slice *slice, const char *suffix)
 {
 	const size_t length = strlen(suffix);

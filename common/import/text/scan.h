@@ -87,6 +87,7 @@ struct slice slice_of(const char *text);
 bool slice_is(struct slice slice, const char *text);
 bool slice_starts_with(struct slice slice, const char *prefix);
 bool slice_ends_with(struct slice slice, const char *suffix);
+bool slice_holds(struct slice slice, const char *part);
 /* Removes the suffix if it is there. */
 bool slice_drop(struct slice *slice, const char *suffix);
 
