@@ -179,6 +179,10 @@ static void add_scales(struct digest *next)
 	const struct measure measure = next->sort.measure;
 
 	for (uint32_t row = 0; row < table_count(table); row++) {
+		/* All that lies outside headers would dwarf every header. */
+		if (!next->answer->question.nested && next->answer->named_count > 0 &&
+		    label_kind(table_key(table, row).label) == LABEL_REMAINDER)
+			continue;
 		raise_to(&next->largest_amount, table_value(table, row, SIDE_A, measure));
 		if (table_compares(table)) {
 			raise_to(&next->largest_amount, table_value(table, row, SIDE_B, measure));

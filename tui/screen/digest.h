@@ -15,7 +15,7 @@ struct digest {
 	double *exponents; /* NAN where there is no fit */
 	bool *members;	   /* of the place's family */
 	struct churn *churn;
-	int64_t largest_amount, largest_change; /* of any row, for bars */
+	int64_t largest_amount, largest_change; /* for a full bar */
 };
 
 /* The question whose answer a view shows of a place. */

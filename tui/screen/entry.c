@@ -1,6 +1,7 @@
 #include "tui/screen/entry.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "tui/output/name.h"
 #include "tui/output/printable.h"
@@ -96,6 +97,21 @@ static char *describe_gathering(const struct entry *entry)
 	return xasprintf("%s smaller", number_count(count).text);
 }
 
+/* The members of a family differ only from their arguments on, so those are kept. */
+static char *name_of_member(label_id label, size_t room)
+{
+	char *name = name_fit(label, NAME_WHOLE);
+	const char *arguments = strpbrk(name, "<(");
+
+	if (printable_width(name) <= room || arguments == NULL || arguments == name)
+		return name;
+
+	char *rest = xasprintf("%s%s", printable_ellipsis(), arguments);
+
+	free(name);
+	return rest;
+}
+
 char *entry_name(const struct entry *entry, int width, bool whole)
 {
 	const size_t room = width > 0 ? (size_t)width : 0;
@@ -106,9 +122,9 @@ char *entry_name(const struct entry *entry, int width, bool whole)
 	} else {
 		const label_id label = table_key(listing_table(entry->listing), entry->row).label;
 
-		if (!whole)
+		if (!whole && entry->listing->digest.members == NULL)
 			return name_fit(label, room);
-		text = name_fit(label, NAME_WHOLE);
+		text = whole ? name_fit(label, NAME_WHOLE) : name_of_member(label, room);
 	}
 
 	char *fitted = printable_fit(text, room, CUT_END);

@@ -82,9 +82,11 @@ static void write_guidance(const struct browser *browser, struct pen *pen)
 	const int reserved = text_width(always) + (int)strlen(HINT_GAP);
 	const bool compares = pane->listing != NULL && table_compares(listing_table(pane->listing));
 
-	pen_space(pen, STYLE_PLAIN, 1);
-	pen_take(pen, STYLE_PLAIN, pane->view->ops->status(pane));
-	pen_space(pen, STYLE_PLAIN, 1);
+	char *status = pane->view->ops->status(pane);
+
+	if (*status != '\0')
+		pen_take(pen, STYLE_PLAIN, xasprintf(" %s ", status));
+	free(status);
 	pen->limit -= reserved;
 	if (browser->mark.place != NULL && pane->listing != NULL)
 		write_hints(pen, "m compare with the marked row" HINT_GAP "Esc unmark");

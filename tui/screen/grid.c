@@ -116,9 +116,12 @@ static void write_cell(struct line *line, enum style style, const char *text, in
 	pen_space(&line->pen, on_line(line, STYLE_PLAIN), 1);
 }
 
+/* What is off the scale gets no bar rather than a wrong one. */
 static double fraction(struct value value, int64_t largest)
 {
-	return largest > 0 ? fabs((double)value.amount / (double)largest) : 0;
+	return largest > 0 && llabs(value.amount) <= largest
+		       ? fabs((double)value.amount / (double)largest)
+		       : 0;
 }
 
 static void write_amount_bars(struct line *line)
@@ -308,13 +311,13 @@ static void write_fold(struct line *line, struct indentation indentation, uint32
 static struct indentation choose_indentation(const struct list *list, int room)
 {
 	const struct scroll *scroll = &list->scroll;
-	const int spare = room - LEAST_NAME_WIDTH > room / 4 ? room - LEAST_NAME_WIDTH : room / 4;
+	const int spare = room > LEAST_NAME_WIDTH * 4 / 3 ? room - LEAST_NAME_WIDTH : room / 4;
 	uint32_t deepest = 0;
 
 	for (size_t i = scroll->top; i < scroll->count && i < scroll->top + scroll->height; i++)
 		if (list->outline.depths[list->lines[i]] > deepest)
 			deepest = list->outline.depths[list->lines[i]];
-	if (2 * deepest <= (uint32_t)spare)
+	if (2 * deepest <= (uint32_t)spare * 3 / 4)
 		return (struct indentation){ 0, 2 };
 	return (struct indentation){ deepest > (uint32_t)spare ? deepest - (uint32_t)spare : 0, 1 };
 }

@@ -76,7 +76,7 @@ static void draw_trust(struct header *header)
 	if (explanation->has_matched)
 		strings_add(&facts, "%s matched", number_percent(explanation->matched).text);
 	for (size_t i = 0; i < explanation->difference_count; i++)
-		strings_add(&facts, "other %s", explanation->differences[i].key);
+		strings_add(&facts, "%s changed", explanation->differences[i].key);
 	write_hint(&pen, " I more ");
 	for (size_t i = 0; i < facts.count; i++) {
 		pen_write(&pen, STYLE_PLAIN, i == 0 ? " " : "; ");

@@ -1,10 +1,13 @@
 #include "tui/screen/layout.h"
 
-/* Names get half the width, except that timers never need more than this. */
-#define TIMER_NAME_WIDTH 64
+/* Names get half the width, but give way where that lets a comparison show all three clocks. */
+#define VERY_WIDE 160
+#define TIMER_NAME_WIDTH 48
+#define OTHER_NAME_WIDTH 72
 /* From here on bars come before the lesser columns. Below it they get what those leave. */
 #define WIDE 100
 
+#define CLOCKS_WIDTH 96 /* of all three, compared */
 #define LEAST_BAR 3
 #define MOST_BAR 16
 #define MOST_SIDE_BAR 8
@@ -17,11 +20,17 @@ static int at_most(int value, int most)
 
 static int room_for_figures(const struct digest *digest, int width)
 {
-	const int names = (width + 1) / 2;
+	if (width < VERY_WIDE || !table_compares(digest->answer->table))
+		return width / 2;
+	return width -
+	       (digest->answer->question.by == LABEL_TIMER ? TIMER_NAME_WIDTH : OTHER_NAME_WIDTH);
+}
 
-	return width - (digest->answer->question.by == LABEL_TIMER
-				? at_most(names, TIMER_NAME_WIDTH)
-				: names);
+static int room_kept_for_bars(bool compares, int width, int room)
+{
+	if (width < WIDE)
+		return 0;
+	return (!compares ? 2 : room < CLOCKS_WIDTH + 9 * LEAST_BAR ? 4 : 9) * LEAST_BAR;
 }
 
 static void share_among_bars(struct grid *grid, bool compares, int room)
@@ -54,9 +63,7 @@ struct grid layout_grid(const struct digest *digest, int width)
 			      (digest->by_exponent || width >= (compares ? WIDE : WIDE * 3 / 4));
 	room -= grid.shows_exponent ? EXPONENT_WIDTH + 1 : 0;
 
-	const int for_columns = room - (width < WIDE ? 0
-					: compares   ? 4 * LEAST_BAR
-						     : 2 * LEAST_BAR);
+	const int for_columns = room - room_kept_for_bars(compares, width, room);
 
 	grid.columns = columns_choose(table, digest->answer->question.by, &digest->sort,
 				      for_columns > 0 ? (size_t)for_columns : 0);

@@ -4,10 +4,11 @@
 
 #include "common/base/alloc.h"
 
-/* Each is a divisor: a row is tiny below a hundredth of its largest sibling. */
-#define TINY_SIZE 100
+/* Each is a divisor: a row is tiny below 1% of the largest row and 10% of its largest sibling. */
+#define TINY_IN_TABLE 100
+#define TINY_AMONG_SIBLINGS 10
 #define SMALL_CHANGE 20
-#define WORTH_OPENING 20
+#define WORTH_OPENING 10
 
 /* A flat list fills a screen before any of it is gathered. */
 #define FLAT_ROWS_SPARED 60
@@ -80,7 +81,8 @@ static bool is_tiny(const struct sieve *sieve, const struct scales *scales, uint
 					    ? scales->heaviest_child[parent]
 					    : scales->heaviest;
 
-	return scales->own[row].size < rival.size / TINY_SIZE &&
+	return scales->own[row].size < scales->heaviest.size / TINY_IN_TABLE &&
+	       scales->own[row].size < rival.size / TINY_AMONG_SIBLINGS &&
 	       scales->own[row].change <= rival.change / SMALL_CHANGE;
 }
 

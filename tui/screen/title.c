@@ -108,9 +108,10 @@ static void write_sides(const struct browser *browser, struct pen *pen, const st
 		const struct number total = number_value(
 			table_value(listing_table(listing), TABLE_TOTAL, side, measure),
 			measure.metric);
-		const int room = side == SIDE_A ? (pen_room(pen) - 3) / 2 : pen_room(pen);
-		const int beside_total = room - 3 - text_width(total.text);
-		const bool with_total = beside_total >= LEAST_NAME_WIDTH;
+		const int room = side == SIDE_A ? (pen_room(pen) - 1) / 2 : pen_room(pen);
+		const int beside_total = room - 5 - text_width(total.text);
+		const bool with_total =
+			beside_total >= LEAST_NAME_WIDTH && listing->digest.members == NULL;
 
 		pen_write(pen, STYLE_BANNER, side == SIDE_A ? "A " : "B ");
 		write_raw(pen, origin_name(origin, side), with_total ? beside_total : room - 2);
@@ -128,7 +129,9 @@ void title_draw(const struct browser *browser, struct pen pen, bool alone, bool 
 	struct pen ground = pen;
 
 	pen_space(&ground, STYLE_BANNER, pen_room(&pen));
-	write_total(&pen, listing_under(pane));
+	/* The members of a family are picked from a table whose total is not theirs. */
+	if (listing_under(pane)->digest.members == NULL)
+		write_total(&pen, listing_under(pane));
 	if (session_follows(browser->session))
 		pen_write_last(&pen, STYLE_BANNER, wide ? " following " : " F");
 	pen_write(&pen, STYLE_BANNER, alone && warned ? "!" : " ");

@@ -122,9 +122,14 @@ static void add_figures(struct details *details)
 		add_cells(details, STYLE_PLAIN, "per call",
 			  (struct number[4]){ cell(details, COLUMN_AVERAGE, SIDE_A, clock),
 					      cell(details, COLUMN_AVERAGE, SIDE_B, clock) });
-	for (size_t i = 0; i < table_counter_count(details->table); i++)
-		add_measure(details, (struct measure){ METRIC_COUNTER,
-						       table_counter(details->table, i), false });
+	for (size_t i = 0; i < table_counter_count(details->table); i++) {
+		const struct measure counter = { METRIC_COUNTER, table_counter(details->table, i),
+						 false };
+
+		if (table_value(details->table, details->row, SIDE_A, counter).known ||
+		    table_value(details->table, details->row, compares, counter).known)
+			add_measure(details, counter);
+	}
 }
 
 static void add_part(struct details *details, int64_t amount, const char *more, const char *less)

@@ -54,6 +54,19 @@ static double named_share(const struct listing *listing)
 	return all > 0 ? named / all : listing->digest.answer->named_count > 0;
 }
 
+/* The row that the headline blames, or ROW_NONE. */
+static uint32_t blamed_row(const struct listing *listing)
+{
+	const struct explanation *explanation = listing_explanation(listing);
+
+	for (size_t i = 0; explanation != NULL && i < explanation->cause_count; i++)
+		if (label_kind(explanation->causes[i].label) == listing->digest.answer->question.by)
+			return table_find(
+				listing_table(listing),
+				(struct row_key){ explanation->causes[i].label, ROW_NONE, false });
+	return ROW_NONE;
+}
+
 /* The kind of subject that accounts for most of the place, else its units. NULL if cancelled. */
 static const struct view *best_view(struct browser *browser, struct place *place)
 {
@@ -74,6 +87,8 @@ static const struct view *best_view(struct browser *browser, struct place *place
 
 		const double share = named_share(pane->listing);
 
+		if (blamed_row(pane->listing) != ROW_NONE)
+			return choices[i];
 		if (share > best_share) {
 			best = choices[i];
 			best_share = share;
@@ -108,7 +123,8 @@ static uint32_t heaviest_child(const struct listing *listing, uint32_t row)
 	struct measure self = measure;
 
 	self.self = true;
-	measure.self &= !listing->digest.answer->question.nested;
+	/* In a flat list, the largest total is only what encloses the rest. */
+	measure.self = !listing->digest.answer->question.nested;
 
 	int64_t most = row == TABLE_TOTAL ? 0 : table_value(table, row, SIDE_A, self).amount;
 
@@ -134,6 +150,9 @@ static uint32_t end_of_trail(const struct listing *listing)
 			    outline_has_children(&list->outline, list_position(list));
 	uint32_t row = chosen ? selected : TABLE_TOTAL;
 
+	if (!listing->digest.answer->question.nested && blamed_row(listing) != ROW_NONE)
+		return blamed_row(listing);
+
 	for (uint32_t next; (next = heaviest_child(listing, row)) != ROW_NONE;)
 		row = next;
 	return row;
@@ -152,6 +171,8 @@ static void select_end_of_trail(struct browser *browser, struct listing *listing
 	} else {
 		list_select(&listing->list, position);
 		listing->trail_end = listing->list.selected;
+		if (listing->digest.answer->question.by != LABEL_UNIT)
+			browser_say(browser, "w again goes on into this row");
 	}
 }
 

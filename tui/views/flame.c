@@ -11,6 +11,8 @@
 /* Changes of less than these parts of a box's own baseline get no colour, and a pale one. */
 #define SLIGHT_CHANGE 0.03
 #define MILD_CHANGE 0.25
+/* In less room, the start of a name says more than both its ends. */
+#define NARROW_BOX 16
 
 /* The boxes that were zoomed into, by identity, the outermost first. */
 struct flame {
@@ -124,7 +126,8 @@ static void paint_box(const struct painter *painter, uint32_t position, int left
 	canvas_add_zone(painter->canvas, box, (struct request){ ACTION_SELECT, position });
 	pen_write(&pen, style, edge_of(own));
 	if (pen_room(&pen) > 2)
-		pen_take(&pen, style, entry_name(&entry, pen_room(&pen), false));
+		pen_take(&pen, style,
+			 entry_name(&entry, pen_room(&pen), pen_room(&pen) < NARROW_BOX));
 	if (pen_room(&pen) > text_width(figure.text))
 		pen_take(&pen, style, xasprintf(" %s", figure.text));
 	pen_space(&pen, style, pen_room(&pen));
@@ -329,7 +332,7 @@ static char *status(const struct pane *pane)
 {
 	const struct flame *flame = pane->state;
 
-	return xstrdup(flame->count > 0 ? "zoomed in" : "whole");
+	return xstrdup(flame->count > 0 ? "zoomed" : "");
 }
 
 static void release(struct pane *pane)
