@@ -17,20 +17,18 @@ static const struct flag flags[] = {
 static const struct usage usage = {
 	.synopsis = "[OPTION]... PATH...\n"
 		    "       ptview COMMAND [ARGUMENT]...",
-	.about = "Browse where a compiler spent its time. Two paths open side by side; one, or "
-		 "more\n"
-		 "than two, as one build. A PATH is a trace, a compiler's report, a folder of "
-		 "them,\n"
-		 "or - for standard input. Prints if the output is no terminal or --format is "
-		 "given.\n"
-		 "In the viewer, ? lists the keys.\n"
-		 "\n"
-		 "Commands, each with its own --help:\n"
-		 "  record    run a build, and record every compile in it\n"
-		 "  report    print the rows of all paths, added up\n"
-		 "  diff      compare traces with a baseline\n"
-		 "  bench     run two builds in turn, and compare them\n"
-		 "  merge     join traces and reports into one file\n",
+	.about =
+		"Browse where a compiler spent its time. Two paths open side by side; one, or\n"
+		"more than two, as one build. A PATH is a trace, a compiler's report, a folder of\n"
+		"them, or - for standard input. Prints if the output is no terminal or --format\n"
+		"is given. In the viewer, ? lists the keys.\n"
+		"\n"
+		"Commands, each with its own --help:\n"
+		"  record    run a build, and record every compile in it\n"
+		"  report    print the rows of all paths, added up\n"
+		"  diff      compare traces with a baseline\n"
+		"  bench     run two builds in turn, and compare them\n"
+		"  merge     join traces and reports into one file\n",
 	.flags = { flags, options_flags },
 };
 

@@ -73,12 +73,6 @@ void browser_free(struct browser *browser)
 	free(browser);
 }
 
-static bool scope_matched(const struct table *table)
-{
-	return rows_matched(table_rows(table, SIDE_A)) ||
-	       (table_compares(table) && rows_matched(table_rows(table, SIDE_B)));
-}
-
 bool browser_start(struct browser *browser, char **error)
 {
 	const struct query *query = &browser->options->query;
@@ -89,7 +83,7 @@ bool browser_start(struct browser *browser, char **error)
 	if (!stack_push(browser, tabs_view_of(query), place))
 		return false;
 	if (whole || session_follows(browser->session) ||
-	    scope_matched(listing_table(browser_pane(browser)->listing)))
+	    table_matched(listing_table(browser_pane(browser)->listing)))
 		return true;
 
 	char *scope = prose_scope(&query->scope);

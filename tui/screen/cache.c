@@ -54,7 +54,7 @@ static bool same_question(const struct question *left, const struct question *ri
 	const struct comparison *comparison = right->origin.comparison;
 
 	return comparison == NULL || !(right->explain || comparison_is_tested(comparison)) ||
-	       measure_same(left->measure, right->measure);
+	       measure_equal(left->measure, right->measure);
 }
 
 static struct answer *work_out(const struct question *question, const struct progress *progress)

@@ -29,12 +29,6 @@ struct cache {
 	struct answer *newest;
 };
 
-static inline bool measure_same(struct measure left, struct measure right)
-{
-	return left.metric == right.metric && left.self == right.self &&
-	       (left.metric != METRIC_COUNTER || left.counter == right.counter);
-}
-
 void cache_free(struct cache *cache);
 
 /* The caller holds the answer until answer_release. NULL if cancelled. */

@@ -95,9 +95,4 @@ bool pen_write_last(struct pen *pen, enum style style, const char *text);
 
 int text_width(const char *printable_text);
 
-static inline const char *text_plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 #endif

@@ -199,7 +199,8 @@ static bool fill(struct browser *browser, const struct view *view, const struct 
 	next->sort = bend_sort(next->answer->table, browser->settings.sort);
 
 	const bool same_rows = next->answer == last->answer;
-	const bool same_figures = same_rows && measure_same(next->sort.measure, last->sort.measure);
+	const bool same_figures =
+		same_rows && measure_equal(next->sort.measure, last->sort.measure);
 
 	next->members = same_rows ? last->members : NULL;
 	next->exponents = same_rows && next->sort.measure.metric == last->sort.measure.metric

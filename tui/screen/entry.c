@@ -5,6 +5,7 @@
 
 #include "tui/output/name.h"
 #include "tui/output/printable.h"
+#include "tui/output/prose.h"
 
 struct entry entry_at(const struct listing *listing, uint32_t position)
 {
@@ -93,7 +94,8 @@ static char *describe_gathering(const struct entry *entry)
 	const uint32_t count = entry->gathered->count;
 
 	if (entry->listing->hide_small && table_compares(listing_table(entry->listing)))
-		return xasprintf("%s small change%s", number_count(count).text, text_plural(count));
+		return xasprintf("%s small change%s", number_count(count).text,
+				 prose_plural(count));
 	return xasprintf("%s smaller", number_count(count).text);
 }
 

@@ -13,7 +13,7 @@ static bool is_current(const struct digest *digest, struct stop stop)
 	if (stop.by_exponent || digest->by_exponent)
 		return stop.by_exponent == digest->by_exponent;
 	return stop.sort.key == digest->sort.key &&
-	       measure_same(stop.sort.measure, digest->sort.measure);
+	       measure_equal(stop.sort.measure, digest->sort.measure);
 }
 
 /* Choosing the present order again reverses it. */

@@ -4,6 +4,7 @@
 
 #include "tui/output/name.h"
 #include "tui/output/printable.h"
+#include "tui/output/prose.h"
 #include "tui/screen/listing.h"
 
 #define LEAST_NAME_WIDTH 10
@@ -29,7 +30,7 @@ static void write_fact(struct pen *pen, char *text)
 
 static char *counted(size_t count, const char *noun)
 {
-	return xasprintf("%s %s%s", number_count((int64_t)count).text, noun, text_plural(count));
+	return xasprintf("%s %s%s", number_count((int64_t)count).text, noun, prose_plural(count));
 }
 
 /* Calls have no total, as each counts entries of its own label. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tui/output/headline.h"
+#include "tui/output/prose.h"
 #include "tui/screen/listing.h"
 #include "tui/views/views.h"
 
@@ -98,23 +99,6 @@ static void add_comparison(struct document *document, const struct explanation *
 	}
 }
 
-static void add_open_work(struct document *document, const struct open_work *work)
-{
-	document_add(document, STYLE_WARNING, work->pid != 0 ? "running" : "stopped", "%s",
-		     label_display(work->unit));
-	if (work->pid != 0)
-		document_add(document, STYLE_PLAIN, "  process", "%ld", (long)work->pid);
-	if (work->function != LABEL_NONE)
-		document_add(document, STYLE_PLAIN, "  function", "%s",
-			     label_display(work->function));
-	for (size_t i = 0; i < work->timers.count; i++)
-		document_add(document, STYLE_PLAIN, i == 0 ? "  timers" : "", "%s",
-			     work->timers.items[i]);
-	if (work->for_ns >= 0)
-		document_add(document, STYLE_PLAIN, "  for", "%s",
-			     number_duration(work->for_ns).text);
-}
-
 static void add_trace(struct document *document, const struct origin *origin, enum side side,
 		      const char *heading)
 {
@@ -134,7 +118,7 @@ static void add_trace(struct document *document, const struct origin *origin, en
 			     number_value(census->overhead, METRIC_ELAPSED).text);
 	add_warnings(document, trace_warnings(trace));
 	for (size_t i = 0; i < trace_open_count(trace); i++)
-		add_open_work(document, trace_open(trace, i));
+		add_taken(document, "unfinished", prose_open_work(trace_open(trace, i)));
 	about_add_metadata(document, trace, LABEL_NONE);
 }
 

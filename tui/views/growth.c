@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "tui/output/name.h"
+#include "tui/output/prose.h"
 #include "tui/screen/listing.h"
 #include "tui/screen/plot.h"
 #include "tui/screen/saving.h"
@@ -209,10 +210,11 @@ static char *status(const struct pane *pane)
 {
 	const struct growth *growth = ((const struct chart *)pane->state)->growth;
 
-	return xasprintf(
-		"%s function%s, %s outlier%s", number_count((int64_t)growth->point_count).text,
-		text_plural(growth->point_count), number_count((int64_t)growth->outlier_count).text,
-		text_plural(growth->outlier_count));
+	return xasprintf("%s function%s, %s outlier%s",
+			 number_count((int64_t)growth->point_count).text,
+			 prose_plural(growth->point_count),
+			 number_count((int64_t)growth->outlier_count).text,
+			 prose_plural(growth->outlier_count));
 }
 
 static int save(struct browser *browser, struct pane *pane, const char *path)
