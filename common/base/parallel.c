@@ -5,7 +5,11 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <time.h>
+
+/* Each thread reserves a stack and a malloc arena, which count against ulimit -v. */
+#define ADDRESS_SPACE_PER_WORKER (256u << 20)
 
 struct work {
 	parallel_job *job;
@@ -24,16 +28,17 @@ bool parallel_cancelled(void)
 	return current_work != NULL && atomic_load(&current_work->cancelled);
 }
 
-static size_t core_count(void)
+static size_t worker_limit(void)
 {
+	size_t count = PARALLEL_MAX_WORKERS;
+	struct rlimit space;
 	cpu_set_t cores;
 
-	if (sched_getaffinity(0, sizeof(cores), &cores) == -1)
-		return 1;
-
-	const size_t count = (size_t)CPU_COUNT(&cores);
-
-	return count < PARALLEL_MAX_WORKERS ? count : PARALLEL_MAX_WORKERS;
+	if (sched_getaffinity(0, sizeof(cores), &cores) == 0 && (size_t)CPU_COUNT(&cores) < count)
+		count = (size_t)CPU_COUNT(&cores);
+	if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur / ADDRESS_SPACE_PER_WORKER < count)
+		count = (size_t)(space.rlim_cur / ADDRESS_SPACE_PER_WORKER);
+	return count > 0 ? count : 1;
 }
 
 static void *run_worker(void *argument)
@@ -89,7 +94,7 @@ bool parallel_for(size_t count, parallel_job *job, void *context, const struct p
 {
 	struct work work = { .job = job, .context = context, .count = count };
 	pthread_t threads[PARALLEL_MAX_WORKERS];
-	const size_t cores = core_count(), wanted = count < cores ? count : cores;
+	const size_t limit = worker_limit(), wanted = count < limit ? count : limit;
 
 	sem_init(&work.finished, 0, 0);
 
