@@ -119,7 +119,20 @@ static bool prepare(const struct session *session)
 	return status == 0 && !interrupt;
 }
 
-static bool check_result(struct session *session, enum side side,
+/* A note about the run's own file is, to the user, about the side's output. */
+static void tell_once(struct session *session, enum side side, const char *path, const char *note)
+{
+	const char *at = strstr(note, path);
+	char *text = at ? xasprintf("%.*s%s%s", (int)(at - note), note,
+				    session->rounds->outputs[side], at + strlen(path))
+			: xstrdup(note);
+
+	if (!strings_contain(&session->told, text))
+		message("%s", text);
+	strings_take(&session->told, text);
+}
+
+static bool check_result(struct session *session, enum side side, const char *path,
 			 const struct record_result *result)
 {
 	const char *command = session->rounds->commands[side];
@@ -134,12 +147,8 @@ static bool check_result(struct session *session, enum side side,
 			command);
 		return false;
 	}
-	for (size_t i = 0; i < result->notes.count; i++) {
-		if (strings_contain(&session->told, result->notes.items[i]))
-			continue;
-		strings_add(&session->told, "%s", result->notes.items[i]);
-		message("%s", result->notes.items[i]);
-	}
+	for (size_t i = 0; i < result->notes.count; i++)
+		tell_once(session, side, path, result->notes.items[i]);
 	if (result->error)
 		message("%s", result->error);
 	else if (result->units == 0)
@@ -166,7 +175,7 @@ static bool record_run(struct session *session, enum side side, uint32_t run)
 	clear_log(session);
 	record_command(argv, &options, &result);
 
-	const bool recorded = check_result(session, side, &result);
+	const bool recorded = check_result(session, side, path, &result);
 
 	record_result_free(&result);
 	free(path);
