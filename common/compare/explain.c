@@ -8,6 +8,8 @@
 
 /* A change of the total that would matter if it were real. */
 #define NOTABLE_PERCENT 5
+/* Of elapsed to CPU time, on a machine that had other work to do. */
+#define BUSY_RATIO 1.1
 
 static const char *clock_name(enum metric metric)
 {
@@ -118,6 +120,17 @@ static void take_matched(struct explanation *explanation, const struct table *tr
 	strings_add(&explanation->notes, "%.0f%% of the time matched", floor(explanation->matched));
 }
 
+static bool spent_long_waiting(const struct table *table)
+{
+	const struct measure cpu = { .metric = METRIC_CPU }, elapsed = { .metric = METRIC_ELAPSED };
+	const struct value working = table_value(table, TABLE_TOTAL, SIDE_A, cpu);
+
+	return table_knows(table, METRIC_CPU) && table_change(table, TABLE_TOTAL, cpu).known &&
+	       !working.partial &&
+	       (double)table_value(table, TABLE_TOTAL, SIDE_A, elapsed).amount >
+		       BUSY_RATIO * (double)working.amount;
+}
+
 static void take_verdict(struct explanation *explanation, const struct table *timers)
 {
 	const struct judgement *total = table_judgement(timers, TABLE_TOTAL);
@@ -133,6 +146,10 @@ static void take_verdict(struct explanation *explanation, const struct table *ti
 		explanation->noise = fmax(explanation->noise,
 					  100.0 * (double)total->spread[side] / (double)mean);
 	}
+	if (explanation->measure.metric == METRIC_ELAPSED &&
+	    explanation->noise >= NOTABLE_PERCENT && spent_long_waiting(timers))
+		strings_add(&explanation->notes,
+			    "the runs were kept waiting: CPU time will show smaller changes");
 	if (total->verdict == VERDICT_SAME && explanation->has_percent &&
 	    fabs(explanation->percent) >= NOTABLE_PERCENT)
 		strings_add(&explanation->notes,

@@ -11,7 +11,7 @@
 
 /* The chance of a false alarm that each test takes. */
 #define TOTAL_CHANCE 0.01
-#define PHASE_CHANCE 0.003
+#define PHASE_CHANCE 0.001
 #define ROW_CHANCE 0.007	/* before its other conditions */
 #define SMALL_ROWS_CHANCE 0.003 /* all of them together */
 
@@ -20,11 +20,15 @@
 #define ROW_LEAST_RATIO 1.15
 #define SMALL_ROW_LEAST_RATIO 1.5
 #define SMALL_ROW_LEAST_NS 1e5
+/* Interruptions only add time, so the fastest runs are the cleanest: they must show the change. */
+#define BEST_SHARE 0.5
+#define TOTAL_BEST_SHARE 0.25
 #define LEAST_CLOCK_STEPS 1.5
 
 #define PHASE_SHARE 0.25 /* a row so large is also tested as it is, drift and all */
 #define WHOLE_SHARE 0.9	 /* and one so large as the total is */
-#define SHRINKAGE 0.25	 /* of a row's variance towards the usual one */
+#define LEAST_ROWS_FOR_DISTURBANCE 5
+#define SHRINKAGE 0.25 /* of a row's variance towards the usual one */
 
 struct judge {
 	struct table *table;
@@ -35,7 +39,8 @@ struct judge {
 	double *courses; /* the drift to remove; NULL if it is not known */
 	double *moves; /* of each course: a real shift between the sides, left in the rows; or 0 */
 	const uint32_t *course_of_row; /* NULL: all follow the first */
-	double usual_variance;
+	double usual_variance;	       /* of the large rows */
+	double usual_disturbance;      /* their variance times their size */
 };
 
 static struct bar make_bar(const struct samples *samples, double chance, double ratio,
@@ -45,6 +50,7 @@ static struct bar make_bar(const struct samples *samples, double chance, double 
 		.t = statistics_critical_t(samples->runs[SIDE_A], samples->runs[SIDE_B], chance),
 		.shift = { log(ratio), log(ratio) },
 		.change = change,
+		.best_share = BEST_SHARE,
 	};
 }
 
@@ -60,6 +66,7 @@ static void set_bars(struct judge *judge)
 	judge->small_row_bar = make_bar(samples, SMALL_ROWS_CHANCE / (samples->rows + 1.0),
 					SMALL_ROW_LEAST_RATIO, fmax(step, SMALL_ROW_LEAST_NS));
 	judge->small_row_bar.t = fmax(judge->small_row_bar.t, judge->row_bar.t);
+	judge->total_bar.best_share = TOTAL_BEST_SHARE;
 }
 
 static struct judgement judgement_of(const struct trial *trial, enum verdict verdict)
@@ -155,19 +162,41 @@ static bool holds(const struct judge *judge, uint32_t row, bool self, double sha
 	return samples_size(judge->samples, row, self) >= share * judge->total;
 }
 
-static double usual_variance(const struct judge *judge)
+static void find_usual_noise(struct judge *judge)
 {
 	double *variances = xcalloc(judge->samples->rows, sizeof(*variances));
+	double *disturbances = xcalloc(judge->samples->rows, sizeof(*disturbances));
 	size_t count = 0;
 
-	for (uint32_t row = 0; row < judge->samples->rows; row++)
-		if (holds(judge, row, true, DRIFT_LARGE_SHARE))
-			variances[count++] = try_row(judge, row, true).variance;
+	for (uint32_t row = 0; row < judge->samples->rows; row++) {
+		if (!holds(judge, row, true, DRIFT_LARGE_SHARE) ||
+		    table_key(judge->table, row).aside)
+			continue;
 
-	const double usual = count > 0 ? median(variances, count) : 0;
+		const struct trial trial = try_row(judge, row, true);
 
+		variances[count] = trial.variance;
+		disturbances[count++] = trial.variance * trial.size;
+	}
+	if (count > 0)
+		judge->usual_variance = median(variances, count);
+	if (count >= LEAST_ROWS_FOR_DISTURBANCE)
+		judge->usual_disturbance = median(disturbances, count);
 	free(variances);
-	return usual;
+	free(disturbances);
+}
+
+/*
+ * A few runs can agree by luck, so other rows have a say. No small row is believed to be steadier
+ * than a large one. And where the machine interrupts at random, a row of half the size has twice
+ * the variance, though its own runs may all have been hit, or all spared.
+ */
+static double believed_variance(const struct judge *judge, const struct trial *trial, bool large)
+{
+	const double own = trial->variance, usual = judge->usual_variance;
+
+	return fmax(large ? own + SHRINKAGE * (usual - own) : fmax(own, usual),
+		    judge->usual_disturbance / trial->size);
 }
 
 static enum verdict verdict_with_drift(const struct judge *judge, uint32_t row, bool self)
@@ -188,11 +217,7 @@ static enum verdict verdict_of(const struct judge *judge, uint32_t row, bool sel
 
 	if (move != 0)
 		bar.shift[move > 0] = fmin(bar.shift[move > 0], fabs(move) / 2);
-	/* A few runs can agree by luck. No small row is believed to be steadier than a large one.
-	 */
-	trial.variance =
-		large ? trial.variance + SHRINKAGE * (judge->usual_variance - trial.variance)
-		      : fmax(trial.variance, judge->usual_variance);
+	trial.variance = believed_variance(judge, &trial, large);
 
 	const enum verdict verdict = trial_verdict(&trial, &bar);
 
@@ -272,7 +297,7 @@ void noise_judge(struct table *table, const struct samples *samples, bool self,
 		set_courses(&judge, drift, true, total_shift);
 	else if (is_small_part(&judge, outer))
 		set_courses(&judge, outer, false, 0);
-	judge.usual_variance = usual_variance(&judge);
+	find_usual_noise(&judge);
 	judge_rows(&judge, self);
 	free(judge.courses);
 	free(judge.moves);

@@ -8,6 +8,8 @@
 
 /* Added before the logarithm, so that a run without the row has one: a share of the row's mean. */
 #define ZERO_SHARE 0.01
+/* The kernel tells system from user time by sampling, at best this often. */
+#define TICK_NS 1e6
 
 struct trial trial_run(const struct samples *samples, const double *times, const double *course)
 {
@@ -29,7 +31,13 @@ struct trial trial_run(const struct samples *samples, const double *times, const
 		estimates[side] = statistics_estimate(own, samples->runs[side]);
 	}
 	trial.shift = estimates[SIDE_B].mean - estimates[SIDE_A].mean;
+	trial.best_shift = values[samples->runs[SIDE_A]] - values[0];
+	trial.size = (exp(estimates[SIDE_A].mean) + exp(estimates[SIDE_B].mean)) / 2;
 	trial.variance = estimates[SIDE_A].variance + estimates[SIDE_B].variance;
+	if (samples->metric == METRIC_SYSTEM)
+		trial.variance = fmax(trial.variance, TICK_NS / trial.size *
+							      (1.0 / samples->runs[SIDE_A] +
+							       1.0 / samples->runs[SIDE_B]));
 	trial.change = exp(estimates[SIDE_B].mean) - exp(estimates[SIDE_A].mean);
 	free(values);
 	return trial;
@@ -40,7 +48,8 @@ enum verdict trial_verdict(const struct trial *trial, const struct bar *bar)
 	const bool up = trial->shift > 0;
 
 	if (fabs(trial->change) <= bar->change || fabs(trial->shift) < bar->shift[up] ||
-	    fabs(trial->shift) < bar->t * sqrt(trial->variance))
+	    fabs(trial->shift) < bar->t * sqrt(trial->variance) ||
+	    trial->best_shift / trial->shift < bar->best_share)
 		return VERDICT_SAME;
 	return up ? VERDICT_SLOWER : VERDICT_FASTER;
 }

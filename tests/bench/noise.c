@@ -19,7 +19,15 @@
 #define LEAST_FOUND 90.0
 
 static const struct query timers = { .by = LABEL_TIMER };
-static const struct measure self_elapsed = { .self = true };
+
+/* The clocks in which the slower pass is looked for. */
+static const struct clock {
+	const char *name;
+	struct measure measure;
+} clocks[] = {
+	{ "elapsed", { METRIC_ELAPSED, 0, true } },
+	{ "CPU", { METRIC_CPU, 0, true } },
+};
 
 /* The views in which a false alarm is looked for. */
 static const struct view {
@@ -40,7 +48,8 @@ struct runs {
 };
 
 struct tally {
-	unsigned splits, alarms[COUNT_OF(views)], found;
+	unsigned splits, alarms[COUNT_OF(views)], found[COUNT_OF(clocks)];
+	bool has_cpu; /* else its views would only repeat those of elapsed time */
 };
 
 static void read_side(struct runs *runs, const char *folder, enum side side)
@@ -136,17 +145,27 @@ static void slow_down(struct tree *slowed, const struct tree *run, label_id pass
 {
 	tree_reset(slowed);
 	tree_merge(slowed, run, PT_TIMERS_ONLY);
-	for (struct node *node = slowed->nodes; node < slowed->nodes + slowed->node_count; node++)
-		if (node->label == pass && !node->aside)
-			node->self.elapsed = llround((double)node->self.elapsed * SLOWDOWN);
+	for (struct node *node = slowed->nodes; node < slowed->nodes + slowed->node_count; node++) {
+		if (node->label != pass || node->aside)
+			continue;
+		node->self.elapsed = llround((double)node->self.elapsed * SLOWDOWN);
+		node->self.cpu = llround((double)node->self.cpu * SLOWDOWN);
+		node->self.user =
+			node->self.known & HAS_SPLIT ? node->self.cpu - node->self.system : 0;
+	}
+}
+
+static bool applies(const struct tally *tally, struct measure measure)
+{
+	return measure.metric == METRIC_ELAPSED || tally->has_cpu;
 }
 
 static bool is_found(const struct runs *runs, const struct tree *slowed, unsigned split,
-		     label_id pass)
+		     label_id pass, struct measure measure)
 {
-	struct table *table = compare(trace_of(runs->timers, split), trace_of(slowed, ~split),
-				      &timers, self_elapsed);
-	uint32_t *order = table_order(table, &(struct sort){ .measure = self_elapsed }, NULL);
+	struct table *table =
+		compare(trace_of(runs->timers, split), trace_of(slowed, ~split), &timers, measure);
+	uint32_t *order = table_order(table, &(struct sort){ .measure = measure }, NULL);
 	const bool found = table_key(table, order[0]).label == pass &&
 			   table_judgement(table, order[0])->verdict == VERDICT_SLOWER;
 
@@ -167,8 +186,12 @@ static void judge_splits(struct tally *tally, const struct runs *runs, label_id 
 			continue;
 		tally->splits++;
 		for (size_t view = 0; view < COUNT_OF(views); view++)
-			tally->alarms[view] += raises_alarm(runs, split, &views[view]);
-		tally->found += is_found(runs, slowed, split, pass);
+			if (applies(tally, views[view].measure))
+				tally->alarms[view] += raises_alarm(runs, split, &views[view]);
+		for (size_t clock = 0; clock < COUNT_OF(clocks); clock++)
+			if (applies(tally, clocks[clock].measure))
+				tally->found[clock] +=
+					is_found(runs, slowed, split, pass, clocks[clock].measure);
 	}
 	for (uint32_t run = 0; run < RUNS; run++)
 		tree_free(&slowed[run]);
@@ -189,37 +212,43 @@ static void judge_set(struct tally *tally, const char *folder)
 
 	const label_id pass = choose_pass(&runs, &share);
 
+	tally->has_cpu = runs.timers[0].nodes[runs.timers[0].node_count - 1].self.known & HAS_CPU;
 	judge_splits(tally, &runs, pass);
 	printf("  a set of %u splits: %u false alarms in the tree; %s (%.1f%%) found in %u\n",
 	       tally->splits - before.splits, tally->alarms[0] - before.alarms[0], label_name(pass),
-	       100 * share, tally->found - before.found);
+	       100 * share, tally->found[0] - before.found[0]);
 	for (uint32_t run = 0; run < RUNS; run++) {
 		tree_free(&runs.timers[run]);
 		tree_free(&runs.subjects[run]);
 	}
 }
 
+static bool report(const char *what, const char *where, double percent, bool at_most, double target)
+{
+	const bool met = at_most ? percent <= target : percent >= target;
+
+	printf("  %-23s %-15s %5.1f%%  (target: at %s %g%%)%s\n", what, where, percent,
+	       at_most ? "most" : "least", target, met ? "" : "  MISSED");
+	return met;
+}
+
 int main(int argc, char **argv)
 {
 	struct tally tally = { 0 };
+	bool met = true;
 
 	if (argc < 2)
 		errx(2, "usage: noise FOLDER...");
 	for (int i = 1; i < argc; i++)
 		judge_set(&tally, argv[i]);
-
-	const double found = 100.0 * tally.found / tally.splits;
-	bool met = found >= LEAST_FOUND;
-
-	for (size_t view = 0; view < COUNT_OF(views); view++) {
-		const double alarms = 100.0 * tally.alarms[view] / tally.splits;
-
-		printf("  false alarms: %-26s %5.1f%%  (target: at most %g%%)%s\n",
-		       views[view].name, alarms, MOST_FALSE_ALARMS,
-		       alarms > MOST_FALSE_ALARMS ? "  MISSED" : "");
-		met &= alarms <= MOST_FALSE_ALARMS;
-	}
-	printf("  a pass 30%% slower, found and ranked first %4.1f%%  (target: at least %g%%)%s\n",
-	       found, LEAST_FOUND, found < LEAST_FOUND ? "  MISSED" : "");
+	for (size_t i = 0; i < COUNT_OF(views); i++)
+		if (applies(&tally, views[i].measure))
+			met &= report("false alarms", views[i].name,
+				      100.0 * tally.alarms[i] / tally.splits, true,
+				      MOST_FALSE_ALARMS);
+	for (size_t i = 0; i < COUNT_OF(clocks); i++)
+		if (applies(&tally, clocks[i].measure))
+			met &= report("found and ranked first", clocks[i].name,
+				      100.0 * tally.found[i] / tally.splits, false, LEAST_FOUND);
 	return met ? 0 : 1;
 }

@@ -12,6 +12,7 @@
 
 #define TRIALS 300
 #define LARGE_PASSES 30
+#define PREEMPTION_MS 12
 #define PASSES 90
 #define FRONT_PASSES 8
 #define TARGET 11 /* the pass that holds 5% */
@@ -22,6 +23,7 @@ struct machine {
 	uint32_t runs;
 	double drift, phase_drift, jitter;
 	double outliers;	   /* the chance that a pass is interrupted in a run */
+	double preempted_every;	   /* milliseconds of work, on average; 0 for never */
 	double target, front, all; /* slowdowns, as shares */
 };
 
@@ -41,6 +43,16 @@ static double milliseconds_of(uint32_t pass)
 	if (pass == TARGET)
 		return 50;
 	return pass < LARGE_PASSES ? 232.0 / (1 + (pass * 7) % LARGE_PASSES) : 0.3;
+}
+
+static double waiting(const struct machine *machine, double work, uint64_t *seed)
+{
+	double waited = 0;
+
+	while (machine->preempted_every > 0 &&
+	       (work += machine->preempted_every * log(random_fraction(seed))) > 0)
+		waited += PREEMPTION_MS;
+	return waited;
 }
 
 static label_id numbered(enum label_kind kind, const char *stem, uint32_t number)
@@ -71,6 +83,7 @@ static void fill_run(struct tree *tree, const struct machine *machine, uint64_t 
 			time *= 1.3 + 1.7 * random_fraction(seed);
 		if (pass == TARGET)
 			time *= 1 + machine->target;
+		time += waiting(machine, time, seed);
 		figures.calls = 1;
 		figures.elapsed = figures.cpu = figures.user = llround(time * (double)MS);
 		tree_add(tree, tree_child(tree, timer, numbered(LABEL_FUNCTION, "f", pass)),
@@ -187,6 +200,14 @@ Test(compare_noise, a_slower_pass_is_found_and_ranked_first)
 	cr_assert_geq(flat, TRIALS * 90 / 100, "among the timers: %d of %d", flat, TRIALS);
 	cr_assert_geq(tree, TRIALS * 90 / 100, "in the tree: %d of %d", tree, TRIALS);
 	cr_assert_geq(named, TRIALS * 90 / 100, "in the headline: %d of %d", named, TRIALS);
+}
+
+Test(compare_noise, false_alarms_stay_rare_with_more_work_than_cores)
+{
+	struct machine machine = busy;
+
+	machine.preempted_every = 6;
+	assert_few_false_alarms(machine, BY_TREE, ELAPSED);
 }
 
 Test(compare_noise, a_scope_is_tested_against_the_drift_of_the_rest)
