@@ -135,7 +135,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 		fprintf(stderr,
 			"ptrec: warning: the plugin was built for GCC %s, and this is %s %s; "
 			"nothing is recorded\n",
-			gcc_version.basever, same_number ? "another build of" : "GCC",
+			gcc_version.basever, same_number ? "another build of GCC" : "GCC",
 			version->basever);
 		return 0;
 	}

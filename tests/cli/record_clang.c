@@ -83,6 +83,10 @@ Test(record_clang, a_default_configuration_file_is_not_hidden)
 	      "PATH=$PWD/own \"$BUILD/ptview\" record -o both.pt clang -c m.c && nm m.o | grep "
 	      "renamed");
 	cr_assert_str_eq(unit_names("both.pt"), "m.c");
+	sh_ok("target=$(own/clang -dumpmachine); rm own/$target.cfg; "
+	      "mv own/clang.cfg own/$target-clang.cfg && "
+	      "PATH=$PWD/own \"$BUILD/ptview\" record -o sole.pt clang -c m.c");
+	cr_assert_str_eq(unit_names("sole.pt"), "m.c");
 }
 
 Test(record_clang, hiding_an_unforeseen_configuration_file_is_reported)

@@ -59,10 +59,14 @@ static void add_option(struct workspace *workspace, const char *option, const ch
 static int offer_config(struct clang_reach *reach, struct workspace *workspace)
 {
 	const struct survey *survey = &reach->survey;
+	const unsigned each = CONFIG_BY_NAME | CONFIG_BY_TARGET;
 	int result = 0;
 
 	if (survey->refuses_hook) {
 		reach->obstacle = "one on PATH or in the command cannot load " HOOK "; use another";
+	} else if (!survey->has_old &&
+		   (survey->taken & CONFIG_BY_BOTH || (survey->taken & each) == each)) {
+		add_option(workspace, "--config=", CONFIG_FILE);
 	} else if (!(survey->taken & CONFIG_BY_NAME)) {
 		reach->hides = CONFIG_BY_NAME;
 		result =
@@ -71,8 +75,6 @@ static int offer_config(struct clang_reach *reach, struct workspace *workspace)
 		reach->hides = CONFIG_BY_TARGET;
 		for (size_t i = 0; i < survey->targets.count; i++)
 			result |= add_config_name(workspace, survey->targets.items[i]);
-	} else if (!survey->has_old) {
-		add_option(workspace, "--config=", CONFIG_FILE);
 	} else {
 		reach->obstacle = "it has configuration files of its own, and the way round them "
 				  "would fail the Clang before 16 that is also here; take that "
@@ -125,18 +127,24 @@ static bool any_ran_untouched(const char *log)
 	return found;
 }
 
+static const char *obstacle_of(const struct clang_reach *reach)
+{
+	if (reach->obstacle != NULL)
+		return reach->obstacle;
+	if (reach->survey.taken & CONFIG_BY_BOTH && reach->survey.has_old)
+		return "it is older than 16, or has a configuration file of its own; use Clang 16 "
+		       "or later with no older one on PATH";
+	return "it is older than 16, or reads other configuration; use Clang 16 or later";
+}
+
 void clang_explain(struct clang_reach *reach, struct workspace *workspace, const struct jobs *jobs,
 		   struct strings *notes)
 {
 	if (any_ran_untouched(workspace_path(workspace, UNTOUCHED_LOG)))
-		strings_add(
-			notes,
-			"a Clang ran untouched: %s, or compile with -ftime-trace and open the "
-			"build folder",
-			reach->obstacle != NULL
-				? reach->obstacle
-				: "it is older than 16, or is told which configuration to read; "
-				  "use Clang 16 or later");
+		strings_add(notes,
+			    "a Clang ran untouched: %s, or compile with -ftime-trace and open the "
+			    "build folder",
+			    obstacle_of(reach));
 	for (size_t i = 0; i < jobs->count; i++) {
 		const char *program = jobs->items[i].program;
 

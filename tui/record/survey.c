@@ -23,9 +23,8 @@ static unsigned kinds_of_file(const char *name)
 {
 	if (strcmp(name, "clang.cfg") == 0 || strcmp(name, "clang++.cfg") == 0)
 		return CONFIG_BY_NAME;
-	/* TARGET-clang.cfg is read in place of both kinds. */
 	if (ends_with(name, "-clang.cfg") || ends_with(name, "-clang++.cfg"))
-		return CONFIG_BY_NAME | CONFIG_BY_TARGET;
+		return CONFIG_BY_BOTH;
 	return ends_with(name, ".cfg") ? CONFIG_BY_TARGET : 0;
 }
 

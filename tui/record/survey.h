@@ -6,10 +6,11 @@
 
 #define SURVEY_OLDEST_CLANG 16 /* the first that can be told where its trace goes */
 
-/* Of the files that Clang looks for by default. It reads one of each kind. */
+/* Of the files that Clang looks for by default. It reads at most one of a kind. */
 enum {
 	CONFIG_BY_NAME = 1 << 0,   /* clang.cfg, clang++.cfg */
 	CONFIG_BY_TARGET = 1 << 1, /* x86_64-pc-linux-gnu.cfg */
+	CONFIG_BY_BOTH = 1 << 2,   /* x86_64-pc-linux-gnu-clang.cfg, read in place of the others */
 };
 
 /* Starts zeroed but for `hook`. */
