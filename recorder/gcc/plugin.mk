@@ -28,8 +28,13 @@ $(BUILD)/obj/guest/%.o: %.c
 	@mkdir -p $(@D)
 	$(call for_guest,$(COMPILE)) $(STRICT_WARNINGS) -fPIC -fvisibility=hidden -c -o $@ $<
 
+# Named after the GCC, so that a change of PLUGIN_GCC builds the plugin again.
+PLUGIN_STAMP = $(BUILD)/obj/guest/for$(subst /,-,$(PLUGIN_INCLUDE))
+$(PLUGIN_STAMP): $(PLUGIN_INCLUDE)/plugin-version.h
+	@mkdir -p $(@D) && rm -f $(@D)/for-* && touch $@
+
 # Weak references let the plugin load where a symbol is missing: see plugin.cc.
-$(BUILD)/obj/guest/%.o: %.cc $(PLUGIN_INCLUDE)/plugin-version.h
+$(BUILD)/obj/guest/%.o: %.cc $(PLUGIN_STAMP)
 	@mkdir -p $(@D)
 	$(PLUGIN_GCC) -x c++ -std=gnu++14 -iquote . -isystem $(PLUGIN_INCLUDE) $(CPPFLAGS) $(WARNINGS) \
 		-Wconversion -Wshadow $(call for_guest,$(CXXFLAGS)) -fPIC -fno-rtti -fno-exceptions \

@@ -179,3 +179,12 @@ Test(plugin_guest, another_gcc_gets_one_line)
 	assert_warns_once("gcc -rdynamic other.c -ldl && ./a.out \"$BUILD/ptrec.so\" && gcc -c a.c",
 			  "this is GCC 99.1.0");
 }
+
+Test(plugin_guest, without_its_headers_make_leaves_it_out_and_says_so)
+{
+	const char *plan = sh_ok("make -n -C \"$ROOT\" BUILD=\"$PWD/out\" PLUGIN_GCC=true");
+
+	assert_contains(plan, "Left out the GCC plugin");
+	assert_contains(plan, "/out/ptview ");
+	assert_lacks(plan, "recorder/gcc/");
+}
