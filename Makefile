@@ -2,7 +2,8 @@
 # make deps GOAL    first install the packages that GOAL needs
 # make demo         record and compare two real compilations
 # make test         also: test-unit, test-cli, test-screen, test-recorder, test-tsan
-# make bench, make fuzz, make lint
+# make bench, make fuzz
+# make lint         LINT=... picks among format, tidy, shell and manual
 # make install      with PREFIX and DESTDIR; also uninstall and dist
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)

@@ -48,7 +48,8 @@ Test(trouble, missing_empty_and_foreign_files_get_one_line)
 	check_path_refused("nothing.pt", "empty");
 	check_path_refused("notes.txt", "not a ptview trace");
 	check_path_refused("model.pt", "zip");
-	check_path_refused("bare", "no files");
+	check_refused("ptview report bare", "bare: the folder holds no files");
+	check_refused("ptview diff t.pt bare", "bare: the folder holds no files");
 	check_refused("ptview report - </dev/null", "empty");
 }
 
