@@ -180,8 +180,10 @@ static void find_usual_noise(struct judge *judge)
 	}
 	if (count > 0)
 		judge->usual_variance = median(variances, count);
+	/* The upper quartile: trimming hides the interruptions of the rows that had few. */
+	sort_doubles(disturbances, count);
 	if (count >= LEAST_ROWS_FOR_DISTURBANCE)
-		judge->usual_disturbance = median(disturbances, count);
+		judge->usual_disturbance = disturbances[(count - 1) * 3 / 4];
 	free(variances);
 	free(disturbances);
 }
