@@ -375,6 +375,7 @@ class Scope
 	ptrec_timer timer_;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the name of a class can have none */
 #define PTREC_MARKER_CLASS_(Class, begin, end)                                                     \
 	class Class                                                                                \
 	{                                                                                          \
@@ -391,11 +392,12 @@ class Scope
 				end();                                                             \
 		}                                                                                  \
 		Class(const Class &) = delete;                                                     \
-		auto operator=(const Class &) -> Class & = delete;                                 \
+		Class &operator=(const Class &) = delete;                                          \
                                                                                                    \
 	      private:                                                                             \
 		bool begun_;                                                                       \
 	}
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 PTREC_MARKER_CLASS_(Unit, ptrec_unit_begin, ptrec_unit_end);
 PTREC_MARKER_CLASS_(Function, ptrec_function_begin, ptrec_function_end);

@@ -118,7 +118,7 @@ struct recording {
 	struct live_header *header;
 	uint32_t generation; /* tells this recording from earlier ones */
 
-	_Alignas(64) bool on;
+	bool on;
 	bool barriers;
 	pid_t pid;
 	struct thread *threads; /* all that live, attached or not */

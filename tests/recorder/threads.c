@@ -173,7 +173,7 @@ Test(threads, a_thread_frozen_inside_a_call_does_not_hang_the_close)
 	sem_init(&go, 0, 0);
 	sem_init(&done, 0, 0);
 	sem_init(&frozen, 0, 0);
-	signal(SIGUSR1, freeze);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = freeze }, NULL);
 	record();
 
 	const pthread_t thread = in_thread(pair_while_on);
