@@ -9,8 +9,8 @@ struct lexicon {
 	struct map by_hash;
 	char *bytes; /* each text with a NUL */
 	size_t length, capacity;
-	size_t *starts; /* of each text, and of the next */
-	size_t count, start_capacity;
+	struct lexicon_entry *entries;
+	size_t count, entry_capacity;
 	uint32_t last;
 };
 

@@ -8,8 +8,9 @@
 
 #include "common/base/alloc.h"
 
-#define PIECE_NODES 8192 /* a piece stays in the processor's cache */
+#define PIECE_NODES 4096 /* a piece stays in the processor's cache */
 #define NODES_PER_SPAN 3
+#define HASH_FACTOR 0x9e3779b1u
 /* Spans that all overlap each other would take quadratic time and room. */
 #define FREE_CUTS 1000000
 #define CUTS_PER_SPAN 4
@@ -27,6 +28,19 @@ struct frame {
 	bool in_header;
 };
 
+/* Quicker than tree_child. It may miss an older child and add a twin, which does no harm. */
+static uint32_t child_of(struct nesting *nesting, uint32_t parent, label_id label)
+{
+	struct tree *piece = &nesting->piece;
+	const uint32_t hash = (parent * HASH_FACTOR + label) * HASH_FACTOR;
+	uint32_t *recent = &nesting->recent_children[hash >> (32 - NESTING_RECENT_BITS)];
+
+	if (*recent >= piece->node_count || piece->nodes[*recent].parent != parent ||
+	    piece->nodes[*recent].label != label || piece->nodes[*recent].aside)
+		*recent = tree_append(piece, parent, label, false);
+	return *recent;
+}
+
 static void place(struct nesting *nesting, size_t depth)
 {
 	struct frame *frame = &nesting->frames[depth];
@@ -40,13 +54,13 @@ static void place(struct nesting *nesting, size_t depth)
 	frame->in_header =
 		outer->in_header || glossary->timers[frame->name.timer].role == ROLE_HEADER;
 	if (labels.counted != LABEL_NONE)
-		node = frame->counted_node = tree_child(&nesting->piece, node, labels.counted);
+		node = frame->counted_node = child_of(nesting, node, labels.counted);
 	if (labels.function != GLOSSARY_NONE && labels.function != outer->function) {
 		frame->function = labels.function;
 		node = frame->function_node = tree_child(
 			&nesting->piece, node, glossary_function(glossary, labels.function));
 	}
-	frame->node = tree_child(&nesting->piece, node, labels.timer);
+	frame->node = child_of(nesting, node, labels.timer);
 }
 
 static void place_from(struct nesting *nesting, size_t depth)

@@ -9,6 +9,8 @@
 #include "common/import/chrome/timeline.h"
 #include "common/model/source.h"
 
+#define NESTING_RECENT_BITS 10
+
 /* Starts zeroed but for the first two, and serves for one unit after another. */
 struct nesting {
 	struct source *source;
@@ -18,6 +20,8 @@ struct nesting {
 	struct unit *unit; /* once its first piece has gone to the source */
 	uint32_t unit_number;
 	struct tree piece;
+	/* Nodes of the piece by a hash of parent and label. Any may be stale. */
+	uint32_t recent_children[1 << NESTING_RECENT_BITS];
 	label_id aside; /* around the current lane, or LABEL_NONE */
 	struct frame *frames;
 	size_t depth, frame_capacity;
