@@ -66,6 +66,7 @@ Test(text_open64, functions_with_no_source_report_have_a_partial_total)
 	assert_ns(total_at(trace, "Back End on PU > Total Code Generator")->elapsed, 550 * MS);
 	assert_ns(total_of(trace)->elapsed, 960 * MS);
 	cr_assert(is_partial(total_of(trace), HAS_ELAPSED));
+	assert_contains(warnings_of(trace), "lacks the part for the whole source");
 	trace = log_of(cut_before(sample(ALL), "blend_ (#2)"));
 	assert_ns(must_find_row(rows_by(trace, LABEL_FUNCTION), "blend_")->total.elapsed, 61 * MS);
 }

@@ -220,8 +220,9 @@ struct unit *log_add_report(struct log *log, const struct report *report, struct
 	inclusive_settle(tree, report->kind->rounding_ns);
 	if (report->incomplete) {
 		tree->nodes[TREE_ROOT].self.missing = HAS_ALL;
-		log_warn(log, report->line, "the %s report is cut short, so its total is partial",
-			 report->kind->compiler);
+		log_warn(log, report->line, "the %s report %s, so its total is partial",
+			 report->kind->compiler,
+			 report->kind->lack != NULL ? report->kind->lack : "is cut short");
 	}
 	struct unit *unit = source_add_unit(log->source, source_path(log->source), tree);
 

@@ -20,6 +20,7 @@ struct log;
 /* What is the same for all reports of one kind. */
 struct report_kind {
 	const char *producer, *compiler, *clock;
+	const char *lack; /* why an incomplete one has no total; NULL if it is simply cut short */
 	int64_t rounding_ns;	/* the most that a printed time is off by */
 	int64_t granularity_ns; /* shorter rows are not printed; 0 if all are */
 };

@@ -15,6 +15,7 @@ static const struct report_kind open64_kind = {
 	.producer = "Open64 timing report",
 	.compiler = "Open64",
 	.clock = "Open64's timers",
+	.lack = "lacks the part for the whole source",
 	.rounding_ns = 1000,
 };
 

@@ -53,8 +53,8 @@ static bool is_like_a_cell(const char *block, const char *point)
 /* The block ends with a NUL. */
 static bool has_sign(const char *block, size_t length)
 {
-	/* Those of Graal and of all the JSON forms; and colour codes, which may split any sign. */
-	static const char *const words[] = { "_Flat", "_Accm", "\"time", "\x1b" };
+	/* Those of GCC, Graal and the JSON forms; and colour codes, which may split any sign. */
+	static const char *const words[] = { "Time variable", "_Flat", "_Accm", "\"time", "\x1b" };
 	const char *end = block + length;
 
 	for (const char *point = block; (point = memchr(point, '.', (size_t)(end - point))) != NULL;
