@@ -78,9 +78,8 @@ struct terminal *terminal_open(char **error)
 	if (start_curses(terminal))
 		return terminal;
 	terminal_close(terminal);
-	*error = xasprintf(
-		"cannot draw on a terminal of type '%s'; set TERM, or use 'ptview report'",
-		type != NULL ? type : "");
+	*error = xasprintf("cannot draw with TERM=%s; try 'ptview report'",
+			   type != NULL ? type : "");
 	return NULL;
 }
 
