@@ -35,6 +35,23 @@ Test(browsing, the_first_screen_is_the_tree)
 		" 1 of 5   Enter drill in  e/u/s sort  / find  i details  ? help  q quit\n");
 }
 
+Test(browsing, the_first_screen_unfolds_no_large_row_out_of_sight)
+{
+	char *text = NULL;
+	size_t size;
+	FILE *file = open_memstream(&text, &size);
+
+	fprintf(file, "unit a.c\n  parse e=400\n    lex e=300\n  backend e=0\n    rtl e=0\n      "
+		      "ira e=300\n");
+	for (int pass = 0; pass < 30; pass++)
+		fprintf(file, "      pass%d e=40\n", pass);
+	fclose(file);
+
+	struct ui *ui = ui_of(keep(text));
+
+	assert_above(ui, "▸ rtl", "lex");
+}
+
 Test(browsing, folding_hides_and_shows_children)
 {
 	struct ui *ui = ui_of(before_text);
@@ -161,7 +178,7 @@ Test(browsing, each_view_remembers_its_selection)
 	press(ui, "<Shift-Tab>1");
 	assert_selected(ui, "dce");
 	press(ui, "6");
-	assert_shows(ui, "No header was recorded");
+	assert_shows(ui, "This trace has no view 6");
 }
 
 Test(browsing, the_command_line_chooses_the_first_view)

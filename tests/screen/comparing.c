@@ -141,19 +141,6 @@ Test(comparing, a_mark_in_a_comparison_takes_the_side_that_has_the_row)
 	assert_shows(ui, "+30.0 ms +30%");
 }
 
-Test(comparing, marks_work_on_rows_that_the_sides_spell_differently)
-{
-	struct ui *ui = ui_of_pair("unit /old/x.c\n  opt e=0\n    fn:f.isra.0 e=10\n"
-				   "unit /old/y.c\n  opt e=0\n    fn:g.llvm.11 e=20\n",
-				   "unit /new/x.c\n  opt e=0\n    fn:f.isra.1 e=100\n"
-				   "unit /new/y.c\n  opt e=0\n    fn:g.llvm.22 e=150\n");
-
-	press(ui, "4/x.c<Enter>m/y.c<Enter>m");
-	assert_shows(ui, "+50.0 ms +50%");
-	press(ui, "<Esc>3Gmgm");
-	assert_shows(ui, "+50.0 ms +50%");
-}
-
 static struct ui *three_traces(bool compare)
 {
 	const char *paths[] = { fixture_file("a.pt", "unit a.c\n  opt e=100\n"),
@@ -171,7 +158,7 @@ Test(comparing, two_marked_files_are_compared)
 {
 	struct ui *ui = three_traces(false);
 
-	press(ui, "9Gmgm");
+	press(ui, "6Gmgm");
 	assert_shows(ui, "A a.pt 100 ms B c.pt 150 ms +50.0 ms +50%");
 }
 

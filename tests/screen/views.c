@@ -65,7 +65,9 @@ Test(views, groups_lead_to_their_timers)
 {
 	struct ui *ui = ui_of("unit a.c\n  rtl/ira e=5\n  rtl/dce e=2\n  tree/dce e=4\n");
 
-	press(ui, "8");
+	press(ui, "3");
+	assert_shows(ui, "No function was recorded");
+	press(ui, "6");
 	assert_selected(ui, "7.00 ms");
 	press(ui, "<Enter>");
 	assert_above(ui, "ira rtl", "dce rtl");
@@ -100,6 +102,16 @@ Test(views, flame_boxes_are_as_wide_as_their_time)
 	press(ui, "<Backspace>");
 	click(ui, "last");
 	assert_shows(ui, "last 25.0 ms 25% self 25.0 ms");
+}
+
+Test(views, flame_shades_boxes_too_narrow_for_a_name_until_they_are_selected)
+{
+	struct ui *ui = ui_of("unit a.c\n  large e=76\n  one e=2\n  two e=2\n");
+
+	press(ui, "5");
+	assert_shows(ui, " ░░░░\n");
+	press(ui, "l<Enter>");
+	assert_selected(ui, "one 2.00 ms");
 }
 
 Test(views, details_give_the_symbol_the_waiting_and_the_units)

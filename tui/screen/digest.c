@@ -104,15 +104,32 @@ static bool add_members(struct browser *browser, struct digest *next)
 			    browser_progress(browser, "Grouping"));
 }
 
+enum metric digest_growth_clock(const struct digest *digest)
+{
+	const struct table *table = digest->answer->table;
+	const enum metric sorted = digest->sort.measure.metric;
+
+	if (metric_is_clock(sorted) && sorted != METRIC_ELAPSED)
+		return sorted;
+	for (enum side side = SIDE_A; side <= (enum side)table_compares(table); side++) {
+		const struct value cpu = table_value(table, TABLE_TOTAL, side,
+						     (struct measure){ .metric = METRIC_CPU });
+
+		if (!cpu.known || cpu.partial)
+			return METRIC_ELAPSED;
+	}
+	return METRIC_CPU;
+}
+
 /* Of the newer side. They take every unit's full tree, so a large trace waits to be asked. */
 static bool add_exponents(struct browser *browser, struct digest *next)
 {
 	const struct question *question = &next->answer->question;
 	const struct origin *origin = &question->origin;
 	const struct table *table = next->answer->table;
-	const enum metric metric = next->sort.measure.metric;
+	const enum metric metric = digest_growth_clock(next);
 
-	if (next->exponents != NULL || !metric_is_clock(metric) || question->place->pair != NULL ||
+	if (next->exponents != NULL || question->place->pair != NULL ||
 	    place_holds(question->place, LABEL_FUNCTION) || !origin_has(origin, LABEL_COUNTER) ||
 	    !(origin_is_small(origin) || browser->settings.by_exponent))
 		return true;
@@ -203,7 +220,7 @@ static bool fill(struct browser *browser, const struct view *view, const struct 
 		same_rows && measure_equal(next->sort.measure, last->sort.measure);
 
 	next->members = same_rows ? last->members : NULL;
-	next->exponents = same_rows && next->sort.measure.metric == last->sort.measure.metric
+	next->exponents = same_rows && digest_growth_clock(next) == digest_growth_clock(last)
 				  ? last->exponents
 				  : NULL;
 	if (!add_explanation(browser, next) || !add_members(browser, next) ||

@@ -22,6 +22,10 @@ struct digest {
 struct question digest_question(const struct browser *browser, const struct view *view,
 				const struct place *place);
 
+/* The clock that growth is fitted in. CPU time stands in for elapsed time, which preemption blurs.
+ */
+enum metric digest_growth_clock(const struct digest *digest);
+
 /* Makes `next`, which shares with `last` what has not changed. False if cancelled. */
 bool digest_make(struct browser *browser, const struct pane *pane, const struct digest *last,
 		 struct digest *next);

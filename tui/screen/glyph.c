@@ -11,7 +11,7 @@ static const struct {
 	[GLYPH_EDGE] = { "▏", "|" },	   [GLYPH_VERTICAL] = { "│", "|" },
 	[GLYPH_HORIZONTAL] = { "─", "-" }, [GLYPH_CORNER] = { "└", "+" },
 	[GLYPH_POINT] = { "∘", "o" },	   [GLYPH_POINTS] = { "●", "O" },
-	[GLYPH_FIT] = { "·", "." },
+	[GLYPH_SHADE] = { "░", ":" },	   [GLYPH_FIT] = { "·", "." },
 };
 
 const char *glyph(enum glyph which)

@@ -142,6 +142,40 @@ static void reveal(struct list *list, uint32_t position)
 		lay_lines(list);
 }
 
+static bool pushes_heavy_off(const struct list *list)
+{
+	for (size_t line = list->scroll.height; line < list->scroll.count; line++)
+		if (list->outline.flags[list->lines[line]] & SIEVE_HEAVY)
+			return true;
+	return false;
+}
+
+/* Of the branches that the sieve would unfold, keeps those that leave all heavy rows in sight. */
+static void fit_overview(struct list *list)
+{
+	struct outline *outline = &list->outline;
+	bool *wanted = xcalloc(outline->count, sizeof(*wanted));
+
+	for (uint32_t at = 0; at < outline->count; at++) {
+		wanted[at] = outline_has_children(outline, at) && is_open(list, at) &&
+			     outline->flags[at] & SIEVE_HEAVY;
+		if (wanted[at])
+			outline->flags[at] &= (uint8_t)~SIEVE_OPEN;
+	}
+	for (uint32_t depth = 0; depth < list->scroll.height; depth++) {
+		for (uint32_t at = 0; at < outline->count;
+		     at = is_open(list, at) ? at + 1 : outline->ends[at]) {
+			if (!wanted[at] || outline->depths[at] != depth)
+				continue;
+			outline->flags[at] |= SIEVE_OPEN;
+			lay_lines(list);
+			if (pushes_heavy_off(list))
+				outline->flags[at] &= (uint8_t)~SIEVE_OPEN;
+		}
+	}
+	free(wanted);
+}
+
 void list_show(struct list *list, struct outline outline, bool filtered)
 {
 	const uint32_t position =
@@ -151,6 +185,8 @@ void list_show(struct list *list, struct outline outline, bool filtered)
 	list->outline = outline;
 	list->filtered = filtered;
 	list->lines = xcalloc(outline.count, sizeof(*list->lines));
+	if (outline.count > 0 && outline.flags[0] & SIEVE_HEAVY && folds_of(list)->open.count == 0)
+		fit_overview(list);
 	restore_folds(list);
 	lay_lines(list);
 	if (position != POSITION_NONE) {

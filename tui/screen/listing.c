@@ -133,7 +133,7 @@ bool listing_prepare(struct browser *browser, struct pane *pane)
 	if (pane->listing == NULL) {
 		pane->listing = xcalloc(1, sizeof(*pane->listing));
 		/* A guess that serves until it is first drawn. */
-		pane->listing->list.scroll.height = (size_t)browser->host->canvas->height * 2 / 3;
+		pane->listing->list.scroll.height = (size_t)browser->host->canvas->height * 3 / 4;
 	}
 
 	struct listing *listing = pane->listing;

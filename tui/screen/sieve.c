@@ -8,7 +8,7 @@
 #define TINY_IN_TABLE 100
 #define TINY_AMONG_SIBLINGS 10
 #define SMALL_CHANGE 20
-#define WORTH_OPENING 10
+#define HEAVY 10
 
 /* A flat list fills a screen before any of it is gathered. */
 #define FLAT_ROWS_SPARED 60
@@ -67,11 +67,11 @@ static struct scales weigh_all(const struct sieve *sieve)
 	return scales;
 }
 
-static bool is_worth_opening(struct weight child, struct weight heaviest)
+static bool is_heavy(struct weight weight, struct weight heaviest)
 {
 	if (heaviest.change > 0)
-		return child.change > heaviest.change / WORTH_OPENING;
-	return child.size > heaviest.size / WORTH_OPENING;
+		return weight.change > heaviest.change / HEAVY;
+	return weight.size > heaviest.size / HEAVY;
 }
 
 static bool is_tiny(const struct sieve *sieve, const struct scales *scales, uint32_t row)
@@ -154,8 +154,9 @@ uint8_t *sieve_rows(const struct sieve *sieve)
 	} else {
 		for (uint32_t row = 0; row < count; row++) {
 			flags[row] = SIEVE_KEPT;
-			if (sieve->nested &&
-			    is_worth_opening(scales.heaviest_child[row], scales.heaviest))
+			if (sieve->nested && is_heavy(scales.own[row], scales.heaviest))
+				flags[row] |= SIEVE_HEAVY;
+			if (sieve->nested && is_heavy(scales.heaviest_child[row], scales.heaviest))
 				flags[row] |= SIEVE_OPEN;
 		}
 	}

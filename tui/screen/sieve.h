@@ -9,6 +9,7 @@ enum {
 	SIEVE_SLIGHT = 1 << 1, /* may be gathered with its like into one line */
 	SIEVE_OPEN = 1 << 2,   /* unfolded until the user says otherwise */
 	SIEVE_HIT = 1 << 3,    /* the filter matches it, or it is the target */
+	SIEVE_HEAVY = 1 << 4,  /* it belongs on the first screen */
 };
 
 struct sieve {

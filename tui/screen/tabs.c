@@ -13,6 +13,9 @@ static const struct view *const tabs[] = {
 };
 
 #define TAB_COUNT ((uint32_t)COUNT_OF(tabs))
+/* These keep their digits in every trace. The others that are offered are numbered on from there.
+ */
+#define FIXED_TABS 5
 
 const struct view *tabs_view_of(const struct query *query)
 {
@@ -34,6 +37,21 @@ static bool is_offered(const struct browser *browser, const struct view *view)
 	return origin_has(&origin, view->by);
 }
 
+static bool is_shown(const struct browser *browser, uint32_t index)
+{
+	return index < FIXED_TABS || is_offered(browser, tabs[index]);
+}
+
+/* From 0. */
+static uint32_t number_of(const struct browser *browser, uint32_t index)
+{
+	uint32_t number = 0;
+
+	while (index-- > 0)
+		number += is_shown(browser, index);
+	return number;
+}
+
 /* The tab of the table on the screen, or of the last one that led to it. */
 static uint32_t current_tab(const struct browser *browser)
 {
@@ -46,19 +64,23 @@ static uint32_t current_tab(const struct browser *browser)
 
 void tabs_act(struct browser *browser, struct request request)
 {
-	uint32_t index = request.argument;
+	uint32_t index = 0;
 
-	if (request.action != ACTION_TAB) {
+	if (request.action == ACTION_TAB) {
+		while (index < TAB_COUNT &&
+		       !(is_shown(browser, index) && number_of(browser, index) == request.argument))
+			index++;
+	} else {
 		index = current_tab(browser);
 		do
 			index = (index + (request.action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - 1)) %
 				TAB_COUNT;
 		while (!is_offered(browser, tabs[index]));
 	}
-	if (is_offered(browser, tabs[index]))
+	if (index == TAB_COUNT)
+		browser_say(browser, "This trace has no view %u", (unsigned)request.argument + 1);
+	else if (is_offered(browser, tabs[index]))
 		stack_switch(browser, tabs[index]);
-	else if (tabs[index]->by == LABEL_FILE)
-		browser_say(browser, "Files is a view of one build that was read from several");
 	else
 		browser_say(browser, "No %s was recorded", name_of_kind(tabs[index]->by));
 }
@@ -74,8 +96,8 @@ static char *caption(const struct browser *browser, uint32_t index, struct squee
 {
 	const int letters = tabs[index] == browser_pane(browser)->view ? 16 : squeeze.letters;
 
-	return xasprintf("%u%s%.*s", (unsigned)index + 1, letters > 0 ? " " : "", letters,
-			 tabs[index]->title);
+	return xasprintf("%u%s%.*s", (unsigned)number_of(browser, index) + 1,
+			 letters > 0 ? " " : "", letters, tabs[index]->title);
 }
 
 static int width_at(const struct browser *browser, struct squeeze squeeze)
@@ -85,7 +107,7 @@ static int width_at(const struct browser *browser, struct squeeze squeeze)
 	for (uint32_t i = 0; i < TAB_COUNT; i++) {
 		char *text = caption(browser, i, squeeze);
 
-		if (is_offered(browser, tabs[i]))
+		if (is_shown(browser, i))
 			width += (int)strlen(text) + squeeze.gap;
 		free(text);
 	}
@@ -99,15 +121,18 @@ void tabs_draw(const struct browser *browser, struct pen *pen)
 	while (squeeze->letters > 0 && width_at(browser, *squeeze) > pen_room(pen))
 		squeeze++;
 	for (uint32_t i = 0; i < TAB_COUNT; i++) {
-		if (!is_offered(browser, tabs[i]))
+		if (!is_shown(browser, i))
 			continue;
 		pen_space(pen, STYLE_PLAIN, i == 0 ? 1 : squeeze->gap);
 
 		const int x = pen->x;
 
-		pen_take(pen, tabs[i] == browser_pane(browser)->view ? STYLE_CURRENT : STYLE_PLAIN,
+		pen_take(pen,
+			 tabs[i] == browser_pane(browser)->view ? STYLE_CURRENT
+			 : is_offered(browser, tabs[i])		? STYLE_PLAIN
+								: STYLE_FAINT,
 			 caption(browser, i, *squeeze));
 		canvas_add_zone(pen->canvas, (struct area){ x, pen->y, pen->x - x, 1 },
-				(struct request){ ACTION_TAB, i });
+				(struct request){ ACTION_TAB, number_of(browser, i) });
 	}
 }

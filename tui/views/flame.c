@@ -13,6 +13,8 @@
 #define MILD_CHANGE 0.25
 /* In less room, the start of a name says more than both its ends. */
 #define NARROW_BOX 16
+/* A narrower box is only shaded, unless the selection lies in it. */
+#define LEAST_BOX 4
 
 /* The boxes that were zoomed into, by identity, the outermost first. */
 struct flame {
@@ -110,6 +112,14 @@ static struct number figure_of(const struct entry *entry, struct measure measure
 						   .measure = measure });
 }
 
+static bool is_sliver(const struct painter *painter, uint32_t position, int width)
+{
+	const uint32_t selected = list_position(&painter->listing->list);
+
+	return width < LEAST_BOX &&
+	       (selected < position || selected >= painter->outline->ends[position]);
+}
+
 static void paint_box(const struct painter *painter, uint32_t position, int left, int right)
 {
 	const int line = (int)painter->outline->depths[position] - (int)painter->top;
@@ -124,6 +134,11 @@ static void paint_box(const struct painter *painter, uint32_t position, int left
 	if (line < 0 || line >= painter->area.height)
 		return;
 	canvas_add_zone(painter->canvas, box, (struct request){ ACTION_SELECT, position });
+	if (is_sliver(painter, position, box.width)) {
+		while (pen_room(&pen) > 0)
+			pen_write(&pen, STYLE_FAINT, glyph(GLYPH_SHADE));
+		return;
+	}
 	pen_write(&pen, style, edge_of(own));
 	if (pen_room(&pen) > 2)
 		pen_take(&pen, style,
@@ -165,11 +180,13 @@ static void paint_spans(const struct painter *painter, struct span first)
 
 		span->position = end;
 		span->left = right;
-		if ((int)(right + 0.5) == (int)(left + 0.5))
-			continue;
-		paint_box(painter, position, (int)(left + 0.5), (int)(right + 0.5));
-		if (painter->outline->depths[position] >=
-		    painter->top + (uint32_t)painter->area.height)
+
+		const int x = (int)(left + 0.5), width = (int)(right + 0.5) - x;
+
+		paint_box(painter, position, x, x + width);
+		if (is_sliver(painter, position, width) ||
+		    painter->outline->depths[position] >=
+			    painter->top + (uint32_t)painter->area.height)
 			continue;
 		RESERVE(stack, capacity, depth + 1);
 		stack[depth++] = span_of(painter, position + 1, end, left, right, own);

@@ -59,7 +59,7 @@ static bool prepare(struct browser *browser, struct pane *pane)
 {
 	const struct listing *listing = listing_under(pane);
 	const struct table *table = listing_table(listing);
-	const enum metric sorted = listing->digest.sort.measure.metric;
+
 	struct chart *chart = pane->state;
 
 	if (chart == NULL) {
@@ -68,7 +68,7 @@ static bool prepare(struct browser *browser, struct pane *pane)
 	}
 
 	struct chart next = { .timer = chart->timer,
-			      .metric = metric_is_clock(sorted) ? sorted : METRIC_ELAPSED,
+			      .metric = digest_growth_clock(&listing->digest),
 			      .origin = browser_origin(browser, pane->place),
 			      .scroll = chart->scroll };
 
