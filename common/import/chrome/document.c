@@ -49,10 +49,12 @@ static bool recover(struct document *document, unsigned depth, struct losses *lo
 static bool read_sound_events(struct document *document, struct event *event)
 {
 	for (size_t count = 1; json_next_element(document->json); count++) {
-		if (!event_read(event, document->json))
-			break;
+		const bool sound = event_read(event, document->json);
+
 		document->is_trace |= event->phase != '\0' && event->start != EVENT_NO_VALUE;
 		document->is_trace |= event->phase == 'M';
+		if (!sound)
+			break;
 		timeline_add(&document->timeline, event);
 		if ((!document->is_trace && count == ELEMENTS_TO_TRY) ||
 		    timeline_too_large(&document->timeline) ||
