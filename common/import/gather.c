@@ -17,6 +17,11 @@ static uint64_t identity(const struct stat *status)
 	return hash_bytes(numbers, sizeof(numbers), 0);
 }
 
+static struct found_folder *current_folder(struct gathering *gathering)
+{
+	return &gathering->folders[gathering->folder_count - 1];
+}
+
 static void add_file(struct gathering *gathering, const char *path, const struct stat *status,
 		     bool named)
 {
@@ -26,6 +31,8 @@ static void add_file(struct gathering *gathering, const char *path, const struct
 		gathering->files[index].named |= named;
 		if (named)
 			strings_add(&gathering->repeated, "%s", path);
+		else if (index < current_folder(gathering)->first)
+			current_folder(gathering)->overlaps = true;
 	} else if (index == MAP_MISSING || named) {
 		map_put(&gathering->seen, identity(status), (uint32_t)gathering->count);
 		RESERVE(gathering->files, gathering->capacity, gathering->count + 1);
@@ -60,16 +67,18 @@ static void add_entry(struct gathering *gathering, DIR *folder, const char *name
 
 	if (fstatat(dirfd(folder), name, &status, 0) == -1) {
 		if (errno == ENOENT || errno == ELOOP)
-			gathering->unrelated++;
+			current_folder(gathering)->others++;
 		else
 			strings_add(&gathering->unreadable, "%s: %s", path, strerror(errno));
 	} else if (S_ISREG(status.st_mode)) {
 		add_file(gathering, path, &status, false);
 	} else if (!S_ISDIR(status.st_mode)) {
-		gathering->unrelated++;
+		current_folder(gathering)->others++;
 	} else if (map_get(&gathering->seen, identity(&status)) == MAP_MISSING) {
 		map_put(&gathering->seen, identity(&status), NOT_LISTED); /* ends a loop of links */
 		strings_add(folders, "%s", path);
+	} else {
+		current_folder(gathering)->overlaps = true;
 	}
 }
 
@@ -115,6 +124,9 @@ int gather_path(struct gathering *gathering, const char *path)
 		return 0;
 	}
 	map_put(&gathering->seen, identity(&status), NOT_LISTED);
+	RESERVE(gathering->folders, gathering->folder_capacity, gathering->folder_count + 1);
+	gathering->folders[gathering->folder_count++] =
+		(struct found_folder){ .path = path, .first = gathering->count };
 
 	const int result = list_folder(gathering, path, &folders);
 
@@ -123,6 +135,7 @@ int gather_path(struct gathering *gathering, const char *path)
 			strings_add(&gathering->unreadable, "%s: %s", folders.items[i],
 				    strerror(errno));
 	strings_free(&folders);
+	current_folder(gathering)->end = gathering->count;
 	return result;
 }
 
@@ -131,6 +144,7 @@ void gather_free(struct gathering *gathering)
 	for (size_t i = 0; i < gathering->count; i++)
 		free(gathering->files[i].path);
 	free(gathering->files);
+	free(gathering->folders);
 	strings_free(&gathering->unreadable);
 	strings_free(&gathering->repeated);
 	map_free(&gathering->seen);

@@ -13,11 +13,19 @@ struct found_file {
 	bool named; /* by the user, rather than met in a folder */
 };
 
+struct found_folder {
+	const char *path;  /* borrowed */
+	size_t first, end; /* its files among those found */
+	size_t others;	   /* entries that are no files: pipes, sockets, broken links */
+	bool overlaps;	   /* some of it had been reached already */
+};
+
 struct gathering {
 	struct found_file *files;
 	size_t count, capacity;
 	uint64_t total_size;
-	size_t unrelated; /* entries of folders that are no files: pipes, sockets, broken links */
+	struct found_folder *folders; /* that the user named */
+	size_t folder_count, folder_capacity;
 	struct strings unreadable; /* "PATH: cause", of what lies inside folders */
 	struct strings repeated;   /* named paths that had been reached already */
 	struct map seen;	   /* by device and inode */

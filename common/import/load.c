@@ -134,30 +134,41 @@ static char *find_error(const struct loading *loading)
 			 loading->found.count);
 }
 
+static void tell_of_folder(const struct loading *loading, const struct found_folder *folder,
+			   struct trace *trace)
+{
+	size_t unrelated = folder->others;
+	bool gave_any = folder->overlaps || loading->options->follow;
+
+	for (size_t i = folder->first; i < folder->end; i++) {
+		const struct source *source = loading->outcomes[i].source;
+
+		gave_any |= source->failure == NULL;
+		if (source->failure == NULL || is_awaited(loading, i))
+			continue;
+		if (loading->outcomes[i].foreign && !ends_with(source->path, ".pt"))
+			unrelated++;
+		else
+			trace_warn(trace, "%s: skipped: %s", source->path, source->failure);
+	}
+	if (!gave_any)
+		trace_warn(trace, "%s: the folder holds no timings", folder->path);
+	else if (unrelated > 0)
+		trace_remark(trace, "%s: skipped %zu unrelated file%s", folder->path, unrelated,
+			     unrelated == 1 ? "" : "s");
+}
+
 static void tell_of_skipped(const struct loading *loading, struct trace *trace)
 {
 	const struct gathering *found = &loading->found;
-	size_t unrelated = found->unrelated;
 
-	for (size_t i = 0; i < found->count; i++) {
-		const struct outcome *outcome = &loading->outcomes[i];
-
-		if (outcome->source->failure == NULL || is_awaited(loading, i))
-			continue;
-		if (outcome->foreign && !ends_with(outcome->source->path, ".pt"))
-			unrelated++;
-		else
-			trace_warn(trace, "%s: skipped: %s", outcome->source->path,
-				   outcome->source->failure);
-	}
+	for (size_t i = 0; i < found->folder_count; i++)
+		tell_of_folder(loading, &found->folders[i], trace);
 	for (size_t i = 0; i < found->unreadable.count; i++)
 		trace_warn(trace, "%s; skipped", found->unreadable.items[i]);
 	for (size_t i = 0; i < found->repeated.count; i++)
 		trace_remark(trace, "%s: given more than once, and counted once",
 			     found->repeated.items[i]);
-	if (unrelated > 0)
-		trace_remark(trace, "%s: skipped %zu unrelated file%s", loading->name, unrelated,
-			     unrelated == 1 ? "" : "s");
 }
 
 static struct trace *make_trace(const struct loading *loading)

@@ -9,7 +9,8 @@
 #define INPUTS_PER_CLEARING 256
 
 /* On one core the model starts no threads, which are slow under the sanitizers. */
-int LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter): libFuzzer's */
+int LLVMFuzzerInitialize(int *argc,
+			 char ***argv) /* NOLINT(readability-non-const-parameter): libFuzzer's */
 {
 	cpu_set_t one_core;
 
@@ -26,7 +27,8 @@ static void check_sum(const struct rows *rows)
 	for (uint32_t i = 0; i < rows_count(rows); i++)
 		if (!rows_at(rows, i)->key.aside)
 			figures_add_cost(&sum, &rows_at(rows, i)->self);
-	if (!((sum.missing | rows_total(rows)->missing) & HAS_ELAPSED) && sum.elapsed != rows_total(rows)->elapsed)
+	if (!((sum.missing | rows_total(rows)->missing) & HAS_ELAPSED) &&
+	    sum.elapsed != rows_total(rows)->elapsed)
 		abort();
 }
 
@@ -34,7 +36,8 @@ static void check_sum(const struct rows *rows)
 static label_id run_query(struct trace *trace, const struct query *query, enum sort_key key)
 {
 	struct rows *rows = query_run(trace, query, NULL);
-	const label_id label = rows_count(rows) > 0 ? rows_at(rows, rows_count(rows) / 2)->key.label : LABEL_NONE;
+	const label_id label =
+		rows_count(rows) > 0 ? rows_at(rows, rows_count(rows) / 2)->key.label : LABEL_NONE;
 	struct table *table = table_of(rows);
 
 	check_sum(rows);
@@ -47,13 +50,15 @@ static void run_queries(struct trace *trace)
 {
 	struct query scoped = { .by = LABEL_FUNCTION, .scope.term_count = 1 };
 
-	scoped.scope.terms[0].label = run_query(trace, &(struct query){ .by = LABEL_TIMER, .nested = true }, SORT_AMOUNT);
+	scoped.scope.terms[0].label =
+		run_query(trace, &(struct query){ .by = LABEL_TIMER, .nested = true }, SORT_AMOUNT);
 	if (scoped.scope.terms[0].label != LABEL_NONE)
 		run_query(trace, &scoped, SORT_NAME);
 	run_query(trace, &(struct query){ .by = LABEL_UNIT }, SORT_AMOUNT);
 	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_TEMPLATE; by++)
 		if (trace_has(trace, by))
-			run_query(trace, &(struct query){ .by = by, .relabel = family_relabel }, SORT_NAME);
+			run_query(trace, &(struct query){ .by = by, .relabel = family_relabel },
+				  SORT_NAME);
 	growth_fits_free(growth_of_all(trace, NULL, METRIC_ELAPSED, NULL));
 }
 

@@ -10,13 +10,15 @@ static void mend_chunks(uint8_t *bytes, size_t size)
 {
 	for (size_t at = PT_STREAM_HEADER_SIZE; at + PT_CHUNK_HEADER_SIZE <= size;) {
 		uint8_t *header = bytes + at;
-		const size_t room = size - at - PT_CHUNK_HEADER_SIZE, stated = pt_load_u32(header + PT_AT_LENGTH);
+		const size_t room = size - at - PT_CHUNK_HEADER_SIZE,
+			     stated = pt_load_u32(header + PT_AT_LENGTH);
 		const size_t length = stated < room ? stated : room;
 
 		header[0] = PT_CHUNK_MARK;
 		pt_store_u32(header + PT_AT_POSITION, (uint32_t)at);
 		pt_store_u32(header + PT_AT_LENGTH, (uint32_t)length);
-		pt_store_u32(header + PT_AT_PAYLOAD_CRC, pt_crc(header + PT_CHUNK_HEADER_SIZE, length));
+		pt_store_u32(header + PT_AT_PAYLOAD_CRC,
+			     pt_crc(header + PT_CHUNK_HEADER_SIZE, length));
 		pt_store_u32(header + PT_AT_HEADER_CRC, pt_crc(header, PT_AT_HEADER_CRC));
 		at += PT_CHUNK_HEADER_SIZE + length;
 	}

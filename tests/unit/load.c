@@ -60,6 +60,19 @@ Test(load, a_file_named_twice_counts_once)
 	assert_contains(warnings_of(trace), "counted once");
 }
 
+Test(load, a_folder_that_gives_nothing_beside_others_is_pointed_out)
+{
+	sh_ok("mkdir full bare && echo text > bare/note.txt");
+
+	const char *paths[] = { fixture_file("full/a.pt", one_unit), scratch_path("full"),
+				scratch_path("bare") };
+	char *error;
+	const char *warnings = warnings_of(keep(load_trace(paths, 3, NULL, &error)));
+
+	assert_contains(warnings, "bare: the folder holds no timings");
+	assert_lacks(warnings, "full");
+}
+
 Test(load, a_trace_may_be_packed)
 {
 	fixture_file("a.pt", one_unit);
