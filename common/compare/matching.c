@@ -97,9 +97,13 @@ static void join_spellings(struct roster *roster, enum label_kind kind)
 		roster_join_leftovers(roster, spelling_without_group);
 		return;
 	}
-	if (kind == LABEL_UNIT)
+	if (kind == LABEL_UNIT) {
 		roster_join_alike(roster, spelling_without_partition);
-	if (kind == LABEL_UNIT || kind == LABEL_HEADER) {
+		folders_join(roster);
+		roster_join_unmatched(roster, spelling_without_program);
+		return;
+	}
+	if (kind == LABEL_HEADER) {
 		folders_join(roster);
 		return;
 	}

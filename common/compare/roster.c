@@ -76,7 +76,7 @@ static unsigned marks_of_joint(const struct roster *roster, label_id joint)
 	return sides == 0 || sides == ON_BOTH_SIDES ? sides : sides | HOLDS_UNMATCHED;
 }
 
-void roster_join_alike(struct roster *roster, spelling *loosen)
+static void join_groups(struct roster *roster, spelling *loosen, bool matched_too)
 {
 	if (roster->unmatched == 0)
 		return;
@@ -88,7 +88,9 @@ void roster_join_alike(struct roster *roster, spelling *loosen)
 	for (size_t i = 0; i < roster->count && !parallel_cancelled(); i++) {
 		const label_id joint = roster->members[i].joint;
 
-		loose[i] = loosen(joint);
+		loose[i] = matched_too || !roster_is_matched(roster, &roster->members[i])
+				   ? loosen(joint)
+				   : joint;
 		if (loose[i] != joint)
 			marks_add(&groups, loose[i],
 				  marks_of_joint(roster, joint) | marks_of_joint(roster, loose[i]));
@@ -103,6 +105,16 @@ void roster_join_alike(struct roster *roster, spelling *loosen)
 		roster_recount(roster);
 	map_free(&groups);
 	free(loose);
+}
+
+void roster_join_alike(struct roster *roster, spelling *loosen)
+{
+	join_groups(roster, loosen, true);
+}
+
+void roster_join_unmatched(struct roster *roster, spelling *loosen)
+{
+	join_groups(roster, loosen, false);
 }
 
 void roster_join_leftovers(struct roster *roster, spelling *loosen)

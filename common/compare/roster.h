@@ -38,6 +38,8 @@ bool roster_is_matched(const struct roster *roster, const struct member *member)
  * roster is of no use.
  */
 void roster_join_alike(struct roster *roster, spelling *loosen);
+/* The same among the unmatched labels alone. */
+void roster_join_unmatched(struct roster *roster, spelling *loosen);
 /* Joins only an unmatched label, and only with one that the other side has in that spelling. */
 void roster_join_leftovers(struct roster *roster, spelling *loosen);
 

@@ -173,6 +173,13 @@ label_id spelling_without_partition(label_id label)
 	return respelled(label, name);
 }
 
+label_id spelling_without_program(label_id label)
+{
+	if (strstr(label_name(label), ".ltrans"))
+		return label_get(LABEL_UNIT, "*.ltrans");
+	return ends_with(label_name(label), ".wpa") ? label_get(LABEL_UNIT, "*.wpa") : label;
+}
+
 label_id spelling_without_namespace(label_id label)
 {
 	char *name = xstrdup(label_name(label));

@@ -14,6 +14,7 @@ spelling spelling_without_folders;    /* (lambda at /b/x.h:3:9): (lambda at x.h:
 spelling spelling_without_numbering;  /* {lambda()#2}, $_1 and x.h:3:9: {lambda()}, $_ and x.h */
 spelling spelling_without_parameters; /* _ZN1n1fEi: n::f, as a front end names it */
 spelling spelling_without_partition;  /* /tmp/cc52FzFM.ltrans0.o: cc*.ltrans.o */
+spelling spelling_without_program;    /* prog.ltrans0: *.ltrans */
 spelling spelling_without_namespace;  /* of a timer. PassManager<llvm::Loop>: PassManager<Loop> */
 spelling spelling_without_group;      /* of a timer */
 

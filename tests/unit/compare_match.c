@@ -121,6 +121,16 @@ Test(compare_match, lto_partitions_join)
 	assert_rows(pair, BY(LABEL_UNIT), "a.c 1>1, cc*.ltrans.o 2>7");
 }
 
+Test(compare_match, lto_links_join_whatever_the_program_is_called)
+{
+	struct comparison *pair = pair_of("unit tool.ltrans0\n  t e=1\nunit old.wpa\n  t e=2\n"
+					  "unit old.ltrans0\n  t e=3\n",
+					  "unit tool.ltrans0\n  t e=1\nunit new.wpa\n  t e=4\n"
+					  "unit new.ltrans0\n  t e=5\nunit new.ltrans1\n  t e=6\n");
+
+	assert_rows(pair, BY(LABEL_UNIT), "*.ltrans 3>11, *.wpa 2>4, tool.ltrans0 1>1");
+}
+
 Test(compare_match, single_units_join_whatever_their_names)
 {
 	struct comparison *pair = pair_of("unit a.c\n  t e=1\n", "unit b.c\n  t e=2\n");
