@@ -4,13 +4,13 @@
 #include "tests/cli/compiling.h"
 
 static const char makefile[] = "CFLAGS = -O1 -g -Wall -Werror\n"
-			       "all: prog a.i a.d null linked lto.o\n"
+			       "all: prog a.i a.deps null linked lto.o\n"
 			       "prog: a.o x/util.o y/util.o start.o plain.o; $(CC) -o $@ $^\n"
 			       "%.o: %.c; $(CC) $(CFLAGS) -MMD -c $< -o $@\n"
 			       "%.o: %.S; $(CC) $(CFLAGS) -c $< -o $@\n"
 			       "%.o: %.s; $(CC) -Werror -c $< -o $@\n"
 			       "a.i: a.c; $(CC) $(CFLAGS) -E $< >$@\n"
-			       "a.d: a.o; $(CC) $(CFLAGS) -M a.c >$@\n"
+			       "a.deps: a.c; $(CC) $(CFLAGS) -M a.c >$@\n"
 			       "null: b.c; $(CC) $(CFLAGS) -c $< -o /dev/null\n"
 			       "linked: a.c b.c; $(CC) $(CFLAGS) $^ -o $@\n"
 			       "lto.o: b.c; $(CC) $(CFLAGS) $(LTO) -c $< -o $@\n";
