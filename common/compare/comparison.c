@@ -69,6 +69,19 @@ bool comparison_is_tested(const struct comparison *comparison)
 	       runs_of(comparison, SIDE_B) >= COMPARISON_RUNS_NEEDED;
 }
 
+size_t comparison_own_labels(const struct comparison *comparison, enum side side, label_id joint,
+			     label_id *first)
+{
+	const struct matching *matching = &comparison->sides.matching;
+	size_t count = 0;
+
+	for (size_t i = 0; i < matching->joined_count; i++)
+		if (matching->joined[i].side == side && matching->joined[i].joint == joint &&
+		    count++ == 0)
+			*first = matching->joined[i].original;
+	return count;
+}
+
 bool comparison_splices(const struct comparison *comparison)
 {
 	return comparison->sides.matching.spliced;

@@ -45,6 +45,10 @@ bool metric_is_clock(enum metric metric);
 /* `wanted` if it is a clock that both sides have; else elapsed or CPU time, if they have that. */
 struct measure comparison_clock(const struct table *table, struct measure wanted);
 
+/* How many labels of one side were renamed to a table's `joint`. If any, `*first` is one of them.
+ */
+size_t comparison_own_labels(const struct comparison *comparison, enum side side, label_id joint,
+			     label_id *first);
 /* Were LLVM's pass managers left out, to match the passes? Known after a query by timer. */
 bool comparison_splices(const struct comparison *comparison);
 /* Have both sides enough runs for verdicts? */

@@ -146,6 +146,20 @@ Test(compare_match, single_units_join_whatever_their_names)
 	assert_rows(pair, &by_row, "t 2>1");
 }
 
+Test(compare_match, a_joint_label_leads_back_to_each_sides_own)
+{
+	struct comparison *pair =
+		pair_of("unit a.c\n  fn:f e=1\n", "unit a.c\n  fn:f.isra.1 e=2\n");
+	const label_id joint = label_get(LABEL_FUNCTION, "f");
+	label_id own;
+
+	assert_rows(pair, BY(LABEL_FUNCTION), "f 1>2");
+	comparison_swap(pair);
+	cr_assert_eq(comparison_own_labels(pair, SIDE_B, joint, &own), 0);
+	cr_assert_eq(comparison_own_labels(pair, SIDE_A, joint, &own), 1);
+	cr_assert_str_eq(label_name(own), "f.isra.1");
+}
+
 Test(compare_match, a_scope_reaches_the_clones_of_both_sides)
 {
 	struct comparison *pair = pair_of("unit a.c\n  ira\n    fn:f.isra.0 e=1\n    fn:g e=9\n",
