@@ -145,7 +145,7 @@ void replacement_abandon(struct replacement *replacement)
 {
 	const int cause = errno;
 
-	if (replacement->named)
+	if (replacement->temporary != NULL && replacement->named)
 		unlink(replacement->temporary);
 	if (replacement->fd != -1)
 		close(replacement->fd);

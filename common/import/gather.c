@@ -86,11 +86,15 @@ static void add_entry(struct gathering *gathering, DIR *folder, const char *name
 static int list_folder(struct gathering *gathering, const char *path, struct strings *folders)
 {
 	DIR *folder = opendir(path);
+
+	if (folder == NULL)
+		return -1;
+
 	struct strings entries = { 0 };
 	char *prefix = xasprintf("%s%s", path, ends_with(path, "/") ? "" : "/");
 	const size_t prefix_length = strlen(prefix);
 
-	for (const struct dirent *entry; folder != NULL && (entry = readdir(folder)) != NULL;) {
+	for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
 		if (is_passed_over(entry->d_name))
 			continue;
 
@@ -105,7 +109,7 @@ static int list_folder(struct gathering *gathering, const char *path, struct str
 			  folders);
 	strings_free(&entries);
 	free(prefix);
-	return folder != NULL ? closedir(folder) : -1;
+	return closedir(folder);
 }
 
 int gather_path(struct gathering *gathering, const char *path)

@@ -31,7 +31,8 @@ struct slots {
 
 static struct shard {
 	alignas(64) _Atomic(struct slots *) slots;
-	alignas(64) pthread_mutex_t lock;
+	char gap[56]; /* keeps writers off the cache line of the readers */
+	pthread_mutex_t lock;
 	size_t count;
 	char *room;
 	size_t room_left;

@@ -9,8 +9,8 @@
 #define INPUTS_PER_CLEARING 256
 
 /* On one core the model starts no threads, which are slow under the sanitizers. */
-int LLVMFuzzerInitialize(int *argc,
-			 char ***argv) /* NOLINT(readability-non-const-parameter): libFuzzer's */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libFuzzer's */
+int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
 	cpu_set_t one_core;
 
