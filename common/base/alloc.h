@@ -13,6 +13,7 @@
 void alloc_on_failure(void (*cleanup)(void));
 _Noreturn void alloc_fail(void);
 
+/* NOLINTBEGIN(readability-redundant-declaration): these replace libiberty's of the same names */
 NEVER_NULL void *xmalloc(size_t size);
 NEVER_NULL void *xcalloc(size_t count, size_t size);
 NEVER_NULL void *xreallocarray(void *array, size_t count, size_t size);
@@ -20,6 +21,7 @@ NEVER_NULL char *xstrdup(const char *text);
 NEVER_NULL char *xstrndup(const char *text, size_t length);
 NEVER_NULL char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2);
 NEVER_NULL char *xvasprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+/* NOLINTEND(readability-redundant-declaration) */
 
 NEVER_NULL void *alloc_grow(void *array, size_t *capacity, size_t needed, size_t size);
 

@@ -1,13 +1,11 @@
 #include "common/model/demangle.h"
 
+#include <libiberty/demangle.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/base/strings.h"
-
-/* Last, as it declares allocators with the names of ours. */
-#include <libiberty/demangle.h>
 
 /*
  * libiberty refuses symbols over 1,024 bytes unless told otherwise, as it keeps about 100 bytes
