@@ -179,3 +179,12 @@ Test(record, a_program_with_libptrec_is_recorded)
 	cr_assert_str_eq(unit_names("trace.pt"), "a module");
 	must_find_row(rows_by(load_scratch("trace.pt"), LABEL_TIMER), "work");
 }
+
+/* The compiler is let out of a header that is a pipe only as the command ends. */
+Test(record, a_compiler_that_outlives_the_command_is_waited_for)
+{
+	write_file("late.c", "#include \"pipe.h\"\nint late;\n");
+	sh_ok("mkfifo pipe.h && ptview record sh -c "
+	      "'gcc -S -o /dev/null late.c & exec 3>pipe.h; sleep 0.1 &'");
+	cr_assert_str_empty(warnings_of(load_scratch("trace.pt")));
+}

@@ -1,13 +1,19 @@
 #include "tui/record/harvest.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "common/import/load.h"
 #include "common/model/save.h"
 #include "tui/record/naming.h"
+
+#define WAIT_STEP_US 10000
+#define WAIT_STEPS 300
 
 struct pick {
 	size_t index; /* in the trace */
@@ -23,17 +29,37 @@ struct harvest {
 	struct strings losses;
 };
 
-static bool holds_files(const char *folder)
+/* A writer holds the lock on its trace. Counts down `patience`, which all files share. */
+static void await_writer(int folder, const char *name, int *patience)
+{
+	const int fd = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd == -1)
+		return;
+	for (; *patience > 0 && flock(fd, LOCK_SH | LOCK_NB) == -1 && errno == EWOULDBLOCK;
+	     --*patience)
+		usleep(WAIT_STEP_US);
+	close(fd);
+}
+
+/* The compilers of an interrupted build may end just after it. Returns false if there is no file.
+ */
+static bool await_files(const char *folder)
 {
 	DIR *entries = opendir(folder);
-	const struct dirent *entry = NULL;
+	int patience = WAIT_STEPS;
+	bool found = false;
 
 	if (entries == NULL)
 		return false;
-	while ((entry = readdir(entries)) != NULL && entry->d_name[0] == '.')
-		continue;
+	for (const struct dirent *entry; (entry = readdir(entries)) != NULL;) {
+		if (entry->d_name[0] != '.') {
+			await_writer(dirfd(entries), entry->d_name, &patience);
+			found = true;
+		}
+	}
 	closedir(entries);
-	return entry != NULL;
+	return found;
 }
 
 /* NULL for a unit that is not named after a file, as a program linked with libptrec may have. */
@@ -145,7 +171,7 @@ struct harvest *harvest_gather(const char *folder, const struct jobs *jobs, stru
 	struct harvest *harvest = xcalloc(1, sizeof(*harvest));
 	char *error = NULL;
 
-	if (holds_files(folder))
+	if (await_files(folder))
 		harvest->trace = load_trace(&folder, 1, NULL, &error);
 	if (harvest->trace != NULL)
 		pick_units(harvest, folder, jobs);
