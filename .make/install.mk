@@ -18,4 +18,4 @@ install uninstall:
 
 dist:
 	tar --create --gzip --file='$(DIST)' --transform='s|^|ptview-$(VERSION)/|S' --sort=name \
-		--owner=0 --group=0 --numeric-owner --exclude-backups $(wildcard $(DIST_FILES))
+		--owner=0 --group=0 --numeric-owner --exclude-backups $(DIST_FILES)
