@@ -131,6 +131,19 @@ Test(browsing, a_clock_that_was_not_measured_is_refused)
 	assert_shows(ui, "Elapsed▼");
 }
 
+Test(browsing, an_order_from_the_command_line_that_cannot_be_had_is_explained)
+{
+	const char *path = fixture_file("a.pt", "unit a.c\n  parse e=5\n");
+	struct ui *ui =
+		ui_open((struct viewer_options){ .paths = &path,
+						 .path_count = 1,
+						 .query = { .by = LABEL_TIMER },
+						 .sort = { .measure = { .metric = METRIC_USER } } },
+			80, 24);
+
+	assert_shows(ui, "Sorted by elapsed, as user was not measured");
+}
+
 Test(browsing, drilling_in_and_back_restores_the_selection)
 {
 	struct ui *ui = ui_of(before_text);

@@ -141,6 +141,30 @@ Test(comparing, a_mark_in_a_comparison_takes_the_side_that_has_the_row)
 	assert_shows(ui, "+30.0 ms +30%");
 }
 
+Test(comparing, marks_work_on_rows_that_the_sides_spell_differently)
+{
+	struct ui *ui = ui_of_pair("unit /old/x.c\n  opt e=0\n    fn:f.isra.0 e=10\n"
+				   "unit /old/y.c\n  opt e=0\n    fn:g.llvm.11 e=20\n",
+				   "unit /new/x.c\n  opt e=0\n    fn:f.isra.1 e=100\n"
+				   "unit /new/y.c\n  opt e=0\n    fn:g.llvm.22 e=150\n");
+
+	press(ui, "4/x.c<Enter>m/y.c<Enter>m");
+	assert_shows(ui, "+50.0 ms +50%");
+	press(ui, "<Esc>3Gmgm");
+	assert_shows(ui, "+50.0 ms +50%");
+}
+
+Test(comparing, a_row_that_joins_clones_is_not_marked_as_one_of_them)
+{
+	struct ui *ui = ui_of_pair("unit a.c\n  opt e=0\n    fn:f e=10\n",
+				   "unit a.c\n  opt e=0\n    fn:f e=10\n    fn:f.part.0 e=30\n");
+
+	press(ui, "3");
+	assert_selected(ui, "10.0 ms 40.0 ms");
+	press(ui, "m");
+	assert_shows(ui, "This row joins several");
+}
+
 static struct ui *three_traces(bool compare)
 {
 	const char *paths[] = { fixture_file("a.pt", "unit a.c\n  opt e=100\n"),

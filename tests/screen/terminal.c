@@ -122,7 +122,8 @@ Test(terminal, suspending_gives_the_terminal_back_until_fg)
 
 Test(terminal, a_hang_up_ends_the_program_even_if_the_signal_is_ignored)
 {
-	run("sh -c 'trap \"\" HUP; ptview a.pt; echo ended > status'");
+	/* The SIGCONT of a hang-up undoes the stop that LeakSanitizer then waits for at exit. */
+	run("ASAN_OPTIONS=detect_leaks=0 sh -c 'trap \"\" HUP; ptview a.pt; echo ended > status'");
 	await("1 of 5");
 	stop_shell();
 	await_output("cat status", "ended");
@@ -149,12 +150,12 @@ Test(terminal, a_trace_can_be_piped_in)
 
 Test(terminal, the_mouse_selects_and_scrolls)
 {
-	start_viewer();
-	/* In the encoding that the terminal's description asks for. */
-	send("-l \"$(if infocmp -1 screen-256color | grep -q 'kmous=.E.<'; "
-	     "then printf '\\033[<0;50;6M\\033[<0;50;6m'; else printf '\\033[M R&\\033[M#R&'; "
-	     "fi)\"");
-	await("3 of 5");
+	run("TERM=xterm-256color ptview a.pt");
+	await("1 of 5");
+	send("-l \"$(printf '\\033[<0;50;8M\\033[<0;50;8m')\"");
+	await("5 of 5");
+	send("-l \"$(printf '\\033[<64;50;8M')\"");
+	await("2 of 5");
 }
 
 Test(terminal, an_unknown_escape_sequence_is_no_command)
@@ -170,6 +171,13 @@ Test(terminal, control_characters_never_reach_the_terminal)
 	run("ptview evil.pt");
 	await("\\x1b]2;owned");
 	assert_lacks(sh_ok(TMUX "display -p '#{pane_title}'"), "owned");
+}
+
+Test(terminal, wide_characters_take_two_columns)
+{
+	fixture_file("wide.pt", "unit a.c\n  ~解析e\xcc\x81 e=5\n");
+	run("ptview wide.pt");
+	await(keep(xasprintf("解析e\xcc\x81%*s aside\n", 26, "")));
 }
 
 Test(terminal, colour_goes_with_NO_COLOR_and_on_a_vt100)

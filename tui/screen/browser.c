@@ -73,6 +73,17 @@ void browser_free(struct browser *browser)
 	free(browser);
 }
 
+/* Elapsed time is only the default, so no word is due when another clock stands in for it. */
+static void say_if_unmeasured(struct browser *browser)
+{
+	const struct digest *digest = &browser_pane(browser)->listing->digest;
+	const struct measure asked = browser->options->sort.measure;
+
+	if (asked.metric != METRIC_ELAPSED && !measure_equal(asked, digest->sort.measure))
+		browser_say(browser, "Sorted by %s, as %s was not measured",
+			    measure_name(digest->sort.measure), measure_name(asked));
+}
+
 bool browser_start(struct browser *browser, char **error)
 {
 	const struct query *query = &browser->options->query;
@@ -82,6 +93,7 @@ bool browser_start(struct browser *browser, char **error)
 	*error = NULL;
 	if (!stack_push(browser, tabs_view_of(query), place))
 		return false;
+	say_if_unmeasured(browser);
 	if (whole || session_follows(browser->session) ||
 	    table_matched(listing_table(browser_pane(browser)->listing)))
 		return true;

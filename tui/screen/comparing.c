@@ -1,8 +1,13 @@
 #include "tui/screen/comparing.h"
 
+#include <stdlib.h>
+
 #include "tui/screen/listing.h"
 #include "tui/screen/stack.h"
 #include "tui/views/views.h"
+
+/* By which two means of the same runs may differ. */
+#define ROUNDING_NS 1000
 
 static bool refuse_among_marks(struct browser *browser)
 {
@@ -53,6 +58,46 @@ void comparing_step(struct browser *browser, struct request request)
 	}
 }
 
+static label_id own_label(const struct comparison *comparison, enum side side, label_id joint)
+{
+	label_id own = joint;
+
+	return comparison_own_labels(comparison, side, joint, &own) > 0 ? own : joint;
+}
+
+/* The same place in one side's own names, where a comparison has given joint ones. */
+static struct place *own_place(struct browser *browser, const struct comparison *comparison,
+			       enum side side, const struct place *joint)
+{
+	struct scope scope = joint->scope;
+
+	for (size_t i = 0; i < scope.term_count; i++)
+		if (scope.terms[i].label != LABEL_NONE)
+			scope.terms[i].label = own_label(comparison, side, scope.terms[i].label);
+	return place_of_scope(browser->root, &scope);
+}
+
+/* No one name may stand for the row: it can join clones, or lie on a path with timers left out. */
+static bool holds_row(struct browser *browser, struct trace *trace, const struct place *place,
+		      const struct figures *row)
+{
+	const struct query query = { .by = LABEL_UNIT, .scope = place->scope };
+	struct rows *rows = query_run(trace, &query, browser_progress(browser, "Marking"));
+
+	if (rows == NULL)
+		return false;
+
+	const bool holds =
+		llabs(saturating_subtract(rows_total(rows)->elapsed, row->elapsed)) <=
+			ROUNDING_NS &&
+		llabs(saturating_subtract(rows_total(rows)->cpu, row->cpu)) <= ROUNDING_NS;
+
+	rows_free(rows);
+	if (!holds)
+		browser_say(browser, "This row joins several; c shows them apart, to be marked");
+	return holds;
+}
+
 /* In a comparison a row stands for side B, unless only A has it. */
 static struct mark mark_of_selection(struct browser *browser, const struct pane *pane)
 {
@@ -66,16 +111,27 @@ static struct mark mark_of_selection(struct browser *browser, const struct pane 
 		browser_say(browser, "Mark a unit, file, function, header or template");
 		return (struct mark){ 0 };
 	}
+	if (pane->view->nested) {
+		browser_say(browser, "A row of a chain cannot be marked; go back to its own view");
+		return (struct mark){ 0 };
+	}
 	if (listing_is_family(pane->listing, label) ||
 	    (pane->place->family != LABEL_NONE && pane->listing->digest.members == NULL)) {
 		browser_say(browser, "A family cannot be marked, only one of its members");
 		return (struct mark){ 0 };
 	}
 
-	const bool in_b = table_compares(table) && table_figures(table, row, SIDE_B, false) != NULL;
+	const enum side side =
+		table_compares(table) && table_figures(table, row, SIDE_B, false) != NULL ? SIDE_B
+											  : SIDE_A;
+	struct place *place = listing_place_of_row(browser, pane, row);
 
-	return (struct mark){ origin.indexes[in_b], listing_place_of_row(browser, pane, row),
-			      label };
+	if (place == NULL || origin.comparison == NULL)
+		return (struct mark){ origin.indexes[side], place, label, pane->place };
+	place = own_place(browser, origin.comparison, side, place);
+	if (!holds_row(browser, origin.traces[side], place, table_figures(table, row, side, false)))
+		place = NULL;
+	return (struct mark){ origin.indexes[side], place, label, pane->place };
 }
 
 /* The first mark is side A, also while the sides of the traces are swapped. */
@@ -103,7 +159,8 @@ void comparing_mark(struct browser *browser, struct request request)
 		return;
 	if (first.place == NULL)
 		browser->mark = mark;
-	else if (first.place == mark.place && first.trace == mark.trace)
+	else if (first.label == mark.label && first.trace == mark.trace &&
+		 first.chosen_in == mark.chosen_in)
 		browser->mark.place = NULL;
 	else
 		compare_marks(browser, first, mark);

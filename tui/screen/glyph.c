@@ -7,7 +7,7 @@ static const struct {
 } glyphs[] = {
 	[GLYPH_FOLDED] = { "▸", "+" },	   [GLYPH_UNFOLDED] = { "▾", "-" },
 	[GLYPH_DESCENDING] = { "▼", "v" }, [GLYPH_ASCENDING] = { "▲", "^" },
-	[GLYPH_CANCELS] = { "±", "~" },	   [GLYPH_MARK] = { "●", "*" },
+	[GLYPH_CANCELS] = { "±", "=" },	   [GLYPH_MARK] = { "●", "*" },
 	[GLYPH_EDGE] = { "▏", "|" },	   [GLYPH_VERTICAL] = { "│", "|" },
 	[GLYPH_HORIZONTAL] = { "─", "-" }, [GLYPH_CORNER] = { "└", "+" },
 	[GLYPH_POINT] = { "∘", "o" },	   [GLYPH_POINTS] = { "●", "O" },

@@ -54,6 +54,9 @@ static void gather(struct builder *builder, uint32_t row, uint32_t parent)
 /* The node of the gathering among this parent's children, or ROW_NONE. */
 static uint32_t gathering_under(const struct builder *builder, uint32_t parent)
 {
+	if (builder->gathered == NULL)
+		return ROW_NONE;
+
 	const uint32_t index = map_get(&builder->gathering_of_parent, parent);
 	const uint32_t least = builder->sieve->hide_small ? 1 : LEAST_GATHERED;
 

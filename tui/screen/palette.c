@@ -60,15 +60,15 @@ void palette_choose(struct look looks[STYLE_COUNT])
 {
 	const bool coloured = start_colours();
 
-	for (short style = 0; style < STYLE_COUNT; style++) {
+	for (int style = 0; style < STYLE_COUNT; style++) {
 		/* Beyond 256, a colour's number is its red, green and blue. */
 		const struct colours colours =
 			COLORS == 256 ? styles[style].of_256 : styles[style].of_8;
 
 		looks[style] = (struct look){ .attributes = styles[style].without_colour };
 		if (coloured && colours.text != OWN) {
-			init_pair(style, colours.text, colours.ground);
-			looks[style] = (struct look){ styles[style].with_colour, style };
+			init_pair((short)style, colours.text, colours.ground);
+			looks[style] = (struct look){ styles[style].with_colour, (short)style };
 		}
 	}
 }

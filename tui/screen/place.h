@@ -14,6 +14,7 @@ struct mark {
 	size_t trace;	     /* its index in the session */
 	struct place *place; /* narrowed to the row */
 	label_id label;
+	const struct place *chosen_in;
 };
 
 struct place {

@@ -143,7 +143,7 @@ static void draw_named(const struct plot *plot, const struct growth *growth, siz
 	struct pen pen = pen_in(plot, canvas, area, cell_of(plot, SIZE, log((double)point->size)),
 				cell_of(plot, AMOUNT, log((double)point->amount)));
 
-	pen_write(&pen, style, (const char[]){ index < 9 ? (char)('1' + index) : 'X', '\0' });
+	pen_write(&pen, style, index < PLOT_NUMBERED ? number_count((int64_t)index + 1).text : "X");
 }
 
 void plot_draw(struct plot *plot, const struct growth *growth, size_t named, size_t selected,
@@ -155,7 +155,7 @@ void plot_draw(struct plot *plot, const struct growth *growth, size_t named, siz
 		count_points(plot, growth, width, height);
 	draw_axes(plot, canvas, area);
 	draw_cloud(plot, &growth->fit, canvas, area);
-	for (size_t i = named < 9 ? named : 9; i-- > 0;)
+	for (size_t i = named < PLOT_NUMBERED ? named : PLOT_NUMBERED; i-- > 0;)
 		draw_named(plot, growth, i, STYLE_WARNING, canvas, area);
 	if (selected < growth->point_count)
 		draw_named(plot, growth, selected, STYLE_SELECTED, canvas, area);

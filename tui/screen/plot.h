@@ -7,6 +7,7 @@
 
 #define PLOT_LEAST_WIDTH 24
 #define PLOT_LEAST_HEIGHT 6
+#define PLOT_NUMBERED 9 /* a number has one cell */
 
 /* Where the points fell, kept so that a frame does not go through all of them. */
 struct plot {
@@ -17,7 +18,7 @@ struct plot {
 
 void plot_free(struct plot *plot);
 
-/* The first `named` points show as their numbers, from 1 to 9. There must be a point. */
+/* The first `named` points show as their numbers, from 1. There must be a point. */
 void plot_draw(struct plot *plot, const struct growth *growth, size_t named, size_t selected,
 	       struct canvas *canvas, struct area area);
 

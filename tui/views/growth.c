@@ -135,7 +135,9 @@ static void draw_point(const struct chart *chart, size_t index, struct pen pen)
 	const struct growth_point *point = &chart->growth->points[index];
 	const bool selected = index == chart->scroll.cursor;
 	const enum style style = selected ? STYLE_SELECTED : STYLE_PLAIN;
-	const char number[] = { point->outlier && index < 9 ? (char)('1' + index) : ' ', '\0' };
+	const struct number number = point->outlier && index < PLOT_NUMBERED
+					     ? number_count((int64_t)index + 1)
+					     : (struct number){ "" };
 	char *excess = chart->growth->fit.found ? xasprintf("x%.1f", point->excess)
 						: xstrdup(NUMBER_UNKNOWN);
 	struct pen ground = pen;
@@ -144,7 +146,7 @@ static void draw_point(const struct chart *chart, size_t index, struct pen pen)
 	canvas_add_zone(pen.canvas, (struct area){ pen.x, pen.y, pen_room(&pen), 1 },
 			(struct request){ ACTION_SELECT, (uint32_t)index });
 	write_columns(&pen, style,
-		      (const char *const[]){ number, number_count(point->size).text,
+		      (const char *const[]){ number.text, number_count(point->size).text,
 					     number_duration(point->amount).text, excess });
 	if (point->outlier && pen_room(&pen) > PLOT_LEAST_WIDTH)
 		pen_write_last(&pen, selected ? style : STYLE_WARNING, " outlier ");
