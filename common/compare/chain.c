@@ -2,6 +2,7 @@
 
 #define MAIN_SHARE 0.5	/* of a change: a cause that holds this much needs no rival */
 #define LEAST_SHARE 0.2 /* of the cause before, for an inner cause or an offset to be named */
+#define WHOLE_SHARE 0.9 /* a timer that holds this much says no more than the total */
 #define LARGE_BUILD_UNITS 400
 
 struct chain {
@@ -67,6 +68,51 @@ static struct suspects next_cause(struct chain *chain)
 	}
 	chain->used[chosen] = true;
 	return best;
+}
+
+/* The timer with the smallest total that holds most of the change, or none. */
+static struct cause holding_phase(const struct chain *chain)
+{
+	const struct table *timers = chain->timers;
+	struct cause phase = { 0 };
+
+	for (uint32_t row = 0; row < table_count(timers); row++) {
+		const struct row_key key = table_key(timers, row);
+		const struct cause cause = {
+			key.label, table_change(timers, row, chain->search->measure).amount
+		};
+		const double share =
+			chain->search->direction * (double)cause.change / chain->change;
+
+		if (key.aside || share < MAIN_SHARE || share > WHOLE_SHARE)
+			continue;
+		if (phase.label == LABEL_NONE || cause_size(cause) < cause_size(phase) ||
+		    (cause.change == phase.change &&
+		     label_compare_raw(cause.label, phase.label) < 0))
+			phase = cause;
+	}
+	return phase;
+}
+
+/* Where a change is spread over many passes, the phase around them tells more than the largest. */
+static struct suspects first_cause(struct chain *chain)
+{
+	struct chain broad = *chain;
+	const struct suspects found = next_cause(chain);
+
+	if (chain->change == 0 || cause_size(found.first) >= LEAST_SHARE * chain->change ||
+	    causes_fixed(chain->search, LABEL_TIMER))
+		return found;
+
+	const struct cause phase = holding_phase(chain);
+
+	if (phase.label == LABEL_NONE)
+		return found;
+	broad.used[CAUSE_TIMER] = true;
+	*chain = broad;
+	return (struct suspects){ .first = phase,
+				  .opposite = found.opposite,
+				  .opposite_verdict = found.opposite_verdict };
 }
 
 /* Where the total shows nothing, only a row that changed beyond noise is worth naming. */
@@ -137,7 +183,7 @@ void chain_explain(struct explanation *explanation, struct search *search,
 		.timers = timers,
 	};
 	struct suspects found = explanation->verdict == VERDICT_SAME ? cause_despite_total(&chain)
-								     : next_cause(&chain);
+								     : first_cause(&chain);
 
 	take_first(explanation, &found);
 	chain.timers = NULL;

@@ -198,7 +198,7 @@ static bool is_worth_comparing(const char *key, const struct units units[2])
 		return units[SIDE_A].count > 0 && !unit_meta(units[SIDE_A].items[0], PT_META_FLAGS);
 	return strcmp(key, PT_META_START) != 0 && strcmp(key, PT_META_PID) != 0 &&
 	       strcmp(key, PT_META_OVERHEAD) != 0 && strcmp(key, PT_META_GRANULARITY) != 0 &&
-	       strcmp(key, "invocation") != 0;
+	       strcmp(key, PT_META_INVOCATION) != 0;
 }
 
 static void compare_metadata(struct explanation *explanation, const struct units units[2])

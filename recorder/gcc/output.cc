@@ -110,7 +110,7 @@ static void describe(const driver &command, const char *gcc_version)
 	char *flags = options_flags();
 	char *directory = getcwd(nullptr, 0);
 
-	ptrec_meta("invocation", command.identity);
+	ptrec_meta(PT_META_INVOCATION, command.identity);
 	ptrec_meta(PT_META_COMPILER, compiler);
 	ptrec_meta(PT_META_FLAGS, flags);
 	if (command.command != nullptr)

@@ -92,6 +92,15 @@ Test(compare_explain, names_a_second_cause_where_the_first_is_small)
 			"+100 ms (+33%): 40% in x; 35% in y");
 }
 
+Test(compare_explain, names_the_phase_where_no_pass_stands_out)
+{
+	assert_headline(
+		"unit a.c\n  front e=50\n  lower e=25\n  back\n    rtl e=25\n",
+		"unit a.c\n  front e=65\n  lower e=35\n  back\n    early e=15\n    rtl e=25\n"
+		"      p e=15\n      q e=15\n      r e=15\n      s e=15\n",
+		"+100 ms (+100%): 60% in rtl");
+}
+
 Test(compare_explain, changes_that_cancel_stay_visible)
 {
 	const char *a = "unit a.c\n  back\n    x e=100\n    y e=600\n  front e=300\n";
