@@ -128,6 +128,15 @@ static void count_functions(struct browser *browser)
 		answer_release(cache_ask(&browser->cache, &question, NULL));
 }
 
+static bool may_need_much_memory(const struct browser *browser, const struct pane *pane)
+{
+	const struct question question = digest_question(browser, pane->view, pane->place);
+
+	return label_kind_is_subject(question.by) && !origin_is_small(&question.origin) &&
+	       !place_holds(pane->place, LABEL_FUNCTION) && !place_holds(pane->place, LABEL_UNIT) &&
+	       cache_peek(&browser->cache, &question) == NULL;
+}
+
 bool listing_prepare(struct browser *browser, struct pane *pane)
 {
 	if (pane->listing == NULL) {
@@ -139,6 +148,8 @@ bool listing_prepare(struct browser *browser, struct pane *pane)
 	struct listing *listing = pane->listing;
 	struct digest next;
 
+	if (may_need_much_memory(browser, pane))
+		stack_make_room(browser);
 	if (!digest_make(browser, pane, &listing->digest, &next))
 		return false;
 	if ((next.order != listing->digest.order || listing->outdated ||

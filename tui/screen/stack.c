@@ -174,6 +174,21 @@ static void shed(const struct browser *browser, struct pane *pane)
 	pane->stamp = 0;
 }
 
+static void shed_down_to(struct browser *browser, size_t rows, bool spare_way_back)
+{
+	for (size_t next = 0; cache_size(&browser->cache) > rows;) {
+		if (cache_drop_one(&browser->cache))
+			continue;
+		if (next == browser->pane_count)
+			break;
+
+		struct pane *pane = browser->panes[next++];
+
+		if (!spare_way_back || !is_stacked(browser, pane))
+			shed(browser, pane);
+	}
+}
+
 void stack_trim(struct browser *browser)
 {
 	for (size_t i = 0; i < browser->pane_count && browser->pane_count > MAX_PANES;) {
@@ -182,13 +197,12 @@ void stack_trim(struct browser *browser)
 		else
 			free_pane(take_out(browser, i));
 	}
-	for (size_t next = 0; cache_size(&browser->cache) > BUDGET_ROWS;) {
-		if (cache_drop_one(&browser->cache))
-			continue;
-		if (next == browser->pane_count)
-			break;
-		shed(browser, browser->panes[next++]);
-	}
+	shed_down_to(browser, BUDGET_ROWS, false);
+}
+
+void stack_make_room(struct browser *browser)
+{
+	shed_down_to(browser, BUDGET_ROWS / 3, true);
 }
 
 void stack_drop_stale(struct browser *browser)

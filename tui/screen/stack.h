@@ -19,6 +19,8 @@ bool stack_pop(struct browser *browser);
 
 /* Frees the tables that were used longest ago, until the rest fits a fixed budget. */
 void stack_trim(struct browser *browser);
+/* Frees more, before a query whose answer may be as large as any. The way back is spared. */
+void stack_make_room(struct browser *browser);
 /* Frees all that was worked out from earlier editions of the traces and is not on the screen. */
 void stack_drop_stale(struct browser *browser);
 
