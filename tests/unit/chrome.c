@@ -69,6 +69,39 @@ Test(chrome, asynchronous_spans_pair_by_id_and_never_add_to_a_thread)
 	assert_ns(total_at(beside, "~Asynchronous spans > b")->elapsed, 8 * US);
 }
 
+Test(chrome, an_end_closes_the_span_of_its_name)
+{
+	struct trace *crossed = log_of(TRACE(ASYNC("b", 0, "a", 1), ASYNC("b", 1, "b", 1),
+					     ASYNC("e", 3, "a", 1), ASYNC("e", 6, "b", 1)));
+
+	assert_ns(total_at(crossed, "a")->elapsed, 3 * US);
+	assert_ns(total_at(crossed, "a > b")->elapsed + total_at(crossed, "b")->elapsed, 5 * US);
+	cr_assert_str_empty(warnings_of(crossed));
+
+	struct trace *lost = log_of(TRACE(EDGE("B", 0, "a"), EDGE("B", 1, "endless"),
+					  EDGE("E", 4, "a"), EDGE("B", 5, "c"), EDGE("E", 7, "?")));
+
+	cr_assert_eq(rows_count(tree_of(lost)), 2);
+	assert_ns(total_at(lost, "a")->elapsed, 4 * US);
+	assert_ns(total_at(lost, "c")->elapsed, 2 * US);
+	assert_contains(warnings_of(lost), "a beginning or an end: 1");
+}
+
+Test(chrome, a_loss_makes_the_total_partial_unless_the_compiler_states_it)
+{
+	const char *const partial[] = {
+		cut_before(sample(kernels), "ExecuteCompiler"),
+		TRACE(SPAN(0, 5, "a"), "{\"ph\":@,", SPAN(9, 1, "b")),
+		TRACE(EDGE("B", 0, "endless"), SPAN(1, 5, "a")),
+		TRACE(SPAN(0, 5, "a"), SPAN(6, -1, "negative")),
+	};
+
+	for (size_t i = 0; i < COUNT_OF(partial); i++)
+		cr_assert(is_partial(total_of(log_of(partial[i])), HAS_ELAPSED), "case %zu", i);
+	cr_assert(is_exact(total_of(log_of(cut_before(sample(kernels), "Total "))), HAS_ELAPSED));
+	cr_assert(is_exact(total_of(log_of("[" SPAN(0, 5, "a"))), HAS_ELAPSED));
+}
+
 Test(chrome, threads_add_up_unless_a_compiler_states_its_total)
 {
 	struct trace *plain = log_of(TRACE(SPAN(0, 10, "work"), SPAN_ON(2, 2, 6, "work")));

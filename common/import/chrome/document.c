@@ -114,8 +114,10 @@ static void conclude(struct source *source, struct document *document, struct lo
 		source_fail(source, "the trace is past the limit of %d spans or %d threads",
 			    TIMELINE_MAX_SPANS, TIMELINE_MAX_LANES);
 	} else {
-		if (json_state(json) != JSON_SOUND && !document->left_open)
+		if (json_state(json) != JSON_SOUND && !document->left_open) {
 			note_damage(losses, json_offset(json), json_problem(json));
+			timeline_break(timeline);
+		}
 		timeline_finish(timeline);
 		losses->unusable += timeline->unusable;
 		losses->unpaired += timeline->unpaired;

@@ -254,8 +254,10 @@ void nesting_add_summaries(struct nesting *nesting, const struct process *proces
 	}
 }
 
-struct unit *nesting_end_unit(struct nesting *nesting)
+struct unit *nesting_end_unit(struct nesting *nesting, bool partial)
 {
+	if (partial)
+		nesting->piece.nodes[TREE_ROOT].self.missing = HAS_ELAPSED;
 	hand_over(nesting);
 	tree_free(&nesting->piece); /* or each small unit would clear the room of a large one */
 	return nesting->unit;

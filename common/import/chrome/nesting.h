@@ -35,7 +35,8 @@ void nesting_begin_unit(struct nesting *nesting, const char *name);
 void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id aside);
 /* Each as an aside of its own under the timer `branch`, since they overlap each other too. */
 void nesting_add_summaries(struct nesting *nesting, const struct process *process, label_id branch);
-struct unit *nesting_end_unit(struct nesting *nesting);
+/* `partial` says that the spans may lack some of the unit's time. */
+struct unit *nesting_end_unit(struct nesting *nesting, bool partial);
 void nesting_free(struct nesting *nesting);
 
 #endif

@@ -1,11 +1,13 @@
 #include "common/import/chrome/timeline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/alloc.h"
 
 #define MAX_TIME (INT64_MAX / 2) /* so that every difference fits */
 #define NO_BEGINNING (MAP_MISSING - 1)
+#define NAME_SEARCH_DEPTH 64 /* so that no trace takes quadratic time */
 
 /* A B or b event. */
 struct beginning {
@@ -168,19 +170,44 @@ static bool add_beginning(struct timeline *timeline, const struct event *event)
 	return true;
 }
 
+/* Takes off the open spans the innermost one of the event's name, or else the innermost. */
+static uint32_t take_beginning(struct timeline *timeline, uint64_t key, uint32_t innermost,
+			       struct json_text name)
+{
+	struct beginning *all = timeline->beginnings;
+	uint32_t at = innermost, inner = NO_BEGINNING;
+
+	for (int i = 0; name.length > 0 && at != NO_BEGINNING && i < NAME_SEARCH_DEPTH; i++) {
+		const struct json_text open =
+			lexicon_text(&timeline->glossary.timer_texts, all[at].name.timer);
+
+		if (open.length == name.length &&
+		    memcmp(open.bytes, name.bytes, name.length) == 0) {
+			if (at == innermost)
+				break;
+			all[inner].outer = all[at].outer;
+			return at;
+		}
+		inner = at;
+		at = all[at].outer;
+	}
+	map_put(&timeline->innermost_by_key, key, all[innermost].outer);
+	return innermost;
+}
+
 static bool add_ending(struct timeline *timeline, const struct event *event)
 {
 	const uint64_t key = key_of(event, pairing_of(event));
-	const uint32_t index = map_get(&timeline->innermost_by_key, key);
+	const uint32_t innermost = map_get(&timeline->innermost_by_key, key);
 
-	if (index >= NO_BEGINNING) {
+	if (innermost >= NO_BEGINNING) {
 		timeline->unpaired++;
 		return true;
 	}
 
+	const uint32_t index = take_beginning(timeline, key, innermost, event->name);
 	const struct beginning beginning = timeline->beginnings[index];
 
-	map_put(&timeline->innermost_by_key, key, beginning.outer);
 	timeline->beginning_count -= index + 1 == timeline->beginning_count;
 	timeline->unpaired--;
 	if (!is_time(event->start) || event->start < beginning.start)
@@ -232,10 +259,16 @@ void timeline_add(struct timeline *timeline, const struct event *event)
 	timeline->unusable += !add_event(timeline, event);
 }
 
-void timeline_break(struct timeline *timeline)
+static void forget_beginnings(struct timeline *timeline)
 {
 	map_free(&timeline->innermost_by_key);
 	timeline->beginning_count = 0;
+}
+
+void timeline_break(struct timeline *timeline)
+{
+	timeline->damaged = true;
+	forget_beginnings(timeline);
 }
 
 /* A summary that has lost its count still starts at 0, alone on a thread beside others. */
@@ -264,7 +297,7 @@ static void find_bare_summaries(struct timeline *timeline, struct process *proce
 
 void timeline_finish(struct timeline *timeline)
 {
-	timeline_break(timeline);
+	forget_beginnings(timeline);
 	for (size_t i = 0; i < timeline->process_count; i++)
 		find_bare_summaries(timeline, &timeline->processes[i]);
 }

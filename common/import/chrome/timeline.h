@@ -52,6 +52,7 @@ struct timeline {
 	int64_t shortest; /* of the spans that came as one event; valid if `whole_count` is not 0 */
 	size_t whole_count;
 	size_t unusable, unpaired; /* events that were left out */
+	bool damaged;		   /* so that more may be lost */
 	size_t homeless;	   /* of `span_count`, those that lack their process or thread */
 
 	struct map processes_by_pid, lanes_by_key, innermost_by_key;

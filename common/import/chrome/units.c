@@ -152,6 +152,13 @@ static void describe(struct unit *unit, const struct process *process)
 		set_number(unit, PT_META_PID, process->pid);
 }
 
+/* A compiler's own total holds the time of any span that was lost. */
+static bool has_partial_total(const struct timeline *timeline, const struct process *process)
+{
+	return process->root_count == 0 &&
+	       (timeline->damaged || timeline->unusable > 0 || timeline->unpaired > 0);
+}
+
 /* NULL if the process has no timings. */
 static struct unit *add_unit(struct nesting *nesting, const struct timeline *timeline,
 			     const struct process *process)
@@ -171,11 +178,12 @@ static struct unit *add_unit(struct nesting *nesting, const struct timeline *tim
 	}
 	nesting_add_summaries(nesting, process, label_timer(NULL, "Compiler's totals"));
 
-	struct unit *unit = nesting_end_unit(nesting);
+	const bool partial = has_partial_total(timeline, process);
+	struct unit *unit = nesting_end_unit(nesting, partial);
 
 	free(name);
 	describe(unit, process);
-	if (extent.has_spans) {
+	if (extent.has_spans && !partial) {
 		unit->whole = figures_measured(HAS_ELAPSED);
 		unit->whole.elapsed = extent.end - extent.start;
 	}
