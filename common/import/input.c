@@ -17,7 +17,8 @@
 #define BLOCK_SIZE ((size_t)64 * 1024)
 #define GZIP_ONLY (MAX_WBITS + 16)
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
-#define UTF8_PER_UTF16 3 /* bytes that two bytes can become, at most */
+#define UNMARKED_SAMPLE 16 /* bytes that tell an encoding */
+#define UTF8_PER_UTF16 3   /* bytes that two bytes can become, at most */
 
 enum packing {
 	PACKING_NONE,
@@ -295,7 +296,7 @@ static void detect_packing(struct input *input)
 	input_rewind(input);
 }
 
-static void start_recoding(struct input *input, const char *encoding)
+static void start_recoding(struct input *input, const char *encoding, size_t mark_length)
 {
 	input->converter = iconv_open("UTF-8", encoding);
 	if (input->converter == (iconv_t)-1) {
@@ -303,22 +304,38 @@ static void start_recoding(struct input *input, const char *encoding)
 		return;
 	}
 	input->is_utf16 = true;
-	input->mark_length = 2;
+	input->mark_length = mark_length;
 	input->wide.bytes = xmalloc(BLOCK_SIZE);
 	input->narrow.bytes = xmalloc(BLOCK_SIZE / 2 * UTF8_PER_UTF16);
 }
 
+/* UTF-16 with no mark, as in part of a file. `low` is the place of a character's low byte. */
+static bool is_wide_ascii(const char *sample, size_t low)
+{
+	for (size_t i = 0; i < UNMARKED_SAMPLE; i += 2) {
+		const unsigned char byte = (unsigned char)sample[i + low];
+
+		if (sample[i + 1 - low] != '\0' || byte < '\t' || byte > '~')
+			return false;
+	}
+	return true;
+}
+
 static void detect_encoding(struct input *input)
 {
-	char mark[3] = { 0 };
+	char mark[UNMARKED_SAMPLE] = { 0 };
 
 	read_unpacked(input, mark, sizeof(mark));
 	if (memcmp(mark, "\xef\xbb\xbf", 3) == 0)
 		input->mark_length = 3;
 	else if (memcmp(mark, "\xff\xfe", 2) == 0)
-		start_recoding(input, "UTF-16LE");
+		start_recoding(input, "UTF-16LE", 2);
 	else if (memcmp(mark, "\xfe\xff", 2) == 0)
-		start_recoding(input, "UTF-16BE");
+		start_recoding(input, "UTF-16BE", 2);
+	else if (is_wide_ascii(mark, 0))
+		start_recoding(input, "UTF-16LE", 0);
+	else if (is_wide_ascii(mark, 1))
+		start_recoding(input, "UTF-16BE", 0);
 	input_rewind(input);
 }
 

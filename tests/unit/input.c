@@ -130,3 +130,11 @@ Test(input, a_bomb_is_refused_early_and_for_good)
 		cr_assert_eq(input_read(input, buffer, sizeof(buffer)), 0);
 	}
 }
+
+Test(input, utf16_needs_no_mark)
+{
+	const char *text = sh_ok("echo 'Time variable: größe' | tee text");
+
+	cr_assert_str_eq(read_from("iconv -f UTF-8 -t UTF-16LE text").text, text);
+	cr_assert_str_eq(read_from("iconv -f UTF-8 -t UTF-16BE text").text, text);
+}

@@ -94,6 +94,8 @@ Test(text_logs, usual_prefixes_change_nothing)
 		"# ",
 		"    ",
 		"[INFO] | ",
+		"2026-03-01 10:15:07,%03d INFO ",
+		"10:15:07 WARNING: ",
 	};
 
 	for (size_t i = 0; i < COUNT_OF(one_of_each); i++)
@@ -120,6 +122,37 @@ Test(text_logs, any_prefix_is_learnt_from_a_heading)
 	for (size_t i = 0; i < COUNT_OF(names); i++)
 		for (size_t j = 0; j < COUNT_OF(prefixes); j++)
 			assert_same(names[i], prefixes[j], "\n");
+}
+
+Test(text_logs, the_error_record_of_powershell_changes_nothing)
+{
+	static const char record[] =
+		"\r\nAt line:1 char:1\r\n+ cc -c a.c 2> log\r\n+ ~~~~~~~~~~~~~~~~\r\n"
+		"    + CategoryInfo          : NotSpecified: (:String) [], RemoteException\r\n"
+		"    + FullyQualifiedErrorId : NativeCommandError\r\n ";
+
+	for (size_t i = 0; i < COUNT_OF(one_of_each); i++) {
+		const char *text = sample(one_of_each[i]), *rest = strchr(text, '\n');
+		const char *saved = keep(
+			xasprintf("cc.exe : %.*s%s%s", (int)(rest - text), text, record, rest));
+
+		cr_assert_str_eq(listing_of(log_of(saved)), listing_of(log_of(text)), "%s",
+				 one_of_each[i]);
+	}
+}
+
+Test(text_logs, a_note_may_follow_a_row_of_csv)
+{
+	assert_same("written/graal-metrics.csv", "", "  <- was 12 us\n");
+	assert_same("written/graal-aggregated.csv", "", " # slow\n");
+}
+
+Test(text_logs, open64_needs_no_indents)
+{
+	const char *text = sample("written/open64-ti1.t");
+	const char *flat = replaced(replaced(text, "\n  ", "\n"), "\n ", "\n");
+
+	cr_assert_str_eq(listing_of(log_of(flat)), listing_of(log_of(text)));
 }
 
 Test(text_logs, line_ends_and_colours_change_nothing)

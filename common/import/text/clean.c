@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/alloc.h"
 #include "common/base/strings.h"
 #include "common/import/text/scan.h"
 
@@ -13,6 +14,7 @@
 
 #define MAX_LABEL_LENGTH 80
 #define MAX_PREFIXES 16
+#define ERROR_RECORD_END "NativeCommandError"
 
 /* The forms of ECMA-48: a control sequence, a command such as a link, or a short escape. */
 static const char *skip_escape(const char *text)
@@ -53,6 +55,24 @@ void clean_line(char *text)
 	*to = '\0';
 }
 
+char *clean_error_record(char *text, char *following)
+{
+	char *record = following + strspn(following, "\r\n");
+
+	if (!starts_with(record, "At "))
+		return text;
+	const char *end = memmem(record, strnlen(record, CLEAN_LOOK_AHEAD), ERROR_RECORD_END,
+				 strlen(ERROR_RECORD_END));
+	char *colon = end != NULL ? strstr(text, " :") : NULL;
+
+	if (colon == NULL)
+		return text;
+	for (; record < end + strlen(ERROR_RECORD_END); record++)
+		if (*record != '\r' && *record != '\n') /* lines keep their numbers */
+			*record = ' ';
+	return colon + strlen(" :") + (colon[2] == ' ');
+}
+
 /* In a shape, 9 stands for one digit and * for one or more. NULL unless the text has the shape. */
 static const char *skip_shape(const char *text, const char *shape)
 {
@@ -81,6 +101,20 @@ static const char *skip_month_and_day(const char *text)
 	return end != NULL ? end : text;
 }
 
+/* What loggers put after a time stamp. */
+static const char *skip_log_level(const char *text)
+{
+	static const char *const levels[] = { " DEBUG", " INFO", " WARNING", " WARN", " ERROR" };
+
+	for (size_t i = 0; i < COUNT_OF(levels); i++) {
+		const char *end = skip_shape(text, levels[i]);
+
+		if (end != NULL && is_break(*skip_optional(end, ":")))
+			return skip_optional(end, ":");
+	}
+	return text;
+}
+
 static const char *skip_time_stamp(const char *text)
 {
 	const char *end = skip_shape(text, "9999999999.*");
@@ -97,7 +131,7 @@ static const char *skip_time_stamp(const char *text)
 	text = skip_optional(skip_optional(text, ".*"), ",*");
 	if (*text == '+' || *text == '-')
 		text = skip_optional(skip_digits(text + 1), ":99");
-	return skip_optional(skip_optional(text, "Z"), ":");
+	return skip_log_level(skip_optional(skip_optional(text, "Z"), ":"));
 }
 
 /* A prefix that a blank must follow; NULL if there is none. */

@@ -1,8 +1,10 @@
 /*
  * Graal's metrics as CSV, which has no heading:
  *
- *	method;identity;compilation;compilation id;name;value;unit	the oldest form lacks the
- *unit name;value;unit							aggregated
+ *	method;identity;compilation;compilation id;name;value;unit
+ *	name;value;unit
+ *
+ * The oldest versions write the first with no unit. The second is aggregated.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -133,6 +135,24 @@ static bool read_record(struct reader *reader, const char *text, struct record *
 	return false;
 }
 
+/* A note begins after the word in the last field. */
+static bool read_record_before_note(struct reader *reader, const char *text, struct record *record,
+				    struct graal_metric *metric)
+{
+	const char *last = strrchr(text, ';');
+	const char *note = last != NULL ? strpbrk(last, " \t") : NULL;
+
+	if (note == NULL || graal_is_unit(slice_of(skip_blanks(last + 1))))
+		return false;
+	char *row = xstrndup(text, (size_t)(note - text));
+	const bool found = read_record(reader, row, record, metric) &&
+			   (is_per_compilation(record) || reader->metrics.any_timers ||
+			    graal_is_measure(metric->name));
+
+	free(row);
+	return found;
+}
+
 /* False if the unit has been cut off. In the form that has none, only the name tells it. */
 static bool settle_unit(const struct reader *reader, const struct record *record,
 			struct graal_metric *metric)
@@ -171,7 +191,8 @@ static void graal_csv_read(void *state, struct log *log, const struct line *line
 	if (reader->row_count > MAX_ROWS_BEFORE_TIMER && !reader->metrics.any_timers &&
 	    !reader->metrics.continued)
 		return;
-	if (!read_record(reader, line->text, &record, &metric)) {
+	if (!read_record_before_note(reader, line->text, &record, &metric) &&
+	    !read_record(reader, line->text, &record, &metric)) {
 		if (graal_mentions_measure(line->text, SEPARATORS))
 			log_unreadable(log, GRAAL);
 		return;

@@ -74,7 +74,7 @@ static char *next_raw(struct lines *lines, struct line *line)
 			lines->too_long = next_number(lines);
 			return NULL;
 		}
-		if (lines->start + length < lines->end || lines->ended)
+		if (lines->start + length + CLEAN_LOOK_AHEAD < lines->end || lines->ended)
 			break;
 		fill(lines);
 	}
@@ -96,6 +96,8 @@ bool lines_next(struct lines *lines, struct line *line)
 	char *text;
 
 	while ((text = next_raw(lines, line)) != NULL) {
+		if (*text != '\0')
+			text = clean_error_record(text, lines->buffer + lines->start);
 		clean_line(text);
 		lines->prefixed = clean_skip_known_prefixes(text);
 		line->text = clean_skip_prefix_like(lines->prefixed, lines->prefix);

@@ -9,6 +9,7 @@
 #define BAR_LENGTH 71
 #define WHOLE "Total Back End"
 #define PER_FUNCTION "Back End on PU"
+#define GENERATOR "Total Code Generator"
 #define READING "Reading IR"
 
 static const struct report_kind open64_kind = {
@@ -35,7 +36,7 @@ struct open64 {
 	enum scope scope;
 	char *subject; /* NULL if the title is missing */
 	struct tree rows;
-	bool closed;
+	bool closed, has_indents;
 	uint32_t whole, per_function, block; /* the rows that others go under */
 	size_t block_indent;
 };
@@ -174,7 +175,7 @@ static void open_report(struct open64 *open64, struct log *log, enum scope scope
 	free(open64->subject);
 	open64->subject = subject;
 	open64->scope = scope;
-	open64->closed = false;
+	open64->closed = open64->has_indents = false;
 	open64->whole = open64->per_function = open64->block = TREE_ROOT;
 	inclusive_reset(&open64->rows);
 }
@@ -212,15 +213,31 @@ static label_id label_of(struct log *log, struct slice name)
 	return log_timer(log, LABEL_NONE, name);
 }
 
-/* Any indent is one level. Most rows with none lie inside the row for the function. */
+static bool is_beside_functions(struct slice name)
+{
+	return slice_is(name, PER_FUNCTION) || slice_is(name, "Build Class Hierarchy") ||
+	       slice_is(name, "Tag propagation");
+}
+
+/* Any indent is one level. The last block needs none, as pasting may have lost it. */
+static bool is_in_block(const struct open64 *open64, struct slice name, size_t indent)
+{
+	if (open64->block == TREE_ROOT)
+		return false;
+	return indent > open64->block_indent ||
+	       (open64->rows.nodes[open64->block].label == label_timer(NULL, GENERATOR) &&
+		!is_beside_functions(name) && !slice_is(name, GENERATOR) &&
+		!slice_is(name, "WHIRL SSA PreOPT Emitter") && !open64->has_indents);
+}
+
+/* Most rows in no block lie inside the row for the function. */
 static uint32_t place_row(struct open64 *open64, struct log *log, struct slice name, size_t indent)
 {
-
-	const bool in_block = open64->block != TREE_ROOT && indent > open64->block_indent;
+	const bool in_block = is_in_block(open64, name, indent);
 	uint32_t parent = in_block ? open64->block : open64->per_function;
 
-	if (parent == TREE_ROOT || slice_is(name, PER_FUNCTION) ||
-	    slice_is(name, "Build Class Hierarchy") || slice_is(name, "Tag propagation"))
+	open64->has_indents |= in_block && indent > open64->block_indent;
+	if (parent == TREE_ROOT || is_beside_functions(name))
 		parent = open64->whole;
 	/* This one runs inside whichever phases need it. */
 	const uint32_t node = log_row(log, &open64->rows, parent, label_of(log, name),
