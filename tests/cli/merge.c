@@ -93,3 +93,14 @@ Test(merge, a_failure_leaves_the_old_file_and_nothing_else)
 	cr_assert_str_eq(sh_ok("ls -A out; cat out/all.pt"), "all.pt\nprecious\n");
 	assert_contains(sh("ptview merge -o absent/all.pt in").err, "absent/all.pt: No such file");
 }
+
+Test(merge, a_forgotten_output_costs_no_input)
+{
+	const struct outcome outcome = sh("ptview merge -o in/*");
+
+	cr_assert_eq(outcome.status, 2);
+	assert_contains(outcome.err, "in/a.json: not a .pt trace");
+	sh_ok("cmp in/a.json $DATA/real/clang19-O2-shapes.time-trace.json");
+	sh_ok("ptview merge -o plain in/a.json && ptview merge -o plain in");
+	check_same_answers("in", "plain");
+}

@@ -1,10 +1,12 @@
 #include <errno.h>
 #include <string.h>
 
+#include "common/base/strings.h"
 #include "common/model/save.h"
 #include "tui/commands/commands.h"
 #include "tui/commands/print.h"
 #include "tui/output/message.h"
+#include "tui/record/destination.h"
 
 static const struct flag flags[] = {
 	{ 'o', "output", "FILE", "the trace to write; it is replaced only once it is whole" },
@@ -32,6 +34,15 @@ static void write_trace(struct trace *trace, const char *output)
 	print_warnings(trace);
 }
 
+/* In "merge -o *.json" the output is the first of the user's inputs. */
+static void spare_other_files(const char *output)
+{
+	const char *error = ends_with(output, ".pt") ? NULL : destination_check_is_trace(output);
+
+	if (error != NULL)
+		message_die("%s", error);
+}
+
 int merge_main(int argc, char **argv)
 {
 	const char *output = NULL;
@@ -42,6 +53,7 @@ int merge_main(int argc, char **argv)
 		usage_error("-o must name the file to write");
 	if (optind >= argc)
 		usage_error("no file or folder was given");
+	spare_other_files(output);
 
 	const struct load_options how = { .except = output };
 	struct trace *trace =

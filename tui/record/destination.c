@@ -26,8 +26,11 @@ static bool has_contents(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
-static char *check_is_trace(const char *path)
+char *destination_check_is_trace(const char *path)
 {
+	if (!has_contents(path))
+		return NULL;
+
 	char magic[PT_MAGIC_SIZE];
 	const int fd = open(path, O_RDONLY | O_CLOEXEC);
 
@@ -65,7 +68,7 @@ static char *find_next_run(const struct record_options *options, uint32_t *run)
 char *destination_check(const struct record_options *options)
 {
 	const char *path = options->output;
-	char *error = has_contents(path) ? check_is_trace(path) : NULL;
+	char *error = destination_check_is_trace(path);
 	struct stat status;
 	uint32_t run;
 

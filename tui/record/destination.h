@@ -5,6 +5,9 @@
 #include "tui/record/harvest.h"
 #include "tui/record/record.h"
 
+/* Refuses a file that holds anything but a trace. */
+char *destination_check_is_trace(const char *path);
+
 /* Before the build, so that it does not run in vain. */
 char *destination_check(const struct record_options *options);
 
