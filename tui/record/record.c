@@ -39,9 +39,9 @@ static const char *likely_cause(const struct record_result *result, const struct
 		return "the only compiles were trials, such as those of configure, or read no file";
 	if (result->status != 0)
 		return "the command failed before it compiled anything";
-	return "no compiler was seen; if the build was up to date, clean it first (out of reach "
-	       "are "
-	       "a container, a compile server, and a GCC moved from its own prefix)";
+	return "no compiler was seen to compile a source file; if the build was up to date, clean "
+	       "it first (out of reach are a container, a compile server, and a GCC moved from its "
+	       "own prefix)";
 }
 
 static void gather(struct recording *recording, struct record_result *result)
