@@ -160,27 +160,29 @@ static void apply_batches(struct names *names, struct fetch *fetch)
 	}
 }
 
-void names_load_subjects(struct names *names, struct source *source)
+bool names_load_subjects(struct names *names, struct source *source)
 {
 	if (atomic_load(&names->subjects_loaded))
-		return;
+		return true;
 
 	struct pt_scratch scratch = { 0 };
 	struct fetch fetch = { .source = source, .scratch = &scratch };
 
 	/* All the workers on a merged file come here at once, and share the work between them. */
 	make_batches(names);
-	for (size_t i = 0; i < names->deferred.count; i++) {
+	for (size_t i = 0; i < names->deferred.count && !parallel_cancelled(); i++) {
 		if (pthread_mutex_trylock(&names->batches[i].lock) == 0) {
 			decode_batch(&names->batches[i], &fetch, &names->deferred.chunks[i]);
 			pthread_mutex_unlock(&names->batches[i].lock);
 		}
 	}
 	pthread_mutex_lock(&names->lock);
-	if (!atomic_load(&names->subjects_loaded))
+	if (!atomic_load(&names->subjects_loaded) && !parallel_cancelled()) {
 		apply_batches(names, &fetch);
-	atomic_store(&names->subjects_loaded, true);
+		atomic_store(&names->subjects_loaded, true);
+	}
 	pthread_mutex_unlock(&names->lock);
 	fetch_end(&fetch);
 	pt_scratch_free(&scratch);
+	return atomic_load(&names->subjects_loaded);
 }

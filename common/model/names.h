@@ -22,7 +22,7 @@ void names_defer_subjects(struct names *names, const struct pt_chunk *chunk,
 
 /* LABEL_NONE if the id has no name. Safe on any thread. */
 label_id names_label(const struct names *names, enum name_series series, uint32_t id);
-/* Must come before names_label is asked for a subject. Safe on any thread. */
-void names_load_subjects(struct names *names, struct source *source);
+/* Must succeed before names_label is asked for a subject; false if cancelled. Any thread. */
+bool names_load_subjects(struct names *names, struct source *source);
 
 #endif

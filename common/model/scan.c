@@ -31,10 +31,11 @@ static label_id label_of(const struct stored_unit *stored, enum name_series seri
 
 	if (stored->stream == NULL)
 		return id;
-	if (series == NAMES_OF_SUBJECTS)
-		names_load_subjects(stored->stream->names, stored->source);
 
-	const label_id label = names_label(stored->stream->names, series, id);
+	struct names *names = stored->stream->names;
+	const bool ready =
+		series != NAMES_OF_SUBJECTS || names_load_subjects(names, stored->source);
+	const label_id label = ready ? names_label(names, series, id) : LABEL_NONE;
 
 	return label != LABEL_NONE ? label : label_get(kinds[series], "[name lost]");
 }

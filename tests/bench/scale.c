@@ -22,7 +22,7 @@
 /* Text that only these screens hold. */
 #define IN_TIMERS "backend"
 #define IN_FUNCTIONS "::"
-#define IN_PROGRESS "Grouping"
+#define IN_PROGRESS "Esc cancels"
 
 struct visit {
 	double first_screen_ms, query_ms, query_cores, peak_mb;
@@ -149,8 +149,8 @@ static void measure_cancelling(char *path)
 	const double start = now_ms();
 
 	remote_press(&remote, "\033");
-	at_most("query, ms from Esc to the last screen", remote_settle(&remote, CANCEL_MS) - start,
-		CANCEL_MS);
+	remote_await(&remote, "Cancelled");
+	at_most("query, ms from Esc until it is cancelled", now_ms() - start, CANCEL_MS);
 	remote_stop(&remote);
 }
 
@@ -206,6 +206,6 @@ int main(int argc, char **argv)
 	}
 	puts("The slowest of the keys that move, fold and scroll");
 	measure_frames("in the tree", "tree", "Ej jkGgjhlC");
-	measure_frames("in a million functions", "function", "jk GljjG\002kghG\002g");
+	measure_frames("in a million functions", "function", "jk EGk\002g CGg");
 	return missed;
 }
