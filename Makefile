@@ -54,7 +54,7 @@ $(BUILD)/ptview: $(MAIN_OBJECT) $(BUILD)/libtui.a $(BUILD)/libcommon.a
 	$(LINK) -o $@ $^ $(CURSES_LIBS) $(COMMON_LIBS)
 
 lint:
-	@.make/lint $(LINT)
+	@.make/lint $(LINT_CHECKS)
 
 clean:
 	rm -rf $(BUILD)
