@@ -40,6 +40,21 @@ static void unlock_and_close(struct file *file)
 	file_close(file);
 }
 
+static void append_open_work(const struct file *file, const char *path,
+			     const struct live_tail *tail)
+{
+	struct pt_buffer chunks = { 0 };
+	struct file trace;
+
+	if (file_open(&trace, path, O_RDONLY | O_NONBLOCK) != 0)
+		return;
+	live_put_open(trace.descriptor, tail, &chunks);
+	if (!chunks.failed)
+		file_write(file, chunks.bytes, chunks.length);
+	pt_buffer_free(&chunks);
+	file_close(&trace);
+}
+
 /* Adds to a locked trace what its killed writer left in the side file. */
 static void salvage(const struct file *file, const char *path)
 {
@@ -47,8 +62,9 @@ static void salvage(const struct file *file, const char *path)
 
 	if (live_read_tail(path, &tail)) {
 		/* A failure leaves a trace that is cut short, as it was. */
-		if (ftruncate(file->descriptor, (off_t)tail.offset) == 0)
-			file_write(file, tail.chunks.bytes, tail.chunks.length);
+		if (ftruncate(file->descriptor, (off_t)tail.offset) == 0 &&
+		    file_write(file, tail.chunks.bytes, tail.chunks.length) == 0)
+			append_open_work(file, path, &tail);
 		live_tail_free(&tail);
 	}
 	side_remove(path);

@@ -142,6 +142,7 @@ struct live_stack {
 
 /* What a side file adds to its trace. */
 struct live_tail {
+	uint64_t stream_start;
 	uint64_t offset; /* `chunks` take the place of the trace's bytes from here on */
 	struct pt_buffer chunks;
 	struct live_stack *stacks;
@@ -151,5 +152,7 @@ struct live_tail {
 /* False if the trace has no side file, or none that is sound and belongs to its last stream. */
 bool live_read_tail(const char *trace_path, struct live_tail *tail);
 void live_tail_free(struct live_tail *tail);
+/* Fills an empty buffer with the chunks for the stacks, to follow the tail's own in `trace`. */
+void live_put_open(int trace, const struct live_tail *tail, struct pt_buffer *buffer);
 
 #endif

@@ -213,6 +213,7 @@ static bool assemble(struct reading *reading, struct live_tail *tail)
 		memcpy(room, reading->nodes.bytes, reading->nodes.length);
 	chunks->length += reading->nodes.length;
 	pt_seal(chunks, header->length);
+	tail->stream_start = header->stream_start;
 	tail->offset = header->stream_start + header->length;
 	return true;
 }

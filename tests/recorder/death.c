@@ -126,6 +126,21 @@ Test(death, appending_keeps_what_the_dead_left_in_the_side_file)
 
 	assert_calls(tree_of(trace), "pass", 1001);
 	assert_contains(warnings_of(trace), "breaks off");
+	cr_assert_eq(trace_open_count(trace), 1);
+	cr_assert_str_eq(label_name(trace_open(trace, 0)->function), "run_bytecode");
+}
+
+Test(death, a_killed_second_writer_is_appended_with_what_it_had_open)
+{
+	record();
+	call("first");
+	kill_child(spawn_until_hung(get_stuck));
+
+	struct trace *trace = finish();
+
+	cr_assert_eq(assert_all_is_there(trace)->for_ns, -1);
+	cr_assert_eq(trace_warnings(trace)->count, 1, "%s", warnings_of(trace));
+	cr_assert_str_eq(sh_ok("ls -A"), "t.pt\n");
 }
 
 Test(death, a_side_file_is_not_used_for_another_trace)
