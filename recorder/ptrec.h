@@ -52,7 +52,8 @@ enum {
 };
 
 PTREC_API int ptrec_open_with(const char *path, unsigned flags);
-/* Returns 0, or -1 and errno for the recording's first failure. Also runs at exit. */
+/* Returns 0, or -1 and errno for the first failure, that of the open included. Also runs at exit.
+ */
 PTREC_API int ptrec_close(void);
 /* The absolute path being written, until ptrec_close; NULL while off. */
 PTREC_API const char *ptrec_path(void);

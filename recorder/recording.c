@@ -20,6 +20,7 @@
 
 struct recording the_recording;
 int ptrec_recording_;
+static int open_error; /* of an open that failed, until the next close or open */
 
 static void switch_to(bool on)
 {
@@ -123,6 +124,7 @@ static void free_settings(void)
 static void forget_recording(void)
 {
 	thread_forget_all();
+	open_error = 0;
 	if (!the_recording.on)
 		return;
 	switch_to(false);
@@ -135,12 +137,14 @@ static void forget_recording(void)
 /* Returns 0 or the recording's first error. */
 static int close_recording(struct report *report)
 {
+	const int refusal = open_error;
 	bool stuck = false;
 
 	if (the_recording.on && getpid() != the_recording.pid)
 		forget_recording();
+	open_error = 0;
 	if (!the_recording.on)
-		return 0;
+		return refusal;
 	lock_pause(NULL);
 	FOR_EACH_PAUSED(each)
 	if (each->unit != NULL)
@@ -227,6 +231,8 @@ int ptrec_open_with(const char *path, unsigned flags)
 		error = copy != NULL ? open_recording(copy, flags) : 0;
 	}
 	free(copy);
+	if (!the_recording.on)
+		open_error = error;
 
 	const int result = lock_release_with(error);
 

@@ -60,6 +60,7 @@ Test(files, a_bad_path_is_an_error_and_the_calls_stay_harmless)
 	cr_assert(ptrec_open_with(notes, PTREC_OPEN_APPEND) == -1 && errno == EINVAL);
 	cr_assert_str_eq(read_file(notes, NULL), "not a trace");
 	record_unit("a.c");
+	cr_assert(ptrec_close() == -1 && errno == EINVAL);
 	cr_assert_eq(ptrec_close(), 0);
 }
 
