@@ -17,15 +17,35 @@ void pt_walk_free(struct pt_walk *walk)
 	free(walk->window);
 }
 
+static bool fits(uint64_t offset, size_t length, uint64_t size)
+{
+	return offset <= size && length <= size - offset;
+}
+
+const uint8_t *pt_file_held(const struct pt_file *file, uint64_t offset, size_t length)
+{
+	if (file->tail != NULL && offset >= file->size)
+		return fits(offset - file->size, length, file->tail_size)
+			       ? file->tail + (offset - file->size)
+			       : NULL;
+	return file->bytes != NULL && fits(offset, length, file->size) ? file->bytes + offset
+								       : NULL;
+}
+
+/* Of the stored bytes or of the tail, whichever the walk is in: nothing spans both. */
+static uint64_t end_of_part(const struct pt_walk *walk)
+{
+	return walk->file->size + (walk->offset >= walk->file->size ? walk->file->tail_size : 0);
+}
+
 /* NULL if these bytes are past the end or cannot be read. */
 static const uint8_t *view(struct pt_walk *walk, uint64_t offset, size_t length)
 {
 	const uint64_t size = walk->file->size;
+	const uint8_t *held = pt_file_held(walk->file, offset, length);
 
-	if (offset > size || length > size - offset)
-		return NULL;
-	if (walk->file->bytes != NULL)
-		return walk->file->bytes + offset;
+	if (held != NULL || !fits(offset, length, size))
+		return held;
 	if (walk->window == NULL || offset < walk->window_offset ||
 	    offset + length > walk->window_offset + walk->window_length) {
 		size_t wanted = length + (walk->verify ? VERIFY_READ_AHEAD : QUICK_READ_AHEAD);
@@ -88,12 +108,12 @@ static void resume(struct pt_walk *walk, uint64_t offset)
 		}
 		offset++;
 	}
-	walk->offset = walk->file->size;
+	walk->offset = end_of_part(walk);
 }
 
 enum pt_step pt_walk_step(struct pt_walk *walk)
 {
-	const uint64_t offset = walk->offset, left = walk->file->size - offset;
+	const uint64_t offset = walk->offset, end = end_of_part(walk), left = end - offset;
 
 	walk->chunk.offset = offset;
 	if (left == 0)
@@ -113,5 +133,5 @@ enum pt_step pt_walk_step(struct pt_walk *walk)
 	}
 	/* A chunk that was cut short may have another trace appended inside its length. */
 	resume(walk, offset + (has_header ? PT_CHUNK_HEADER_SIZE : 1));
-	return size > left && walk->offset == walk->file->size ? PT_STEP_CUT : PT_STEP_DAMAGE;
+	return size > left && walk->offset == end ? PT_STEP_CUT : PT_STEP_DAMAGE;
 }

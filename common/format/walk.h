@@ -9,7 +9,12 @@ struct pt_file {
 	uint8_t *bytes;
 	int fd;
 	uint64_t size;
+	uint8_t *tail; /* whole chunks that are in no file, and count as following `size` */
+	size_t tail_size;
 };
+
+/* NULL unless these bytes are in memory. */
+const uint8_t *pt_file_held(const struct pt_file *file, uint64_t offset, size_t length);
 
 enum pt_step {
 	PT_STEP_STREAM, /* a stream begins */

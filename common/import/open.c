@@ -123,20 +123,24 @@ static void read_trace(struct opening *opening)
 {
 	const struct open_options *options = opening->options;
 	struct source *unread = opening->source;
+	struct live_tail tail = { 0 };
 
+	if (!opening->temporary)
+		live_extend(unread->path, &opening->file, &tail);
 	if (opening->temporary ? opening->file.size <= MAX_HELD_UNPACKED : options->hold)
 		hold_in_memory(&opening->file);
 
 	struct source *source = reader_read(unread->path, &opening->file, options->verify);
 
+	live_complete(source, &tail);
 	/* The source has taken the file over; a descriptor that it need not keep comes back. */
 	opening->file = (struct pt_file){ .fd = -1 };
 	if (!opening->temporary && !options->keep_open) {
 		opening->file.fd = source->file.fd;
 		source->file.fd = -1;
 	}
-	if (source->unfinished && !opening->temporary && source->failure == NULL)
-		source = live_complete(source);
+	if (!opening->temporary && (source->unfinished || opening->found->named))
+		live_warn_of_parts(source);
 	warn_if_unfinished(source, options->follow);
 	source_release(unread);
 	opening->source = source;

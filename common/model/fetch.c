@@ -38,11 +38,12 @@ static const uint8_t *stored_bytes(struct fetch *fetch, const struct stored_chun
 	const uint64_t offset = header->offset + PT_CHUNK_HEADER_SIZE;
 	struct source *source = fetch->source;
 	struct pt_scratch *scratch = fetch->scratch;
+	const uint8_t *held = pt_file_held(&source->file, offset, header->length);
 
 	if (chunk->copy != NULL)
 		return chunk->copy;
-	if (source->file.bytes != NULL) /* checked as it was loaded */
-		return source->file.bytes + offset;
+	if (held != NULL) /* checked as it was loaded, or made here */
+		return held;
 
 	const int fd = descriptor(fetch);
 

@@ -1,14 +1,10 @@
 #include "common/model/live.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "common/format/live.h"
 #include "common/model/names.h"
-#include "common/model/reader.h"
 
 static void add_open_work(struct source *source, const struct live_stack *stack)
 {
@@ -38,68 +34,62 @@ static void add_open_work(struct source *source, const struct live_stack *stack)
 	}
 }
 
-/* The trace as it would be had the recorder written everything just now. */
-static struct source *read_completed(const char *path, int fd, const struct live_tail *tail)
+static bool ends_its_stream(const struct pt_file *file)
 {
-	const size_t written = (size_t)tail->offset, size = written + tail->chunks.length;
-	const struct pt_file file = { .bytes = xmalloc(size), .fd = -1, .size = size };
+	uint8_t header[PT_CHUNK_HEADER_SIZE];
+	struct pt_chunk chunk;
 
-	if (file_read_at(fd, file.bytes, written, 0) != written) {
-		free(file.bytes);
-		return NULL;
+	return file->size >= sizeof(header) &&
+	       file_read_at(file->fd, header, sizeof(header), file->size - sizeof(header)) ==
+		       sizeof(header) &&
+	       pt_get_chunk_header(header, &chunk) && chunk.tag == PT_TAG_STREAM_END;
+}
+
+void live_extend(const char *path, struct pt_file *file, struct live_tail *tail)
+{
+	struct stat status;
+
+	*tail = (struct live_tail){ 0 };
+	if (ends_its_stream(file))
+		return;
+
+	char *real_path = realpath(path, NULL);
+	const bool found = real_path != NULL && live_read_tail(real_path, tail);
+
+	free(real_path);
+	/* A recorder that has just closed leaves no side file, but a longer trace. */
+	if (fstat(file->fd, &status) == 0)
+		file->size = (uint64_t)status.st_size;
+	if (!found || tail->offset > file->size) {
+		live_tail_free(tail);
+		return;
 	}
-	if (tail->chunks.length > 0)
-		memcpy(file.bytes + written, tail->chunks.bytes, tail->chunks.length);
+	file->size = tail->offset;
+	file->tail = tail->chunks.bytes;
+	file->tail_size = tail->chunks.length;
+	tail->chunks = (struct pt_buffer){ 0 };
+}
 
-	struct source *source = reader_read(path, &file, true);
-
-	source->sound_size = written;
+void live_complete(struct source *source, struct live_tail *tail)
+{
 	source->writer_pid = tail->pid;
 	if (source->failure == NULL && source->stream_count > 0)
 		for (const struct live_stack *stack = tail->stacks; stack; stack = stack->next)
 			add_open_work(source, stack);
-	return source;
+	live_tail_free(tail);
 }
 
-static void warn_of_parts(struct source *source, const char *real_path)
+void live_warn_of_parts(struct source *source)
 {
+	char *real_path = realpath(source->path, NULL);
+
+	if (real_path == NULL)
+		return;
+
 	char *folder = xasprintf("%s" LIVE_PARTS_SUFFIX, real_path);
 
 	if (source->writer_pid == 0 && access(folder, F_OK) == 0)
 		source_warn(source, "other processes recorded into %s meanwhile", folder);
 	free(folder);
-}
-
-/* A recorder that closed since the file was read has left no side file, but a longer trace. */
-static bool has_grown(const struct source *source, int fd, struct live_tail *tail)
-{
-	struct stat status;
-
-	if (fstat(fd, &status) != 0 || (uint64_t)status.st_size <= source->file.size)
-		return false;
-	tail->offset = (uint64_t)status.st_size;
-	return true;
-}
-
-struct source *live_complete(struct source *source)
-{
-	char *real_path = realpath(source->path, NULL);
-	const int fd = real_path != NULL ? open(real_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-	struct source *completed = NULL;
-	struct live_tail tail;
-
-	if (fd != -1) {
-		if (live_read_tail(real_path, &tail) || has_grown(source, fd, &tail))
-			completed = read_completed(source->path, fd, &tail);
-		if (completed != NULL) {
-			source_release(source);
-			source = completed;
-		}
-		if (source->unfinished)
-			warn_of_parts(source, real_path);
-		live_tail_free(&tail);
-		close(fd);
-	}
 	free(real_path);
-	return source;
 }

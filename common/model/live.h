@@ -2,12 +2,18 @@
 #ifndef MODEL_LIVE_H
 #define MODEL_LIVE_H
 
+#include "common/format/live.h"
+#include "common/format/walk.h"
 #include "common/model/source.h"
 
 /*
- * Takes over an unfinished source. Returns it, or a new one that also holds the figures that were
- * not yet written, the work that is open and the writer's process id.
+ * Before the file is read: makes it the trace as it would be had the recorder written everything
+ * just now. `tail` gets the rest of what the side file tells, and is for live_complete.
  */
-struct source *live_complete(struct source *source);
+void live_extend(const char *path, struct pt_file *file, struct live_tail *tail);
+/* After it is read: adds the work that is open and the writer's process id, and frees `tail`. */
+void live_complete(struct source *source, struct live_tail *tail);
+/* Warns if second writers have left their traces beside this one. */
+void live_warn_of_parts(struct source *source);
 
 #endif

@@ -56,6 +56,7 @@ void source_release(struct source *source)
 	if (source->file.fd != -1)
 		close(source->file.fd);
 	free(source->file.bytes);
+	free(source->file.tail);
 	free(source->units);
 	free(source->streams);
 	strings_free(&source->warnings);

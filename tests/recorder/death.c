@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "common/import/load.h"
+#include "common/import/open.h"
+#include "common/model/source_private.h"
 #include "tests/recorder/faults.h"
 #include "tests/support/random.h"
 
@@ -141,6 +143,39 @@ Test(death, a_killed_second_writer_is_appended_with_what_it_had_open)
 	cr_assert_eq(assert_all_is_there(trace)->for_ns, -1);
 	cr_assert_eq(trace_warnings(trace)->count, 1, "%s", warnings_of(trace));
 	cr_assert_str_eq(sh_ok("ls -A"), "t.pt\n");
+}
+
+Test(death, a_second_writer_that_is_killed_last_is_pointed_out)
+{
+	record();
+	call("first");
+
+	const pid_t child = spawn_until_hung(get_stuck);
+
+	cr_assert_eq(ptrec_close(), 0);
+	kill_child(child);
+	assert_contains(warnings_of(must_load(TRACE)), "t.pt.parts");
+	assert_all_is_there(must_load(scratch_path("t.pt.parts")));
+}
+
+Test(death, an_unfinished_trace_stays_in_its_file)
+{
+	char *path = keep(strdup(TRACE));
+	const struct found_file file = {
+		.path = path, .status = { .st_mode = S_IFREG, .st_size = PT_STREAM_HEADER_SIZE }
+	};
+	bool foreign;
+
+	kill_child(spawn_until_hung(get_stuck));
+	for (int verify = 0; verify <= 1; verify++) {
+		struct source *source =
+			open_source(&file, &(struct open_options){ .verify = verify }, &foreign);
+		struct trace *trace = trace_from_sources(path, &source, 1);
+
+		cr_assert_null(source->file.bytes);
+		assert_all_is_there(trace);
+		trace_free(trace);
+	}
 }
 
 Test(death, a_side_file_is_not_used_for_another_trace)
