@@ -13,7 +13,7 @@
  * Strings are copied. While off, the calls that record do nothing. Misuse is counted in the trace
  * and harms nothing. Only a call that returns -1 changes errno.
  *
- * For C99 and C++11 or later. Define PTREC_DISABLE to compile every call away.
+ * For C99 and C++; the classes need C++11. Define PTREC_DISABLE to compile every call away.
  */
 #ifndef PTREC_H
 #define PTREC_H
@@ -337,12 +337,13 @@ PTREC_INLINE_ struct ptrec_reading ptrec_no_reading_(void)
 
 #ifdef __cplusplus
 } /* extern "C" */
+#endif
 
+#if defined(__cplusplus) && __cplusplus >= 201103L
 namespace ptrec
 {
 
-/* Each of these holds something open for as long as it lives, if `enabled` and a recording is on.
- */
+/* Each holds something open for as long as it lives, if `enabled` and a recording is on. */
 
 class Scope
 {

@@ -53,6 +53,14 @@ Test(library, the_frozen_program_records_as_it_always_has)
 		     "after > named > thrown through", 1);
 }
 
+Test(library, the_header_suits_a_compiler_written_in_cxx98)
+{
+	write_file("old.cc", "#include <ptrec.h>\nvoid pass() { PTREC_SCOPE(0, \"pass\"); }\n");
+	assert_contains(
+		sh_ok("c++ -std=c++98 -Wall -Werror -I\"$ROOT/recorder\" -c old.cc && nm old.o"),
+		"U ptrec_start");
+}
+
 Test(library, the_switch_compiles_every_call_away)
 {
 	static const char *const programs[] = { "frozen-c-off", "frozen-cxx-off" };
