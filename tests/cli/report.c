@@ -151,7 +151,7 @@ Test(report, text_says_what_it_left_out_and_what_the_recorder_cost)
 		"\n"
 		"3 more rows left out, with 6.00 ms of self time\n"
 		"partial (~): some of what the figure covers was not measured\n"
-		"recorder overhead: about 50.0 us of the whole trace\n");
+		"recorder overhead: 50.0 us of the whole trace, by its own estimate\n");
 }
 
 Test(report, text_marks_asides_and_gives_headers_a_count_and_an_average)

@@ -237,7 +237,8 @@ static void add_trace_notes(struct strings *lines, const struct page *page, enum
 		free(work);
 	}
 	if (overhead.known)
-		strings_add(lines, "%srecorder overhead: about %s of the whole trace",
+		strings_add(lines,
+			    "%srecorder overhead: %s of the whole trace, by its own estimate",
 			    side_prefix(page, side), number_value(overhead, METRIC_ELAPSED).text);
 }
 

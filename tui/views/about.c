@@ -113,8 +113,7 @@ static void add_trace(struct document *document, const struct origin *origin, en
 		document_add(document, STYLE_PLAIN, "runs", "%u; figures are their mean",
 			     (unsigned)trace_run_count(trace));
 	if (census->overhead.known)
-		document_add(document, STYLE_PLAIN, "overhead",
-			     "about %s, by the recorder's estimate",
+		document_add(document, STYLE_PLAIN, "overhead", "%s, by the recorder's estimate",
 			     number_value(census->overhead, METRIC_ELAPSED).text);
 	add_warnings(document, trace_warnings(trace));
 	for (size_t i = 0; i < trace_open_count(trace); i++)
