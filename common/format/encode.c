@@ -75,8 +75,8 @@ void pt_stream_header(uint8_t header[PT_STREAM_HEADER_SIZE])
 static size_t begin_chunk(struct pt_buffer *buffer, enum pt_tag tag, uint16_t flags, uint32_t owner)
 {
 	const size_t start = buffer->length;
-	const bool optional =
-		tag == PT_TAG_META || tag == PT_TAG_TIMER_SUMMARY || tag == PT_TAG_SUBJECT_SUMMARY;
+	const bool optional = tag == PT_TAG_META || tag == PT_TAG_ORIGINS ||
+			      tag == PT_TAG_TIMER_SUMMARY || tag == PT_TAG_SUBJECT_SUMMARY;
 	uint8_t header[PT_CHUNK_HEADER_SIZE] = {
 		PT_CHUNK_MARK, (uint8_t)tag, (uint8_t)(flags | (optional ? 0 : PT_FLAG_REQUIRED)),
 		(uint8_t)(flags >> 8)
@@ -169,6 +169,15 @@ void pt_put_open(struct pt_buffer *buffer, uint32_t unit, const struct pt_open *
 	put_string(buffer, open->function);
 	for (uint32_t i = 0; i < open->timer_count; i++)
 		put_string(buffer, open->timers[i]);
+	end_chunk(buffer, start);
+}
+
+void pt_put_origins(struct pt_buffer *buffer, const uint64_t *stamps, size_t count)
+{
+	const size_t start = begin_chunk(buffer, PT_TAG_ORIGINS, 0, 0);
+
+	for (size_t i = 0; i < count; i++)
+		put_varint(buffer, stamps[i]);
 	end_chunk(buffer, start);
 }
 

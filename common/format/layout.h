@@ -45,6 +45,7 @@ enum pt_tag {
 	PT_TAG_UNIT_END = 'E',	      /* struct pt_unit_end */
 	PT_TAG_LOSS = 'L',	 /* a count and a text, to be shown as a warning; owner may be 0 */
 	PT_TAG_OPEN = 'O',	 /* struct pt_open */
+	PT_TAG_ORIGINS = 'I',	 /* a varint stamp for each file merged into this one; owner 0 */
 	PT_TAG_STREAM_END = 'Z', /* empty; owner 0 */
 };
 

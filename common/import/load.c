@@ -13,6 +13,7 @@
 struct outcome {
 	struct source *source;
 	bool foreign;
+	const struct source *merged_into; /* another file that holds this one's figures too */
 };
 
 struct loading {
@@ -171,18 +172,72 @@ static void tell_of_skipped(const struct loading *loading, struct trace *trace)
 			     found->repeated.items[i]);
 }
 
+static void find_merged(const struct loading *loading)
+{
+	struct map holders = { 0 };
+
+	for (uint32_t i = 0; i < loading->found.count; i++) {
+		const struct source *source = loading->outcomes[i].source;
+
+		for (size_t at = 0; source->failure == NULL && at < source->origins.count; at++)
+			map_put(&holders, source->origins.stamps[at], i);
+	}
+	for (uint32_t i = 0; i < loading->found.count; i++) {
+		const uint32_t holder =
+			map_get(&holders, origin_stamp(&loading->found.files[i].status));
+
+		if (holder != MAP_MISSING && holder != i)
+			loading->outcomes[i].merged_into = loading->outcomes[holder].source;
+	}
+	map_free(&holders);
+}
+
+/* What the user names is read as asked; what a folder holds twice counts once. */
+static bool is_counted(const struct loading *loading, size_t index)
+{
+	const struct outcome *outcome = &loading->outcomes[index];
+
+	return outcome->source->failure == NULL &&
+	       (outcome->merged_into == NULL || loading->found.files[index].named);
+}
+
+static void tell_of_merged(const struct loading *loading, struct trace *trace)
+{
+	const struct source *holder = NULL;
+	size_t skipped = 0;
+
+	for (size_t i = 0; i < loading->found.count; i++) {
+		const struct outcome *outcome = &loading->outcomes[i];
+
+		if (outcome->merged_into == NULL)
+			continue;
+		if (is_counted(loading, i)) {
+			trace_warn(trace, "%s: counted twice, as %s holds it too",
+				   outcome->source->path, outcome->merged_into->path);
+		} else {
+			holder = outcome->merged_into;
+			skipped++;
+		}
+	}
+	if (holder != NULL)
+		trace_remark(trace, "%s: skipped %zu file%s already merged", holder->path, skipped,
+			     skipped == 1 ? "" : "s");
+}
+
 static struct trace *make_trace(const struct loading *loading)
 {
 	struct source **sources = xcalloc(loading->found.count, sizeof(*sources));
 	size_t count = 0;
 
+	find_merged(loading);
 	for (size_t i = 0; i < loading->found.count; i++)
-		if (loading->outcomes[i].source->failure == NULL)
+		if (is_counted(loading, i))
 			sources[count++] = source_retain(loading->outcomes[i].source);
 
 	struct trace *trace = trace_from_sources(loading->name, sources, count);
 
 	tell_of_skipped(loading, trace);
+	tell_of_merged(loading, trace);
 	free(sources);
 	return trace;
 }

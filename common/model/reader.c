@@ -166,6 +166,12 @@ static void read_timers(struct reader *reader, struct pt_cursor *payload)
 		!names_read_timers(reader->stream->names, *payload, &reader->source->kinds);
 }
 
+static void read_origins(struct reader *reader, struct pt_cursor *payload)
+{
+	while (pt_more(payload))
+		origins_add(&reader->source->origins, pt_get_varint(payload));
+}
+
 static void read_stream_end(struct reader *reader, struct pt_cursor *payload)
 {
 	(void)payload;
@@ -205,13 +211,10 @@ static bool read_known_chunk(struct reader *reader)
 {
 	const struct pt_chunk *chunk = &reader->walk.chunk;
 	static void (*const readers[UINT8_MAX + 1])(struct reader *, struct pt_cursor *) = {
-		[PT_TAG_META] = read_meta,
-		[PT_TAG_TIMERS] = read_timers,
-		[PT_TAG_UNIT] = read_unit,
-		[PT_TAG_UNIT_END] = read_unit_end,
-		[PT_TAG_LOSS] = read_loss,
-		[PT_TAG_OPEN] = read_open,
-		[PT_TAG_STREAM_END] = read_stream_end,
+		[PT_TAG_META] = read_meta,	   [PT_TAG_ORIGINS] = read_origins,
+		[PT_TAG_TIMERS] = read_timers,	   [PT_TAG_UNIT] = read_unit,
+		[PT_TAG_UNIT_END] = read_unit_end, [PT_TAG_LOSS] = read_loss,
+		[PT_TAG_OPEN] = read_open,	   [PT_TAG_STREAM_END] = read_stream_end,
 	};
 
 	if (chunk->flags & ~(PT_FLAG_REQUIRED | PT_FLAG_ZSTD))

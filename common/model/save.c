@@ -206,6 +206,22 @@ static void save_warnings(struct save *save, const struct strings *warnings)
 		save_warning(save, warnings->items[i]);
 }
 
+static void save_origins(struct save *save, const struct trace *trace)
+{
+	struct origins all = { 0 };
+
+	for (size_t i = 0; i < trace->source_count; i++) {
+		const struct source *source = trace->sources[i];
+
+		origins_add(&all, origin_stamp(&source->status));
+		for (size_t at = 0; at < source->origins.count; at++)
+			origins_add(&all, source->origins.stamps[at]);
+	}
+	if (all.count > 0)
+		pt_put_origins(&save->units, all.stamps, all.count);
+	free(all.stamps);
+}
+
 bool save_trace(struct save *save, struct trace *trace, const struct progress *progress)
 {
 	int64_t last_tick = monotonic_ns();
@@ -221,6 +237,7 @@ bool save_trace(struct save *save, struct trace *trace, const struct progress *p
 	for (size_t i = 0; i < trace->source_count; i++)
 		save_warnings(save, &trace->sources[i]->warnings);
 	save_warnings(save, &trace->losses);
+	save_origins(save, trace);
 	return true;
 }
 

@@ -59,6 +59,7 @@ void source_release(struct source *source)
 	free(source->file.tail);
 	free(source->units);
 	free(source->streams);
+	free(source->origins.stamps);
 	strings_free(&source->warnings);
 	pthread_mutex_destroy(&source->warnings_lock);
 	free(source->failure);

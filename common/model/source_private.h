@@ -8,6 +8,7 @@
 
 #include "common/format/payload.h"
 #include "common/format/walk.h"
+#include "common/model/origins.h"
 #include "common/model/source.h"
 
 /* A chunk that is decoded only when a query needs it. */
@@ -51,6 +52,7 @@ struct source {
 	struct stored_unit **units;
 	size_t unit_count, unit_capacity;
 	uint32_t kinds; /* a bit for each label_kind that it names */
+	struct origins origins;
 
 	bool unfinished;     /* its last stream has no end */
 	uint64_t sound_size; /* then, where the last whole chunk ends */
