@@ -116,7 +116,7 @@ static void take_matched(struct explanation *explanation, const struct table *tr
 	if (all == 0)
 		return;
 	explanation->has_matched = true;
-	explanation->matched = 100 * (matched / all);
+	explanation->matched = explain_nothing_in_common(tree) ? 0 : 100 * (matched / all);
 	strings_add(&explanation->notes, "%.0f%% of the time matched", floor(explanation->matched));
 }
 

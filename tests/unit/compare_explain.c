@@ -101,6 +101,14 @@ Test(compare_explain, names_the_phase_where_no_pass_stands_out)
 		"+100 ms (+100%): 60% in rtl");
 }
 
+Test(compare_explain, time_outside_timers_alone_is_no_match)
+{
+	const struct explanation *explanation = pair_explain(
+		pair_of("unit a.c\n  e=10\n  x e=10\n", "unit a.c\n  e=10\n  y e=10\n"));
+
+	cr_assert(explanation->has_matched && explanation->matched == 0);
+}
+
 Test(compare_explain, changes_that_cancel_stay_visible)
 {
 	const char *a = "unit a.c\n  back\n    x e=100\n    y e=600\n  front e=300\n";
