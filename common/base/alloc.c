@@ -2,9 +2,14 @@
 
 #include <bsd/stdlib.h>
 #include <err.h>
+#include <malloc.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#define HUGE_ARRAY_BYTES (4u << 20)
 
 static void (*failure_cleanup)(void);
 
@@ -28,6 +33,19 @@ static void *checked(void *memory)
 	return memory;
 }
 
+/* Rows and hash tables are read at random, where small pages cost a miss in the TLB each time. */
+static void *checked_array(void *array, size_t size)
+{
+	checked(array);
+	if (size >= HUGE_ARRAY_BYTES) {
+		const uintptr_t into_page = (uintptr_t)array % (uintptr_t)sysconf(_SC_PAGESIZE);
+
+		madvise((char *)array - into_page, into_page + malloc_usable_size(array),
+			MADV_HUGEPAGE);
+	}
+	return array;
+}
+
 void *xmalloc(size_t size)
 {
 	return checked(malloc(size > 0 ? size : 1));
@@ -35,12 +53,12 @@ void *xmalloc(size_t size)
 
 void *xcalloc(size_t count, size_t size)
 {
-	return checked(calloc(count > 0 ? count : 1, size));
+	return checked_array(calloc(count > 0 ? count : 1, size), count * size);
 }
 
 void *xreallocarray(void *array, size_t count, size_t size)
 {
-	return checked(reallocarray(array, count > 0 ? count : 1, size));
+	return checked_array(reallocarray(array, count > 0 ? count : 1, size), count * size);
 }
 
 char *xstrdup(const char *text)

@@ -18,10 +18,21 @@ static uint64_t mix(uint64_t bits)
 	return bits ^ (bits >> 29);
 }
 
+static size_t home_of(const struct map *map, uint64_t key)
+{
+	return (size_t)(mix(key * GOLDEN_RATIO) >> 16) & (map->capacity - 1);
+}
+
+void map_prefetch(const struct map *map, uint64_t key)
+{
+	if (map->capacity > 0)
+		__builtin_prefetch(&map->slots[home_of(map, key)]);
+}
+
 static struct map_slot *find_slot(const struct map *map, uint64_t key)
 {
 	const size_t mask = map->capacity - 1;
-	size_t at = (size_t)(mix(key * GOLDEN_RATIO) >> 16) & mask;
+	size_t at = home_of(map, key);
 
 	while (map->slots[at].value_plus_one != 0 && map->slots[at].key != key)
 		at = (at + 1) & mask;

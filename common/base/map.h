@@ -16,6 +16,8 @@ uint32_t map_get(const struct map *map, uint64_t key);
 /* Returns the key's value, after storing `value` if the key was new. */
 uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t value);
 void map_put(struct map *map, uint64_t key, uint32_t value);
+/* Tells the processor that the key will soon be looked up. */
+void map_prefetch(const struct map *map, uint64_t key);
 /* Empties the map and keeps its room. */
 void map_clear(struct map *map);
 void map_free(struct map *map);

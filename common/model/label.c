@@ -39,7 +39,12 @@ static struct shard {
 	struct strings blocks; /* labels, and outgrown slots that a reader may still be in */
 } shards[SHARD_COUNT];
 
-static _Atomic(struct label **) pages[(PT_MAX_ID >> PAGE_BITS) + 1];
+struct page {
+	struct label *labels[PAGE_SIZE];
+	uint8_t kinds[PAGE_SIZE]; /* again, close together, as passes over all rows ask for them */
+};
+
+static _Atomic(struct page *) pages[(PT_MAX_ID >> PAGE_BITS) + 1];
 static atomic_uint last_id;
 static pthread_once_t locks_made = PTHREAD_ONCE_INIT;
 
@@ -51,9 +56,14 @@ struct wanted {
 	uint32_t hash;
 };
 
+static const struct page *page_of(label_id id)
+{
+	return atomic_load_explicit(&pages[id >> PAGE_BITS], memory_order_acquire);
+}
+
 static struct label *label_at(label_id id)
 {
-	return atomic_load_explicit(&pages[id >> PAGE_BITS], memory_order_acquire)[id % PAGE_SIZE];
+	return page_of(id)->labels[id % PAGE_SIZE];
 }
 
 static label_id find(const struct shard *shard, const struct wanted *wanted)
@@ -131,17 +141,18 @@ static label_id give_id(struct label *label)
 	if (id > PT_MAX_ID)
 		alloc_fail();
 
-	struct label **page = atomic_load(&pages[id >> PAGE_BITS]);
+	struct page *page = atomic_load(&pages[id >> PAGE_BITS]);
 
 	if (page == NULL) {
-		struct label **fresh = xcalloc(PAGE_SIZE, sizeof(*fresh));
+		struct page *fresh = xcalloc(1, sizeof(*fresh));
 
 		if (atomic_compare_exchange_strong(&pages[id >> PAGE_BITS], &page, fresh))
 			page = fresh;
 		else
 			free(fresh);
 	}
-	page[id % PAGE_SIZE] = label;
+	page->labels[id % PAGE_SIZE] = label;
+	page->kinds[id % PAGE_SIZE] = label->kind;
 	return id;
 }
 
@@ -203,7 +214,7 @@ label_id label_timer(const char *group, const char *name)
 
 enum label_kind label_kind(label_id label)
 {
-	return label_at(label)->kind;
+	return page_of(label)->kinds[label % PAGE_SIZE];
 }
 
 bool label_is_subject(label_id label)

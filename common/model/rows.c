@@ -3,6 +3,8 @@
 #include "common/base/alloc.h"
 #include "common/model/rows_private.h"
 
+#define LOOK_AHEAD 16
+
 struct rows *rows_new(void)
 {
 	return xcalloc(1, sizeof(struct rows));
@@ -64,6 +66,8 @@ void rows_absorb(struct rows *sum, struct rows *more)
 		const struct row *row = &more->rows[i];
 		struct row_key key = row->key;
 
+		if (i + LOOK_AHEAD < more->count)
+			map_prefetch(&sum->indexes, key_bits(row[LOOK_AHEAD].key));
 		if (key.parent != ROW_NONE)
 			key.parent = moved_to[key.parent];
 		moved_to[i] = rows_get(sum, key);

@@ -3,15 +3,17 @@
 #include <string.h>
 
 #include "common/base/alloc.h"
+#include "common/base/map.h"
 #include "common/model/table.h"
 
-#define DEMANGLE_BATCH 1024
+#define BATCH_ROWS 16384
 
 struct entry {
 	int64_t key;
 	int64_t size; /* decides between rows that changed alike */
 	uint32_t row, parent;
-	label_id label;
+	uint32_t tie; /* in a large table, a hash of the name: comparing names would take most of
+			 the time */
 	uint16_t depth;
 	uint8_t tier; /* ordinary before aside; then known before unknown; then real changes first
 		       */
@@ -20,8 +22,9 @@ struct entry {
 struct sorting {
 	const struct table *table;
 	const struct sort *sort;
-	struct entry *entries;
-	bool flat; /* parents do not matter */
+	struct entry *entries, *merged;
+	size_t count, run_length; /* the entries are sorted in runs of this length */
+	bool flat;		  /* parents do not matter */
 };
 
 static struct value sort_value(const struct table *table, uint32_t row, const struct sort *sort)
@@ -48,6 +51,11 @@ static struct value sort_value(const struct table *table, uint32_t row, const st
 	return value;
 }
 
+static uint32_t hash_name(label_id label)
+{
+	return (uint32_t)hash_bytes(label_name(label), strlen(label_name(label)), 0);
+}
+
 static struct entry make_entry(const struct table *table, uint32_t row, const struct sort *sort)
 {
 	const struct row_key key = table_key(table, row);
@@ -68,7 +76,9 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 						 table_value(table, row, SIDE_B, size).amount),
 		.row = row,
 		.parent = key.parent,
-		.label = key.label,
+		.tie = table_count(table) > BATCH_ROWS && sort->key != SORT_NAME
+			       ? hash_name(key.label)
+			       : 0,
 		.depth = (uint16_t)table_depth(table, row),
 		.tier = (uint8_t)(4 * key.aside + 2 * !value.known +
 				  (by_change && is_real == sort->reverse)),
@@ -92,30 +102,82 @@ static int compare_entries(const void *first, const void *second, void *context)
 		return left->size > right->size ? -sign : sign;
 	if (sorting->flat && left->depth != right->depth)
 		return left->depth - right->depth;
-	if (sort->key == SORT_NAME)
-		return sign * label_compare(left->label, right->label);
-	return label_compare_raw(left->label, right->label);
+	if (left->tie != right->tie)
+		return left->tie < right->tie ? -1 : 1;
+
+	const label_id labels[] = { table_key(sorting->table, left->row).label,
+				    table_key(sorting->table, right->row).label };
+
+	return sort->key == SORT_NAME ? sign * label_compare(labels[0], labels[1])
+				      : label_compare_raw(labels[0], labels[1]);
 }
 
-static void demangle_job(void *context, unsigned worker, size_t batch)
+static size_t clamped(const struct sorting *sorting, size_t index)
 {
-	const struct table *table = ((const struct sorting *)context)->table;
-
-	(void)worker;
-	for (size_t row = batch * DEMANGLE_BATCH;
-	     row < table_count(table) && row / DEMANGLE_BATCH == batch; row++)
-		label_display(table_key(table, (uint32_t)row).label);
+	return index < sorting->count ? index : sorting->count;
 }
 
-static void sort_job(void *context, unsigned worker, size_t index)
+static void sort_job(void *context, unsigned worker, size_t batch)
 {
 	struct sorting *sorting = context;
-	const uint32_t count = table_count(sorting->table);
+	const size_t first = batch * BATCH_ROWS, end = clamped(sorting, first + BATCH_ROWS);
 
-	(void)worker, (void)index;
-	for (uint32_t row = 0; row < count; row++)
-		sorting->entries[row] = make_entry(sorting->table, row, sorting->sort);
-	qsort_r(sorting->entries, count, sizeof(*sorting->entries), compare_entries, sorting);
+	(void)worker;
+	for (size_t row = first; row < end; row++)
+		sorting->entries[row] = make_entry(sorting->table, (uint32_t)row, sorting->sort);
+	qsort_r(sorting->entries + first, end - first, sizeof(*sorting->entries), compare_entries,
+		sorting);
+}
+
+static void merge_job(void *context, unsigned worker, size_t pair)
+{
+	struct sorting *sorting = context;
+	const struct entry *entries = sorting->entries;
+	const size_t first = 2 * pair * sorting->run_length;
+	const size_t middle = clamped(sorting, first + sorting->run_length);
+	const size_t end = clamped(sorting, middle + sorting->run_length);
+
+	(void)worker;
+	for (size_t to = first, left = first, right = middle; to < end; to++) {
+		const bool takes_left =
+			right == end ||
+			(left < middle &&
+			 compare_entries(&entries[left], &entries[right], sorting) <= 0);
+
+		sorting->merged[to] = entries[takes_left ? left++ : right++];
+	}
+}
+
+/* A merge sort on all cores. NULL if cancelled. */
+static struct entry *sorted_entries(const struct table *table, const struct sort *sort, bool flat,
+				    const struct progress *progress)
+{
+	const size_t count = table_count(table);
+	struct sorting sorting = {
+		.table = table,
+		.sort = sort,
+		.entries = xcalloc(count, sizeof(struct entry)),
+		.merged = xcalloc(count, sizeof(struct entry)),
+		.count = count,
+		.run_length = BATCH_ROWS,
+		.flat = flat,
+	};
+	size_t runs = (count + BATCH_ROWS - 1) / BATCH_ROWS;
+	bool going = parallel_for(runs, sort_job, &sorting, progress);
+
+	for (; going && runs > 1; sorting.run_length *= 2) {
+		struct entry *spare = sorting.entries;
+
+		runs = (runs + 1) / 2;
+		going = parallel_for(runs, merge_job, &sorting, progress);
+		sorting.entries = sorting.merged;
+		sorting.merged = spare;
+	}
+	free(sorting.merged);
+	if (going)
+		return sorting.entries;
+	free(sorting.entries);
+	return NULL;
 }
 
 /*
@@ -127,6 +189,13 @@ static uint32_t *depth_first(const struct table *table, const struct entry *entr
 {
 	const uint32_t count = table_count(table);
 	uint32_t *order = xcalloc(count, sizeof(*order));
+
+	if (count == 0 || entries[0].parent == ROW_NONE) { /* no row has a parent */
+		for (uint32_t i = 0; i < count; i++)
+			order[i] = entries[i].row;
+		return order;
+	}
+
 	uint32_t *branch_sizes = xcalloc(count, sizeof(*branch_sizes));
 	uint32_t *next_places = xcalloc(count, sizeof(*next_places));
 	uint32_t first_top = count, next_top_place = 0;
@@ -157,27 +226,20 @@ static uint32_t *depth_first(const struct table *table, const struct entry *entr
 uint32_t *table_order(const struct table *table, const struct sort *sort,
 		      const struct progress *progress)
 {
-	const uint32_t count = table_count(table);
-	struct sorting sorting = { table, sort, xcalloc(count, sizeof(struct entry)), false };
-	const size_t batches = sort->key == SORT_NAME ? count / DEMANGLE_BATCH + 1 : 0;
-	uint32_t *order = NULL;
+	struct entry *entries = sorted_entries(table, sort, false, progress);
+	uint32_t *order = entries != NULL ? depth_first(table, entries) : NULL;
 
-	if (parallel_for(batches, demangle_job, &sorting, progress) &&
-	    parallel_for(1, sort_job, &sorting, progress))
-		order = depth_first(table, sorting.entries);
-	free(sorting.entries);
+	free(entries);
 	return order;
 }
 
 uint32_t *table_ranking(const struct table *table, const struct sort *sort)
 {
-	const uint32_t count = table_count(table);
-	struct sorting sorting = { table, sort, xcalloc(count, sizeof(struct entry)), true };
-	uint32_t *ranking = xcalloc(count, sizeof(*ranking));
+	struct entry *entries = sorted_entries(table, sort, true, NULL);
+	uint32_t *ranking = xcalloc(table_count(table), sizeof(*ranking));
 
-	sort_job(&sorting, 0, 0);
-	for (uint32_t i = 0; i < count; i++)
-		ranking[i] = sorting.entries[i].row;
-	free(sorting.entries);
+	for (uint32_t i = 0; entries != NULL && i < table_count(table); i++)
+		ranking[i] = entries[i].row;
+	free(entries);
 	return ranking;
 }

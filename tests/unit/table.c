@@ -1,7 +1,9 @@
 #include <criterion/criterion.h>
 
+#include "common/model/source.h"
 #include "common/model/table.h"
 #include "tests/support/fixture.h"
+#include "tests/support/random.h"
 #include "tests/support/shell.h"
 
 static const char before[] = "unit a\n"
@@ -46,6 +48,47 @@ Test(table, rows_come_depth_first_with_siblings_sorted)
 	assert_order(table, (struct sort){ .measure.self = true }, "emit parse .lex .gone idle ");
 	assert_order(table, (struct sort){ .key = SORT_NAME }, "emit idle parse .gone .lex ");
 	table_free(table);
+}
+
+Test(table, a_table_sorted_in_many_batches_has_each_row_once_and_in_order)
+{
+	const uint32_t count = 70001;
+	struct source *source = source_new("many");
+	struct tree tree = { 0 };
+	uint64_t seed = 1;
+
+	tree_reset(&tree);
+	for (uint32_t i = 0; i < count; i++) {
+		struct figures figures = figures_measured(HAS_ELAPSED);
+
+		figures.elapsed = 1 + random_below(&seed, 500);
+		tree_add(&tree,
+			 tree_child(&tree, TREE_ROOT,
+				    label_get(LABEL_FUNCTION, keep(xasprintf("f%u", i)))),
+			 &figures);
+	}
+	source_add_unit(source, "a", &tree);
+	tree_free(&tree);
+
+	struct trace *trace = keep(trace_from_sources("many", &source, 1));
+	const struct table *table =
+		keep(table_of(query_run(trace, &(struct query){ .by = LABEL_FUNCTION }, NULL)));
+	const uint32_t *by_time = keep(table_order(table, &(struct sort){ 0 }, NULL));
+	const uint32_t *by_name =
+		keep(table_order(table, &(struct sort){ .key = SORT_NAME }, NULL));
+	bool *seen = keep(xcalloc(count, sizeof(*seen)));
+	uint32_t faults = 0;
+
+	seen[by_time[0]] = true;
+	for (uint32_t i = 1; i < count; i++) {
+		faults += seen[by_time[i]];
+		seen[by_time[i]] = true;
+		faults += table_figures(table, by_time[i - 1], SIDE_A, false)->elapsed <
+			  table_figures(table, by_time[i], SIDE_A, false)->elapsed;
+		faults += label_compare(table_key(table, by_name[i - 1]).label,
+					table_key(table, by_name[i]).label) >= 0;
+	}
+	cr_assert_eq(faults, 0);
 }
 
 Test(table, a_comparison_sorts_by_the_size_of_the_change_real_ones_first)

@@ -14,6 +14,7 @@ struct builder {
 	const struct sieve *sieve;
 	uint32_t row_count, gathered_count;
 	uint8_t *flags;
+	uint32_t *steps; /* of each row's identity: a copy, as rows in sorted order lie far apart */
 	struct map gathering_of_parent;
 	struct gathered *gathered;
 	size_t gathered_capacity;
@@ -100,18 +101,13 @@ static uint32_t link_nodes(struct builder *builder)
 }
 
 /* A row keeps its identity when it moves into a gathering or out of one. */
-static uint64_t identify(const struct outline *outline, const struct table *table, uint32_t node,
-			 uint32_t parent)
+static uint64_t identify(const struct outline *outline, const struct builder *builder,
+			 uint32_t node, uint32_t parent)
 {
-	uint64_t step = LABEL_NONE;
+	const uint64_t step = node < outline->row_count ? builder->steps[node] : LABEL_NONE;
 
 	if (parent != POSITION_NONE && outline_gathered(outline, parent) != NULL)
 		parent = outline->parents[parent];
-	if (node < outline->row_count) {
-		const struct row_key key = table_key(table, node);
-
-		step = (uint64_t)key.label << 1 | key.aside;
-	}
 	return hash_bytes(&step, sizeof(step),
 			  parent == POSITION_NONE ? 0 : outline->identities[parent]);
 }
@@ -128,7 +124,7 @@ static uint32_t append(struct outline *outline, const struct builder *builder, u
 	outline->flags[position] = node < builder->row_count ? builder->flags[node] : 0;
 	if (builder->first_child[node] == ROW_NONE)
 		outline->flags[position] |= SIEVE_OPEN;
-	outline->identities[position] = identify(outline, builder->sieve->table, node, parent);
+	outline->identities[position] = identify(outline, builder, node, parent);
 	return position;
 }
 
@@ -154,9 +150,11 @@ struct outline outline_build(const struct sieve *sieve)
 				   .row_count = table_count(sieve->table),
 				   .flags = sieve_rows(sieve) };
 
+	builder.steps = xcalloc(builder.row_count, sizeof(*builder.steps));
 	for (uint32_t row = 0; row < builder.row_count; row++) {
 		const struct row_key key = table_key(sieve->table, row);
 
+		builder.steps[row] = key.label << 1 | key.aside;
 		if (may_gather(&builder, row, key))
 			gather(&builder, row, key.parent);
 		else
@@ -175,6 +173,7 @@ struct outline outline_build(const struct sieve *sieve)
 
 	flatten(&outline, &builder, root);
 	free(builder.flags);
+	free(builder.steps);
 	free(builder.first_child);
 	free(builder.next_sibling);
 	map_free(&builder.gathering_of_parent);
