@@ -1,6 +1,6 @@
 # Verdicts on real repeated compiles: NOISE_SETS sets of twelve runs for each compiler.
 BENCHMARKS += bench-noise
-NOISE_SETS ?= 2
+NOISE_SETS ?= 4
 
 $(BUILD)/bench/noise: $(BUILD)/obj/tests/bench/noise.o $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
