@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <time.h>
 
@@ -113,6 +114,7 @@ WRAP(int, getrusage, int who, struct rusage *usage)
 /* The recorder's one use of it is membarrier, which takes three numbers. */
 WRAP(long, syscall, long number, long command, long flags, long cpu)
 {
-	return refuse(faults.no_barriers, ENOSYS) ? -1
-						  : __real_syscall(number, command, flags, cpu);
+	return refuse(faults.no_barriers && number == SYS_membarrier, ENOSYS)
+		       ? -1
+		       : __real_syscall(number, command, flags, cpu);
 }

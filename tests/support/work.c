@@ -2,6 +2,7 @@
 
 #include <err.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "recorder/clocks.h"
@@ -24,12 +25,13 @@ static void compute(int64_t steps)
 	}
 }
 
+/* Not read(): AddressSanitizer would check the buffer after each call, which is user time. */
 static void read_zeros(int64_t times)
 {
 	static char buffer[1 << 20];
 
 	for (int64_t i = 0; i < times; i++)
-		if (read(zeros, buffer, sizeof(buffer)) <= 0)
+		if (syscall(SYS_read, zeros, buffer, sizeof(buffer)) <= 0)
 			err(2, "/dev/zero");
 }
 
