@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/lock.h"
 #include "recorder/ptrec.h"
+#include "recorder/thread/lock.h"
 
 enum option_id {
 	OPTION_APPEND,

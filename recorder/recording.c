@@ -6,14 +6,14 @@
 #include <unistd.h>
 
 #include "common/version.h"
-#include "recorder/file.h"
-#include "recorder/flush.h"
 #include "recorder/loss.h"
-#include "recorder/memory.h"
-#include "recorder/names.h"
-#include "recorder/output.h"
-#include "recorder/thread.h"
+#include "recorder/thread/memory.h"
+#include "recorder/thread/thread.h"
+#include "recorder/thread/timer_names.h"
 #include "recorder/unit.h"
+#include "recorder/write/file.h"
+#include "recorder/write/flush.h"
+#include "recorder/write/stream.h"
 
 #define COMMAND_SIZE 32768
 #define ENOUGH_TICKS 1.5

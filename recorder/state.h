@@ -14,7 +14,7 @@
 
 #include "recorder/options.h"
 #include "recorder/ptrec.h"
-#include "recorder/tally.h"
+#include "recorder/write/summary.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/choice.h"
-#include "recorder/flush.h"
 #include "recorder/loss.h"
-#include "recorder/names.h"
-#include "recorder/report.h"
-#include "recorder/stack.h"
-#include "recorder/thread.h"
+#include "recorder/report/report.h"
+#include "recorder/thread/call_tree.h"
+#include "recorder/thread/filter.h"
+#include "recorder/thread/thread.h"
+#include "recorder/thread/timer_names.h"
+#include "recorder/write/flush.h"
 
 #define CACHE_BUCKETS 4096
 #define CACHE_BYTES                                                                                \

@@ -1,10 +1,10 @@
 /* The calls that start and stop timers, and that count. */
 #include "recorder/loss.h"
-#include "recorder/names.h"
-#include "recorder/stack.h"
 #include "recorder/subjects.h"
-#include "recorder/thread.h"
-#include "recorder/window.h"
+#include "recorder/thread/call_tree.h"
+#include "recorder/thread/thread.h"
+#include "recorder/thread/timer_names.h"
+#include "recorder/thread/window.h"
 
 #define MAX_ADDED_NS (NS_PER_SECOND * 86400 * 30)
 

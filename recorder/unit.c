@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/flush.h"
 #include "recorder/loss.h"
-#include "recorder/names.h"
-#include "recorder/output.h"
 #include "recorder/subjects.h"
-#include "recorder/thread.h"
+#include "recorder/thread/thread.h"
+#include "recorder/thread/timer_names.h"
+#include "recorder/write/flush.h"
+#include "recorder/write/stream.h"
 
 static void move_to(struct thread *thread, struct unit *unit)
 {

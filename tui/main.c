@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "tui/commands/commands.h"
-#include "tui/output/message.h"
 #include "tui/record/record.h"
+#include "tui/text/message.h"
 
 static const struct {
 	const char *name;

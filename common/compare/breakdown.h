@@ -2,7 +2,7 @@
 #ifndef COMPARE_BREAKDOWN_H
 #define COMPARE_BREAKDOWN_H
 
-#include "common/model/table.h"
+#include "common/query/table.h"
 
 /* The two parts add up to the row's change, and swapping the sides negates both. */
 struct call_split {

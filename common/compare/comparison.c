@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "common/compare/noise.h"
-#include "common/compare/phases.h"
+#include "common/compare/granularity.h"
+#include "common/compare/noise/drift_groups.h"
+#include "common/compare/noise/verdict.h"
 #include "common/compare/sides.h"
-#include "common/compare/threshold.h"
 
 struct comparison {
 	struct sides sides;

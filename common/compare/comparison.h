@@ -2,8 +2,8 @@
 #ifndef COMPARE_COMPARISON_H
 #define COMPARE_COMPARISON_H
 
-#include "common/model/query.h"
-#include "common/model/table.h"
+#include "common/query/query.h"
+#include "common/query/table.h"
 
 /* With fewer runs than this on either side, every verdict is VERDICT_UNTESTED. */
 #define COMPARISON_RUNS_NEEDED 4

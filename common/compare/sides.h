@@ -2,8 +2,8 @@
 #ifndef COMPARE_SIDES_H
 #define COMPARE_SIDES_H
 
-#include "common/compare/matching.h"
-#include "common/compare/samples.h"
+#include "common/compare/match/matching.h"
+#include "common/compare/noise/samples.h"
 
 struct sides {
 	struct comparand side[2];

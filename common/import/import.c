@@ -1,6 +1,6 @@
 #include "common/import/import.h"
 
-#include "common/model/source_private.h"
+#include "common/trace/source_private.h"
 
 static importer *const importers[] = { import_json, import_text };
 

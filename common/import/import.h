@@ -2,8 +2,8 @@
 #ifndef IMPORT_IMPORT_H
 #define IMPORT_IMPORT_H
 
-#include "common/import/input.h"
-#include "common/model/source.h"
+#include "common/input/input.h"
+#include "common/trace/source.h"
 
 /*
  * An importer reads from the first byte and adds units and warnings to the source, or fails it.

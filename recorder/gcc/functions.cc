@@ -11,7 +11,7 @@
 #include <gimple-iterator.h>
 
 #include "recorder/gcc/cxx.h"
-#include "recorder/gcc/names.h"
+#include "recorder/gcc/symbols.h"
 
 namespace
 {

@@ -2,7 +2,7 @@
 #ifndef PLUGIN_FUNCTIONS_H
 #define PLUGIN_FUNCTIONS_H
 
-#include "recorder/gcc/place.h"
+#include "recorder/gcc/position.h"
 
 void functions_begin(const char *plugin);
 

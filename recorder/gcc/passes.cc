@@ -6,7 +6,7 @@
 #include <pass_manager.h>
 
 #include "recorder/gcc/functions.h"
-#include "recorder/gcc/place.h"
+#include "recorder/gcc/position.h"
 
 static hash_map<opt_pass *, place *> *places;
 

@@ -8,11 +8,11 @@
 #include <target.h>
 
 #include "common/version.h"
+#include "recorder/gcc/command_line.h"
 #include "recorder/gcc/functions.h"
-#include "recorder/gcc/options.h"
-#include "recorder/gcc/output.h"
 #include "recorder/gcc/parse.h"
 #include "recorder/gcc/passes.h"
+#include "recorder/gcc/trace_file.h"
 
 int plugin_is_GPL_compatible;
 

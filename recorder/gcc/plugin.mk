@@ -45,7 +45,7 @@ $(BUILD)/ptrec.so: $(PLUGIN_OBJECTS) recorder/gcc/exports.map
 	$(call for_guest,$(LINK)) -shared -Wl,--version-script=recorder/gcc/exports.map -o $@ \
 		$(PLUGIN_OBJECTS)
 
-$(BUILD)/ptrec-clang.so: $(BUILD)/obj/guest/recorder/clang/hook.o
+$(BUILD)/ptrec-clang.so: $(BUILD)/obj/guest/recorder/llvm/hook.o
 	$(call for_guest,$(LINK)) -shared -o $@ $^
 
 demo: all

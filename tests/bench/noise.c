@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 #include "common/compare/comparison.h"
-#include "common/import/load.h"
-#include "common/model/source.h"
+#include "common/load/load.h"
+#include "common/trace/source.h"
 
 #define RUNS 12
 #define PASS_SHARE 0.05

@@ -6,7 +6,7 @@ set -eu
 build=$1
 sets=$2
 runs=$build/bench/noise-runs
-sources="$PWD/common/format/encode.c $PWD/common/model/table.c $PWD/common/compare/noise.c"
+sources="$PWD/common/format/encode.c $PWD/common/query/table.c $PWD/common/compare/noise/verdict.c"
 status=0
 
 for compiler in gcc clang-19; do

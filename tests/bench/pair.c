@@ -8,8 +8,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "recorder/clocks.h"
 #include "recorder/ptrec.h"
+#include "recorder/thread/clocks.h"
 #include "tests/bench/llvm_timers.h"
 
 #define ROUNDS 101

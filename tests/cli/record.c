@@ -174,8 +174,8 @@ Test(record, a_program_with_libptrec_is_recorded)
 			    "int main(void) { ptrec_open(0); ptrec_unit_begin(\"a module\");\n"
 			    "{ PTREC_SCOPE(0, \"work\"); } ptrec_unit_end(); }\n");
 	/* The plugin's copy of the library, which is never built with a sanitizer. */
-	sh_ok("gcc -pthread -I\"$ROOT\" own.c \"$BUILD\"/obj/guest/recorder/*.o "
-	      "\"$BUILD\"/obj/guest/common/format/*.o && ptview record ./a.out");
+	sh_ok("gcc -pthread -I\"$ROOT\" own.c $(find \"$BUILD\"/obj/guest -name '*.o' "
+	      "! -path '*/recorder/gcc/*' ! -path '*/recorder/llvm/*') && ptview record ./a.out");
 	cr_assert_str_eq(unit_names("trace.pt"), "a module");
 	must_find_row(rows_by(load_scratch("trace.pt"), LABEL_TIMER), "work");
 }

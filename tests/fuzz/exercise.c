@@ -3,8 +3,8 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "common/model/family.h"
-#include "common/model/growth.h"
+#include "common/names/family.h"
+#include "common/query/growth.h"
 
 #define INPUTS_PER_CLEARING 256
 

@@ -2,7 +2,7 @@
 #ifndef FUZZ_EXERCISE_H
 #define FUZZ_EXERCISE_H
 
-#include "common/model/source.h"
+#include "common/trace/source.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,7 +1,7 @@
 /* The JSON tokenizer. Whatever it can read value by value, it must also skip to the same place. */
 #include <stdlib.h>
 
-#include "common/import/json.h"
+#include "common/input/json.h"
 #include "tests/fuzz/exercise.h"
 
 static void read_value(struct json *json)

@@ -3,7 +3,7 @@
 
 #include "common/format/bytes.h"
 #include "common/format/crc.h"
-#include "common/model/reader.h"
+#include "common/trace/pt_read.h"
 #include "tests/fuzz/exercise.h"
 
 static void mend_chunks(uint8_t *bytes, size_t size)

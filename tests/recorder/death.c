@@ -4,9 +4,9 @@
 #include <semaphore.h>
 #include <sys/stat.h>
 
-#include "common/import/load.h"
-#include "common/import/open.h"
-#include "common/model/source_private.h"
+#include "common/load/load.h"
+#include "common/load/open.h"
+#include "common/trace/source_private.h"
 #include "tests/recorder/faults.h"
 #include "tests/support/random.h"
 

@@ -1,5 +1,5 @@
 /* From the recorder's calls, through files, to the answers of the model. */
-#include "common/model/growth.h"
+#include "common/query/growth.h"
 #include "tests/recorder/harness.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"

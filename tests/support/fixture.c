@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/import/load.h"
-#include "common/model/save.h"
-#include "common/model/source.h"
+#include "common/load/load.h"
+#include "common/trace/save.h"
+#include "common/trace/source.h"
 #include "tests/support/shell.h"
 
 #define MAX_LEVELS 64

@@ -15,7 +15,7 @@
 #ifndef SUPPORT_FIXTURE_H
 #define SUPPORT_FIXTURE_H
 
-#include "common/model/query.h"
+#include "common/query/query.h"
 
 #define MS INT64_C(1000000)
 

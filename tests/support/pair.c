@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "tests/support/shell.h"
-#include "tui/output/headline.h"
+#include "tui/text/headline.h"
 
 struct comparison *pair_of_sides(struct comparand a, struct comparand b)
 {

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_PAIR_H
 #define SUPPORT_PAIR_H
 
-#include "common/compare/explain.h"
+#include "common/compare/explain/explain.h"
 #include "tests/support/fixture.h"
 
 #define BY_TREE (&(struct query){ .by = LABEL_TIMER, .nested = true })

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/model/source.h"
+#include "common/trace/source.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

@@ -5,7 +5,7 @@
 #ifndef SUPPORT_REFERENCE_H
 #define SUPPORT_REFERENCE_H
 
-#include "common/model/query.h"
+#include "common/query/query.h"
 
 #define REFERENCE_MAX_DEPTH 8
 

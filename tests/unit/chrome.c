@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "common/import/import.h"
-#include "common/import/json.h"
+#include "common/input/json.h"
 #include "tests/unit/chrome_support.h"
 
 static const char kernels[] = "real/clang19-O2-kernels.time-trace.json";

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tests/unit/text_support.h"
+#include "tests/unit/log_support.h"
 
 #define FIELD_SIZE 256
 #define FIELD "%255[^\t\n]"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/support/random.h"
-#include "tests/unit/text_support.h"
+#include "tests/unit/log_support.h"
 
 #define SEEDS 300
 #define MOST_SPANS 24

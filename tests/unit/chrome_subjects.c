@@ -1,4 +1,4 @@
-#include "common/import/chrome/signature.h"
+#include "common/names/signature.h"
 #include "tests/unit/chrome_support.h"
 
 #define PARSED(start, name) DETAILED(start, 1, "ParseFunctionDefinition", name)

@@ -2,7 +2,7 @@
 #ifndef UNIT_CHROME_SUPPORT_H
 #define UNIT_CHROME_SUPPORT_H
 
-#include "tests/unit/text_support.h"
+#include "tests/unit/log_support.h"
 
 #define EVENT(tid, phase, start, name, rest)                                                       \
 	"{\"pid\":1,\"tid\":" #tid ",\"ph\":\"" phase "\",\"ts\":" #start rest ",\"name\":\"" name \

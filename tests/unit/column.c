@@ -1,4 +1,4 @@
-#include "tui/output/column.h"
+#include "tui/text/column.h"
 
 #include <criterion/criterion.h>
 

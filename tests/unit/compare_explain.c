@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "common/compare/breakdown.h"
-#include "common/compare/trail.h"
+#include "common/compare/explain/largest_change.h"
 #include "tests/support/pair.h"
 #include "tests/support/shell.h"
-#include "tui/output/headline.h"
+#include "tui/text/headline.h"
 
 #define assert_headline(a, b, expected)                                                            \
 	do {                                                                                       \

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "common/model/family.h"
+#include "common/names/family.h"
 #include "tests/support/pair.h"
 #include "tests/support/shell.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/compare/statistics.h"
-#include "common/model/source.h"
+#include "common/compare/noise/statistics.h"
+#include "common/trace/source.h"
 #include "tests/support/pair.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

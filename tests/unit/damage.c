@@ -2,8 +2,8 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "common/import/load.h"
-#include "common/import/open.h"
+#include "common/load/load.h"
+#include "common/load/open.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"

@@ -1,4 +1,4 @@
-#include "common/model/family.h"
+#include "common/names/family.h"
 
 #include <criterion/criterion.h>
 

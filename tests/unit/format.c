@@ -5,7 +5,7 @@
 #include "common/format/crc.h"
 #include "common/format/decode.h"
 #include "common/format/encode.h"
-#include "common/import/load.h"
+#include "common/load/load.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "common/model/growth.h"
+#include "common/query/growth.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

@@ -1,4 +1,4 @@
-#include "common/import/input.h"
+#include "common/input/input.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "common/import/json.h"
+#include "common/input/json.h"
 
 #include <criterion/criterion.h>
 

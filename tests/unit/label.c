@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "common/base/parallel.h"
-#include "common/model/label.h"
+#include "common/names/label.h"
 #include "tests/support/shell.h"
 
 #define NAME_COUNT 50000

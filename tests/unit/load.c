@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "common/import/load.h"
+#include "common/load/load.h"
 #include "tests/support/fixture.h"
 #include "tests/support/shell.h"
 

@@ -1,4 +1,4 @@
-#include "tui/output/message.h"
+#include "tui/text/message.h"
 
 #include <criterion/criterion.h>
 #include <pty.h>

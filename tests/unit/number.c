@@ -1,4 +1,4 @@
-#include "tui/output/number.h"
+#include "tui/text/number.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,11 +1,11 @@
-#include "tui/output/printable.h"
+#include "tui/text/printable.h"
 
 #include <criterion/criterion.h>
 #include <locale.h>
 
 #include "tests/support/random.h"
 #include "tests/support/shell.h"
-#include "tui/output/name.h"
+#include "tui/text/shorten.h"
 
 #define PUSH_BACK "std::vector<std::pair<int, long>, std::allocator<Node> >::push_back(Node const&)"
 

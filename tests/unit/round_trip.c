@@ -1,9 +1,9 @@
 /* Whatever way figures take through files, every query must give those of the naive model. */
 #include <criterion/criterion.h>
 
-#include "common/import/load.h"
-#include "common/model/save.h"
-#include "common/model/source.h"
+#include "common/load/load.h"
+#include "common/trace/save.h"
+#include "common/trace/source.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"

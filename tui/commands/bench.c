@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 
 #include "common/base/files.h"
+#include "tui/commands/bench_rounds.h"
 #include "tui/commands/commands.h"
 #include "tui/commands/diff.h"
-#include "tui/commands/rounds.h"
-#include "tui/output/message.h"
+#include "tui/text/message.h"
 
 #define DEFAULT_RUNS 6
 #define MOST_RUNS 1000

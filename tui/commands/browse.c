@@ -3,7 +3,7 @@
 #include "tui/commands/commands.h"
 #include "tui/commands/diff.h"
 #include "tui/commands/print.h"
-#include "tui/screen/viewer.h"
+#include "tui/viewer/main_loop.h"
 
 enum {
 	FLAG_FOLLOW = FLAG_LONG_ONLY

@@ -5,10 +5,10 @@
 
 #include "tui/commands/commands.h"
 #include "tui/commands/print.h"
-#include "tui/output/column.h"
-#include "tui/output/message.h"
-#include "tui/output/name.h"
-#include "tui/screen/viewer.h"
+#include "tui/text/column.h"
+#include "tui/text/message.h"
+#include "tui/text/shorten.h"
+#include "tui/viewer/main_loop.h"
 
 enum {
 	FLAG_FAIL_OVER = FLAG_LONG_ONLY

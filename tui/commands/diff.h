@@ -1,8 +1,8 @@
 #ifndef COMMANDS_DIFF_H
 #define COMMANDS_DIFF_H
 
-#include "tui/commands/gate.h"
-#include "tui/commands/options.h"
+#include "tui/commands/fail_over.h"
+#include "tui/commands/query_options.h"
 
 /*
  * Compares each later path of the options with the first: in print if they or the gate call for

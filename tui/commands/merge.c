@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "common/base/strings.h"
-#include "common/model/save.h"
+#include "common/trace/save.h"
 #include "tui/commands/commands.h"
 #include "tui/commands/print.h"
-#include "tui/output/message.h"
 #include "tui/record/destination.h"
+#include "tui/text/message.h"
 
 static const struct flag flags[] = {
 	{ 'o', "output", "FILE", "the trace to write; it is replaced only once it is whole" },

@@ -6,10 +6,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "tui/output/column.h"
-#include "tui/output/message.h"
-#include "tui/output/name.h"
-#include "tui/output/prose.h"
+#include "tui/output/notes.h"
+#include "tui/text/column.h"
+#include "tui/text/message.h"
+#include "tui/text/shorten.h"
 
 struct trace *print_load(const char *const *paths, size_t count, const struct load_options *how)
 {

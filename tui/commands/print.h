@@ -2,8 +2,8 @@
 #ifndef COMMANDS_PRINT_H
 #define COMMANDS_PRINT_H
 
-#include "common/import/load.h"
-#include "tui/commands/options.h"
+#include "common/load/load.h"
+#include "tui/commands/query_options.h"
 
 /*
  * Loads the paths as one trace, with progress on a terminal. `how` may be NULL. The warnings wait

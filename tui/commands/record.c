@@ -7,8 +7,8 @@
 
 #include "tui/commands/commands.h"
 #include "tui/commands/usage.h"
-#include "tui/output/message.h"
-#include "tui/output/number.h"
+#include "tui/text/message.h"
+#include "tui/text/number.h"
 
 enum {
 	FLAG_APPEND = FLAG_LONG_ONLY,

@@ -7,7 +7,7 @@
 
 #include "common/version.h"
 #include "tui/commands/commands.h"
-#include "tui/output/message.h"
+#include "tui/text/message.h"
 
 #define MAX_FLAGS 64
 #define HELP_COLUMN 24

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/column.h"
 #include "tui/output/field.h"
-#include "tui/output/page.h"
-#include "tui/output/printable.h"
+#include "tui/output/report_rows.h"
+#include "tui/text/column.h"
+#include "tui/text/printable.h"
 
 /* An apostrophe keeps a spreadsheet from running the text as a formula. NULL is empty. */
 static void write_quoted(FILE *file, const char *raw)

@@ -2,7 +2,7 @@
 #ifndef OUTPUT_FIELD_H
 #define OUTPUT_FIELD_H
 
-#include "common/model/table.h"
+#include "common/query/table.h"
 
 #define FIELD_COUNT 11
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/page.h"
-#include "tui/output/printable.h"
+#include "tui/output/report_rows.h"
+#include "tui/text/printable.h"
 
 #define LEFT_OUT_FRAME "[left out]"
 

@@ -1,12 +1,12 @@
 /* The JSON report of ptview(1), a row to a line. Fields may be added, and never changed. */
 #include <stdlib.h>
 
-#include "tui/output/column.h"
 #include "tui/output/field.h"
-#include "tui/output/headline.h"
 #include "tui/output/json_writer.h"
-#include "tui/output/name.h"
-#include "tui/output/prose.h"
+#include "tui/output/notes.h"
+#include "tui/text/column.h"
+#include "tui/text/headline.h"
+#include "tui/text/shorten.h"
 
 #define SCHEMA 1
 

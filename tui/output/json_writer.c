@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "tui/output/unicode.h"
+#include "tui/text/unicode.h"
 
 static void write_escaped(FILE *file, uint32_t code)
 {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "common/base/strings.h"
-#include "common/model/table.h"
+#include "common/query/table.h"
 
 /* Starts with only `file` set. */
 struct json_writer {

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/caption.h"
-#include "tui/output/column.h"
-#include "tui/output/headline.h"
-#include "tui/output/name.h"
-#include "tui/output/printable.h"
-#include "tui/output/prose.h"
+#include "tui/output/notes.h"
+#include "tui/output/row_name.h"
+#include "tui/text/column.h"
+#include "tui/text/headline.h"
+#include "tui/text/printable.h"
+#include "tui/text/shorten.h"
 
 #define HEADLINE_WIDTH 200
 #define COMPARED_NAME_WIDTH 80

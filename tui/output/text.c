@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/caption.h"
-#include "tui/output/column.h"
-#include "tui/output/headline.h"
-#include "tui/output/name.h"
-#include "tui/output/printable.h"
-#include "tui/output/prose.h"
+#include "tui/output/notes.h"
+#include "tui/output/row_name.h"
+#include "tui/text/column.h"
+#include "tui/text/headline.h"
+#include "tui/text/printable.h"
+#include "tui/text/shorten.h"
 
 #define NAME_ROOM 32	   /* columns that figures leave to names */
 #define LEAST_NAME_ROOM 12 /* a line wraps rather than cut a name shorter */

@@ -8,8 +8,8 @@
 
 #include <stdint.h>
 
+#include "tui/record/find_clang.h"
 #include "tui/record/job.h"
-#include "tui/record/survey.h"
 #include "tui/record/workspace.h"
 
 /* Starts zeroed. */

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "common/import/load.h"
+#include "common/load/load.h"
 
 #define COPY_BLOCK (256 * 1024)
 

@@ -2,7 +2,7 @@
 #ifndef RECORD_DESTINATION_H
 #define RECORD_DESTINATION_H
 
-#include "tui/record/harvest.h"
+#include "tui/record/collect.h"
 #include "tui/record/record.h"
 
 /* Refuses a file that holds anything but a trace. */

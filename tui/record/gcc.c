@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include "common/base/map.h"
-#include "common/format/job.h"
 #include "common/version.h"
-#include "tui/record/naming.h"
+#include "recorder/llvm/job.h"
 #include "tui/record/process.h"
+#include "tui/record/source_names.h"
 
 #define PLUGIN "ptrec.so"
 #define WRAPPERS "gcc"

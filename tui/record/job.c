@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common/format/layout.h"
-#include "common/model/meta.h"
+#include "common/trace/meta.h"
 #include "tui/record/record.h"
 
 #define GRANULARITY_OPTION "-ftime-trace-granularity="

@@ -4,7 +4,7 @@
 
 #include "common/base/map.h"
 #include "common/base/strings.h"
-#include "common/format/job.h"
+#include "recorder/llvm/job.h"
 
 struct job {
 	struct job_usage usage;

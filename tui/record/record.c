@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "tui/record/clang.h"
-#include "tui/record/costs.h"
+#include "tui/record/closing_summary.h"
 #include "tui/record/destination.h"
 #include "tui/record/gcc.h"
 #include "tui/record/process.h"

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "common/format/job.h"
+#include "recorder/llvm/job.h"
 
 #define REMOVAL_TRIES 5
 #define OPEN_FOLDERS 8

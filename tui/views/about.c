@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/headline.h"
-#include "tui/output/prose.h"
-#include "tui/screen/listing.h"
+#include "tui/output/notes.h"
+#include "tui/text/headline.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/views.h"
 
 #define MOST_KEYS 64

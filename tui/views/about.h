@@ -2,8 +2,8 @@
 #ifndef VIEWS_ABOUT_H
 #define VIEWS_ABOUT_H
 
-#include "common/model/trace.h"
-#include "tui/screen/document.h"
+#include "common/trace/trace.h"
+#include "tui/widgets/text_pane.h"
 
 /* Each key with its values, of the units named `only`, or of all if that is LABEL_NONE. */
 void about_add_metadata(struct document *document, const struct trace *trace, label_id only);

@@ -1,5 +1,5 @@
 /* From one timer, function, header or template back to the paths that reach it. */
-#include "tui/screen/listing.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

@@ -1,9 +1,9 @@
 /* All that is known of the selected row. */
 #include <stdlib.h>
 
-#include "tui/output/name.h"
-#include "tui/output/page.h"
-#include "tui/screen/listing.h"
+#include "tui/output/report_rows.h"
+#include "tui/text/shorten.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/about.h"
 #include "tui/views/views.h"
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "common/compare/trail.h"
-#include "tui/screen/listing.h"
-#include "tui/screen/stack.h"
+#include "common/compare/explain/largest_change.h"
+#include "tui/viewer/panes.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/views.h"
 
 static void open_row(struct browser *browser, struct pane *pane, uint32_t row,

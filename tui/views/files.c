@@ -1,5 +1,5 @@
 /* Each file that a build was read from. */
-#include "tui/screen/listing.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/name.h"
-#include "tui/screen/entry.h"
-#include "tui/screen/glyph.h"
+#include "tui/table/cells.h"
+#include "tui/terminal/glyph.h"
+#include "tui/text/shorten.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

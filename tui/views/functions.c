@@ -1,5 +1,5 @@
 /* Each function once, whatever timers and units it was in. */
-#include "tui/screen/listing.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

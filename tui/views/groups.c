@@ -1,5 +1,5 @@
 /* Each group of timers. */
-#include "tui/screen/listing.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

@@ -1,13 +1,13 @@
 /* One timer's time against the size of each function, with the fit and what lies far above it. */
 #include <stdlib.h>
 
-#include "tui/output/name.h"
-#include "tui/output/prose.h"
-#include "tui/screen/listing.h"
-#include "tui/screen/plot.h"
-#include "tui/screen/saving.h"
-#include "tui/screen/stack.h"
+#include "tui/output/notes.h"
+#include "tui/text/shorten.h"
+#include "tui/viewer/panes.h"
+#include "tui/viewer/save_view.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/views.h"
+#include "tui/widgets/plot.h"
 
 #define SAVED_WIDTH 100
 #define SAVED_HEIGHT 48

@@ -1,5 +1,5 @@
 /* Each header, over all the times that it was included. */
-#include "tui/screen/listing.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

@@ -2,10 +2,10 @@
 #include <bsd/string.h>
 #include <stdio.h>
 
-#include "tui/output/number.h"
-#include "tui/screen/document.h"
-#include "tui/screen/glyph.h"
+#include "tui/terminal/glyph.h"
+#include "tui/text/number.h"
 #include "tui/views/views.h"
+#include "tui/widgets/text_pane.h"
 
 static void add_binding(struct document *document, const struct binding *binding)
 {

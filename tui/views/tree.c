@@ -1,5 +1,5 @@
 /* Timers as they nest, with functions, headers and templates spliced out. */
-#include "tui/screen/listing.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

@@ -1,5 +1,5 @@
 /* Each compilation unit, added up over the files that name it. */
-#include "tui/screen/listing.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

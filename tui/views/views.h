@@ -2,7 +2,7 @@
 #ifndef VIEWS_VIEWS_H
 #define VIEWS_VIEWS_H
 
-#include "tui/screen/view.h"
+#include "tui/viewer/view.h"
 
 extern const struct view tree_view, timers_view, functions_view, units_view, flame_view;
 extern const struct view headers_view, templates_view, groups_view, files_view;

@@ -4,8 +4,8 @@
 
 #include "common/base/alloc.h"
 #include "common/base/map.h"
-#include "common/import/json_decode.h"
-#include "common/import/json_scan.h"
+#include "common/input/json_decode.h"
+#include "common/input/json_scan.h"
 
 #define MICROSECOND_DIGITS 3
 #define NS_PER_MICROSECOND 1000

@@ -2,7 +2,7 @@
 #ifndef CHROME_EVENT_H
 #define CHROME_EVENT_H
 
-#include "common/import/json.h"
+#include "common/input/json.h"
 
 #define EVENT_NO_VALUE INT64_MIN
 

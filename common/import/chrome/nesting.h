@@ -6,8 +6,8 @@
 #ifndef CHROME_NESTING_H
 #define CHROME_NESTING_H
 
-#include "common/import/chrome/timeline.h"
-#include "common/model/source.h"
+#include "common/import/chrome/spans.h"
+#include "common/trace/source.h"
 
 #define NESTING_RECENT_BITS 10
 

@@ -1,0 +1,205 @@
+#include "common/compare/explain/cause_chain.h"
+
+#define MAIN_SHARE 0.5	/* of a change: a cause that holds this much needs no rival */
+#define LEAST_SHARE 0.2 /* of the cause before, for an inner cause or an offset to be named */
+#define WHOLE_SHARE 0.9 /* a timer that holds this much says no more than the total */
+#define LARGE_BUILD_UNITS 400
+
+struct chain {
+	struct search *search;
+	bool large; /* so that full trees may be read of one unit only */
+	bool used[CAUSE_KIND_COUNT];
+	double change;		    /* that the next cause must explain */
+	const struct table *timers; /* of the scope so far, or NULL */
+	label_id enclosing;	    /* an earlier cause whose scope holds more than its self time */
+};
+
+static bool is_large(const struct comparison *comparison)
+{
+	return trace_unit_count(comparison_side(comparison, SIDE_A)->trace) > LARGE_BUILD_UNITS ||
+	       trace_unit_count(comparison_side(comparison, SIDE_B)->trace) > LARGE_BUILD_UNITS;
+}
+
+static struct suspects next_of_kind(struct chain *chain, enum cause_kind kind)
+{
+	const bool crosses = kind != CAUSE_UNIT &&
+			     chain->used[kind == CAUSE_TIMER ? CAUSE_SUBJECT : CAUSE_TIMER];
+	struct measure self = chain->search->measure;
+
+	self.self = true;
+	if (chain->used[kind] ||
+	    (crosses && chain->large && !causes_fixed(chain->search, LABEL_UNIT)))
+		return (struct suspects){ 0 };
+	if (kind == CAUSE_TIMER && chain->timers)
+		return causes_among(chain->search, LABEL_TIMER, chain->timers, self);
+	return causes_find(chain->search, kind);
+}
+
+/*
+ * The first kind that holds most of the change; else the stronger of timer and subject. A large
+ * build tries its subjects first, as it could not look for them within a timer afterwards.
+ */
+static struct suspects next_cause(struct chain *chain)
+{
+	const enum cause_kind order[CAUSE_KIND_COUNT] = {
+		chain->large ? CAUSE_SUBJECT : CAUSE_TIMER,
+		chain->large ? CAUSE_TIMER : CAUSE_SUBJECT, CAUSE_UNIT
+	};
+	const int direction = chain->search->direction;
+	enum cause_kind chosen = order[0];
+	struct suspects best = { 0 };
+
+	for (size_t i = 0; i < CAUSE_KIND_COUNT; i++) {
+		const struct suspects found = next_of_kind(chain, order[i]);
+		const bool doubtful = cause_is_real(best.verdict, direction) &&
+				      !cause_is_real(found.verdict, direction);
+		const bool main =
+			!doubtful && cause_size(found.first) >= MAIN_SHARE * chain->change;
+
+		if (found.first.label == LABEL_NONE)
+			continue;
+		if (main || best.first.label == LABEL_NONE ||
+		    (order[i] != CAUSE_UNIT && causes_stronger(&found, &best, direction))) {
+			best = found;
+			chosen = order[i];
+		}
+		if (main)
+			break;
+	}
+	chain->used[chosen] = true;
+	return best;
+}
+
+/* The timer with the smallest total that holds most of the change, or none. */
+static struct cause holding_phase(const struct chain *chain)
+{
+	const struct table *timers = chain->timers;
+	struct cause phase = { 0 };
+
+	for (uint32_t row = 0; row < table_count(timers); row++) {
+		const struct row_key key = table_key(timers, row);
+		const struct cause cause = {
+			key.label, table_change(timers, row, chain->search->measure).amount
+		};
+		const double share =
+			chain->search->direction * (double)cause.change / chain->change;
+
+		if (key.aside || share < MAIN_SHARE || share > WHOLE_SHARE)
+			continue;
+		if (phase.label == LABEL_NONE || cause_size(cause) < cause_size(phase) ||
+		    (cause.change == phase.change &&
+		     label_compare_raw(cause.label, phase.label) < 0))
+			phase = cause;
+	}
+	return phase;
+}
+
+/* Where a change is spread over many passes, the phase around them tells more than the largest. */
+static struct suspects first_cause(struct chain *chain)
+{
+	struct chain broad = *chain;
+	const struct suspects found = next_cause(chain);
+
+	if (chain->change == 0 || cause_size(found.first) >= LEAST_SHARE * chain->change ||
+	    causes_fixed(chain->search, LABEL_TIMER))
+		return found;
+
+	const struct cause phase = holding_phase(chain);
+
+	if (phase.label == LABEL_NONE)
+		return found;
+	broad.used[CAUSE_TIMER] = true;
+	*chain = broad;
+	return (struct suspects){ .first = phase,
+				  .opposite = found.opposite,
+				  .opposite_verdict = found.opposite_verdict };
+}
+
+/* Where the total shows nothing, only a row that changed beyond noise is worth naming. */
+static struct suspects cause_despite_total(struct chain *chain)
+{
+	for (enum cause_kind kind = CAUSE_TIMER; kind < CAUSE_KIND_COUNT; kind++) {
+		struct suspects found = next_of_kind(chain, kind);
+
+		if (!cause_is_real(found.verdict, chain->search->direction) &&
+		    cause_is_real(found.opposite_verdict, -chain->search->direction)) {
+			chain->search->direction *= -1;
+			found = next_of_kind(chain, kind);
+		}
+		if (cause_is_real(found.verdict, chain->search->direction)) {
+			chain->used[kind] = true;
+			return found;
+		}
+	}
+	return (struct suspects){ 0 };
+}
+
+/* The self change of the enclosing cause that lies within `inner` too. */
+static int64_t change_within(struct chain *chain, label_id inner)
+{
+	struct search within = *chain->search;
+
+	if (!causes_narrow(&within, inner))
+		return 0;
+
+	const struct query query = { .by = label_kind(chain->enclosing), .scope = within.scope };
+	struct table *table = comparison_join(within.comparison, &query, within.progress);
+
+	if (!table) {
+		chain->search->cancelled = true;
+		return 0;
+	}
+	within.measure.self = true;
+
+	const uint32_t row =
+		table_find(table, (struct row_key){ chain->enclosing, ROW_NONE, false });
+	const int64_t change =
+		row == ROW_NONE ? 0 : table_change(table, row, within.measure).amount;
+
+	table_free(table);
+	return change;
+}
+
+static void take_first(struct explanation *explanation, const struct suspects *first)
+{
+	const double total = fabs((double)explanation->change.amount);
+
+	explanation->cause_verdict = first->verdict;
+	if (cause_size(first->first) < MAIN_SHARE * total &&
+	    cause_size(first->second) >= MAIN_SHARE * cause_size(first->first))
+		explanation->runner_up = first->second;
+	if (first->opposite_verdict != VERDICT_SAME &&
+	    cause_size(first->opposite) >= LEAST_SHARE * fmax(cause_size(first->first), total))
+		explanation->offset = first->opposite;
+}
+
+void chain_explain(struct explanation *explanation, struct search *search,
+		   const struct table *timers)
+{
+	struct chain chain = {
+		.search = search,
+		.large = is_large(search->comparison),
+		.change = fabs((double)explanation->change.amount),
+		.timers = timers,
+	};
+	struct suspects found = explanation->verdict == VERDICT_SAME ? cause_despite_total(&chain)
+								     : first_cause(&chain);
+
+	take_first(explanation, &found);
+	chain.timers = NULL;
+	while (found.first.label != LABEL_NONE) {
+		explanation->causes[explanation->cause_count++] = found.first;
+		if (explanation->cause_count == EXPLAIN_MAX_CAUSES ||
+		    search->direction * found.first.change <= 0 ||
+		    !causes_narrow(search, found.first.label))
+			return;
+		if (found.encloses && chain.enclosing == LABEL_NONE)
+			chain.enclosing = found.first.label;
+		chain.change = cause_size(found.first);
+		found = next_cause(&chain);
+		if (found.first.label != LABEL_NONE && chain.enclosing != LABEL_NONE)
+			found.first.change = change_within(&chain, found.first.label);
+		if (search->direction * (double)found.first.change < LEAST_SHARE * chain.change)
+			return;
+	}
+}

@@ -1,0 +1,207 @@
+#include "common/compare/explain/causes.h"
+
+#define NESTED_SHARE 0.85 /* of a header's change: a header that it includes is the real cause */
+
+static struct cause cause_of(const struct table *table, uint32_t row, struct measure measure)
+{
+	if (row == ROW_NONE)
+		return (struct cause){ LABEL_NONE, 0 };
+	return (struct cause){ table_key(table, row).label,
+			       table_change(table, row, measure).amount };
+}
+
+static enum verdict verdict_of(const struct table *table, uint32_t row)
+{
+	return row == ROW_NONE ? VERDICT_UNTESTED : table_judgement(table, row)->verdict;
+}
+
+/* Time outside every timer is a finding, where there are timers. Outside every header is none. */
+static bool is_place(const struct table *table, label_id label)
+{
+	if (label_kind(label) != LABEL_REMAINDER)
+		return true;
+	for (uint32_t row = 0; row < table_count(table); row++)
+		if (label_kind(table_key(table, row).label) != LABEL_REMAINDER)
+			return label_kind(table_key(table, row).label) == LABEL_TIMER;
+	return false;
+}
+
+static bool may_be_cause(const struct table *table, uint32_t row, struct measure measure,
+			 int direction)
+{
+	const struct row_key key = table_key(table, row);
+	const int64_t change = table_change(table, row, measure).amount;
+
+	return !key.aside && is_place(table, key.label) &&
+	       (direction * change > 0 || cause_is_real(verdict_of(table, row), direction));
+}
+
+static bool outranks(const struct table *table, uint32_t row, uint32_t rival,
+		     struct measure measure, int direction)
+{
+	if (rival == ROW_NONE)
+		return true;
+
+	const bool real = cause_is_real(verdict_of(table, row), direction);
+	const struct cause own = cause_of(table, row, measure),
+			   other = cause_of(table, rival, measure);
+
+	if (real != cause_is_real(verdict_of(table, rival), direction))
+		return real;
+	if (own.change != other.change)
+		return direction * own.change > direction * other.change;
+	return label_compare_raw(own.label, other.label) < 0;
+}
+
+static uint32_t best_row(const struct table *table, struct measure measure, int direction,
+			 uint32_t except)
+{
+	uint32_t best = ROW_NONE;
+
+	for (uint32_t row = 0; row < table_count(table); row++)
+		if (row != except && may_be_cause(table, row, measure, direction) &&
+		    outranks(table, row, best, measure, direction))
+			best = row;
+	return best;
+}
+
+/* A change in total time shows in all that enclose its place. The innermost is the smallest. */
+static uint32_t innermost_row(const struct table *table, struct measure measure, int direction,
+			      uint32_t outermost)
+{
+	const double least = NESTED_SHARE * cause_size(cause_of(table, outermost, measure));
+	const enum side larger = direction > 0 ? SIDE_B : SIDE_A;
+	uint32_t best = outermost;
+
+	for (uint32_t row = 0; row < table_count(table); row++)
+		if (may_be_cause(table, row, measure, direction) &&
+		    cause_size(cause_of(table, row, measure)) >= least &&
+		    table_value(table, row, larger, measure).amount <
+			    table_value(table, best, larger, measure).amount)
+			best = row;
+	return best;
+}
+
+static struct suspects causes_in_table(const struct table *table, struct measure measure,
+				       int direction)
+{
+	uint32_t first = best_row(table, measure, direction, ROW_NONE);
+
+	/* Totals overlap, so only the first of them can be named beside the others' shares. */
+	if (!measure.self && first != ROW_NONE) {
+		first = innermost_row(table, measure, direction, first);
+		return (struct suspects){ .first = cause_of(table, first, measure),
+					  .verdict = verdict_of(table, first) };
+	}
+
+	const struct measure total = { .metric = measure.metric, .counter = measure.counter };
+	const uint32_t opposite = best_row(table, measure, -direction, ROW_NONE);
+	const uint32_t second = best_row(table, measure, direction, first);
+	const bool second_counts = verdict_of(table, second) != VERDICT_SAME ||
+				   verdict_of(table, first) == VERDICT_SAME;
+
+	return (struct suspects){
+		.first = cause_of(table, first, measure),
+		.second = cause_of(table, second_counts ? second : ROW_NONE, measure),
+		.opposite = cause_of(table, opposite, measure),
+		.verdict = verdict_of(table, first),
+		.opposite_verdict = verdict_of(table, opposite),
+		.encloses = cause_of(table, first, total).change !=
+			    cause_of(table, first, measure).change,
+	};
+}
+
+static bool scope_names(const struct scope *scope, enum label_kind kind)
+{
+	for (size_t i = 0; i < scope->term_count; i++) {
+		const struct scope_term *term = &scope->terms[i];
+
+		if ((term->label != LABEL_NONE ? label_kind(term->label) : term->kind) == kind)
+			return true;
+	}
+	return kind == LABEL_TIMER && scope->path_length > 0;
+}
+
+bool causes_fixed(const struct search *search, enum label_kind kind)
+{
+	return scope_names(&search->scope, kind) ||
+	       scope_names(&comparison_side(search->comparison, SIDE_A)->base, kind);
+}
+
+static bool has_several(const struct search *search, enum label_kind kind)
+{
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		const struct trace *trace = comparison_side(search->comparison, side)->trace;
+
+		if (kind == LABEL_UNIT ? trace_unit_count(trace) > trace_run_count(trace)
+				       : trace_has(trace, kind))
+			return true;
+	}
+	return false;
+}
+
+/* A timer that the scope fixes is no news, but those below it are. */
+struct suspects causes_among(const struct search *search, enum label_kind kind,
+			     const struct table *table, struct measure measure)
+{
+	if (kind == LABEL_TIMER && causes_fixed(search, kind) && table_count(table) == 1)
+		return (struct suspects){ 0 };
+	return causes_in_table(table, measure, search->direction);
+}
+
+static struct suspects find_by(struct search *search, enum label_kind kind)
+{
+	const struct query query = { .by = kind, .scope = search->scope };
+	struct measure measure = search->measure;
+	struct suspects suspects = { 0 };
+
+	if (search->cancelled || !has_several(search, kind) ||
+	    (kind != LABEL_TIMER && causes_fixed(search, kind)))
+		return suspects;
+	/* What a header or a template costs is mostly what it brings in. */
+	measure.self = kind != LABEL_HEADER && kind != LABEL_TEMPLATE;
+
+	struct table *table =
+		metric_is_clock(measure.metric)
+			? comparison_query(search->comparison, &query, measure, search->progress)
+			: comparison_join(search->comparison, &query, search->progress);
+
+	search->cancelled = !table;
+	if (table)
+		suspects = causes_among(search, kind, table, measure);
+	table_free(table);
+	return suspects;
+}
+
+bool causes_stronger(const struct suspects *left, const struct suspects *right, int direction)
+{
+	if (cause_is_real(left->verdict, direction) != cause_is_real(right->verdict, direction))
+		return cause_is_real(left->verdict, direction);
+	return cause_size(left->first) > cause_size(right->first);
+}
+
+struct suspects causes_find(struct search *search, enum cause_kind kind)
+{
+	if (kind != CAUSE_SUBJECT)
+		return find_by(search, kind == CAUSE_TIMER ? LABEL_TIMER : LABEL_UNIT);
+
+	struct suspects best = { 0 };
+
+	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_TEMPLATE; by++) {
+		const struct suspects suspects = find_by(search, by);
+
+		if (by == LABEL_FUNCTION || causes_stronger(&suspects, &best, search->direction))
+			best = suspects;
+	}
+	return best;
+}
+
+bool causes_narrow(struct search *search, label_id label)
+{
+	const size_t base = comparison_side(search->comparison, SIDE_A)->base.term_count;
+
+	if (search->scope.term_count + base >= SCOPE_MAX_TERMS)
+		return false;
+	search->scope.terms[search->scope.term_count++] = (struct scope_term){ .label = label };
+	return true;
+}

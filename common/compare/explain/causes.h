@@ -1,0 +1,53 @@
+/* Finds the timer, subject or unit in which most of a change lies. */
+#ifndef EXPLAIN_CAUSES_H
+#define EXPLAIN_CAUSES_H
+
+#include <math.h>
+
+#include "common/compare/explain/explain.h"
+
+enum cause_kind {
+	CAUSE_TIMER,
+	CAUSE_SUBJECT,
+	CAUSE_UNIT,
+	CAUSE_KIND_COUNT,
+};
+
+struct search {
+	struct comparison *comparison;
+	struct scope scope;
+	struct measure measure;
+	int direction; /* 1 looks for growth, -1 for savings */
+	const struct progress *progress;
+	bool cancelled;
+};
+
+struct suspects {
+	struct cause first, second;
+	struct cause opposite; /* the largest change the other way */
+	enum verdict verdict, opposite_verdict;
+	bool encloses; /* the first counts by self time, and others of its kind changed within it */
+};
+
+static inline bool cause_is_real(enum verdict verdict, int direction)
+{
+	return verdict == (direction > 0 ? VERDICT_SLOWER : VERDICT_FASTER);
+}
+
+static inline double cause_size(struct cause cause)
+{
+	return fabs((double)cause.change);
+}
+
+/* In a flat table by `kind`. A change beyond noise comes before any larger one that is not. */
+struct suspects causes_among(const struct search *search, enum label_kind kind,
+			     const struct table *table, struct measure measure);
+bool causes_stronger(const struct suspects *left, const struct suspects *right, int direction);
+/* Does the scope, or what the sides stand for, name a label of this kind? */
+bool causes_fixed(const struct search *search, enum label_kind kind);
+/* Finds none of a kind that the scope already fixes. */
+struct suspects causes_find(struct search *search, enum cause_kind kind);
+/* Goes on within the label, if the scope has room for it. */
+bool causes_narrow(struct search *search, label_id label);
+
+#endif

@@ -1,0 +1,259 @@
+#include "common/compare/explain/explain.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/compare/explain/cause_chain.h"
+#include "common/compare/explain/metadata.h"
+
+/* A change of the total that would matter if it were real. */
+#define NOTABLE_PERCENT 5
+/* Of elapsed to CPU time, on a machine that had other work to do. */
+#define BUSY_RATIO 1.1
+
+static const char *clock_name(enum metric metric)
+{
+	static const char *const names[] = { [METRIC_ELAPSED] = "elapsed",
+					     [METRIC_USER] = "user",
+					     [METRIC_SYSTEM] = "system",
+					     [METRIC_CPU] = "CPU" };
+
+	return names[metric];
+}
+
+static bool is_peak(const struct table *table, struct measure measure)
+{
+	const unsigned known = table_figures(table, TABLE_TOTAL, SIDE_A, false)->known |
+			       table_figures(table, TABLE_TOTAL, SIDE_B, false)->known;
+
+	return measure.metric == METRIC_MEMORY && known & MEMORY_IS_PEAK;
+}
+
+static void choose_measure(struct explanation *explanation, const struct table *tree,
+			   struct measure wanted)
+{
+	const bool known = table_change(tree, TABLE_TOTAL, wanted).known;
+
+	explanation->measure = known ? wanted : comparison_clock(tree, wanted);
+	explanation->measure.self = false;
+	if (known || !metric_is_clock(wanted.metric) ||
+	    explanation->measure.metric == wanted.metric)
+		return;
+
+	const bool in_a = table_value(tree, TABLE_TOTAL, SIDE_A, wanted).known;
+	const bool in_b = table_value(tree, TABLE_TOTAL, SIDE_B, wanted).known;
+
+	strings_add(&explanation->warnings, "%s %s time, so the total change is in %s time",
+		    in_a   ? "B has no"
+		    : in_b ? "A has no"
+			   : "neither side has",
+		    clock_name(wanted.metric), clock_name(explanation->measure.metric));
+}
+
+static void take_total(struct explanation *explanation, const struct table *tree)
+{
+	explanation->change = table_change(tree, TABLE_TOTAL, explanation->measure);
+	explanation->has_percent = table_change_percent(tree, TABLE_TOTAL, explanation->measure,
+							&explanation->percent);
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		const struct rows *rows = table_rows(tree, side);
+
+		explanation->empty[side] = rows_count(rows) == 0 &&
+					   rows_total(rows)->elapsed == 0 &&
+					   rows_total(rows)->cpu == 0;
+		explanation->incomplete[side] =
+			table_value(tree, TABLE_TOTAL, side, explanation->measure).partial;
+	}
+	if (explanation->empty[SIDE_A] && explanation->empty[SIDE_B]) {
+		explanation->change = (struct value){ 0 };
+		explanation->obstacle = "both sides are empty";
+	} else if (explanation->empty[SIDE_A] || explanation->empty[SIDE_B]) {
+		strings_add(&explanation->warnings, "%c is empty, so there is nothing to match",
+			    explanation->empty[SIDE_A] ? 'A' : 'B');
+		if (!explanation->change.known)
+			explanation->obstacle =
+				explanation->empty[SIDE_A] ? "A is empty" : "B is empty";
+	}
+	if (!explanation->change.known && !explanation->obstacle)
+		explanation->obstacle = "the sides have no clock in common";
+}
+
+static bool is_on_both_sides(const struct table *table, uint32_t row)
+{
+	return table_figures(table, row, SIDE_A, false) && table_figures(table, row, SIDE_B, false);
+}
+
+bool explain_nothing_in_common(const struct table *table)
+{
+	bool named[2] = { false, false };
+
+	for (uint32_t row = 0; row < table_count(table); row++) {
+		if (label_kind(table_key(table, row).label) == LABEL_REMAINDER)
+			continue;
+		if (is_on_both_sides(table, row))
+			return false;
+		named[table_figures(table, row, SIDE_A, false) ? SIDE_A : SIDE_B] = true;
+	}
+	return named[SIDE_A] && named[SIDE_B];
+}
+
+static void take_matched(struct explanation *explanation, const struct table *tree)
+{
+	const struct measure self = comparison_clock(tree, (struct measure){ .self = true });
+	double matched = 0, all = 0;
+
+	if (explanation->obstacle || explanation->empty[SIDE_A] || explanation->empty[SIDE_B])
+		return;
+	for (uint32_t row = 0; row < table_count(tree); row++) {
+		const double time = fabs((double)table_value(tree, row, SIDE_A, self).amount) +
+				    fabs((double)table_value(tree, row, SIDE_B, self).amount);
+
+		if (table_key(tree, row).aside)
+			continue;
+		all += time;
+		matched += is_on_both_sides(tree, row) ? time : 0;
+	}
+	if (all == 0)
+		return;
+	explanation->has_matched = true;
+	explanation->matched = explain_nothing_in_common(tree) ? 0 : 100 * (matched / all);
+	strings_add(&explanation->notes, "%.0f%% of the time matched", floor(explanation->matched));
+}
+
+static bool spent_long_waiting(const struct table *table)
+{
+	const struct measure cpu = { .metric = METRIC_CPU }, elapsed = { .metric = METRIC_ELAPSED };
+	const struct value working = table_value(table, TABLE_TOTAL, SIDE_A, cpu);
+
+	return table_knows(table, METRIC_CPU) && table_change(table, TABLE_TOTAL, cpu).known &&
+	       !working.partial &&
+	       (double)table_value(table, TABLE_TOTAL, SIDE_A, elapsed).amount >
+		       BUSY_RATIO * (double)working.amount;
+}
+
+static void take_verdict(struct explanation *explanation, const struct table *timers)
+{
+	const struct judgement *total = table_judgement(timers, TABLE_TOTAL);
+
+	explanation->verdict = total->verdict;
+	for (enum side side = SIDE_A; total->has_spread && side <= SIDE_B; side++) {
+		const int64_t mean =
+			table_value(timers, TABLE_TOTAL, side, explanation->measure).amount;
+
+		if (mean <= 0)
+			continue;
+		explanation->has_noise = true;
+		explanation->noise = fmax(explanation->noise,
+					  100.0 * (double)total->spread[side] / (double)mean);
+	}
+	if (explanation->measure.metric == METRIC_ELAPSED &&
+	    explanation->noise >= NOTABLE_PERCENT && spent_long_waiting(timers))
+		strings_add(&explanation->notes,
+			    "the runs were kept waiting: CPU time will show smaller changes");
+	if (total->verdict == VERDICT_SAME && explanation->has_percent &&
+	    fabs(explanation->percent) >= NOTABLE_PERCENT)
+		strings_add(&explanation->notes,
+			    "these runs cannot tell a change of all rows alike from the machine's "
+			    "drift: take more");
+}
+
+static bool take_timers(struct explanation *explanation, struct search *search, bool peak)
+{
+	const struct query query = { .by = LABEL_TIMER, .scope = search->scope };
+	struct measure self = explanation->measure;
+
+	self.self = true;
+
+	struct table *timers =
+		metric_is_clock(self.metric)
+			? comparison_query(search->comparison, &query, self, search->progress)
+			: comparison_join(search->comparison, &query, search->progress);
+
+	if (!timers)
+		return false;
+	if (explain_nothing_in_common(timers))
+		strings_add(&explanation->warnings,
+			    "the sides have no timer in common, so only their totals compare");
+	take_verdict(explanation, timers);
+	search->measure = explanation->measure;
+	search->direction = explanation->change.amount < 0 ? -1 : 1;
+	if (explanation->verdict == VERDICT_SLOWER || explanation->verdict == VERDICT_FASTER)
+		search->direction = explanation->verdict == VERDICT_SLOWER ? 1 : -1;
+	/* Peaks do not add up, so no row holds a share of their change. */
+	if (explanation->change.known && !peak)
+		chain_explain(explanation, search, timers);
+	table_free(timers);
+	return !search->cancelled;
+}
+
+/* Work that only one side did is the commonest reason for a large change of a build. */
+static bool take_units(struct explanation *explanation, struct comparison *comparison,
+		       const struct progress *progress)
+{
+	struct table *units =
+		comparison_join(comparison, &(struct query){ .by = LABEL_UNIT }, progress);
+	size_t only[2] = { 0, 0 };
+
+	if (!units)
+		return false;
+	for (uint32_t row = 0; row < table_count(units); row++)
+		if (!is_on_both_sides(units, row) && !table_key(units, row).aside)
+			only[table_figures(units, row, SIDE_A, false) ? SIDE_A : SIDE_B]++;
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		if (only[side] > 0 && !explanation->empty[!side])
+			strings_add(&explanation->notes, "%zu unit%s only in %c", only[side],
+				    only[side] == 1 ? " is" : "s are", "AB"[side]);
+	table_free(units);
+	return true;
+}
+
+struct explanation *explain(struct comparison *comparison, const struct scope *scope,
+			    struct measure measure, const struct progress *progress)
+{
+	struct search search = { .comparison = comparison, .progress = progress };
+
+	if (scope)
+		search.scope = *scope;
+
+	const struct query query = { .by = LABEL_TIMER, .nested = true, .scope = search.scope };
+	struct table *tree = comparison_join(comparison, &query, progress);
+
+	if (!tree)
+		return NULL;
+
+	struct explanation *explanation = xcalloc(1, sizeof(*explanation));
+
+	explanation->tested = comparison_is_tested(comparison);
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		explanation->runs[side] = trace_run_count(comparison_side(comparison, side)->trace);
+	choose_measure(explanation, tree, measure);
+	take_total(explanation, tree);
+	take_matched(explanation, tree);
+	if (comparison_splices(comparison))
+		strings_add(&explanation->notes, "pass managers differ and are left out");
+	setting_compare(explanation, comparison);
+
+	const bool peak = is_peak(tree, explanation->measure);
+
+	table_free(tree);
+	if ((!scope_is_whole(&query.scope) || take_units(explanation, comparison, progress)) &&
+	    take_timers(explanation, &search, peak))
+		return explanation;
+	explanation_free(explanation);
+	return NULL;
+}
+
+void explanation_free(struct explanation *explanation)
+{
+	if (!explanation)
+		return;
+	for (size_t i = 0; i < explanation->difference_count; i++) {
+		free(explanation->differences[i].key);
+		free(explanation->differences[i].value[SIDE_A]);
+		free(explanation->differences[i].value[SIDE_B]);
+	}
+	free(explanation->differences);
+	strings_free(&explanation->notes);
+	strings_free(&explanation->warnings);
+	free(explanation);
+}

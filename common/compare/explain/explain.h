@@ -1,0 +1,63 @@
+/* What a comparison opens with: the total change, its main causes, and how far to trust it. */
+#ifndef EXPLAIN_EXPLAIN_H
+#define EXPLAIN_EXPLAIN_H
+
+#include "common/compare/comparison.h"
+
+/* A timer, a subject (a function, a header or a template) and a unit. */
+#define EXPLAIN_MAX_CAUSES 3
+
+struct cause {
+	label_id label; /* LABEL_NONE if nothing of this kind stands out */
+	int64_t change; /* the part of the total change that lies in it */
+};
+
+/* A key of the metadata that the sides disagree on. */
+struct difference {
+	char *key;
+	char *value[2]; /* by enum side; NULL where a side lacks the key */
+};
+
+/* Its strings are single lines with no final stop. They may hold raw bytes from files. */
+struct explanation {
+	struct measure measure; /* as asked, or another clock if a side lacks that one */
+	struct value change;
+	bool has_percent;
+	double percent;
+	const char *obstacle; /* why the change is unknown; else NULL */
+	bool empty[2];	      /* by side: it has nothing in the scope */
+	bool incomplete[2];   /* some of its time was lost or never measured */
+
+	/* Each cause lies within the one before. */
+	struct cause causes[EXPLAIN_MAX_CAUSES];
+	size_t cause_count;
+	struct cause runner_up; /* of the first cause's kind, where that leaves much unexplained */
+	struct cause offset;	/* the largest change the other way, where it hides much */
+
+	bool tested;
+	enum verdict verdict;	    /* of the total */
+	enum verdict cause_verdict; /* of the first cause */
+	bool has_noise;
+	double noise; /* a standard deviation of the total's runs, in percent: the larger side's */
+	uint32_t runs[2];
+	bool has_matched;
+	double matched; /* the percentage of both sides' time that lies on timer paths of both */
+
+	struct difference *differences;
+	size_t difference_count;
+	struct strings notes;	 /* to show with the headline: what matched, what was joined */
+	struct strings warnings; /* figures may mislead: other clocks, nothing in common... */
+};
+
+/*
+ * Explains the change of `measure` within `scope`, which may be NULL. Of a large build it reads
+ * summaries and the full tree of at most one unit. NULL if cancelled.
+ */
+struct explanation *explain(struct comparison *comparison, const struct scope *scope,
+			    struct measure measure, const struct progress *progress);
+void explanation_free(struct explanation *explanation);
+
+/* Have both sides rows, and not one of them the same? Rows in brackets do not count. */
+bool explain_nothing_in_common(const struct table *table);
+
+#endif

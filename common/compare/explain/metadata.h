@@ -1,0 +1,10 @@
+/* How the two sides were recorded, and what in that could mislead. */
+#ifndef EXPLAIN_METADATA_H
+#define EXPLAIN_METADATA_H
+
+#include "common/compare/explain/explain.h"
+
+/* Adds the differences of the metadata, and warnings about clocks and unfinished or uneven runs. */
+void setting_compare(struct explanation *explanation, const struct comparison *comparison);
+
+#endif

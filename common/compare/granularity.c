@@ -1,0 +1,45 @@
+#include "common/compare/granularity.h"
+
+#include <stdlib.h>
+
+/* Identical compiles can differ threefold, so a span this far above the limit may fall under it. */
+#define THRESHOLD_MARGIN 3
+
+int64_t threshold_of(const struct trace *trace)
+{
+	int64_t largest = 0;
+
+	for (size_t i = 0; i < trace_unit_count(trace); i++) {
+		const char *text = unit_meta(trace_unit(trace, i), PT_META_GRANULARITY);
+		const int64_t granularity = text ? strtoll(text, NULL, 10) : 0;
+
+		if (granularity > largest)
+			largest = granularity;
+	}
+	return largest;
+}
+
+static bool is_short(const struct figures *figures, int64_t threshold)
+{
+	const int64_t calls = figures->calls > 0 ? figures->calls : 1;
+
+	return threshold > 0 && figures->known & HAS_ELAPSED &&
+	       figures->elapsed / calls / THRESHOLD_MARGIN < threshold;
+}
+
+void threshold_mark(struct table *table, const int64_t thresholds[2])
+{
+	if (thresholds[SIDE_A] == 0 && thresholds[SIDE_B] == 0)
+		return;
+	for (uint32_t row = 0; row < table_count(table); row++) {
+		const struct row_key key = table_key(table, row);
+		const struct figures *a = table_figures(table, row, SIDE_A, false);
+		const struct figures *b = table_figures(table, row, SIDE_B, false);
+
+		/* Units and a compiler's own totals are never dropped. */
+		if ((a && b) || key.aside || label_kind(key.label) == LABEL_UNIT)
+			continue;
+		if (is_short(a ? a : b, thresholds[a ? SIDE_B : SIDE_A]))
+			table_judge(table, row, &(struct judgement){ .below_threshold = true });
+	}
+}

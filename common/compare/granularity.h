@@ -1,0 +1,13 @@
+/* Rows that one side may lack only because its compiler drops short spans. */
+#ifndef COMPARE_GRANULARITY_H
+#define COMPARE_GRANULARITY_H
+
+#include "common/query/table.h"
+#include "common/trace/trace.h"
+
+/* The largest granularity of its units, in nanoseconds; 0 if it keeps every span. */
+int64_t threshold_of(const struct trace *trace);
+/* Sets `below_threshold` in the judgements of a joined table. `thresholds` is by side. */
+void threshold_mark(struct table *table, const int64_t thresholds[2]);
+
+#endif

@@ -1,0 +1,34 @@
+/* Which labels of two sides are the same thing, worked out one kind at a time. */
+#ifndef MATCH_MATCHING_H
+#define MATCH_MATCHING_H
+
+#include "common/compare/comparison.h"
+#include "common/compare/match/candidates.h"
+
+/* A zeroed struct has matched nothing yet. */
+struct matching {
+	struct map joints[2];  /* by side: from a label to its joint label, where they differ */
+	struct member *joined; /* the same as a list */
+	size_t joined_count, joined_capacity;
+	unsigned kinds_done; /* a bit for each enum label_kind */
+	bool spliced;	     /* pass managers are left out */
+};
+
+void matching_free(struct matching *matching);
+void matching_swap(struct matching *matching);
+
+/* Must matching_add still be called for this kind? */
+bool matching_lacks(const struct matching *matching, enum label_kind kind);
+/*
+ * `rows` is each side's answer to a query by `kind` within its base scope, nested for timers.
+ * False if cancelled, and then nothing has changed.
+ */
+bool matching_add(struct matching *matching, enum label_kind kind, const struct comparand sides[2],
+		  struct rows *const rows[2], const struct progress *progress);
+
+/* The joint label, the label itself, or LABEL_NONE if it is spliced out. Safe on any thread. */
+label_id matching_relabel(const struct matching *matching, enum side side, label_id label);
+/* A name that a user knows from one side comes to mean the joint label, on both. */
+struct scope_term matching_resolve(const struct matching *matching, struct scope_term term);
+
+#endif

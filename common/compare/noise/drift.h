@@ -1,0 +1,23 @@
+/* How slow the machine was in each run, told from what most rows did together. */
+#ifndef NOISE_DRIFT_H
+#define NOISE_DRIFT_H
+
+#include "common/compare/noise/samples.h"
+
+/* A row is large if it holds this share of the time. */
+#define DRIFT_LARGE_SHARE 0.005
+
+/* A zeroed struct tells of no drift. */
+struct drift {
+	uint32_t course_count;
+	/* For each course, the logarithm of each run's slowness. Course 0 is that of all rows. */
+	double *courses;
+	uint32_t *course_of_row; /* that of its phase, if the phase has enough rows for one */
+	double total;		 /* nanoseconds of all that it was told from */
+};
+
+/* `phases` may be NULL. */
+struct drift drift_measure(const struct samples *samples, const uint32_t *phases);
+void drift_free(struct drift *drift);
+
+#endif

@@ -1,0 +1,28 @@
+/* One figure's runs on side A against its runs on side B, on a logarithmic scale. */
+#ifndef NOISE_T_TEST_H
+#define NOISE_T_TEST_H
+
+#include "common/compare/noise/samples.h"
+
+struct trial {
+	double shift;	   /* the logarithm of B over A */
+	double variance;   /* of that */
+	double best_shift; /* the same for each side's fastest run */
+	double size;	   /* the mean of both sides, in nanoseconds */
+	double change;	   /* B less A, in nanoseconds */
+	double spread[2];  /* a standard deviation of each side's runs, in nanoseconds */
+};
+
+/* What a trial must show to count. */
+struct bar {
+	double t;
+	double shift[2];   /* at least this much down, or up */
+	double change;	   /* and more than these nanoseconds */
+	double best_share; /* of the shift, that the fastest runs must show too */
+};
+
+/* `times` has a figure for every run, and so has `course`, the drift to remove, unless NULL. */
+struct trial trial_run(const struct samples *samples, const double *times, const double *course);
+enum verdict trial_verdict(const struct trial *trial, const struct bar *bar);
+
+#endif

@@ -1,0 +1,158 @@
+/*
+ * The side file: what a recording process has not yet written to its trace. The process maps it
+ * and keeps its working trees there, so nothing that was measured dies with the process. It is in
+ * the machine's own byte order, and is not part of the .pt format. Needs only libc.
+ *
+ *	file = struct live_header, struct live_region...	each padded to whole pages
+ *
+ * The first `length` bytes of the stream and the side file never hold the same figure. Before a
+ * region is written its `spent_at` is set to what `length` will be; the one store to `length`
+ * then moves the figures from one to the other, wherever the process is killed.
+ */
+#ifndef LIVE_LIVE_H
+#define LIVE_LIVE_H
+
+#include "common/format/encode.h"
+
+#define LIVE_MAGIC UINT64_C(0x314556494c545089) /* ends in the version of this layout */
+#define LIVE_NAMES_SIZE 32000
+#define LIVE_MAX_NODES 32768
+#define LIVE_MAX_TIMERS (1u << 22)
+#define LIVE_UNNAMED_UNIT "[unnamed]"
+#define LIVE_PARTS_SUFFIX ".parts" /* the folder of second writers, beside a trace */
+
+/* A label is an enum pt_kind, a flag and an id. A timer's label is its id. */
+#define LIVE_KIND_SHIFT 29
+#define LIVE_KIND_MASK (7u << LIVE_KIND_SHIFT)
+#define LIVE_UNFOCUSED (1u << 28) /* a function that keeps only its total */
+#define LIVE_ID_MASK (LIVE_UNFOCUSED - 1)
+
+static inline uint32_t live_label(enum pt_kind kind, uint32_t id)
+{
+	return (uint32_t)kind << LIVE_KIND_SHIFT | id;
+}
+
+static inline enum pt_kind live_kind(uint32_t label)
+{
+	return (enum pt_kind)(label >> LIVE_KIND_SHIFT);
+}
+
+enum {
+	LIVE_HIDDEN = 1 << 0, /* left out by a filter or the focus: its time goes to its parent */
+	LIVE_MUTED = 1 << 1,  /* in an unfocused function */
+	LIVE_IN_FUNCTION = 1 << 2,
+};
+
+/* One cache line. The root is node 0, and a parent comes before its children. */
+struct live_node {
+	uint32_t label;
+	uint16_t parent, depth;
+	uint16_t next_in_bucket;
+	uint16_t next_touched; /* 0 if it has no time in this window */
+	uint32_t flags;
+	int64_t calls;	 /* or a counter's value */
+	uint64_t window; /* cycles that are not yet in `elapsed` */
+	int64_t elapsed, cpu, memory;
+	float user_ticks, system_ticks; /* in nanoseconds; only their ratio and size matter */
+};
+
+struct live_ticks {
+	double user, system;
+};
+
+/* One thread's tree. */
+struct live_region {
+	uint32_t size;	  /* bytes */
+	uint32_t count;	  /* of nodes; 0 if no thread uses the region */
+	uint32_t current; /* the innermost open node */
+	uint32_t unit;	  /* 0 for the unnamed one */
+	uint64_t spent_at;
+	int64_t settled_ns; /* CLOCK_MONOTONIC when the window began */
+	int64_t moved_ns;   /* and of the last start or stop, to within a window */
+	struct live_ticks ticks;
+	uint8_t missing; /* clocks that could not be read for a time */
+	uint8_t guest;	 /* in another's unit, so waiting outside every timer is not counted */
+	uint8_t worked;	 /* has written nodes in this unit */
+	_Alignas(64) struct live_node nodes[];
+};
+
+struct live_header {
+	uint64_t magic;
+	uint64_t stream_start; /* the offset of the stream in the trace */
+	uint64_t length;       /* of the stream so far */
+	uint64_t resets;       /* rises before nodes move, so that a reader can try again */
+	uint32_t size;	       /* bytes */
+	int32_t pid;
+	uint8_t opening[PT_CHUNK_HEADER_SIZE]; /* of the stream's first chunk, to recognise it */
+	float ns_per_cycle;
+	float enough_ticks; /* nanoseconds of ticks that give a ratio worth using */
+	uint32_t known;	    /* figures that are being measured */
+	uint32_t unit_count, unnamed_unit;
+	uint32_t names_length;
+	char names[LIVE_NAMES_SIZE]; /* not yet written: label:u32 group NUL name NUL, repeated */
+};
+
+/* A tree as the encoder takes it. A zeroed struct is an empty list. */
+struct live_list {
+	struct pt_node *nodes; /* in preorder */
+	struct pt_count *counts;
+	size_t length, capacity, count_capacity;
+};
+
+bool live_list_reserve(struct live_list *list, size_t nodes, size_t counts);
+void live_list_encode(const struct live_list *list, struct pt_buffer *buffer, enum pt_detail detail,
+		      uint32_t unit);
+void live_list_free(struct live_list *list);
+
+/* Turns regions into lists, and remembers the ticks that each timer has had. Starts zeroed. */
+struct live_flattener {
+	struct live_place *places;
+	struct live_ticks *timers, all;
+	size_t place_capacity, timer_capacity;
+};
+
+/* False if out of memory. With `again`, the region will come back, so its ticks are not kept. */
+bool live_flatten(struct live_flattener *flattener, const struct live_header *header,
+		  const struct live_region *region, bool again, struct live_list *list);
+/* Where in that list the figures of one of the region's nodes went. */
+uint32_t live_position(const struct live_flattener *flattener, uint32_t node);
+void live_flattener_free(struct live_flattener *flattener);
+
+/* Is there anything to write? A thread that only stands by has no part in a unit. */
+static inline bool live_has_work(const struct live_region *region)
+{
+	return region->count > 1 || region->worked || (region->unit != 0 && !region->guest);
+}
+
+/* Adds the chunks for the header's names. */
+void live_put_names(const struct live_header *header, struct pt_buffer *buffer);
+
+/* "DIR/.NAME.live" for "DIR/NAME", from malloc; NULL if out of memory. */
+char *live_path(const char *trace_path);
+bool live_is_side_file(const char *name);
+
+/* What one thread has open. */
+struct live_stack {
+	struct live_stack *next;
+	uint32_t unit;
+	int64_t for_ns; /* since its last start or stop; -1 if the writer is dead */
+	uint32_t depth;
+	uint32_t labels[]; /* outermost first */
+};
+
+/* What a side file adds to its trace. */
+struct live_tail {
+	uint64_t stream_start;
+	uint64_t offset; /* `chunks` take the place of the trace's bytes from here on */
+	struct pt_buffer chunks;
+	struct live_stack *stacks;
+	int32_t pid; /* of the writer while it lives; else 0 */
+};
+
+/* False if the trace has no side file, or none that is sound and belongs to its last stream. */
+bool live_read_tail(const char *trace_path, struct live_tail *tail);
+void live_tail_free(struct live_tail *tail);
+/* Fills an empty buffer with the chunks for the stacks, to follow the tail's own in `trace`. */
+void live_put_open(int trace, const struct live_tail *tail, struct pt_buffer *buffer);
+
+#endif

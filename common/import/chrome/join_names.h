@@ -1,0 +1,16 @@
+/*
+ * Clang names one function in three ways: `scale` as it parses, `geo::scale` as it instantiates
+ * and emits, and `_ZN3geo5scaleEi` in the back end. The first two are shared by overloads.
+ */
+#ifndef CHROME_JOIN_NAMES_H
+#define CHROME_JOIN_NAMES_H
+
+#include "common/import/chrome/llvm_events.h"
+
+/*
+ * Points each shorter name at the fullest one, where the trace shows just one function that it
+ * could mean. `complete` says that the trace has dropped no span.
+ */
+void joining_run(struct glossary *glossary, bool complete);
+
+#endif

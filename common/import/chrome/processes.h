@@ -1,0 +1,11 @@
+/* Makes a unit of each process of a trace. */
+#ifndef CHROME_PROCESSES_H
+#define CHROME_PROCESSES_H
+
+#include "common/import/chrome/spans.h"
+#include "common/trace/source.h"
+
+/* `epoch_seconds` is when the trace began, or 0 if it does not say. */
+void units_from_timeline(struct source *source, struct timeline *timeline, int64_t epoch_seconds);
+
+#endif

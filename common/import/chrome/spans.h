@@ -1,0 +1,81 @@
+/* The spans of one trace by process and thread, kept until the last, as parents come late. */
+#ifndef CHROME_SPANS_H
+#define CHROME_SPANS_H
+
+#include "common/import/chrome/event.h"
+#include "common/import/chrome/llvm_events.h"
+
+#define TIMELINE_MAX_SPANS (1 << 24)
+#define TIMELINE_MAX_LANES (1 << 19)
+#define TIMELINE_NONE UINT32_MAX
+#define SUMMARY_PREFIX "Total "
+
+struct span {
+	int64_t start, end;
+	struct span_name name;
+};
+
+/* A thread, or one series of asynchronous spans. */
+struct lane {
+	struct span *spans; /* in the order of the file; a pair of events stands where it ends */
+	size_t count, capacity;
+	uint32_t next; /* of the same process, or TIMELINE_NONE */
+	bool is_thread, has_root;
+};
+
+/* An LLVM `Total X` event. */
+struct summary {
+	uint32_t timer;
+	int64_t duration, count; /* the count may be EVENT_NO_VALUE */
+};
+
+struct process {
+	int64_t pid;
+	uint32_t first_lane;
+	char *name, *main_thread_name; /* or NULL */
+	struct span_name root;	       /* the last of `root_count` */
+	size_t root_count;
+	uint32_t module; /* the detail that names it, or GLOSSARY_NONE */
+	bool has_several_modules;
+	struct summary *summaries;
+	size_t summary_count, summary_capacity;
+};
+
+/* A zeroed struct is empty. */
+struct timeline {
+	struct glossary glossary;
+	struct process *processes;
+	size_t process_count, process_capacity;
+	struct lane *lanes;
+	size_t lane_count, lane_capacity;
+	size_t span_count; /* with the summaries and what has begun */
+	int64_t shortest; /* of the spans that came as one event; valid if `whole_count` is not 0 */
+	size_t whole_count;
+	size_t unusable, unpaired; /* events that were left out */
+	bool damaged;		   /* so that more may be lost */
+	size_t homeless;	   /* of `span_count`, those that lack their process or thread */
+
+	struct map processes_by_pid, lanes_by_key, innermost_by_key;
+	struct beginning *beginnings;
+	size_t beginning_count, beginning_capacity;
+	struct {
+		int64_t pid, tid;
+		uint32_t process, lane;
+		bool valid;
+	} last;
+};
+
+void timeline_add(struct timeline *timeline, const struct event *event);
+/* Gives up on all that has begun and not ended, after damage that may have held its end. */
+void timeline_break(struct timeline *timeline);
+/* After the last event. */
+void timeline_finish(struct timeline *timeline);
+void timeline_free(struct timeline *timeline);
+
+static inline bool timeline_too_large(const struct timeline *timeline)
+{
+	return timeline->span_count > TIMELINE_MAX_SPANS ||
+	       timeline->lane_count > TIMELINE_MAX_LANES;
+}
+
+#endif

@@ -1,0 +1,267 @@
+#include "common/import/log/log.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/import/log/inclusive.h"
+#include "common/import/log/unit_names.h"
+
+#define SECOND INT64_C(1000000000)
+#define LONGEST_TIME (100000000 * SECOND) /* three years */
+#define MAX_WARNINGS 20
+#define LABEL_OVERHEAD 64 /* bytes, beside its name */
+#define TORN_ADVICE "keep each job's output together with make -O, or build with -j1"
+
+struct log {
+	struct source *source;
+	struct lines *lines;
+	uint64_t line_number;
+	struct naming *naming;
+	struct map labels, counters;
+	size_t name_bytes, row_count;
+	struct strings warnings;
+	size_t warning_count, report_count, torn_count;
+	uint64_t first_torn_line, implausible_line;
+	bool counters_dropped;
+};
+
+struct log *log_open(struct source *source, struct input *input)
+{
+	struct log *log = xcalloc(1, sizeof(*log));
+
+	log->source = source;
+	log->lines = lines_open(input);
+	log->naming = naming_new();
+	return log;
+}
+
+static void pass_on_warnings(const struct log *log)
+{
+	for (size_t i = 0; i < log->warnings.count; i++)
+		source_warn(log->source, "%s", log->warnings.items[i]);
+	if (log->warning_count > log->warnings.count)
+		source_warn(log->source, "%zu more warnings are not shown",
+			    log->warning_count - log->warnings.count);
+	if (log->torn_count > 2 && log->warning_count > log->warnings.count)
+		source_warn(log->source, "%zu torn reports were skipped in all; " TORN_ADVICE,
+			    log->torn_count);
+	if (log->counters_dropped)
+		source_warn(log->source, "counters past the limit of %d were left out",
+			    LOG_MAX_COUNTERS);
+}
+
+static void report_long_line(const struct log *log)
+{
+	char *cause = xasprintf("line %" PRIu64 " is longer than the limit of %d MiB",
+				lines_too_long(log->lines), LINES_MAX_MEBIBYTES);
+
+	if (log->report_count > 0)
+		source_warn(log->source, "%s; the rest was not read", cause);
+	else
+		source_fail(log->source, "%s", cause);
+	free(cause);
+}
+
+void log_close(struct log *log)
+{
+	if (log->report_count > 0) {
+		naming_apply(log->naming, source_path(log->source));
+		pass_on_warnings(log);
+	} else if (log->torn_count > 0) {
+		source_fail(log->source,
+			    "holds only reports torn by other output, from line %" PRIu64
+			    "; " TORN_ADVICE,
+			    log->first_torn_line);
+	}
+	if (lines_too_long(log->lines) != 0)
+		report_long_line(log);
+	strings_free(&log->warnings);
+	map_free(&log->labels);
+	map_free(&log->counters);
+	naming_free(log->naming);
+	lines_close(log->lines);
+	free(log);
+}
+
+bool log_next_line(struct log *log, struct line *line)
+{
+	if (source_failure(log->source) != NULL || !lines_next(log->lines, line))
+		return false;
+	log->line_number = line->number;
+	naming_read(log->naming, line);
+	return true;
+}
+
+void log_learn_prefix(struct log *log, const char *heading)
+{
+	lines_learn_prefix(log->lines, heading);
+}
+
+label_id log_label(struct log *log, enum label_kind kind, label_id group, struct slice name)
+{
+	const label_id label = label_intern(kind, group, name.text, name.length);
+	const size_t known = log->labels.count;
+
+	map_put(&log->labels, label, 0);
+	if (log->labels.count > known)
+		log->name_bytes += name.length + LABEL_OVERHEAD;
+	if (log->name_bytes >> 20 >= LOG_MAX_NAME_MEBIBYTES)
+		source_fail(log->source, "its names take more than the limit of %d MiB",
+			    LOG_MAX_NAME_MEBIBYTES);
+	return label;
+}
+
+label_id log_timer(struct log *log, label_id group, struct slice name)
+{
+	return log_label(log, LABEL_TIMER, group, name);
+}
+
+label_id log_function(struct log *log, struct slice name)
+{
+	return log_label(log, LABEL_FUNCTION, LABEL_NONE, name);
+}
+
+bool log_has_room(struct log *log, size_t row_count)
+{
+	if (row_count > LOG_MAX_ROWS)
+		source_fail(log->source,
+			    "line %" PRIu64 ": a report has more rows than the limit of %d",
+			    log->line_number, LOG_MAX_ROWS);
+	return row_count <= LOG_MAX_ROWS;
+}
+
+uint32_t log_row(struct log *log, struct tree *tree, uint32_t parent, label_id label, bool aside)
+{
+	if (!log_has_room(log, tree->node_count))
+		return parent;
+	return aside ? tree_aside(tree, parent, label) : tree_child(tree, parent, label);
+}
+
+void log_count(struct log *log, struct tree *tree, uint32_t node, struct slice name, int64_t value)
+{
+	const uint64_t key = hash_bytes(name.text, name.length, 0);
+
+	if (log->counters.count >= LOG_MAX_COUNTERS &&
+	    map_get(&log->counters, key) == MAP_MISSING) {
+		log->counters_dropped = true;
+		return;
+	}
+	map_put(&log->counters, key, 0);
+	tree_add_count(tree, node, log_label(log, LABEL_COUNTER, LABEL_NONE, name), value);
+}
+
+/* Differences of clock readings do come out a little below zero. */
+static bool is_plausible(struct log *log, int64_t nanoseconds)
+{
+	if (nanoseconds > -SECOND && nanoseconds < LONGEST_TIME)
+		return true;
+	if (log->implausible_line != log->line_number)
+		log_warn(log, log->line_number,
+			 "an implausible time, as from a clock that wrapped round, is shown as "
+			 "unknown");
+	log->implausible_line = log->line_number;
+	return false;
+}
+
+static void mark_known(struct figures *row, unsigned bits)
+{
+	row->known |= (uint8_t)bits;
+	row->missing &= (uint8_t)~bits;
+}
+
+void log_time(struct log *log, struct figures *row, unsigned clock, int64_t nanoseconds)
+{
+	if (!is_plausible(log, nanoseconds))
+		return;
+	*(clock == HAS_CPU ? &row->cpu : &row->elapsed) = nanoseconds;
+	mark_known(row, clock);
+}
+
+void log_split_time(struct log *log, struct figures *row, int64_t user, int64_t system)
+{
+	if (!is_plausible(log, user) || !is_plausible(log, system))
+		return;
+	row->user = user;
+	row->system = system;
+	row->cpu = user + system;
+	mark_known(row, HAS_CPU | HAS_SPLIT);
+}
+
+static void describe(struct unit *unit, const struct report_kind *kind)
+{
+	unit_set_meta(unit, PT_META_PRODUCER, kind->producer);
+	unit_set_meta(unit, PT_META_COMPILER, kind->compiler);
+	unit_set_meta(unit, PT_META_CLOCK, kind->clock);
+	if (kind->granularity_ns != 0) {
+		char *granularity = xasprintf("%" PRId64, kind->granularity_ns);
+
+		unit_set_meta(unit, PT_META_GRANULARITY, granularity);
+		free(granularity);
+	}
+}
+
+struct unit *log_add_report(struct log *log, const struct report *report, struct tree *tree)
+{
+	if (log->report_count == LOG_MAX_REPORTS)
+		source_fail(log->source, "holds more reports than the limit of %d",
+			    LOG_MAX_REPORTS);
+	log->row_count += tree->node_count + tree->count_count;
+	if (log->row_count > LOG_MAX_ALL_ROWS)
+		source_fail(log->source, "holds more rows than the limit of %d", LOG_MAX_ALL_ROWS);
+	const label_id name =
+		report->name != NULL && *report->name != '\0'
+			? log_label(log, LABEL_UNIT, LABEL_NONE, slice_of(report->name))
+			: LABEL_NONE;
+
+	if (source_failure(log->source) != NULL)
+		return NULL;
+	const struct figures total = tree->nodes[TREE_ROOT].self;
+
+	inclusive_settle(tree, report->kind->rounding_ns);
+	if (report->incomplete) {
+		tree->nodes[TREE_ROOT].self.missing = HAS_ALL;
+		log_warn(log, report->line, "the %s report %s, so its total is partial",
+			 report->kind->compiler,
+			 report->kind->lack != NULL ? report->kind->lack : "is cut short");
+	}
+	struct unit *unit = source_add_unit(log->source, source_path(log->source), tree);
+
+	if ((total.known & HAS_ELAPSED) && !report->incomplete) {
+		unit->whole = figures_measured(HAS_ELAPSED);
+		unit->whole.elapsed = total.elapsed;
+	}
+	describe(unit, report->kind);
+	naming_add_unit(log->naming, unit, report->line, name);
+	log->report_count++;
+	return unit;
+}
+
+void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count)
+{
+	if (log->torn_count == 0)
+		log->first_torn_line = line;
+	log->torn_count += count;
+	naming_distrust(log->naming);
+	log_warn(log, line, "skipped %zu %s report%s torn by other output; " TORN_ADVICE, count,
+		 compiler, count == 1 ? "" : "s");
+}
+
+void log_unreadable(struct log *log, const char *compiler)
+{
+	log_warn(log, log->line_number, "a row of the %s report is damaged, and was left out",
+		 compiler);
+}
+
+void log_warn(struct log *log, uint64_t line, const char *format, ...)
+{
+	va_list arguments;
+
+	if (log->warning_count++ >= MAX_WARNINGS)
+		return;
+	va_start(arguments, format);
+	char *text = xvasprintf(format, arguments);
+
+	va_end(arguments);
+	strings_add(&log->warnings, "line %" PRIu64 ": %s", line, text);
+	free(text);
+}

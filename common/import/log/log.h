@@ -1,0 +1,74 @@
+/*
+ * One text file while it is read: its lines go out to the formats, and their reports come back to
+ * become units. Unless a report is found, sound or torn, the source stays untouched.
+ */
+#ifndef LOG_LOG_H
+#define LOG_LOG_H
+
+#include "common/import/log/lines.h"
+#include "common/import/log/scan.h"
+#include "common/trace/source.h"
+
+#define LOG_MAX_REPORTS 200000
+#define LOG_MAX_ROWS 2000000 /* of one report */
+#define LOG_MAX_ALL_ROWS 20000000
+#define LOG_MAX_NAME_MEBIBYTES 256
+#define LOG_MAX_COUNTERS 10000
+
+struct log;
+
+/* What is the same for all reports of one kind. */
+struct report_kind {
+	const char *producer, *compiler, *clock;
+	const char *lack; /* why an incomplete one has no total; NULL if it is simply cut short */
+	int64_t rounding_ns;	/* the most that a printed time is off by */
+	int64_t granularity_ns; /* shorter rows are not printed; 0 if all are */
+};
+
+struct report {
+	const struct report_kind *kind;
+	uint64_t line;	  /* where it begins */
+	const char *name; /* of the unit, if the report itself gives it */
+	bool incomplete;  /* its end is missing, and so is its total */
+};
+
+struct log *log_open(struct source *source, struct input *input);
+/* Names the units, and passes on the warnings. */
+void log_close(struct log *log);
+
+/* False at the end, and once a limit is passed. */
+bool log_next_line(struct log *log, struct line *line);
+/* See lines_learn_prefix. */
+void log_learn_prefix(struct log *log, const char *heading);
+
+/* label_intern, within the limit on names. */
+label_id log_label(struct log *log, enum label_kind kind, label_id group, struct slice name);
+label_id log_timer(struct log *log, label_id group, struct slice name);
+label_id log_function(struct log *log, struct slice name);
+
+/* Fails the source if a report with this many rows can take no more. */
+bool log_has_room(struct log *log, size_t row_count);
+/* tree_child or tree_aside, within the limit on rows. */
+uint32_t log_row(struct log *log, struct tree *tree, uint32_t parent, label_id label, bool aside);
+/* tree_add_count, within the limit on counters. */
+void log_count(struct log *log, struct tree *tree, uint32_t node, struct slice name, int64_t value);
+/*
+ * Sets one time of a row from its printed number. An implausible one is left unknown, with a
+ * warning. `clock` is HAS_ELAPSED or HAS_CPU.
+ */
+void log_time(struct log *log, struct figures *row, unsigned clock, int64_t nanoseconds);
+/* The same for user and system time, which make up CPU time. */
+void log_split_time(struct log *log, struct figures *row, int64_t user, int64_t system);
+
+/*
+ * Makes a unit of `tree`, whose rows include their children, and whose root holds the compiler's
+ * total or no figures. The tree is spoilt. NULL past the limit on reports.
+ */
+struct unit *log_add_report(struct log *log, const struct report *report, struct tree *tree);
+/* Reports that were mixed with other output, from this line on, have been skipped. */
+void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count);
+/* The last line looks like a row of this compiler, and cannot be read as one. */
+void log_unreadable(struct log *log, const char *compiler);
+void log_warn(struct log *log, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif

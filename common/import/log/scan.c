@@ -1,0 +1,232 @@
+#include "common/import/log/scan.h"
+
+#include <string.h>
+
+#include "common/base/alloc.h"
+
+#define MAX_NUMBER_LENGTH 64
+#define MAX_EXPONENT_DIGITS 3
+#define DIGITS_FULL UINT64_C(100000000000000000)
+
+bool scan_words(const char **cursor, const char *words)
+{
+	const char *text = skip_blanks(*cursor);
+
+	for (; *words != '\0'; words++) {
+		if (*words == ' ' && is_blank(*text))
+			text = skip_blanks(text);
+		else if (*words == *text)
+			text++;
+		else
+			return false;
+	}
+	*cursor = text;
+	return true;
+}
+
+/* Returns how many digits were read; `dropped` counts those that found no room. */
+static unsigned read_digits(const char **cursor, uint64_t *digits, int *dropped)
+{
+	unsigned count = 0;
+
+	*dropped = 0;
+	for (; is_digit(**cursor) && count < MAX_NUMBER_LENGTH; ++*cursor, count++) {
+		if (*digits < DIGITS_FULL)
+			*digits = *digits * 10 + (uint64_t)(**cursor - '0');
+		else
+			++*dropped;
+	}
+	return count;
+}
+
+static int read_exponent(const char **cursor)
+{
+	const char *text = *cursor;
+	int exponent = 0;
+
+	if (*text != 'e' && *text != 'E')
+		return 0;
+	const bool negative = *++text == '-';
+
+	text += negative || *text == '+';
+	if (!is_digit(*text))
+		return 0;
+	for (int i = 0; i < MAX_EXPONENT_DIGITS && is_digit(*text); i++)
+		exponent = exponent * 10 + (*text++ - '0');
+	*cursor = text;
+	return negative ? -exponent : exponent;
+}
+
+bool scan_decimal(const char **cursor, struct decimal *number)
+{
+	const char *text = skip_blanks(*cursor);
+	int dropped;
+
+	*number = (struct decimal){ .negative = *text == '-' };
+	text += number->negative || *text == '+';
+	if (read_digits(&text, &number->digits, &number->exponent) == 0)
+		return false;
+	if (text[0] == '.' && is_digit(text[1])) {
+		text++;
+		number->places = read_digits(&text, &number->digits, &dropped);
+		number->exponent -= (int)number->places - dropped;
+	}
+	number->exponent += read_exponent(&text);
+	if (is_digit(*text))
+		return false;
+	*cursor = text;
+	return true;
+}
+
+bool scan_fixed(const char **cursor, unsigned places, struct decimal *number)
+{
+	const char *text = *cursor;
+
+	if (!scan_decimal(&text, number) || number->places != places)
+		return false;
+	*cursor = text;
+	return true;
+}
+
+bool scan_integer(const char **cursor, int64_t *value)
+{
+	struct decimal number;
+
+	if (!scan_fixed(cursor, 0, &number))
+		return false;
+	*value = decimal_scaled(&number, SCALE_NONE);
+	return true;
+}
+
+bool scan_share(const char **cursor, unsigned places)
+{
+	const char *text = *cursor;
+	struct decimal share;
+
+	if (!scan_words(&text, "(") || !scan_fixed(&text, places, &share) ||
+	    !scan_words(&text, "%)"))
+		return false;
+	*cursor = text;
+	return true;
+}
+
+bool scan_key(const char **cursor, struct slice *key)
+{
+	const char *text = *cursor;
+
+	if (!scan_words(&text, "\""))
+		return false;
+	key->text = text;
+	for (; *text != '"'; text++) {
+		text += *text == '\\';
+		if (*text == '\0')
+			return false;
+	}
+	key->length = (size_t)(text++ - key->text);
+	if (!scan_words(&text, ":"))
+		return false;
+	*cursor = text;
+	return true;
+}
+
+const char *find_fixed(const char *text, unsigned places)
+{
+	for (const char *point = text; (point = strchr(point, '.')) != NULL; point++) {
+		const char *start = point, *end = skip_digits(point + 1);
+
+		if (end != point + 1 + places)
+			continue;
+		while (start > text && is_digit(start[-1]))
+			start--;
+		if (start == point)
+			continue;
+		start -= start > text && start[-1] == '-';
+		if (start == text || is_blank(start[-1]))
+			return start;
+	}
+	return NULL;
+}
+
+static bool begins_note(const char *blank)
+{
+	static const char *const marks[] = { "<-", "<=",  "<<",	 "//", "/*",
+					     "# ", "-- ", "***", "!!", "\u2190" };
+
+	if (blank[0] == '\t' || is_blank(blank[1]))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(marks); i++)
+		if (blank[1] == marks[i][0] && strncmp(blank + 1, marks[i], strlen(marks[i])) == 0)
+			return true;
+	return false;
+}
+
+struct slice name_before_note(const char *text)
+{
+	const char *start = skip_blanks(text), *end = start;
+
+	while (*end != '\0' && !(is_blank(*end) && begins_note(end)))
+		end++;
+	return slice_between(start, end);
+}
+
+int64_t decimal_scaled(const struct decimal *number, int scale)
+{
+	uint64_t value = number->digits;
+	int shift = number->exponent + scale;
+
+	for (; shift > 0 && value != 0; shift--) {
+		if (value > INT64_MAX / 10)
+			return number->negative ? -INT64_MAX : INT64_MAX;
+		value *= 10;
+	}
+	for (; shift < 0 && value != 0; shift++)
+		value = (value + (shift == -1 ? 5 : 0)) / 10;
+	return number->negative ? -(int64_t)value : (int64_t)value;
+}
+
+struct slice slice_between(const char *start, const char *end)
+{
+	while (start < end && is_blank(*start))
+		start++;
+	while (start < end && is_blank(end[-1]))
+		end--;
+	return (struct slice){ start, (size_t)(end - start) };
+}
+
+struct slice slice_of(const char *text)
+{
+	return (struct slice){ text, strlen(text) };
+}
+
+bool slice_is(struct slice slice, const char *text)
+{
+	return slice.length == strlen(text) && slice_starts_with(slice, text);
+}
+
+bool slice_starts_with(struct slice slice, const char *prefix)
+{
+	const size_t length = strlen(prefix);
+
+	return slice.length >= length && memcmp(slice.text, prefix, length) == 0;
+}
+
+bool slice_ends_with(struct slice slice, const char *suffix)
+{
+	return slice_drop(&slice, suffix);
+}
+
+bool slice_holds(struct slice slice, const char *part)
+{
+	return memmem(slice.text, slice.length, part, strlen(part)) != NULL;
+}
+
+bool slice_drop(struct slice *slice, const char *suffix)
+{
+	const size_t length = strlen(suffix);
+
+	if (slice->length < length ||
+	    memcmp(slice->text + slice->length - length, suffix, length) != 0)
+		return false;
+	slice->length -= length;
+	return true;
+}

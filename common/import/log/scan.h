@@ -1,0 +1,94 @@
+/*
+ * The words and numbers of reports. Each scan_ function that takes a cursor skips blanks first,
+ * moves the cursor past what it read, and leaves it alone on failure.
+ */
+#ifndef LOG_SCAN_H
+#define LOG_SCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Powers of ten from a unit to nanoseconds. */
+enum {
+	SCALE_SECONDS = 9,
+	SCALE_MILLISECONDS = 6,
+	SCALE_MICROSECONDS = 3,
+	SCALE_NONE = 0,
+};
+
+/* A piece of a line. */
+struct slice {
+	const char *text;
+	size_t length;
+};
+
+/* A decimal number as it was printed. */
+struct decimal {
+	uint64_t digits; /* the first 18 significant ones */
+	int exponent;
+	unsigned places; /* printed after the point */
+	bool negative;
+};
+
+static inline bool is_blank(char byte)
+{
+	return byte == ' ' || byte == '\t';
+}
+
+static inline bool is_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+static inline const char *skip_blanks(const char *text)
+{
+	while (is_blank(*text))
+		text++;
+	return text;
+}
+
+static inline const char *skip_digits(const char *text)
+{
+	while (is_digit(*text))
+		text++;
+	return text;
+}
+
+/* Does a word end here? */
+static inline bool is_break(char byte)
+{
+	return byte == '\0' || is_blank(byte);
+}
+
+/* A space in `words` matches any run of blanks. */
+bool scan_words(const char **cursor, const char *words);
+/* With an optional sign, fraction and exponent. */
+bool scan_decimal(const char **cursor, struct decimal *number);
+/* A number with just this many digits after its point. */
+bool scan_fixed(const char **cursor, unsigned places, struct decimal *number);
+bool scan_integer(const char **cursor, int64_t *value);
+/* "( 12.5%)", with this many digits after the point. */
+bool scan_share(const char **cursor, unsigned places);
+/* A JSON object's `"key": `. The key is given as written, with its escapes. */
+bool scan_key(const char **cursor, struct slice *key);
+
+/* The first word of `text` that is a number with this many digits after its point, or NULL. */
+const char *find_fixed(const char *text, unsigned places);
+/* The name that ends a row, less a note that was typed after it. */
+struct slice name_before_note(const char *text);
+
+/* The number times ten to the power of `scale`, rounded; held at the limits of the type. */
+int64_t decimal_scaled(const struct decimal *number, int scale);
+
+/* Without blanks at either end. */
+struct slice slice_between(const char *start, const char *end);
+struct slice slice_of(const char *text);
+bool slice_is(struct slice slice, const char *text);
+bool slice_starts_with(struct slice slice, const char *prefix);
+bool slice_ends_with(struct slice slice, const char *suffix);
+bool slice_holds(struct slice slice, const char *part);
+/* Removes the suffix if it is there. */
+bool slice_drop(struct slice *slice, const char *suffix);
+
+#endif

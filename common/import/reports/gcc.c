@@ -1,0 +1,400 @@
+/* GCC's -ftime-report as a table, in the layouts of versions 4 to 16. */
+#include "common/import/reports/gcc.h"
+
+#include <string.h>
+
+#include "common/import/log/formats.h"
+#include "common/import/log/inclusive.h"
+
+#define PLACES 2
+#define PHASE "phase "
+#define DETAIL "`-"
+#define TOTAL "TOTAL"
+
+static const struct report_kind gcc_kind = {
+	.producer = "gcc -ftime-report",
+	.compiler = "GCC",
+	.clock = "GCC's timers, to 10 ms",
+	.rounding_ns = 5000000,
+	.granularity_ns = 5000000,
+};
+
+enum column {
+	USER,
+	SYSTEM,
+	WALL,
+	COLUMN_COUNT
+};
+
+#define ALL_COLUMNS (1u << USER | 1u << SYSTEM | 1u << WALL)
+
+struct row {
+	struct slice name;
+	int64_t times[COLUMN_COUNT]; /* in the order printed */
+	unsigned time_count;
+	unsigned columns; /* a bit for each, where the cells are labelled */
+	bool indented, has_memory;
+	int64_t memory;
+};
+
+struct gcc {
+	struct tree tree;
+	uint64_t first_line; /* of the open report, or 0 */
+	bool heading_has_user;
+	unsigned columns; /* of the first row; 0 until then */
+	bool indented, has_memory;
+	uint32_t last_row;
+	bool any_cells; /* a heading alone may be any text */
+	bool damaged;	/* by the last line with cells: torn if more follow, else cut short */
+	bool torn;
+	size_t headings, totals; /* more than one where reports are mixed */
+	bool after_total;	 /* that was the last line with cells */
+	size_t owed;		 /* totals of torn reports that never came */
+};
+
+uint32_t gcc_row(struct log *log, struct tree *tree, struct slice name)
+{
+	/* Plain rows divide the total. Phases divide it again, and the others run alongside. */
+	const bool aside = slice_starts_with(name, PHASE) || slice_starts_with(name, "|") ||
+			   slice_is(name, "callgraph functions expansion") ||
+			   slice_is(name, "callgraph ipa passes");
+
+	if (slice_is(name, TOTAL))
+		return TREE_ROOT;
+	return log_row(log, tree, TREE_ROOT, log_timer(log, LABEL_NONE, name), aside);
+}
+
+/* Is there a whole cell, such as "0.05 (  8%)" or "1710k ( 10%)", anywhere in the text? */
+static bool has_cell(const char *text)
+{
+	for (const char *end = text; (end = strstr(end, "%)")) != NULL; end++) {
+		const char *start = end;
+
+		while (start > text && (is_digit(start[-1]) || is_blank(start[-1])))
+			start--;
+		if (start == text || *--start != '(')
+			continue;
+		while (start > text && is_blank(start[-1]))
+			start--;
+		if (start - text > PLACES && start[-PLACES - 1] == '.' && is_digit(start[-1]))
+			return true;
+		if (start - text > 1 && strchr("kM", start[-1]) != NULL && is_digit(start[-2]))
+			return true;
+	}
+	return false;
+}
+
+/* May this follow a row? Another job's output would go on with a cell, or a name and a colon. */
+static bool is_note(const char *text)
+{
+	return is_break(*text) &&
+	       !(has_cell(text) && (is_digit(*skip_blanks(text)) || strchr(text, ':') != NULL));
+}
+
+static bool scan_bytes(const char **cursor, int64_t *bytes, bool *has_unit)
+{
+	static const char units[] = "kMG";
+	const char *text = *cursor, *unit = NULL;
+
+	if (!scan_integer(&text, bytes))
+		return false;
+	if (scan_words(&text, "kB"))
+		unit = units;
+	else if (*text != '\0' && (unit = strchr(units, *text)) != NULL)
+		text++;
+	*has_unit = unit != NULL;
+	if (*has_unit &&
+	    __builtin_mul_overflow(*bytes, INT64_C(1024) << 10 * (unit - units), bytes))
+		return false;
+	*cursor = text;
+	return true;
+}
+
+static bool scan_time_cell(const char **cursor, struct row *row)
+{
+	static const char *const labels[COLUMN_COUNT] = { "usr", "sys", "wall" };
+	const char *text = *cursor;
+	struct decimal time;
+
+	if (!scan_fixed(&text, PLACES, &time) || !scan_share(&text, 0))
+		return false;
+	row->times[row->time_count++] = decimal_scaled(&time, SCALE_SECONDS);
+	for (unsigned column = 0; column < COLUMN_COUNT; column++)
+		if (scan_words(&text, labels[column]))
+			row->columns |= 1u << column;
+	*cursor = text;
+	return true;
+}
+
+static bool read_cells(const char *text, struct row *row)
+{
+	bool has_unit;
+
+	while (row->time_count < COLUMN_COUNT && scan_time_cell(&text, row))
+		continue;
+	const char *memory = text;
+
+	if (scan_bytes(&memory, &row->memory, &has_unit) && scan_share(&memory, 0)) {
+		scan_words(&memory, "ggc");
+		row->has_memory = true;
+		text = memory;
+	}
+	if (!is_note(text))
+		return false;
+	if (row->columns != 0)
+		return (unsigned)__builtin_popcount(row->columns) == row->time_count;
+	return row->time_count == COLUMN_COUNT || (row->time_count == 1 && row->has_memory);
+}
+
+/* Not with a cell in it, nor with a piece of a diagnostic before it. */
+static bool is_name(struct slice name)
+{
+	return name.length > 0 && !slice_holds(name, "%)") && !slice_holds(name, " | ") &&
+	       !slice_holds(name, " " PHASE);
+}
+
+/* Names hold colons too, but never a padded one: that is the name of another job's row. */
+static bool read_row(const char *line, struct row *row)
+{
+	const char *text = skip_blanks(line);
+
+	for (const char *colon = text; (colon = strchr(colon, ':')) != NULL; colon++) {
+		const char *cells = colon + 1;
+
+		*row = (struct row){ .name = slice_between(text, colon), .indented = text > line };
+		if (scan_time_cell(&cells, row))
+			return read_cells(cells, row) && is_name(row->name);
+		if (colon > text && is_blank(colon[-1]))
+			return false;
+	}
+	return false;
+}
+
+/* Just past the next "TOTAL :", or NULL. */
+static const char *find_total(const char *text)
+{
+	while ((text = strstr(text, TOTAL)) != NULL) {
+		text += strlen(TOTAL);
+		if (scan_words(&text, ":"))
+			return text;
+	}
+	return NULL;
+}
+
+/* Any compilation allocates many kilobytes, so memory with no unit has been cut short. */
+static bool read_total(const char *text, struct row *row)
+{
+	struct decimal time;
+
+	*row = (struct row){ .name = slice_of(TOTAL) };
+	while (row->time_count < COLUMN_COUNT && scan_fixed(&text, PLACES, &time))
+		row->times[row->time_count++] = decimal_scaled(&time, SCALE_SECONDS);
+	if (scan_share(&text, 0))
+		return false;
+	scan_bytes(&text, &row->memory, &row->has_memory);
+	return row->time_count > 0 && is_note(text);
+}
+
+/* Where the host has only clock(3), the heading lists three times and the rows hold one. */
+static unsigned columns_of(const struct gcc *gcc, const struct row *row)
+{
+	if (row->columns != 0)
+		return row->columns;
+	if (row->time_count == COLUMN_COUNT)
+		return ALL_COLUMNS;
+	return gcc->heading_has_user ? 1u << USER : 1u << WALL;
+}
+
+static struct figures figures_of(struct log *log, const struct row *row, unsigned columns)
+{
+	struct figures figures = figures_measured(row->has_memory ? HAS_MEMORY : 0);
+
+	figures.memory = row->has_memory ? row->memory : 0;
+	if (columns & 1u << WALL)
+		log_time(log, &figures, HAS_ELAPSED, row->times[row->time_count - 1]);
+	if ((columns & 1u << USER) && (columns & 1u << SYSTEM))
+		log_split_time(log, &figures, row->times[0], row->times[1]);
+	else if (columns & 1u << USER)
+		log_time(log, &figures, HAS_CPU, row->times[0]);
+	return figures;
+}
+
+/* Without its total a report is as long as its phases, if they are the better part of it. */
+static void estimate_total(struct tree *tree)
+{
+	struct figures phases = { 0 }, plain = { 0 };
+
+	for (size_t i = 1; i < tree->node_count; i++) {
+		const struct node *node = &tree->nodes[i];
+
+		if (!node->aside)
+			figures_add(&plain, &node->self);
+		else if (node->depth == 1 && starts_with(label_name(node->label), PHASE))
+			figures_add(&phases, &node->self);
+	}
+	if (phases.elapsed >= plain.elapsed)
+		tree_add(tree, TREE_ROOT, &phases);
+}
+
+static void close_report(struct gcc *gcc, struct log *log)
+{
+	const struct report report = { &gcc_kind, gcc->first_line, NULL, gcc->totals == 0 };
+	const size_t count = gcc->headings > 1 ? gcc->headings : 1;
+
+	if (gcc->first_line == 0)
+		return;
+	if (gcc->torn && gcc->any_cells) {
+		log_torn(log, gcc->first_line, gcc_kind.compiler, count);
+		if (gcc->headings > gcc->totals)
+			gcc->owed += gcc->headings - gcc->totals;
+	} else if (gcc->columns != 0) {
+		if (report.incomplete)
+			estimate_total(&gcc->tree);
+		log_add_report(log, &report, &gcc->tree);
+	} else if (gcc->headings > 0) {
+		log_warn(log, gcc->first_line, "the GCC report is cut short before its first row");
+	}
+	*gcc = (struct gcc){ .tree = gcc->tree, .owed = gcc->owed };
+}
+
+static void open_report(struct gcc *gcc, const struct line *line)
+{
+	if (gcc->first_line != 0)
+		return;
+	gcc->first_line = line->number;
+	inclusive_reset(&gcc->tree);
+}
+
+static bool read_heading(struct gcc *gcc, struct log *log, const struct line *line)
+{
+	const char *heading = strstr(line->text, "Time variable"), *rest = heading;
+	bool has_user = false;
+
+	if (heading != NULL) {
+		has_user = scan_words(&rest, "Time variable usr");
+		if (!has_user && !scan_words(&rest, "Time variable wall"))
+			return false;
+	} else if ((heading = strstr(line->text, "Execution times (seconds)")) == NULL) {
+		return false;
+	}
+	log_learn_prefix(log, heading);
+	if (gcc->headings == 0 || gcc->after_total)
+		close_report(gcc, log);
+	open_report(gcc, line);
+	gcc->torn |= ++gcc->headings > 1;
+	gcc->heading_has_user = has_user;
+	return true;
+}
+
+/* Called for every line that has cells, sound or not. */
+static void note_cells(struct gcc *gcc, const struct line *line)
+{
+	/* Rows with no heading may be the rest of a torn report. */
+	gcc->torn |= gcc->damaged || (gcc->first_line == 0 && gcc->owed > 0);
+	open_report(gcc, line);
+	gcc->any_cells = true;
+	gcc->after_total = false;
+}
+
+static void add_row(struct gcc *gcc, struct log *log, struct row *row)
+{
+	const unsigned columns = columns_of(gcc, row);
+	uint32_t node;
+
+	if (gcc->columns == 0) {
+		gcc->columns = columns;
+		gcc->has_memory = row->has_memory;
+		gcc->indented = row->indented;
+	}
+	/* Other output before a row would pass for a part of its name. */
+	if (columns != gcc->columns || row->has_memory != gcc->has_memory ||
+	    (gcc->headings > 0 && row->indented != gcc->indented)) {
+		gcc->damaged = true;
+		return;
+	}
+	if (slice_starts_with(row->name, DETAIL)) {
+		const struct slice name = slice_between(row->name.text + strlen(DETAIL),
+							row->name.text + row->name.length);
+
+		node = log_row(log, &gcc->tree, gcc->last_row, log_timer(log, LABEL_NONE, name),
+			       true);
+	} else {
+		node = gcc->last_row = gcc_row(log, &gcc->tree, row->name);
+	}
+	const struct figures figures = figures_of(log, row, columns);
+
+	/* Each phase is printed once. */
+	if (gcc->headings > 0 && gcc->tree.nodes[node].self.known != 0 &&
+	    (gcc->owed > 0 || slice_starts_with(row->name, PHASE)))
+		gcc->torn = true;
+	tree_add(&gcc->tree, node, &figures);
+}
+
+static void add_total(struct gcc *gcc, struct log *log, const struct row *row)
+{
+	if (gcc->columns == 0)
+		gcc->columns = columns_of(gcc, row);
+	if ((unsigned)__builtin_popcount(gcc->columns) != row->time_count) {
+		gcc->damaged = true;
+		return;
+	}
+	const struct figures figures = figures_of(log, row, gcc->columns);
+
+	tree_add(&gcc->tree, TREE_ROOT, &figures);
+}
+
+static void read_total_line(struct gcc *gcc, struct log *log, const struct line *line,
+			    const char *cells)
+{
+	struct row row;
+	const bool sound = read_total(cells, &row);
+
+	if (gcc->first_line == 0 && !(sound && row.has_memory))
+		return;
+	note_cells(gcc, line);
+	if (sound)
+		add_total(gcc, log, &row);
+	gcc->damaged |= !sound;
+	if (gcc->damaged && !gcc->torn && !has_cell(line->text))
+		return;
+	gcc->torn |= gcc->damaged;
+	for (; cells != NULL; cells = find_total(cells))
+		gcc->totals++;
+	gcc->after_total = true;
+	if (gcc->headings == 0 && gcc->owed > 0)
+		gcc->owed--;
+	if (gcc->totals >= gcc->headings)
+		close_report(gcc, log);
+}
+
+static void gcc_read(void *state, struct log *log, const struct line *line)
+{
+	struct gcc *gcc = state;
+	const char *total;
+	struct row row;
+
+	if (read_heading(gcc, log, line))
+		return;
+	if ((total = find_total(line->text)) != NULL) {
+		read_total_line(gcc, log, line, total);
+	} else if (!has_cell(line->text)) {
+		return;
+	} else if (read_row(line->text, &row)) {
+		note_cells(gcc, line);
+		if (!gcc->torn)
+			add_row(gcc, log, &row);
+	} else if (gcc->first_line != 0) {
+		note_cells(gcc, line);
+		gcc->damaged = true;
+	}
+}
+
+static void gcc_finish(void *state, struct log *log)
+{
+	struct gcc *gcc = state;
+
+	close_report(gcc, log);
+	tree_free(&gcc->tree);
+}
+
+const struct text_format gcc_format = { sizeof(struct gcc), gcc_read, gcc_finish };

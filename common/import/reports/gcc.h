@@ -1,0 +1,10 @@
+/* What GCC's report means, whether it comes as a table or as SARIF. */
+#ifndef REPORTS_GCC_H
+#define REPORTS_GCC_H
+
+#include "common/import/log/log.h"
+
+/* The node of a row that is no detail of another; the root for the total. */
+uint32_t gcc_row(struct log *log, struct tree *tree, struct slice name);
+
+#endif

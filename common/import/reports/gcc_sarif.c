@@ -1,0 +1,402 @@
+/* GCC's -ftime-report inside a SARIF document, in a file of its own or in a log. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/import/log/formats.h"
+#include "common/import/reports/gcc.h"
+#include "common/input/json.h"
+
+#define MAX_DOCUMENT ((size_t)LINES_MAX_MEBIBYTES << 20)
+#define REPORT_KEY "gcc/timeReport"
+
+static const struct report_kind sarif_kind = {
+	.producer = "gcc -ftime-report (SARIF)",
+	.compiler = "GCC",
+	.clock = "GCC's timers",
+	.rounding_ns = 1000,
+};
+
+/* The lines of a document, gathered until its braces balance. */
+struct sarif {
+	char *text;
+	size_t length, capacity;
+	size_t depth;
+	uint64_t first_line;
+	bool after_brace; /* the last line was a lone opening brace */
+};
+
+/* One element of "runs". */
+struct run {
+	struct log *log;
+	struct json *json;
+	struct tree tree;
+	char *source, *version;
+	bool any_rows;
+};
+
+struct timevar {
+	char *name;
+	struct figures figures;
+	struct timevar *children;
+	size_t child_count, child_capacity;
+};
+
+typedef void value_reader(struct run *run);
+
+static void read_string(struct json *json, char **text)
+{
+	struct json_text value;
+
+	if (json_string(json, &value)) {
+		free(*text);
+		*text = xstrndup(value.bytes, value.length);
+	}
+}
+
+/* Reads one member of an object, and skips the others. */
+static void read_member(struct run *run, const char *name, value_reader *read)
+{
+	struct json_text key;
+
+	if (!json_enter(run->json, JSON_OBJECT))
+		return;
+	while (json_next_key(run->json, &key)) {
+		if (json_is(key, name))
+			read(run);
+		else
+			json_skip(run->json);
+	}
+}
+
+static void read_each(struct run *run, value_reader *read)
+{
+	if (json_enter(run->json, JSON_ARRAY))
+		while (json_next_element(run->json))
+			read(run);
+}
+
+/* A number that does not fit is implausible, not absent. */
+static bool read_seconds(struct json *json, int64_t *nanoseconds)
+{
+	const bool is_number = json_peek(json) == JSON_NUMBER;
+
+	if (!json_number(json, SCALE_SECONDS, nanoseconds))
+		*nanoseconds = INT64_MAX;
+	return is_number && json_state(json) == JSON_SOUND;
+}
+
+static struct figures read_elapsed(struct run *run)
+{
+	struct figures figures = figures_measured(0);
+	struct json_text key;
+	int64_t wall = 0, user = 0, system = 0, memory = 0;
+	bool has_wall = false, has_user = false, has_system = false, has_memory = false;
+
+	if (!json_enter(run->json, JSON_OBJECT))
+		return figures;
+	while (json_next_key(run->json, &key)) {
+		if (json_is(key, "wall"))
+			has_wall = read_seconds(run->json, &wall);
+		else if (json_is(key, "user"))
+			has_user = read_seconds(run->json, &user);
+		else if (json_is(key, "sys"))
+			has_system = read_seconds(run->json, &system);
+		else if (json_is(key, "ggc_mem"))
+			has_memory = json_number(run->json, SCALE_NONE, &memory);
+		else
+			json_skip(run->json);
+	}
+
+	figures = figures_measured(has_memory ? HAS_MEMORY : 0);
+	figures.memory = has_memory ? memory : 0;
+	if (has_wall)
+		log_time(run->log, &figures, HAS_ELAPSED, wall);
+	if (has_user && has_system)
+		log_split_time(run->log, &figures, user, system);
+	return figures;
+}
+
+/* True at each key that is neither the name nor the figures, which it reads on its way. */
+static bool next_other_key(struct run *run, struct timevar *timevar, struct json_text *key)
+{
+	while (json_next_key(run->json, key)) {
+		if (json_is(*key, "name"))
+			read_string(run->json, &timevar->name);
+		else if (json_is(*key, "elapsed"))
+			timevar->figures = read_elapsed(run);
+		else
+			return true;
+	}
+	return false;
+}
+
+static void read_children(struct run *run, struct timevar *parent)
+{
+	struct json_text key;
+
+	if (!json_enter(run->json, JSON_ARRAY))
+		return;
+	while (json_next_element(run->json)) {
+		struct timevar child = { 0 };
+
+		if (json_enter(run->json, JSON_OBJECT))
+			while (next_other_key(run, &child, &key))
+				json_skip(run->json);
+		if (child.name == NULL || child.figures.known == 0) {
+			free(child.name);
+			continue;
+		}
+		RESERVE(parent->children, parent->child_capacity, parent->child_count + 1);
+		parent->children[parent->child_count++] = child;
+	}
+}
+
+static void add_timevar(struct run *run, const struct timevar *timevar)
+{
+	const uint32_t node = gcc_row(run->log, &run->tree, slice_of(timevar->name));
+
+	tree_add(&run->tree, node, &timevar->figures);
+	for (size_t i = 0; i < timevar->child_count; i++) {
+		const struct timevar *child = &timevar->children[i];
+
+		tree_add(&run->tree,
+			 log_row(run->log, &run->tree, node,
+				 log_timer(run->log, LABEL_NONE, slice_of(child->name)), true),
+			 &child->figures);
+	}
+	run->any_rows = true;
+}
+
+static void read_timevar(struct run *run)
+{
+	struct timevar timevar = { 0 };
+	struct json_text key;
+
+	if (!json_enter(run->json, JSON_OBJECT))
+		return;
+	while (next_other_key(run, &timevar, &key)) {
+		if (json_is(key, "children"))
+			read_children(run, &timevar);
+		else
+			json_skip(run->json);
+	}
+	if (timevar.name != NULL && timevar.figures.known != 0 &&
+	    json_state(run->json) == JSON_SOUND)
+		add_timevar(run, &timevar);
+	for (size_t i = 0; i < timevar.child_count; i++)
+		free(timevar.children[i].name);
+	free(timevar.children);
+	free(timevar.name);
+}
+
+static void read_timevars(struct run *run)
+{
+	read_each(run, read_timevar);
+}
+
+static void read_time_report(struct run *run)
+{
+	read_member(run, "timevars", read_timevars);
+}
+
+static void read_properties(struct run *run)
+{
+	read_member(run, REPORT_KEY, read_time_report);
+}
+
+static void read_invocation(struct run *run)
+{
+	read_member(run, "properties", read_properties);
+}
+
+static void read_version(struct run *run)
+{
+	read_string(run->json, &run->version);
+}
+
+static void read_driver(struct run *run)
+{
+	read_member(run, "version", read_version);
+}
+
+static bool has_target_role(struct json *json)
+{
+	struct json_text role;
+	bool found = false;
+
+	if (json_enter(json, JSON_ARRAY))
+		while (json_next_element(json))
+			found |= json_string(json, &role) && json_is(role, "analysisTarget");
+	return found;
+}
+
+static void read_uri(struct run *run)
+{
+	read_string(run->json, &run->source);
+}
+
+/* The artifacts are the main source and every file with a diagnostic. */
+static void read_artifact(struct run *run)
+{
+	struct run artifact = { .json = run->json };
+	struct json_text key;
+	bool is_target = false;
+
+	if (!json_enter(run->json, JSON_OBJECT))
+		return;
+	while (json_next_key(run->json, &key)) {
+		if (json_is(key, "location"))
+			read_member(&artifact, "uri", read_uri);
+		else if (json_is(key, "roles"))
+			is_target = has_target_role(run->json);
+		else
+			json_skip(run->json);
+	}
+	if (is_target && run->source == NULL)
+		run->source = artifact.source;
+	else
+		free(artifact.source);
+}
+
+static void add_run(struct run *run, uint64_t line)
+{
+	const struct figures *total = &run->tree.nodes[TREE_ROOT].self;
+	const struct report report = { &sarif_kind, line, run->source,
+				       (total->known | total->missing) == 0 };
+	struct unit *unit = log_add_report(run->log, &report, &run->tree);
+
+	if (unit != NULL && run->version != NULL) {
+		char *compiler = xasprintf("GCC %s", run->version);
+
+		unit_set_meta(unit, PT_META_COMPILER, compiler);
+		free(compiler);
+	}
+}
+
+/* False if it holds no report. */
+static bool read_run(struct log *log, struct json *json, uint64_t line)
+{
+	struct run run = { .log = log, .json = json };
+	struct json_text key;
+
+	if (!json_enter(json, JSON_OBJECT))
+		return false;
+	tree_reset(&run.tree);
+	while (json_next_key(json, &key)) {
+		if (json_is(key, "invocations"))
+			read_each(&run, read_invocation);
+		else if (json_is(key, "artifacts"))
+			read_each(&run, read_artifact);
+		else if (json_is(key, "tool"))
+			read_member(&run, "driver", read_driver);
+		else
+			json_skip(json);
+	}
+	if (run.any_rows)
+		add_run(&run, line);
+	tree_free(&run.tree);
+	free(run.source);
+	free(run.version);
+	return run.any_rows;
+}
+
+static void read_document(const struct sarif *sarif, struct log *log)
+{
+	struct input *input = input_open_memory(sarif->text, sarif->length);
+	struct json *json = json_open(input);
+	struct json_text key;
+	bool found = false;
+
+	json_enter(json, JSON_OBJECT);
+	while (json_next_key(json, &key)) {
+		if (!json_is(key, "runs"))
+			json_skip(json);
+		else if (json_enter(json, JSON_ARRAY))
+			while (json_next_element(json))
+				found |= read_run(log, json, sarif->first_line);
+	}
+	if (!found && json_state(json) == JSON_MALFORMED)
+		log_torn(log, sarif->first_line, sarif_kind.compiler, 1);
+	json_close(json);
+	input_close(input);
+}
+
+static void close_document(struct sarif *sarif, struct log *log)
+{
+	if (sarif->length > 0 &&
+	    memmem(sarif->text, sarif->length, REPORT_KEY "\"", strlen(REPORT_KEY "\"")) != NULL)
+		read_document(sarif, log);
+	sarif->length = sarif->depth = 0;
+}
+
+/* Up to the brace that closes the document, or the end of the line. */
+static void gather(struct sarif *sarif, const char *text)
+{
+	const char *end = text;
+
+	for (bool quoted = false; *end != '\0';) {
+		const char byte = *end++;
+
+		if (byte == '"')
+			quoted = !quoted;
+		else if (quoted)
+			end += byte == '\\' && *end != '\0';
+		else if (byte == '{')
+			sarif->depth++;
+		else if (byte == '}' && --sarif->depth == 0)
+			break;
+	}
+	const size_t length = (size_t)(end - text);
+
+	RESERVE(sarif->text, sarif->capacity, sarif->length + length + 1);
+	memcpy(sarif->text + sarif->length, text, length);
+	sarif->length += length;
+}
+
+/* Every order of keys puts the schema first, or else the runs. NULL if neither begins here. */
+static const char *find_start(const struct sarif *sarif, const struct line *line)
+{
+	const char *brace = strchr(line->text, '{'), *key = line->text;
+
+	if (!sarif->after_brace || *skip_blanks(key) != '"') {
+		if (brace == NULL)
+			return NULL;
+		key = brace + 1;
+	}
+	const char *rest = key;
+
+	if (scan_words(&rest, "\"$schema\""))
+		return strstr(rest, "sarif") != NULL ? key : NULL;
+	if (sarif->depth > 0)
+		return NULL;
+	return scan_words(&rest, "\"runs\"") || scan_words(&rest, "\"version\": \"2.1.0\"") ? key
+											    : NULL;
+}
+
+static void sarif_read(void *state, struct log *log, const struct line *line)
+{
+	struct sarif *sarif = state;
+	const char *start = find_start(sarif, line);
+
+	sarif->after_brace = strcmp(skip_blanks(line->text), "{") == 0;
+	if (start != NULL) {
+		close_document(sarif, log);
+		sarif->first_line = line->number;
+		gather(sarif, "{");
+	} else if (sarif->depth == 0) {
+		return;
+	}
+	gather(sarif, start != NULL ? start : line->text);
+	if (sarif->depth == 0 || sarif->length > MAX_DOCUMENT)
+		close_document(sarif, log);
+}
+
+static void sarif_finish(void *state, struct log *log)
+{
+	struct sarif *sarif = state;
+
+	close_document(sarif, log);
+	free(sarif->text);
+}
+
+const struct text_format sarif_format = { sizeof(struct sarif), sarif_read, sarif_finish };

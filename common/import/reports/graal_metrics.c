@@ -1,0 +1,151 @@
+#include "common/import/reports/graal_metrics.h"
+
+#include <string.h>
+
+#include "common/import/log/inclusive.h"
+
+#define OWN "_Flat"
+#define INCLUSIVE "_Accm"
+
+static const struct report_kind exact_kind = {
+	.producer = "Graal metrics",
+	.compiler = GRAAL,
+	.clock = "Graal's timers",
+};
+
+static const struct report_kind truncated_kind = {
+	.producer = "Graal metrics",
+	.compiler = GRAAL,
+	.clock = "Graal's timers",
+	.granularity_ns = 1000000,
+};
+
+/* Timers of CPU time print micro- or milliseconds; only those of elapsed time print nanoseconds. */
+static const struct unit_name {
+	const char *name;
+	unsigned figure;
+	int scale;
+} units[] = {
+	{ "ms", HAS_CPU, SCALE_MILLISECONDS },
+	{ "us", HAS_CPU, SCALE_MICROSECONDS },
+	{ "ns", HAS_ELAPSED, SCALE_NONE },
+	{ "bytes", HAS_MEMORY, SCALE_NONE },
+};
+
+static const struct unit_name *find_unit(struct slice name)
+{
+	for (size_t i = 0; i < COUNT_OF(units); i++)
+		if (slice_is(name, units[i].name))
+			return &units[i];
+	return NULL;
+}
+
+bool graal_is_measure(struct slice name)
+{
+	return slice_ends_with(name, OWN) || slice_ends_with(name, INCLUSIVE);
+}
+
+bool graal_mentions_measure(const char *text, const char *marks)
+{
+	for (; (text = strchr(text, '_')) != NULL; text++) {
+		if (!starts_with(text, OWN) && !starts_with(text, INCLUSIVE))
+			continue;
+		const char *next = text + strlen(OWN);
+
+		next += strspn(next, "\" ");
+		if (*next != '\0' && strchr(marks, *next) != NULL)
+			return true;
+	}
+	return false;
+}
+
+bool graal_is_unit(struct slice unit)
+{
+	return find_unit(unit) != NULL;
+}
+
+uint32_t graal_begin_totals(struct graal_metrics *metrics, uint64_t line)
+{
+	if (metrics->first_line == 0) {
+		metrics->first_line = line;
+		inclusive_reset(&metrics->methods);
+		inclusive_reset(&metrics->totals);
+	}
+	return TREE_ROOT;
+}
+
+uint32_t graal_begin_compilation(struct graal_metrics *metrics, struct log *log, uint64_t line,
+				 struct slice method)
+{
+	/* A virtual machine may compile more than one unit can hold. */
+	if (metrics->first_line != 0 &&
+	    metrics->methods.node_count + metrics->methods.count_count > LOG_MAX_ROWS / 2) {
+		const bool any_timers = metrics->any_timers;
+
+		graal_add_report(metrics, log, false);
+		metrics->continued = any_timers;
+	}
+	graal_begin_totals(metrics, line);
+	const uint32_t node =
+		log_row(log, &metrics->methods, TREE_ROOT, log_function(log, method), false);
+
+	tree_add(&metrics->methods, node, &(struct figures){ .calls = 1, .known = HAS_CALLS });
+	return node;
+}
+
+/*
+ * Nothing tells which timers lie inside which. So the own figures, which add up, are the ordinary
+ * rows, and the inclusive ones are asides.
+ */
+void graal_add_metric(struct graal_metrics *metrics, struct log *log, struct tree *tree,
+		      uint32_t node, const struct graal_metric *metric)
+{
+	const struct unit_name *unit = find_unit(metric->unit);
+	const int64_t value =
+		decimal_scaled(&metric->value, unit != NULL ? unit->scale : SCALE_NONE);
+	struct slice name = metric->name;
+	struct figures figures = { .missing = HAS_CALLS };
+
+	if (unit == NULL) {
+		log_count(log, tree, node, name, value);
+		return;
+	}
+	if (unit->figure == HAS_MEMORY) {
+		figures.known = HAS_MEMORY;
+		figures.memory = value;
+	} else {
+		figures.missing |= HAS_CLOCKS;
+		log_time(log, &figures, unit->figure, value);
+	}
+	metrics->any_timers |= graal_is_measure(name);
+	metrics->known |= figures.known;
+	const bool aside = !slice_drop(&name, OWN);
+
+	tree_add(tree, log_row(log, tree, node, log_timer(log, LABEL_NONE, name), aside), &figures);
+}
+
+void graal_add_report(struct graal_metrics *metrics, struct log *log, bool incomplete)
+{
+	const struct report report = { metrics->omits_short_rows ? &truncated_kind : &exact_kind,
+				       metrics->first_line, NULL, incomplete };
+	struct tree *tree = &metrics->totals;
+
+	if (metrics->first_line != 0 && metrics->any_timers) {
+		if (metrics->continued && tree->node_count > 1) {
+			log_warn(log, metrics->first_line,
+				 "the aggregated metrics repeat those of several units, and were "
+				 "left out");
+			inclusive_reset(tree);
+		}
+		inclusive_add_functions(tree, TREE_ROOT, &metrics->methods);
+		tree->nodes[TREE_ROOT].self.missing = (uint8_t)(HAS_ALL & ~metrics->known);
+		log_add_report(log, &report, tree);
+	}
+	*metrics = (struct graal_metrics){ .methods = metrics->methods, .totals = metrics->totals };
+}
+
+void graal_metrics_free(struct graal_metrics *metrics)
+{
+	tree_free(&metrics->methods);
+	tree_free(&metrics->totals);
+}

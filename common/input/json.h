@@ -1,0 +1,100 @@
+/*
+ * A streaming JSON tokenizer. The caller pulls what it expects and skips the rest:
+ *
+ *	if (json_enter(json, JSON_OBJECT))
+ *		while (json_next_key(json, &key))
+ *			if (json_is(key, "wall"))
+ *				known = json_number(json, 9, &nanoseconds);
+ *			else
+ *				json_skip(json);
+ *
+ * json_enter, json_string and json_number skip a value of another type and return false. After an
+ * error every call returns false, so loops end by themselves.
+ */
+#ifndef INPUT_JSON_H
+#define INPUT_JSON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "common/input/input.h"
+
+#define JSON_MAX_DEPTH 1024	    /* objects and arrays inside each other */
+#define JSON_MAX_STRING (16u << 20) /* bytes of one string or number, as written */
+
+struct json;
+
+enum json_type {
+	JSON_NONE, /* the end of the input, or an error */
+	JSON_OBJECT,
+	JSON_ARRAY,
+	JSON_STRING,
+	JSON_NUMBER,
+	JSON_WORD, /* true, false or null */
+};
+
+enum json_state {
+	JSON_SOUND,
+	JSON_CUT_SHORT,
+	JSON_MALFORMED,
+	JSON_PAST_LIMIT,
+};
+
+/* Unescaped and not terminated. It lasts until the next call on the tokenizer. */
+struct json_text {
+	const char *bytes;
+	size_t length;
+};
+
+/* `input` is borrowed, and read from where it stands. */
+struct json *json_open(struct input *input);
+void json_close(struct json *json);
+
+/* The type of the next value. The input may end only between values of the top level. */
+enum json_type json_peek(struct json *json);
+/* Steps into an object or an array. It must then be read until json_next_* returns false. */
+bool json_enter(struct json *json, enum json_type type);
+/* True before each value, which must be read or skipped. False after the closing bracket. */
+bool json_next_key(struct json *json, struct json_text *key);
+bool json_next_element(struct json *json);
+
+bool json_string(struct json *json, struct json_text *text);
+/* The number times ten to the power of `scale`, rounded. Also false if that does not fit. */
+bool json_number(struct json *json, int scale, int64_t *value);
+void json_skip(struct json *json);
+/* Between values of the top level: skips lines that begin as a comment or a Markdown fence does. */
+void json_skip_remarks(struct json *json);
+
+enum json_state json_state(const struct json *json);
+/* What went wrong, as a phrase; NULL while the state is sound. */
+const char *json_problem(const struct json *json);
+/* Of the next byte, or of the error. */
+uint64_t json_offset(const struct json *json);
+/* How many objects and arrays are open. */
+unsigned json_depth(const struct json *json);
+
+/*
+ * After malformed text in an array of objects, which was open at `depth`: clears the error and
+ * moves on to where json_next_element finds what looks like the next object. False if none is left.
+ */
+bool json_recover(struct json *json, unsigned depth);
+
+/*
+ * A short cut for callers that know a value's exact layout. json_raw gives the bytes at hand, for
+ * the functions of json_scan.h; json_skip_to moves past one whole value that was found there.
+ */
+const char *json_raw(const struct json *json);
+void json_skip_to(struct json *json, const char *end);
+
+static inline bool json_starts_with(struct json_text text, const char *prefix)
+{
+	return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool json_is(struct json_text text, const char *word)
+{
+	return text.length == strlen(word) && json_starts_with(text, word);
+}
+
+#endif

@@ -1,0 +1,265 @@
+#include "common/load/load.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/load/open.h"
+#include "common/trace/source_private.h"
+
+#define MAX_HELD_BYTES (16u << 20)
+#define MAX_OPEN_FILES 32
+
+struct outcome {
+	struct source *source;
+	bool foreign;
+	const struct source *merged_into; /* another file that holds this one's figures too */
+};
+
+struct loading {
+	const char *name;
+	const struct load_options *options;
+	struct open_options open;
+	struct gathering found;
+	struct map previous; /* from a file's inode to its index among the previous sources */
+	struct outcome *outcomes;
+	size_t *order; /* largest file first, so that no core is left with a long one at the end */
+};
+
+static bool is_unchanged(const struct source *source, const struct found_file *file)
+{
+	const struct stat *before = &source->status, *now = &file->status;
+
+	if (before->st_dev != now->st_dev)
+		return false;
+	if (!S_ISREG(now->st_mode)) /* a pipe cannot be read twice */
+		return true;
+	return !source->unfinished && strcmp(source->path, file->path) == 0 &&
+	       before->st_size == now->st_size &&
+	       memcmp(&before->st_ctim, &now->st_ctim, sizeof(now->st_ctim)) == 0;
+}
+
+static void load_job(void *context, unsigned worker, size_t turn)
+{
+	const struct loading *loading = context;
+	const size_t index = loading->order[turn];
+	const struct found_file *file = &loading->found.files[index];
+	struct outcome *outcome = &loading->outcomes[index];
+	const uint32_t previous = map_get(&loading->previous, file->status.st_ino);
+
+	(void)worker;
+	if (previous != MAP_MISSING &&
+	    is_unchanged(loading->options->previous->sources[previous], file))
+		outcome->source = source_retain(loading->options->previous->sources[previous]);
+	else
+		outcome->source = open_source(file, &loading->open, &outcome->foreign);
+}
+
+static char *gather_all(struct loading *loading, const char *const *paths, size_t count)
+{
+	if (loading->options->except != NULL)
+		gather_except(&loading->found, loading->options->except);
+	for (size_t i = 0; i < count; i++)
+		if (gather_path(&loading->found, paths[i]) == -1 &&
+		    !(loading->options->follow && errno == ENOENT))
+			return xasprintf("%s: %s", paths[i], strerror(errno));
+	return NULL;
+}
+
+static int compare_sizes(const void *first, const void *second, void *context)
+{
+	const struct found_file *files = context;
+	const off_t left = files[*(const size_t *)first].status.st_size;
+	const off_t right = files[*(const size_t *)second].status.st_size;
+
+	return (left < right) - (left > right);
+}
+
+static bool open_all(struct loading *loading)
+{
+	const struct load_options *options = loading->options;
+	const struct gathering *found = &loading->found;
+
+	loading->open = (struct open_options){
+		.hold = found->total_size <= MAX_HELD_BYTES,
+		.keep_open = found->count <= MAX_OPEN_FILES,
+		.verify = !options->lazy,
+		.follow = options->follow,
+	};
+	for (uint32_t i = 0; options->previous != NULL && i < options->previous->source_count; i++)
+		map_put(&loading->previous, options->previous->sources[i]->status.st_ino, i);
+	loading->outcomes = xcalloc(found->count, sizeof(*loading->outcomes));
+	loading->order = xcalloc(found->count, sizeof(*loading->order));
+	for (size_t i = 0; i < found->count; i++)
+		loading->order[i] = i;
+	qsort_r(loading->order, found->count, sizeof(*loading->order), compare_sizes, found->files);
+	return parallel_for(found->count, load_job, loading, options->progress);
+}
+
+static char *failure_line(const struct source *source)
+{
+	return xasprintf("%s: %s", source->path, source->failure);
+}
+
+/* A file that a build has only just made. */
+static bool is_awaited(const struct loading *loading, size_t index)
+{
+	const struct stat *status = &loading->found.files[index].status;
+
+	return loading->options->follow && S_ISREG(status->st_mode) && status->st_size == 0;
+}
+
+/* Every named file must be good, and a folder must hold something. */
+static char *find_error(const struct loading *loading)
+{
+	const struct source *first_bad = NULL;
+	bool any_good = false;
+
+	for (size_t i = 0; i < loading->found.count; i++) {
+		const struct outcome *outcome = &loading->outcomes[i];
+
+		if (outcome->source->failure == NULL)
+			any_good = true;
+		else if (loading->found.files[i].named && !is_awaited(loading, i))
+			return failure_line(outcome->source);
+		else if (!outcome->foreign && first_bad == NULL)
+			first_bad = outcome->source;
+	}
+	if (any_good || loading->options->follow)
+		return NULL;
+	if (first_bad != NULL)
+		return failure_line(first_bad);
+	if (loading->found.count == 0)
+		return xasprintf("%s: the folder holds no files", loading->name);
+	return xasprintf("%s: no timings in any of its %zu files", loading->name,
+			 loading->found.count);
+}
+
+static void tell_of_folder(const struct loading *loading, const struct found_folder *folder,
+			   struct trace *trace)
+{
+	size_t unrelated = folder->others;
+	bool gave_any = folder->overlaps || loading->options->follow;
+
+	for (size_t i = folder->first; i < folder->end; i++) {
+		const struct source *source = loading->outcomes[i].source;
+
+		gave_any |= source->failure == NULL;
+		if (source->failure == NULL || is_awaited(loading, i))
+			continue;
+		if (loading->outcomes[i].foreign && !ends_with(source->path, ".pt"))
+			unrelated++;
+		else
+			trace_warn(trace, "%s: skipped: %s", source->path, source->failure);
+	}
+	if (!gave_any)
+		trace_warn(trace, "%s: the folder holds no timings", folder->path);
+	else if (unrelated > 0)
+		trace_remark(trace, "%s: skipped %zu unrelated file%s", folder->path, unrelated,
+			     unrelated == 1 ? "" : "s");
+}
+
+static void tell_of_skipped(const struct loading *loading, struct trace *trace)
+{
+	const struct gathering *found = &loading->found;
+
+	for (size_t i = 0; i < found->folder_count; i++)
+		tell_of_folder(loading, &found->folders[i], trace);
+	for (size_t i = 0; i < found->unreadable.count; i++)
+		trace_warn(trace, "%s; skipped", found->unreadable.items[i]);
+	for (size_t i = 0; i < found->repeated.count; i++)
+		trace_remark(trace, "%s: given more than once, and counted once",
+			     found->repeated.items[i]);
+}
+
+static void find_merged(const struct loading *loading)
+{
+	struct map holders = { 0 };
+
+	for (uint32_t i = 0; i < loading->found.count; i++) {
+		const struct source *source = loading->outcomes[i].source;
+
+		for (size_t at = 0; source->failure == NULL && at < source->origins.count; at++)
+			map_put(&holders, source->origins.stamps[at], i);
+	}
+	for (uint32_t i = 0; i < loading->found.count; i++) {
+		const uint32_t holder =
+			map_get(&holders, origin_stamp(&loading->found.files[i].status));
+
+		if (holder != MAP_MISSING && holder != i)
+			loading->outcomes[i].merged_into = loading->outcomes[holder].source;
+	}
+	map_free(&holders);
+}
+
+/* What the user names is read as asked; what a folder holds twice counts once. */
+static bool is_counted(const struct loading *loading, size_t index)
+{
+	const struct outcome *outcome = &loading->outcomes[index];
+
+	return outcome->source->failure == NULL &&
+	       (outcome->merged_into == NULL || loading->found.files[index].named);
+}
+
+static void tell_of_merged(const struct loading *loading, struct trace *trace)
+{
+	const struct source *holder = NULL;
+	size_t skipped = 0;
+
+	for (size_t i = 0; i < loading->found.count; i++) {
+		const struct outcome *outcome = &loading->outcomes[i];
+
+		if (outcome->merged_into == NULL)
+			continue;
+		if (is_counted(loading, i)) {
+			trace_warn(trace, "%s: counted twice, as %s holds it too",
+				   outcome->source->path, outcome->merged_into->path);
+		} else {
+			holder = outcome->merged_into;
+			skipped++;
+		}
+	}
+	if (holder != NULL)
+		trace_remark(trace, "%s: skipped %zu file%s already merged", holder->path, skipped,
+			     skipped == 1 ? "" : "s");
+}
+
+static struct trace *make_trace(const struct loading *loading)
+{
+	struct source **sources = xcalloc(loading->found.count, sizeof(*sources));
+	size_t count = 0;
+
+	find_merged(loading);
+	for (size_t i = 0; i < loading->found.count; i++)
+		if (is_counted(loading, i))
+			sources[count++] = source_retain(loading->outcomes[i].source);
+
+	struct trace *trace = trace_from_sources(loading->name, sources, count);
+
+	tell_of_skipped(loading, trace);
+	tell_of_merged(loading, trace);
+	free(sources);
+	return trace;
+}
+
+struct trace *load_trace(const char *const *paths, size_t count, const struct load_options *options,
+			 char **error)
+{
+	static const struct load_options defaults = { 0 };
+	struct loading loading = {
+		.name = strcmp(paths[0], "-") == 0 ? STANDARD_INPUT_NAME : paths[0],
+		.options = options != NULL ? options : &defaults,
+	};
+	struct trace *trace = NULL;
+
+	*error = gather_all(&loading, paths, count);
+	if (*error == NULL && open_all(&loading) && (*error = find_error(&loading)) == NULL)
+		trace = make_trace(&loading);
+	for (size_t i = 0; loading.outcomes != NULL && i < loading.found.count; i++)
+		source_release(loading.outcomes[i].source);
+	free(loading.outcomes);
+	free(loading.order);
+	map_free(&loading.previous);
+	gather_free(&loading.found);
+	return trace;
+}

@@ -1,0 +1,74 @@
+#include "common/names/demangle.h"
+
+#include <libiberty/demangle.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/strings.h"
+
+/*
+ * libiberty refuses symbols over 1,024 bytes unless told otherwise, as it keeps about 100 bytes
+ * on the stack for each of theirs. This many still fit a thread's stack.
+ */
+#define MAX_SYMBOL 16384
+/* Substitutions let a short symbol stand for gigabytes. */
+#define MAX_DEMANGLED (256 * 1024)
+
+struct output {
+	char *text;
+	size_t length, capacity;
+	jmp_buf too_long;
+};
+
+static void append(const char *part, size_t length, void *context)
+{
+	struct output *output = context;
+
+	/* The callback forms allocate nothing, so they can be left by a jump. */
+	if (output->length + length > MAX_DEMANGLED)
+		longjmp(output->too_long, 1);
+	RESERVE(output->text, output->capacity, output->length + length + 1);
+	memcpy(output->text + output->length, part, length);
+	output->length += length;
+	output->text[output->length] = '\0';
+}
+
+/* Rust first, since its older symbols are valid C++ too. */
+static bool run_demanglers(const char *symbol, int options, struct output *output)
+{
+	if (setjmp(output->too_long) != 0)
+		return false;
+	if (rust_demangle_callback(symbol, options, append, output))
+		return true;
+	output->length = 0;
+	return cplus_demangle_v3_callback(symbol, options | DMGL_NO_RECURSE_LIMIT, append, output);
+}
+
+/* gfortran spells a module's procedure __MODULE_MOD_NAME. */
+static char *demangle_fortran(const char *symbol)
+{
+	const char *mark = strstr(symbol, "_MOD_");
+
+	if (mark == NULL || mark <= symbol + 2)
+		return NULL;
+	return xasprintf("%.*s::%s", (int)(mark - symbol - 2), symbol + 2, mark + strlen("_MOD_"));
+}
+
+char *demangle(const char *symbol, bool parameters)
+{
+	if (symbol[0] != '_' || strnlen(symbol, MAX_SYMBOL + 1) > MAX_SYMBOL)
+		return NULL;
+	if (starts_with(symbol, "__Z")) /* as on macOS */
+		symbol++;
+	else if (symbol[1] == '_')
+		return demangle_fortran(symbol);
+
+	struct output output = { 0 };
+
+	if (run_demanglers(symbol, DMGL_ANSI | (parameters ? DMGL_PARAMS : 0), &output) &&
+	    output.length > 0)
+		return output.text;
+	free(output.text);
+	return NULL;
+}

@@ -1,0 +1,65 @@
+/*
+ * Names, interned once for the whole program: equal labels have equal ids in every trace.
+ * Safe on any thread. Ids depend on the order of loading, so nothing may be sorted by them.
+ * The strings are raw bytes from files, and live as long as the program.
+ */
+#ifndef NAMES_LABEL_H
+#define NAMES_LABEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/format/layout.h"
+
+typedef uint32_t label_id;
+
+#define LABEL_NONE 0
+
+enum label_kind {
+	LABEL_TIMER = PT_TIMER,
+	LABEL_COUNTER = PT_COUNTER,
+	LABEL_FUNCTION = PT_FUNCTION,
+	LABEL_HEADER = PT_HEADER,
+	LABEL_TEMPLATE = PT_TEMPLATE,
+	LABEL_UNIT = PT_KIND_COUNT,
+	LABEL_FILE,	 /* that units were read from */
+	LABEL_GROUP,	 /* of timers */
+	LABEL_REMAINDER, /* a row in brackets, for time outside every label of some kind */
+};
+
+/* `name` need not be terminated; it is cut at a NUL and at PT_MAX_STRING bytes. */
+label_id label_intern(enum label_kind kind, label_id group, const char *name, size_t length);
+label_id label_get(enum label_kind kind, const char *name);
+/* `group` may be NULL or empty. */
+label_id label_timer(const char *group, const char *name);
+
+enum label_kind label_kind(label_id label);
+
+static inline bool label_kind_is_subject(enum label_kind kind)
+{
+	return kind == LABEL_FUNCTION || kind == LABEL_HEADER || kind == LABEL_TEMPLATE;
+}
+
+bool label_is_subject(label_id label);
+/* As recorded: for a function, its symbol where there is one. */
+const char *label_name(label_id label);
+/* A timer's LABEL_GROUP, or LABEL_NONE. */
+label_id label_group(label_id label);
+
+/* Demangled on first use. The very pointer of label_name where there is nothing to demangle. */
+const char *label_display(label_id label);
+/* Orders by displayed name, then symbol, then group. */
+int label_compare(label_id left, label_id right);
+/* A fixed order that needs no demangling, for breaking ties. */
+int label_compare_raw(label_id left, label_id right);
+/*
+ * Would a user who types `text` mean this label? It may be the symbol, the displayed name with or
+ * without parameters, GROUP/NAME for a timer, or the last components of a unit's or header's path.
+ */
+bool label_answers_to(label_id label, const char *text);
+
+/* Frees every label, for fuzzers. No id or string may be used again, and no thread may run. */
+void label_forget_all(void);
+
+#endif

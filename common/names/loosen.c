@@ -1,0 +1,195 @@
+#include "common/names/loosen.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/strings.h"
+#include "common/names/demangle.h"
+
+#define DIGITS "0123456789"
+#define ALPHANUMERIC DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define GCC_RANDOM_LENGTH 6 /* of the ccXXXXXX in its temporary files */
+
+/* Takes over `name`. */
+static label_id respelled(label_id label, char *name)
+{
+	const label_id result =
+		label_intern(label_kind(label), label_group(label), name, strlen(name));
+
+	free(name);
+	return result;
+}
+
+static void erase(char *start, const char *end)
+{
+	memmove(start, end, strlen(end) + 1);
+}
+
+static bool is_clone_word(const char *word, size_t length)
+{
+	static const char *const words[] = { "llvm",	   "constprop", "isra",
+					     "part",	   "cold",	"lto_priv",
+					     "localalias", "__uniq",	"specialized" };
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (strlen(words[i]) == length && memcmp(words[i], word, length) == 0)
+			return true;
+	return length > 0 && strspn(word, DIGITS) >= length;
+}
+
+label_id spelling_without_clone(label_id label)
+{
+	const char *name = label_name(label);
+	const char *demangled_suffix = strstr(name, " [clone .");
+	const size_t whole = strlen(name);
+	size_t length = demangled_suffix ? (size_t)(demangled_suffix - name) : whole;
+	const char *dot;
+
+	while ((dot = memrchr(name, '.', length)) && dot != name &&
+	       is_clone_word(dot + 1, length - (size_t)(dot + 1 - name)))
+		length = (size_t)(dot - name);
+	return length == whole ? label : respelled(label, xstrndup(name, length));
+}
+
+/* The file's name in Clang's "(lambda at FILE:LINE:COLUMN)", up to its first colon. */
+struct place {
+	char *file, *position, *end;
+};
+
+static char *skip_position(char *text)
+{
+	for (int part = 0; part < 2; part++) {
+		const size_t digits = *text == ':' ? strspn(text + 1, DIGITS) : 0;
+
+		if (digits == 0)
+			return NULL;
+		text += 1 + digits;
+	}
+	return *text == ')' ? text : NULL;
+}
+
+static bool find_place(char *text, struct place *place)
+{
+	char *at = strstr(text, " at ");
+
+	if (!at)
+		return false;
+	place->file = at + strlen(" at ");
+	for (char *colon = strchr(place->file, ':'); colon; colon = strchr(colon + 1, ':')) {
+		place->position = colon;
+		place->end = skip_position(colon);
+		if (place->end)
+			return true;
+	}
+	return false;
+}
+
+label_id spelling_without_folders(label_id label)
+{
+	struct place place;
+
+	if (!strstr(label_name(label), " at "))
+		return label;
+
+	char *name = xstrdup(label_name(label));
+
+	for (char *rest = name; find_place(rest, &place); rest = place.file) {
+		const char *slash = memrchr(place.file, '/', (size_t)(place.position - place.file));
+
+		if (slash)
+			erase(place.file, slash + 1);
+	}
+	return respelled(label, name);
+}
+
+/* Erases the digits after each `mark`, and with them its last `also` characters. */
+static void erase_numbers(char *name, const char *mark, size_t also)
+{
+	for (char *rest = name; (rest = strstr(rest, mark));) {
+		char *number = rest + strlen(mark);
+		const size_t digits = strspn(number, DIGITS);
+
+		if (digits > 0)
+			erase(number - also, number + digits);
+		rest = digits > 0 ? number - also : number;
+	}
+}
+
+/* Spares a million ordinary symbols their demangling. Ul and Ut begin unnamed types. */
+static bool may_be_numbered(const char *name)
+{
+	static const char *const signs[] = { "Ul", "Ut", "$_", "#", "'lambda", " at " };
+
+	for (size_t i = 0; i < COUNT_OF(signs); i++)
+		if (strstr(name, signs[i]))
+			return true;
+	return false;
+}
+
+label_id spelling_without_numbering(label_id label)
+{
+	struct place place;
+
+	if (!may_be_numbered(label_name(label)))
+		return label;
+
+	char *name = xstrdup(label_display(spelling_without_folders(label)));
+
+	erase_numbers(name, "#", 1);
+	erase_numbers(name, "$_", 0);
+	erase_numbers(name, "'lambda", 0);
+	for (char *rest = name; find_place(rest, &place); rest = place.position)
+		erase(place.position, place.end);
+	if (strcmp(name, label_display(label)) != 0)
+		return respelled(label, name);
+	free(name);
+	return label;
+}
+
+label_id spelling_without_parameters(label_id label)
+{
+	char *name = demangle(label_name(label), false);
+
+	return name ? respelled(label, name) : label;
+}
+
+label_id spelling_without_partition(label_id label)
+{
+	const char *path = label_name(label);
+	const char *slash = strrchr(path, '/');
+	const char *file = slash ? slash + 1 : path;
+	const char *ending = file + strspn(file, ALPHANUMERIC);
+	const bool partition = strstr(file, ".ltrans") != NULL;
+	const bool temporary = starts_with(file, "cc") && ending - file == 2 + GCC_RANDOM_LENGTH &&
+			       (partition || starts_with(ending, ".wpa") ||
+				strcmp(ending, ".res") == 0 || ends_with(ending, ".o"));
+
+	if (!partition && !temporary)
+		return label;
+
+	char *name = temporary ? xasprintf("cc*%s", ending) : xstrdup(path);
+
+	erase_numbers(name, ".ltrans", 0);
+	return respelled(label, name);
+}
+
+label_id spelling_without_program(label_id label)
+{
+	if (strstr(label_name(label), ".ltrans"))
+		return label_get(LABEL_UNIT, "*.ltrans");
+	return ends_with(label_name(label), ".wpa") ? label_get(LABEL_UNIT, "*.wpa") : label;
+}
+
+label_id spelling_without_namespace(label_id label)
+{
+	char *name = xstrdup(label_name(label));
+
+	for (char *rest = name; (rest = strstr(rest, "llvm::"));)
+		erase(rest, rest + strlen("llvm::"));
+	return respelled(label, name);
+}
+
+label_id spelling_without_group(label_id label)
+{
+	return label_timer(NULL, label_name(label));
+}

@@ -1,0 +1,255 @@
+/*
+ * Functions are put in bins by the logarithm of their size, so that a thousand tiny ones weigh no
+ * more than a few large ones. The exponent is the median slope between the bins' mean logarithms
+ * (Theil and Sen's estimator), which one odd function does not tilt.
+ */
+#include "common/query/growth.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/base/median.h"
+#include "common/query/growth_samples.h"
+
+#define BINS_PER_DOUBLING 4
+#define BIN_COUNT (32 * BINS_PER_DOUBLING)
+#define MIN_BINS 3
+#define LOG_STEPS 65536.0 /* sums are integers, so that the order of units does not matter */
+
+/* An outlier is this many times its fitted cost, and that many deviations off, and no trifle. */
+#define OUTLIER_EXCESS 3.0
+#define OUTLIER_DEVIATIONS 3.0
+#define OUTLIER_SHARE 0.01
+#define DEVIATION_PER_MEDIAN 1.4826
+
+struct bin {
+	int64_t count, log_size, log_amount;
+};
+
+struct histogram {
+	label_id timer;
+	int64_t smallest, largest;
+	struct bin bins[BIN_COUNT];
+};
+
+struct growth_fits {
+	struct histogram *histograms;
+	size_t count, capacity;
+	struct map indexes; /* by timer */
+};
+
+struct point_list {
+	struct growth_point *points;
+	size_t count, capacity;
+};
+
+static void histogram_widen(struct histogram *histogram, int64_t smallest, int64_t largest)
+{
+	if (histogram->smallest == 0 || smallest < histogram->smallest)
+		histogram->smallest = smallest;
+	if (largest > histogram->largest)
+		histogram->largest = largest;
+}
+
+static void bin_add(struct bin *sum, struct bin more)
+{
+	sum->count += more.count;
+	sum->log_size += more.log_size;
+	sum->log_amount += more.log_amount;
+}
+
+static void histogram_add(struct histogram *histogram, const struct growth_point *point)
+{
+	const double log_size = log2((double)point->size);
+	const size_t bin = (size_t)(log_size * BINS_PER_DOUBLING);
+
+	bin_add(&histogram->bins[bin < BIN_COUNT ? bin : BIN_COUNT - 1],
+		(struct bin){ 1, (int64_t)(log_size * LOG_STEPS),
+			      (int64_t)(log2((double)point->amount) * LOG_STEPS) });
+	histogram_widen(histogram, point->size, point->size);
+}
+
+static struct growth_fit histogram_fit(const struct histogram *histogram)
+{
+	double x[BIN_COUNT], y[BIN_COUNT];
+	struct growth_fit fit = { 0 };
+	size_t count = 0, slope_count = 0;
+
+	for (const struct bin *bin = histogram->bins; bin < histogram->bins + BIN_COUNT; bin++) {
+		if (bin->count == 0)
+			continue;
+		x[count] = (double)bin->log_size / LOG_STEPS / (double)bin->count;
+		y[count++] = (double)bin->log_amount / LOG_STEPS / (double)bin->count;
+		fit.point_count += (size_t)bin->count;
+	}
+	if (fit.point_count < GROWTH_MIN_POINTS || count < MIN_BINS ||
+	    histogram->largest / GROWTH_MIN_SPAN < histogram->smallest)
+		return fit;
+
+	double *slopes = xcalloc(count * count / 2, sizeof(*slopes));
+
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < i; j++)
+			slopes[slope_count++] = (y[i] - y[j]) / (x[i] - x[j]);
+	fit.exponent = median(slopes, slope_count);
+	free(slopes);
+	for (size_t i = 0; i < count; i++)
+		y[i] -= fit.exponent * x[i];
+	fit.factor = exp2(median(y, count));
+	fit.found = isnormal(fit.factor);
+	return fit;
+}
+
+static double loss_of(const struct growth_point *point)
+{
+	return (double)point->amount * (1 - 1 / point->excess);
+}
+
+static void mark_outliers(struct growth *growth)
+{
+	double *distances = xcalloc(growth->point_count, sizeof(*distances));
+	double total = 0;
+
+	for (size_t i = 0; i < growth->point_count; i++) {
+		struct growth_point *point = &growth->points[i];
+
+		point->excess =
+			(double)point->amount /
+			(growth->fit.factor * pow((double)point->size, growth->fit.exponent));
+		distances[i] = fabs(log(point->excess));
+		total += (double)point->amount;
+	}
+
+	const double deviation = DEVIATION_PER_MEDIAN * median(distances, growth->point_count);
+	const double least_excess = fmax(OUTLIER_EXCESS, exp(OUTLIER_DEVIATIONS * deviation));
+
+	for (size_t i = 0; i < growth->point_count; i++) {
+		struct growth_point *point = &growth->points[i];
+
+		point->outlier =
+			point->excess >= least_excess && loss_of(point) >= OUTLIER_SHARE * total;
+		growth->outlier_count += point->outlier;
+	}
+	free(distances);
+}
+
+static int compare_points(const void *first, const void *second)
+{
+	const struct growth_point *left = first, *right = second;
+
+	if (left->outlier != right->outlier)
+		return right->outlier - left->outlier;
+	if (left->outlier && loss_of(left) != loss_of(right))
+		return loss_of(left) > loss_of(right) ? -1 : 1;
+	if (left->amount != right->amount)
+		return left->amount > right->amount ? -1 : 1;
+	return label_compare_raw(left->function, right->function);
+}
+
+static void take_point(void *context, unsigned worker, label_id timer,
+		       const struct growth_point *point)
+{
+	struct point_list *list = (struct point_list *)context + worker;
+
+	(void)timer;
+	RESERVE(list->points, list->capacity, list->count + 1);
+	list->points[list->count++] = *point;
+}
+
+struct growth *growth_of_timer(struct trace *trace, const struct scope *scope, label_id timer,
+			       enum metric metric, const struct progress *progress)
+{
+	struct point_list lists[PARALLEL_MAX_WORKERS] = { 0 };
+	const bool finished = growth_sample(
+		trace, &(struct sampling){ scope, timer, metric, take_point, lists }, progress);
+	struct histogram histogram = { 0 };
+
+	for (size_t worker = 1; worker < PARALLEL_MAX_WORKERS; worker++) {
+		for (size_t i = 0; i < lists[worker].count; i++)
+			take_point(lists, 0, timer, &lists[worker].points[i]);
+		free(lists[worker].points);
+	}
+	if (!finished) {
+		free(lists[0].points);
+		return NULL;
+	}
+	for (size_t i = 0; i < lists[0].count; i++)
+		histogram_add(&histogram, &lists[0].points[i]);
+
+	struct growth *growth = xmalloc(sizeof(*growth));
+
+	*growth = (struct growth){ histogram_fit(&histogram), lists[0].points, lists[0].count, 0 };
+	if (growth->fit.found)
+		mark_outliers(growth);
+	if (growth->points != NULL)
+		qsort(growth->points, growth->point_count, sizeof(*growth->points), compare_points);
+	return growth;
+}
+
+void growth_free(struct growth *growth)
+{
+	if (growth != NULL)
+		free(growth->points);
+	free(growth);
+}
+
+static struct histogram *histogram_of(struct growth_fits *fits, label_id timer)
+{
+	const uint32_t index = map_get_or_put(&fits->indexes, timer, (uint32_t)fits->count);
+
+	if (index == fits->count) {
+		RESERVE(fits->histograms, fits->capacity, fits->count + 1);
+		fits->histograms[fits->count++] = (struct histogram){ .timer = timer };
+	}
+	return &fits->histograms[index];
+}
+
+static void take_into_histogram(void *context, unsigned worker, label_id timer,
+				const struct growth_point *point)
+{
+	histogram_add(histogram_of((struct growth_fits *)context + worker, timer), point);
+}
+
+static void release_histograms(struct growth_fits *fits)
+{
+	free(fits->histograms);
+	map_free(&fits->indexes);
+}
+
+struct growth_fits *growth_of_all(struct trace *trace, const struct scope *scope,
+				  enum metric metric, const struct progress *progress)
+{
+	struct growth_fits parts[PARALLEL_MAX_WORKERS] = { 0 };
+	const bool finished = growth_sample(
+		trace, &(struct sampling){ scope, LABEL_NONE, metric, take_into_histogram, parts },
+		progress);
+	struct growth_fits *fits = finished ? xcalloc(1, sizeof(*fits)) : NULL;
+
+	for (struct growth_fits *part = parts; part < parts + PARALLEL_MAX_WORKERS; part++) {
+		for (size_t i = 0; finished && i < part->count; i++) {
+			const struct histogram *from = &part->histograms[i];
+			struct histogram *to = histogram_of(fits, from->timer);
+
+			histogram_widen(to, from->smallest, from->largest);
+			for (size_t bin = 0; bin < BIN_COUNT; bin++)
+				bin_add(&to->bins[bin], from->bins[bin]);
+		}
+		release_histograms(part);
+	}
+	return fits;
+}
+
+struct growth_fit growth_fits_get(const struct growth_fits *fits, label_id timer)
+{
+	const uint32_t index = map_get(&fits->indexes, timer);
+
+	return index != MAP_MISSING ? histogram_fit(&fits->histograms[index])
+				    : (struct growth_fit){ 0 };
+}
+
+void growth_fits_free(struct growth_fits *fits)
+{
+	if (fits != NULL)
+		release_histograms(fits);
+	free(fits);
+}

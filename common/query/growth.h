@@ -1,0 +1,50 @@
+/*
+ * How a timer's time grows with the size of the function: time = factor * size ^ exponent. An
+ * exponent near 2 is a quadratic pass. Size is the counter PT_COUNTER_SIZE of each function.
+ */
+#ifndef QUERY_GROWTH_H
+#define QUERY_GROWTH_H
+
+#include "common/query/query.h"
+#include "common/query/table.h"
+
+/* A fit needs this many functions, the largest this many times the size of the smallest. */
+#define GROWTH_MIN_POINTS 8
+#define GROWTH_MIN_SPAN 4
+
+struct growth_fit {
+	bool found;		 /* else there are too few points, or their sizes are too alike */
+	double exponent, factor; /* factor is in the unit of the metric */
+	size_t point_count;
+};
+
+/* One function in one unit and run. */
+struct growth_point {
+	label_id function, unit;
+	int64_t size, amount; /* both above 0 */
+	double excess;	      /* amount over the fitted amount; 0 without a fit */
+	bool outlier;	      /* far costlier than its size explains */
+};
+
+struct growth {
+	struct growth_fit fit;
+	/* Outliers first, those that lose the most time foremost; then by falling amount. */
+	struct growth_point *points;
+	size_t point_count, outlier_count;
+};
+
+/*
+ * The timer's total in each function, which is the innermost on the path. Of `scope`, which may be
+ * NULL, only the terms about units and files apply. NULL if cancelled.
+ */
+struct growth *growth_of_timer(struct trace *trace, const struct scope *scope, label_id timer,
+			       enum metric metric, const struct progress *progress);
+void growth_free(struct growth *growth);
+
+/* The fits of all timers in one pass, equal to those of growth_of_timer. NULL if cancelled. */
+struct growth_fits *growth_of_all(struct trace *trace, const struct scope *scope,
+				  enum metric metric, const struct progress *progress);
+struct growth_fit growth_fits_get(const struct growth_fits *fits, label_id timer);
+void growth_fits_free(struct growth_fits *fits);
+
+#endif

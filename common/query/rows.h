@@ -1,0 +1,42 @@
+/* The answer to a query, in no particular order except that parents come before children. */
+#ifndef QUERY_ROWS_H
+#define QUERY_ROWS_H
+
+#include "common/names/label.h"
+
+#define ROW_NONE UINT32_MAX
+
+struct rows;
+
+/* What a row is, in any trace: it serves to find the row again. */
+struct row_key {
+	label_id label;
+	uint32_t parent; /* ROW_NONE at the top, and in every row of a query that is not nested */
+	bool aside; /* in a branch that overlaps the rest: it enters no ordinary row or total */
+};
+
+struct row {
+	struct row_key key;
+	struct figures total, self; /* the calls are the same in both */
+};
+
+void rows_free(struct rows *rows);
+
+uint32_t rows_count(const struct rows *rows);
+const struct row *rows_at(const struct rows *rows, uint32_t index);
+/* ROW_NONE if there is no such row. */
+uint32_t rows_find(const struct rows *rows, struct row_key key);
+
+/* All that the scope kept: the self figures of the rows that are no asides add up to it. */
+const struct figures *rows_total(const struct rows *rows);
+/* Did the scope keep any path at all? */
+bool rows_matched(const struct rows *rows);
+
+/* The counters that any row has, in the order of their names. */
+size_t rows_counter_count(const struct rows *rows);
+label_id rows_counter(const struct rows *rows, size_t index);
+/* False if the row never had this counter. ROW_NONE asks for the total. */
+bool rows_counter_value(const struct rows *rows, uint32_t row, label_id counter, bool self,
+			int64_t *value);
+
+#endif

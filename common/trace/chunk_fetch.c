@@ -1,0 +1,83 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/format/crc.h"
+#include "common/trace/source_private.h"
+
+/* A build can have more files than a process may hold open. */
+static int descriptor(struct fetch *fetch)
+{
+	struct source *source = fetch->source;
+
+	if (source->file.fd != -1)
+		return source->file.fd;
+	if (!fetch->opened) {
+		fetch->opened = true;
+		fetch->fd = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+		if (fetch->fd == -1)
+			source_warn(source, "cannot be read again: %s", strerror(errno));
+	}
+	return fetch->fd;
+}
+
+static bool has_changed(const struct source *source, int fd)
+{
+	struct stat now;
+
+	return fstat(fd, &now) == 0 && S_ISREG(source->status.st_mode) &&
+	       memcmp(&now.st_mtim, &source->status.st_mtim, sizeof(now.st_mtim)) != 0;
+}
+
+static const uint8_t *stored_bytes(struct fetch *fetch, const struct stored_chunk *chunk)
+{
+	const struct pt_chunk *header = &chunk->header;
+	const uint64_t offset = header->offset + PT_CHUNK_HEADER_SIZE;
+	struct source *source = fetch->source;
+	struct pt_scratch *scratch = fetch->scratch;
+	const uint8_t *held = pt_file_held(&source->file, offset, header->length);
+
+	if (chunk->copy != NULL)
+		return chunk->copy;
+	if (held != NULL) /* checked as it was loaded, or made here */
+		return held;
+
+	const int fd = descriptor(fetch);
+
+	if (fd == -1)
+		return NULL;
+	RESERVE(scratch->stored, scratch->stored_capacity, (size_t)header->length + 1);
+	if (file_read_at(fd, scratch->stored, header->length, offset) == header->length &&
+	    pt_crc(scratch->stored, header->length) == header->crc)
+		return scratch->stored;
+	if (has_changed(source, fd))
+		source_warn(source, "has changed since it was opened: load it again");
+	else
+		source_warn(source, "byte %" PRIu64 ": a chunk is damaged, and was left out",
+			    header->offset);
+	return NULL;
+}
+
+struct pt_cursor fetch_payload(struct fetch *fetch, const struct stored_chunk *chunk)
+{
+	const uint8_t *stored = stored_bytes(fetch, chunk);
+
+	if (stored == NULL)
+		return (struct pt_cursor){ .failed = true };
+
+	const struct pt_cursor payload = pt_unpack(fetch->scratch, &chunk->header, stored);
+
+	if (payload.failed)
+		source_warn_malformed(fetch->source, &chunk->header);
+	return payload;
+}
+
+void fetch_end(struct fetch *fetch)
+{
+	if (fetch->opened && fetch->fd != -1)
+		close(fetch->fd);
+	fetch->opened = false;
+}

@@ -1,0 +1,373 @@
+#include "common/trace/pt_read.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/format/bytes.h"
+#include "common/trace/id_table.h"
+#include "common/trace/meta.h"
+
+#define SUBJECT_KINDS (1u << PT_FUNCTION | 1u << PT_HEADER | 1u << PT_TEMPLATE)
+/* Each unit gets a copy of its stream's metadata, which a small file could multiply without end. */
+#define MAX_INHERITED_BYTES (UINT64_C(256) << 20)
+
+struct reader {
+	struct source *source;
+	struct stream *stream;
+	struct pt_walk walk;
+	struct pt_scratch scratch;
+	bool damaged;
+	struct pt_unit_end *ends; /* by the unit's index in the source */
+	size_t end_capacity;
+	struct strings losses;
+	uint64_t *loss_counts;
+	size_t loss_capacity;
+	struct map loss_indexes; /* by the hash of the text */
+};
+
+static char *copy_string(struct pt_string string)
+{
+	return xstrndup(string.bytes, string.length);
+}
+
+static label_id intern(enum label_kind kind, struct pt_string name)
+{
+	return label_intern(kind, LABEL_NONE, name.bytes, name.length);
+}
+
+static void begin_stream(struct reader *reader, uint64_t offset)
+{
+	struct source *source = reader->source;
+
+	if (reader->stream != NULL && !reader->stream->closed && !reader->damaged)
+		source_warn(source, "byte %" PRIu64 ": a recording breaks off, and another begins",
+			    offset);
+	reader->stream = xcalloc(1, sizeof(*reader->stream));
+	reader->stream->offset = offset;
+	reader->stream->names = names_new();
+	RESERVE(source->streams, source->stream_capacity, source->stream_count + 1);
+	source->streams[source->stream_count++] = reader->stream;
+}
+
+/* The index of the current chunk's unit, which begins here if it is new. */
+static size_t owner_index(struct reader *reader)
+{
+	struct source *source = reader->source;
+	const struct pt_chunk *chunk = &reader->walk.chunk;
+	const uint32_t index =
+		map_get_or_put(&reader->stream->units, chunk->owner, (uint32_t)source->unit_count);
+
+	if (index == source->unit_count) {
+		const bool named = chunk->tag == PT_TAG_UNIT;
+
+		if (!named)
+			source_warn(source, "byte %" PRIu64 ": a unit has lost its name",
+				    chunk->offset);
+		source_new_unit(source, reader->stream,
+				named ? LABEL_NONE : label_get(LABEL_UNIT, "[name lost]"));
+		RESERVE(reader->ends, reader->end_capacity, source->unit_count);
+	}
+	return index;
+}
+
+static struct stored_unit *owner(struct reader *reader)
+{
+	const size_t index = owner_index(reader);
+
+	return reader->source->units[index];
+}
+
+static void read_meta(struct reader *reader, struct pt_cursor *payload)
+{
+	struct strings *meta =
+		reader->walk.chunk.owner == 0 ? &reader->stream->meta : &owner(reader)->unit.meta;
+
+	while (pt_more(payload) && !payload->failed) {
+		char *key = copy_string(pt_get_string(payload));
+		char *value = copy_string(pt_get_string(payload));
+
+		if (meta->count / 2 == PT_MAX_META && meta_get(meta, key) == NULL)
+			payload->failed = true;
+		if (!payload->failed)
+			meta_set(meta, key, value);
+		free(key);
+		free(value);
+	}
+}
+
+static void read_unit(struct reader *reader, struct pt_cursor *payload)
+{
+	uint32_t run;
+	const struct pt_string name = pt_get_unit(payload, &run);
+
+	if (!payload->failed) {
+		struct unit *unit = &owner(reader)->unit;
+
+		unit->name = intern(LABEL_UNIT, name);
+		unit->run = run;
+	}
+}
+
+static void read_unit_end(struct reader *reader, struct pt_cursor *payload)
+{
+	struct pt_unit_end end;
+
+	pt_get_unit_end(payload, &end);
+	if (!payload->failed) {
+		const size_t index = owner_index(reader);
+
+		reader->ends[index] = end;
+		reader->source->units[index]->unit.finished = true;
+		reader->source->units[index]->unit.whole = end.whole;
+	}
+}
+
+static void read_loss(struct reader *reader, struct pt_cursor *payload)
+{
+	const uint64_t count = pt_get_varint(payload);
+	const struct pt_string text = pt_get_string(payload);
+
+	if (payload->failed)
+		return;
+
+	const uint32_t index =
+		map_get_or_put(&reader->loss_indexes, hash_bytes(text.bytes, text.length, 0),
+			       (uint32_t)reader->losses.count);
+
+	if (index == reader->losses.count) {
+		strings_take(&reader->losses, copy_string(text));
+		RESERVE(reader->loss_counts, reader->loss_capacity, reader->losses.count);
+		reader->loss_counts[index] = 0;
+	}
+	if (__builtin_add_overflow(reader->loss_counts[index], count, &reader->loss_counts[index]))
+		reader->loss_counts[index] = UINT64_MAX;
+}
+
+static void read_open(struct reader *reader, struct pt_cursor *payload)
+{
+	const int64_t for_ns = pt_unzigzag(pt_get_varint(payload));
+	const struct pt_string function = pt_get_string(payload);
+
+	if (payload->failed)
+		return;
+
+	struct open_work *open = stored_unit_add_open(owner(reader));
+
+	open->for_ns = for_ns < 0 ? -1 : for_ns;
+	open->function = function.length > 0 ? intern(LABEL_FUNCTION, function) : LABEL_NONE;
+	while (pt_more(payload) && open->timers.count < PT_MAX_DEPTH)
+		strings_take(&open->timers, copy_string(pt_get_string(payload)));
+}
+
+static void read_timers(struct reader *reader, struct pt_cursor *payload)
+{
+	payload->failed =
+		!names_read_timers(reader->stream->names, *payload, &reader->source->kinds);
+}
+
+static void read_origins(struct reader *reader, struct pt_cursor *payload)
+{
+	while (pt_more(payload))
+		origins_add(&reader->source->origins, pt_get_varint(payload));
+}
+
+static void read_stream_end(struct reader *reader, struct pt_cursor *payload)
+{
+	(void)payload;
+	reader->stream->closed = true;
+}
+
+static void read_now(struct reader *reader, void (*read)(struct reader *, struct pt_cursor *))
+{
+	const uint8_t *stored = pt_walk_payload(&reader->walk);
+
+	if (stored == NULL) {
+		reader->damaged = true;
+		return;
+	}
+
+	struct pt_cursor payload = pt_unpack(&reader->scratch, &reader->walk.chunk, stored);
+
+	if (!payload.failed)
+		read(reader, &payload);
+	if (payload.failed)
+		source_warn_malformed(reader->source, &reader->walk.chunk);
+}
+
+static void defer_tree(struct reader *reader, enum pt_detail detail)
+{
+	const uint8_t *copy = NULL;
+
+	/* The first screen needs these, and the file is open now. */
+	if (detail == PT_TIMERS_ONLY && reader->walk.file->bytes == NULL &&
+	    (copy = pt_walk_payload(&reader->walk)) == NULL)
+		reader->damaged = true;
+	else
+		chunk_list_add(&owner(reader)->trees[detail], &reader->walk.chunk, copy);
+}
+
+static bool read_known_chunk(struct reader *reader)
+{
+	const struct pt_chunk *chunk = &reader->walk.chunk;
+	static void (*const readers[UINT8_MAX + 1])(struct reader *, struct pt_cursor *) = {
+		[PT_TAG_META] = read_meta,	   [PT_TAG_ORIGINS] = read_origins,
+		[PT_TAG_TIMERS] = read_timers,	   [PT_TAG_UNIT] = read_unit,
+		[PT_TAG_UNIT_END] = read_unit_end, [PT_TAG_LOSS] = read_loss,
+		[PT_TAG_OPEN] = read_open,	   [PT_TAG_STREAM_END] = read_stream_end,
+	};
+
+	if (chunk->flags & ~(PT_FLAG_REQUIRED | PT_FLAG_ZSTD))
+		return false;
+	if (readers[chunk->tag] != NULL) {
+		read_now(reader, readers[chunk->tag]);
+	} else if (chunk->tag == PT_TAG_SUBJECTS) {
+		reader->source->kinds |= chunk->owner & SUBJECT_KINDS;
+		names_defer_subjects(reader->stream->names, chunk, NULL);
+	} else if (chunk->tag == PT_TAG_NODES) {
+		defer_tree(reader, PT_FULL_TREE);
+	} else if (chunk->tag == PT_TAG_TIMER_SUMMARY) {
+		defer_tree(reader, PT_TIMERS_ONLY);
+	} else if (chunk->tag == PT_TAG_SUBJECT_SUMMARY) {
+		defer_tree(reader, PT_SUBJECTS_ONLY);
+	} else {
+		return false;
+	}
+	return true;
+}
+
+static void read_chunk(struct reader *reader)
+{
+	const struct pt_chunk *chunk = &reader->walk.chunk;
+
+	if (reader->stream == NULL ||
+	    (uint32_t)(chunk->offset - reader->stream->offset) != chunk->position) {
+		source_warn(reader->source,
+			    "byte %" PRIu64
+			    ": a chunk is out of place: bytes before it are missing or extra",
+			    chunk->offset);
+		reader->damaged = true;
+		begin_stream(reader, chunk->offset - chunk->position);
+	}
+	if (!read_known_chunk(reader) && chunk->flags & PT_FLAG_REQUIRED)
+		source_fail(reader->source,
+			    "byte %" PRIu64 ": a chunk of an unknown kind needs a newer ptview",
+			    chunk->offset);
+}
+
+static void take_step(struct reader *reader, enum pt_step step)
+{
+	struct source *source = reader->source;
+	const struct pt_walk *walk = &reader->walk;
+
+	if (step == PT_STEP_CHUNK) {
+		read_chunk(reader);
+	} else if (step == PT_STEP_STREAM && walk->version == PT_VERSION) {
+		begin_stream(reader, walk->chunk.offset);
+	} else if (step == PT_STEP_STREAM) {
+		source_fail(source, "format version %" PRIu32 " is %s (this one reads version %d)",
+			    walk->version,
+			    walk->version > PT_VERSION ? "from a newer ptview"
+						       : "unknown to ptview",
+			    PT_VERSION);
+	} else if (step == PT_STEP_DAMAGE) {
+		reader->damaged = true;
+		source_warn(source, "byte %" PRIu64 ": damaged; %" PRIu64 " bytes were left out",
+			    walk->chunk.offset, walk->offset - walk->chunk.offset);
+	} else {
+		source->unfinished = true;
+		source->sound_size = walk->chunk.offset;
+	}
+}
+
+/* A summary stands for the full tree only if the unit's end vouches for both. */
+static void settle_trees(struct stored_unit *stored, const struct pt_unit_end *end)
+{
+	const size_t found = stored->trees[PT_FULL_TREE].count;
+
+	if (end != NULL && found < end->chunks[PT_FULL_TREE]) {
+		stored->lost_nodes = true;
+		source_warn(stored->source, "some of the figures of %s are lost",
+			    label_name(stored->unit.name));
+	}
+	for (size_t detail = PT_TIMERS_ONLY; detail < PT_DETAIL_COUNT; detail++)
+		if (end == NULL || found > end->chunks[PT_FULL_TREE] ||
+		    stored->trees[detail].count != end->chunks[detail])
+			chunk_list_free(&stored->trees[detail]);
+}
+
+static uint64_t room_taken(const struct strings *meta)
+{
+	uint64_t bytes = 0;
+
+	for (size_t i = 0; i < meta->count; i++)
+		bytes += strlen(meta->items[i]) + 4 * sizeof(char *);
+	return bytes;
+}
+
+static void settle_units(struct reader *reader)
+{
+	struct source *source = reader->source;
+	uint64_t inherited = 0;
+
+	for (size_t i = 0; i < source->unit_count && source->failure == NULL; i++) {
+		struct stored_unit *stored = source->units[i];
+
+		settle_trees(stored, stored->unit.finished ? &reader->ends[i] : NULL);
+		if (!stored->unit.finished && stored->stream->closed)
+			source_warn(source, "%s was not finished", label_name(stored->unit.name));
+		for (size_t at = 0; at < stored->open_count; at++)
+			stored->open[at].unit = stored->unit.name;
+		inherited += room_taken(&stored->stream->meta);
+		if (inherited > MAX_INHERITED_BYTES + 8 * source->file.size)
+			source_fail(source, "the metadata of its units is past the limit on size");
+		meta_inherit(&stored->unit.meta, &stored->stream->meta);
+	}
+}
+
+static void report_losses(struct reader *reader)
+{
+	for (size_t i = 0; i < reader->losses.count; i++) {
+		if (reader->loss_counts[i] == 0)
+			source_warn(reader->source, "%s", reader->losses.items[i]);
+		else
+			source_warn(reader->source, "%s: %" PRIu64, reader->losses.items[i],
+				    reader->loss_counts[i]);
+	}
+}
+
+/* NULL if a walk without `verify` met damage: only a full check tells where that begins. */
+static struct source *read_once(const char *path, const struct pt_file *file, bool verify)
+{
+	struct source *source = source_new(path);
+	struct reader reader = { .source = source, .walk = { .file = file, .verify = verify } };
+
+	source->sound_size = source->file.size = file->size;
+	for (enum pt_step step; source->failure == NULL && (verify || !reader.damaged) &&
+				(step = pt_walk_step(&reader.walk)) != PT_STEP_END;)
+		take_step(&reader, step);
+	source->unfinished |= reader.stream == NULL || !reader.stream->closed;
+	settle_units(&reader);
+	report_losses(&reader);
+
+	pt_walk_free(&reader.walk);
+	pt_scratch_free(&reader.scratch);
+	strings_free(&reader.losses);
+	map_free(&reader.loss_indexes);
+	free(reader.loss_counts);
+	free(reader.ends);
+	if (verify || !reader.damaged)
+		return source;
+	source_release(source);
+	return NULL;
+}
+
+struct source *reader_read(const char *path, const struct pt_file *file, bool verify)
+{
+	struct source *source = read_once(path, file, verify || file->bytes != NULL);
+
+	if (source == NULL)
+		source = read_once(path, file, true);
+	source->file = *file;
+	return source;
+}

@@ -1,0 +1,278 @@
+#include "common/trace/save.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "common/base/files.h"
+#include "common/base/monotonic.h"
+#include "common/format/bytes.h"
+#include "common/trace/meta.h"
+#include "common/trace/source_private.h"
+#include "common/trace/tree_encode.h"
+
+/* Units wait until this much is ready, so that their names compress together, on all cores. */
+#define BATCH_BYTES (32u << 20)
+/* Names are repetitive and repay a slow search; times are noise and do not. */
+#define NAMES_LEVEL 15
+#define FIGURES_LEVEL 7
+
+struct save {
+	struct replacement *file;
+	uint64_t position;
+	int error; /* the first errno */
+	uint32_t last_unit, last_timer, last_subject;
+	struct map ids; /* by label */
+	struct pt_buffer timer_names, subject_names, units;
+	struct pt_names timers, subjects;
+	struct tree tree, summary;
+	struct pt_scratch scratch[PARALLEL_MAX_WORKERS];
+};
+
+struct packing {
+	struct save *save;
+	struct packed_chunk {
+		const uint8_t *raw;
+		struct pt_buffer packed;
+	} * chunks;
+	size_t count, capacity;
+};
+
+static void write_out(struct save *save, const void *bytes, size_t length)
+{
+	if (save->error == 0 && file_write_all(replacement_fd(save->file), bytes, length) == -1)
+		save->error = errno;
+	save->position += length;
+}
+
+static void pack_job(void *context, unsigned worker, size_t index)
+{
+	struct packing *packing = context;
+	struct packed_chunk *chunk = &packing->chunks[index];
+	const int level = chunk->raw[PT_AT_TAG] == PT_TAG_SUBJECTS ? NAMES_LEVEL : FIGURES_LEVEL;
+
+	pt_pack(&packing->save->scratch[worker], chunk->raw, level, &chunk->packed);
+	if (chunk->packed.failed)
+		alloc_fail();
+}
+
+/* The buffer's bytes stay valid until more are put in it. */
+static void take_chunks(struct packing *packing, struct pt_buffer *buffer)
+{
+	if (buffer->failed)
+		alloc_fail();
+	for (size_t at = 0; at < buffer->length;) {
+		RESERVE(packing->chunks, packing->capacity, packing->count + 1);
+		packing->chunks[packing->count++] =
+			(struct packed_chunk){ .raw = buffer->bytes + at };
+		at += PT_CHUNK_HEADER_SIZE + pt_load_u32(buffer->bytes + at + PT_AT_LENGTH);
+	}
+	pt_buffer_clear(buffer);
+}
+
+static void flush(struct save *save)
+{
+	struct packing packing = { .save = save };
+
+	pt_names_end(&save->timers);
+	pt_names_end(&save->subjects);
+	take_chunks(&packing, &save->timer_names);
+	take_chunks(&packing, &save->subject_names);
+	take_chunks(&packing, &save->units);
+	parallel_for(packing.count, pack_job, &packing, NULL);
+	for (size_t i = 0; i < packing.count; i++) {
+		struct pt_buffer *packed = &packing.chunks[i].packed;
+
+		pt_seal(packed, save->position);
+		write_out(save, packed->bytes, packed->length);
+		pt_buffer_free(packed);
+	}
+	free(packing.chunks);
+}
+
+struct save *save_begin(const char *path)
+{
+	struct replacement *file = replacement_begin(path);
+	uint8_t header[PT_STREAM_HEADER_SIZE];
+
+	if (file == NULL)
+		return NULL;
+
+	struct save *save = xcalloc(1, sizeof(*save));
+
+	save->file = file;
+	save->timers.buffer = &save->timer_names;
+	save->subjects.buffer = &save->subject_names;
+	pt_stream_header(header);
+	write_out(save, header, sizeof(header));
+	return save;
+}
+
+static uint32_t id_in_stream(void *context, label_id label)
+{
+	struct save *save = context;
+	uint32_t id = map_get(&save->ids, label);
+
+	if (id == MAP_MISSING) {
+		const bool subject = label_is_subject(label);
+		const label_id group = label_group(label);
+
+		id = subject ? ++save->last_subject : ++save->last_timer;
+		map_put(&save->ids, label, id);
+		pt_names_put(subject ? &save->subjects : &save->timers,
+			     (enum pt_kind)label_kind(label), id,
+			     group != LABEL_NONE ? label_name(group) : NULL, label_name(label));
+	}
+	return id;
+}
+
+static void put_meta(struct save *save, const struct unit *unit, const struct strings *changes)
+{
+	struct strings meta = { 0 };
+
+	if (changes != NULL)
+		meta_inherit(&meta, changes);
+	meta_inherit(&meta, &unit->meta);
+	if (meta.count > 0)
+		pt_put_meta(&save->units, save->last_unit, (const char *const *)meta.items,
+			    meta.count / 2);
+	strings_free(&meta);
+}
+
+static void put_open(struct save *save, const struct open_work *work)
+{
+	const struct pt_open open = {
+		.for_ns = work->for_ns,
+		.function = work->function != LABEL_NONE ? label_name(work->function) : "",
+		.timers = (const char *const *)work->timers.items,
+		.timer_count = (uint32_t)work->timers.count,
+	};
+
+	pt_put_open(&save->units, save->last_unit, &open);
+}
+
+static uint32_t put_tree(struct save *save, const struct tree *tree, enum pt_detail detail)
+{
+	return tree_encode(tree, &(struct tree_encoding){ &save->units, detail, save->last_unit,
+							  id_in_stream, save });
+}
+
+/* A summary is worth its room only where it saves a reader most of the work. */
+static uint32_t put_summary(struct save *save, enum pt_detail detail)
+{
+	tree_reset(&save->summary);
+	tree_merge(&save->summary, &save->tree, detail);
+	if (save->summary.node_count > save->tree.node_count / (detail == PT_TIMERS_ONLY ? 1 : 8))
+		return 0;
+	return put_tree(save, &save->summary, detail);
+}
+
+void save_unit(struct save *save, struct trace *trace, size_t index, const struct unit_edit *edit)
+{
+	const struct stored_unit *stored = trace->units[index];
+	const struct unit *unit = &stored->unit;
+	const struct unit_edit unchanged = { .run = unit->run };
+
+	if (edit == NULL)
+		edit = &unchanged;
+
+	struct pt_unit_end end = { .whole = edit->whole != NULL ? *edit->whole : unit->whole };
+
+	if (edit->run > PT_MAX_RUN && save->error == 0)
+		save->error = EOVERFLOW;
+	pt_put_unit(&save->units, ++save->last_unit, edit->run,
+		    edit->name != NULL ? edit->name : label_name(unit->name));
+	put_meta(save, unit, edit->meta);
+	trace_read_unit(trace, index, &save->tree);
+	end.chunks[PT_FULL_TREE] = put_tree(save, &save->tree, PT_FULL_TREE);
+	for (size_t i = 0; i < stored->open_count; i++)
+		put_open(save, &stored->open[i]);
+	if (unit->finished) {
+		end.chunks[PT_SUBJECTS_ONLY] = put_summary(save, PT_SUBJECTS_ONLY);
+		end.chunks[PT_TIMERS_ONLY] = put_summary(save, PT_TIMERS_ONLY);
+		pt_put_unit_end(&save->units, save->last_unit, &end);
+	}
+	if (save->units.length + save->subject_names.length > BATCH_BYTES)
+		flush(save);
+}
+
+void save_warning(struct save *save, const char *text)
+{
+	pt_put_loss(&save->units, 0, 0, text);
+}
+
+static void save_warnings(struct save *save, const struct strings *warnings)
+{
+	for (size_t i = 0; i < warnings->count; i++)
+		save_warning(save, warnings->items[i]);
+}
+
+static void save_origins(struct save *save, const struct trace *trace)
+{
+	struct origins all = { 0 };
+
+	for (size_t i = 0; i < trace->source_count; i++) {
+		const struct source *source = trace->sources[i];
+
+		origins_add(&all, origin_stamp(&source->status));
+		for (size_t at = 0; at < source->origins.count; at++)
+			origins_add(&all, source->origins.stamps[at]);
+	}
+	if (all.count > 0)
+		pt_put_origins(&save->units, all.stamps, all.count);
+	free(all.stamps);
+}
+
+bool save_trace(struct save *save, struct trace *trace, const struct progress *progress)
+{
+	int64_t last_tick = monotonic_ns();
+
+	for (size_t i = 0; i < trace->unit_count && save->error == 0; i++) {
+		save_unit(save, trace, i, NULL);
+		if (progress != NULL && monotonic_ns() - last_tick > PROGRESS_TICK_NS) {
+			last_tick = monotonic_ns();
+			if (!progress->tick(progress->context, i + 1, trace->unit_count))
+				return false;
+		}
+	}
+	for (size_t i = 0; i < trace->source_count; i++)
+		save_warnings(save, &trace->sources[i]->warnings);
+	save_warnings(save, &trace->losses);
+	save_origins(save, trace);
+	return true;
+}
+
+static void save_free(struct save *save)
+{
+	for (size_t i = 0; i < PARALLEL_MAX_WORKERS; i++)
+		pt_scratch_free(&save->scratch[i]);
+	map_free(&save->ids);
+	pt_buffer_free(&save->timer_names);
+	pt_buffer_free(&save->subject_names);
+	pt_buffer_free(&save->units);
+	tree_free(&save->tree);
+	tree_free(&save->summary);
+	free(save);
+}
+
+int save_commit(struct save *save)
+{
+	struct replacement *file = save->file;
+
+	pt_put_stream_end(&save->units);
+	flush(save);
+
+	const int error = save->error;
+
+	save_free(save);
+	if (error == 0)
+		return replacement_commit(file);
+	replacement_abandon(file);
+	errno = error;
+	return -1;
+}
+
+void save_abandon(struct save *save)
+{
+	replacement_abandon(save->file);
+	save_free(save);
+}

@@ -1,0 +1,29 @@
+/* Writes traces as one compressed .pt file. */
+#ifndef TRACE_SAVE_H
+#define TRACE_SAVE_H
+
+#include "common/trace/trace.h"
+
+struct save;
+
+/* Changes to a unit on its way out. */
+struct unit_edit {
+	const char *name; /* NULL keeps it */
+	uint32_t run;
+	const struct figures *whole; /* NULL keeps it */
+	const struct strings *meta;  /* keys and values to add or replace; may be NULL */
+};
+
+/* Starts a temporary file beside `path`. On failure returns NULL and sets errno. */
+struct save *save_begin(const char *path);
+/* `edit` may be NULL. What was open in the unit goes with it. */
+void save_unit(struct save *save, struct trace *trace, size_t index, const struct unit_edit *edit);
+/* To be shown whenever the file is opened. */
+void save_warning(struct save *save, const char *text);
+/* Every unit as it is, and every warning that tells of a loss. Returns false if cancelled. */
+bool save_trace(struct save *save, struct trace *trace, const struct progress *progress);
+/* Puts the file in place, or returns -1 with errno and leaves `path` alone. Frees `save`. */
+int save_commit(struct save *save);
+void save_abandon(struct save *save);
+
+#endif

@@ -1,0 +1,40 @@
+/* What one file gave. Importers fill a source; a trace is made of sources. */
+#ifndef TRACE_SOURCE_H
+#define TRACE_SOURCE_H
+
+#include "common/trace/trace.h"
+
+struct source;
+
+/* `path` is copied, and begins each warning. One thread at a time may fill a source. */
+struct source *source_new(const char *path);
+void source_release(struct source *source);
+const char *source_path(const struct source *source);
+size_t source_unit_count(const struct source *source);
+
+/*
+ * Adds a finished unit of run 0 with a compact copy of `tree`, which holds self figures. The
+ * caller may then set the unit's fields; the pointer lasts as long as the source. A tree that
+ * is `too_deep` fails the source.
+ */
+struct unit *source_add_unit(struct source *source, const char *name, const struct tree *tree);
+/* More additions to the unit last added, for one too large to build whole. Paths may repeat. */
+void source_extend_unit(struct source *source, const struct tree *tree);
+/* Replaces the key's value, if it has one. */
+void unit_set_meta(struct unit *unit, const char *key, const char *value);
+
+/* Something was lost or is in doubt. The text needs no file name and no final stop. */
+void source_warn(struct source *source, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The file cannot be used at all. The first cause is kept. */
+void source_fail(struct source *source, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The cause, without the path; NULL if it has not failed. */
+const char *source_failure(const struct source *source);
+
+/* Takes over the sources, though not the array. */
+struct trace *trace_from_sources(const char *name, struct source *const *sources, size_t count);
+/* A warning about no one source. A saved copy of the trace keeps it. */
+void trace_warn(struct trace *trace, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for one that tells of no loss, and so is not saved. */
+void trace_remark(struct trace *trace, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

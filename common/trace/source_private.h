@@ -1,0 +1,103 @@
+/* The inside of sources and traces, for the files of the model and the loader. */
+#ifndef TRACE_SOURCE_PRIVATE_H
+#define TRACE_SOURCE_PRIVATE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+#include "common/chunks/chunk_walk.h"
+#include "common/chunks/chunk_zstd.h"
+#include "common/trace/merged_from.h"
+#include "common/trace/source.h"
+
+/* A chunk that is decoded only when a query needs it. */
+struct stored_chunk {
+	struct pt_chunk header;
+	uint8_t *copy; /* of the payload, if it need not be read from the file again */
+};
+
+struct chunk_list {
+	struct stored_chunk *chunks;
+	size_t count, capacity;
+};
+
+struct stream {
+	uint64_t offset; /* in the file */
+	struct names *names;
+	struct strings meta;
+	struct map units; /* from a unit's number to its index in the source */
+	bool closed;	  /* its last chunk was found */
+};
+
+struct stored_unit {
+	struct unit unit;
+	struct source *source;
+	struct stream *stream;			  /* NULL where the nodes' ids are labels already */
+	struct chunk_list trees[PT_DETAIL_COUNT]; /* a summary is here only if it is whole */
+	bool lost_nodes;			  /* part of the full tree is known to be gone */
+	struct open_work *open;
+	size_t open_count, open_capacity;
+};
+
+struct source {
+	char *path;
+	atomic_uint references;
+	struct stat status; /* of the file when it was read */
+	struct pt_file
+		file; /* with neither bytes nor a descriptor, it is opened again by its path */
+
+	struct stream **streams;
+	size_t stream_count, stream_capacity;
+	struct stored_unit **units;
+	size_t unit_count, unit_capacity;
+	uint32_t kinds; /* a bit for each label_kind that it names */
+	struct origins origins;
+
+	bool unfinished;     /* its last stream has no end */
+	uint64_t sound_size; /* then, where the last whole chunk ends */
+	int32_t writer_pid;  /* and the process that is still writing it, or 0 */
+
+	pthread_mutex_t warnings_lock; /* queries warn from their workers */
+	struct strings warnings;
+	char *failure;
+};
+
+struct trace {
+	char *name;
+	struct source **sources;
+	size_t source_count;
+	struct stored_unit **units;
+	size_t unit_count;
+	const struct open_work **open;
+	size_t open_count;
+	uint32_t *runs;
+	uint32_t run_count, kinds;
+	struct strings losses, remarks;
+	struct strings *all_warnings; /* gathered again whenever there are more */
+};
+
+struct source *source_retain(struct source *source);
+/* An unfinished unit with no figures. */
+struct stored_unit *source_new_unit(struct source *source, struct stream *stream, label_id name);
+/* A zeroed entry for the caller to fill, but for its `unit`. */
+struct open_work *stored_unit_add_open(struct stored_unit *stored);
+/* With `payload`, keeps a copy of it. */
+void chunk_list_add(struct chunk_list *list, const struct pt_chunk *header, const uint8_t *payload);
+void chunk_list_free(struct chunk_list *list);
+
+/* Reads one source's stored chunks, on one thread. Starts as { .source = ..., .scratch = ... }. */
+struct fetch {
+	struct source *source;
+	struct pt_scratch *scratch;
+	bool opened;
+	int fd;
+};
+
+/* If the payload is no longer sound, warns and gives a cursor that has failed. */
+struct pt_cursor fetch_payload(struct fetch *fetch, const struct stored_chunk *chunk);
+void fetch_end(struct fetch *fetch);
+/* For a payload that passed its checksum but breaks the format. */
+void source_warn_malformed(struct source *source, const struct pt_chunk *chunk);
+
+#endif

@@ -1,0 +1,181 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/trace/source_private.h"
+
+static void gather_units(struct trace *trace)
+{
+	size_t unit_capacity = 0, open_capacity = 0;
+
+	for (size_t i = 0; i < trace->source_count; i++) {
+		const struct source *source = trace->sources[i];
+
+		trace->kinds |= source->kinds;
+		for (size_t at = 0; at < source->unit_count; at++) {
+			struct stored_unit *stored = source->units[at];
+
+			RESERVE(trace->units, unit_capacity, trace->unit_count + 1);
+			trace->units[trace->unit_count++] = stored;
+			RESERVE(trace->open, open_capacity, trace->open_count + stored->open_count);
+			for (size_t open = 0; open < stored->open_count; open++)
+				trace->open[trace->open_count++] = &stored->open[open];
+		}
+	}
+	if (trace->unit_count > 0)
+		trace->kinds |= 1u << LABEL_UNIT;
+}
+
+static void gather_runs(struct trace *trace)
+{
+	uint32_t last = 0;
+
+	for (size_t i = 0; i < trace->unit_count; i++)
+		if (trace->units[i]->unit.run > last)
+			last = trace->units[i]->unit.run;
+
+	size_t *sizes = xcalloc((size_t)last + 1, sizeof(*sizes));
+	size_t fewest = SIZE_MAX, most = 0;
+
+	for (size_t i = 0; i < trace->unit_count; i++)
+		sizes[trace->units[i]->unit.run]++;
+	trace->runs = xcalloc((size_t)last + 1, sizeof(*trace->runs));
+	for (uint32_t run = 0; run <= last; run++) {
+		if (sizes[run] == 0 && trace->unit_count > 0)
+			continue;
+		trace->runs[trace->run_count++] = run;
+		fewest = sizes[run] < fewest ? sizes[run] : fewest;
+		most = sizes[run] > most ? sizes[run] : most;
+	}
+	if (fewest != most)
+		trace_remark(trace,
+			     "%s: its %" PRIu32 " runs hold from %zu to %zu units; a unit adds "
+			     "nothing to the mean for a run that lacks it",
+			     trace->name, trace->run_count, fewest, most);
+	free(sizes);
+}
+
+struct trace *trace_from_sources(const char *name, struct source *const *sources, size_t count)
+{
+	struct trace *trace = xcalloc(1, sizeof(*trace));
+
+	trace->name = xstrdup(name);
+	trace->all_warnings = xcalloc(1, sizeof(*trace->all_warnings));
+	trace->sources = xcalloc(count, sizeof(*trace->sources));
+	for (size_t i = 0; i < count; i++)
+		trace->sources[trace->source_count++] = sources[i];
+	gather_units(trace);
+	gather_runs(trace);
+	return trace;
+}
+
+void trace_free(struct trace *trace)
+{
+	if (trace == NULL)
+		return;
+	for (size_t i = 0; i < trace->source_count; i++)
+		source_release(trace->sources[i]);
+	strings_free(&trace->losses);
+	strings_free(&trace->remarks);
+	strings_free(trace->all_warnings);
+	free(trace->all_warnings);
+	free(trace->sources);
+	free(trace->units);
+	free(trace->open);
+	free(trace->runs);
+	free(trace->name);
+	free(trace);
+}
+
+const char *trace_name(const struct trace *trace)
+{
+	return trace->name;
+}
+
+size_t trace_unit_count(const struct trace *trace)
+{
+	return trace->unit_count;
+}
+
+const struct unit *trace_unit(const struct trace *trace, size_t index)
+{
+	return &trace->units[index]->unit;
+}
+
+uint64_t trace_byte_count(const struct trace *trace)
+{
+	uint64_t bytes = 0;
+
+	for (size_t i = 0; i < trace->unit_count; i++) {
+		const struct chunk_list *list = &trace->units[i]->trees[PT_FULL_TREE];
+
+		for (size_t at = 0; at < list->count; at++)
+			bytes += list->chunks[at].header.length;
+	}
+	return bytes;
+}
+
+uint32_t trace_run_count(const struct trace *trace)
+{
+	return trace->run_count;
+}
+
+uint32_t trace_run(const struct trace *trace, uint32_t index)
+{
+	return trace->runs[index];
+}
+
+bool trace_has(const struct trace *trace, enum label_kind kind)
+{
+	return trace->kinds & 1u << kind;
+}
+
+size_t trace_open_count(const struct trace *trace)
+{
+	return trace->open_count;
+}
+
+const struct open_work *trace_open(const struct trace *trace, size_t index)
+{
+	return trace->open[index];
+}
+
+void trace_warn(struct trace *trace, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	strings_take(&trace->losses, xvasprintf(format, arguments));
+	va_end(arguments);
+}
+
+void trace_remark(struct trace *trace, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	strings_take(&trace->remarks, xvasprintf(format, arguments));
+	va_end(arguments);
+}
+
+static void copy_all(struct strings *to, const struct strings *from)
+{
+	for (size_t i = 0; i < from->count; i++)
+		strings_take(to, xstrdup(from->items[i]));
+}
+
+const struct strings *trace_warnings(const struct trace *trace)
+{
+	struct strings *all = trace->all_warnings;
+	size_t count = trace->losses.count + trace->remarks.count;
+
+	for (size_t i = 0; i < trace->source_count; i++)
+		count += trace->sources[i]->warnings.count;
+	if (count == all->count)
+		return all;
+	strings_free(all);
+	for (size_t i = 0; i < trace->source_count; i++)
+		copy_all(all, &trace->sources[i]->warnings);
+	copy_all(all, &trace->losses);
+	copy_all(all, &trace->remarks);
+	return all;
+}

@@ -1,0 +1,95 @@
+#include "common/trace/unwritten.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/trace/id_table.h"
+
+static void add_open_work(struct source *source, const struct live_stack *stack)
+{
+	struct stream *stream = source->streams[source->stream_count - 1];
+	const uint32_t index = map_get(&stream->units, stack->unit);
+
+	if (index == MAP_MISSING || source->units[index]->unit.finished)
+		return;
+
+	struct open_work *open = stored_unit_add_open(source->units[index]);
+
+	open->for_ns = stack->for_ns;
+	open->pid = source->writer_pid;
+	for (uint32_t i = 0; i < stack->depth; i++) {
+		const enum pt_kind kind = live_kind(stack->labels[i]);
+		const uint32_t id = stack->labels[i] & LIVE_ID_MASK;
+
+		if (kind == PT_FUNCTION) {
+			names_load_subjects(stream->names, source);
+			open->function = names_label(stream->names, NAMES_OF_SUBJECTS, id);
+		} else if (kind == PT_TIMER) {
+			const label_id timer = names_label(stream->names, NAMES_OF_TIMERS, id);
+
+			strings_add(&open->timers, "%s",
+				    timer != LABEL_NONE ? label_name(timer) : "?");
+		}
+	}
+}
+
+static bool ends_its_stream(const struct pt_file *file)
+{
+	uint8_t header[PT_CHUNK_HEADER_SIZE];
+	struct pt_chunk chunk;
+
+	return file->size >= sizeof(header) &&
+	       file_read_at(file->fd, header, sizeof(header), file->size - sizeof(header)) ==
+		       sizeof(header) &&
+	       pt_get_chunk_header(header, &chunk) && chunk.tag == PT_TAG_STREAM_END;
+}
+
+void live_extend(const char *path, struct pt_file *file, struct live_tail *tail)
+{
+	struct stat status;
+
+	*tail = (struct live_tail){ 0 };
+	if (ends_its_stream(file))
+		return;
+
+	char *real_path = realpath(path, NULL);
+	const bool found = real_path != NULL && live_read_tail(real_path, tail);
+
+	free(real_path);
+	/* A recorder that has just closed leaves no side file, but a longer trace. */
+	if (fstat(file->fd, &status) == 0)
+		file->size = (uint64_t)status.st_size;
+	if (!found || tail->offset > file->size) {
+		live_tail_free(tail);
+		return;
+	}
+	file->size = tail->offset;
+	file->tail = tail->chunks.bytes;
+	file->tail_size = tail->chunks.length;
+	tail->chunks = (struct pt_buffer){ 0 };
+}
+
+void live_complete(struct source *source, struct live_tail *tail)
+{
+	source->writer_pid = tail->pid;
+	if (source->failure == NULL && source->stream_count > 0)
+		for (const struct live_stack *stack = tail->stacks; stack; stack = stack->next)
+			add_open_work(source, stack);
+	live_tail_free(tail);
+}
+
+void live_warn_of_parts(struct source *source)
+{
+	char *real_path = realpath(source->path, NULL);
+
+	if (real_path == NULL)
+		return;
+
+	char *folder = xasprintf("%s" LIVE_PARTS_SUFFIX, real_path);
+
+	if (source->writer_pid == 0 && access(folder, F_OK) == 0)
+		source_warn(source, "other processes recorded into %s meanwhile", folder);
+	free(folder);
+	free(real_path);
+}

@@ -1,0 +1,14 @@
+/* Opens and closes this compiler's unit in the trace. A failure is one warning, never an error. */
+#ifndef GCC_TRACE_FILE_H
+#define GCC_TRACE_FILE_H
+
+#include "recorder/gcc/gcc.h"
+
+/* `path` is the argument out=, or null. Returns false if nothing will be recorded. */
+bool output_open(const char *path, const char *gcc_version);
+void output_close();
+
+/* Not through GCC's diagnostics, where -Werror would make it fail the compile. */
+void output_warn(const char *format, ...) ATTRIBUTE_PRINTF_1;
+
+#endif

@@ -1,0 +1,213 @@
+/* The calls that read, clear and print timers while they run. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "recorder/loss.h"
+#include "recorder/report/report.h"
+#include "recorder/report/totals.h"
+#include "recorder/thread/thread.h"
+#include "recorder/thread/timer_names.h"
+#include "recorder/write/flush.h"
+
+#define LARGE_TREE 1024 /* nodes; flushed rather than walked again by every reading */
+
+static void add_list(struct tally *sum, const struct tally_sieve *sieve)
+{
+	tally_add(sum, the_recording.list.nodes, the_recording.list.length, sieve);
+}
+
+static void add_tally(struct tally *sum, struct tally *more, const struct tally_sieve *sieve)
+{
+	if (tally_list(more, &the_recording.list))
+		add_list(sum, sieve);
+	else
+		sum->inexact = true;
+	sum->inexact |= more->inexact;
+}
+
+static void gather_function(struct tally *sum, struct thread *thread)
+{
+	thread->function.watched = true;
+	if (thread->function.id == 0)
+		return;
+	add_tally(sum, &thread->function.flushed, &tally_timers);
+	if (flush_preview(thread))
+		flush_add_function(sum, thread->function.id);
+}
+
+/* What has been flushed and what has not, up to now. */
+static struct tally gather(struct thread *thread, enum ptrec_extent extent)
+{
+	struct unit *unit = extent == PTREC_IN_UNIT ? thread->unit : NULL;
+	struct tally sum = { 0 };
+
+	if (thread->region->count > LARGE_TREE)
+		flush_thread(thread);
+	if (extent == PTREC_IN_FUNCTION) {
+		gather_function(&sum, thread);
+		return sum;
+	}
+	if (unit != NULL)
+		add_tally(&sum, &unit->earlier_timers, &tally_timers);
+	add_tally(&sum, unit != NULL ? &unit->timers : &the_recording.totals, &tally_timers);
+	lock_pause(unit);
+	FOR_EACH_PAUSED(each)
+	if (flush_preview(each))
+		add_list(&sum, &tally_timers);
+	return sum;
+}
+
+static struct ptrec_figures public_figures(const struct figures *figures)
+{
+	return (struct ptrec_figures){ figures->elapsed, figures->user, figures->system,
+				       figures->memory };
+}
+
+static struct ptrec_reading read_tally(struct tally *tally, ptrec_timer timer)
+{
+	struct live_list *list = &the_recording.list;
+	struct total *paths = tally_list(tally, list) ? totals_by_path(list) : NULL;
+	struct ptrec_reading reading = { 0 };
+	size_t count = 0;
+	struct total *rows = paths != NULL ? totals_by_name(paths, &count) : NULL;
+
+	if (rows == NULL)
+		loss_count(LOSS_NO_MEMORY, 1);
+	for (size_t i = 0; rows != NULL && i < count; i++)
+		if (rows[i].timer == timer)
+			reading = (struct ptrec_reading){ rows[i].self.calls,
+							  public_figures(&rows[i].total),
+							  public_figures(&rows[i].self) };
+	free(rows);
+	free(paths);
+	return reading;
+}
+
+struct ptrec_reading ptrec_read(ptrec_timer timer, enum ptrec_extent extent)
+{
+	struct thread *thread = timer != 0 ? thread_enter_locked() : NULL;
+	struct ptrec_reading reading = { 0 };
+
+	if (thread == NULL)
+		return reading;
+	if (names_has(PT_TIMER, timer) && (unsigned)extent <= PTREC_IN_FUNCTION) {
+		struct tally sum = gather(thread, extent);
+
+		reading = read_tally(&sum, timer);
+		tally_free(&sum);
+	} else {
+		loss_count(LOSS_BAD_HANDLE, 1);
+	}
+	lock_release();
+	return reading;
+}
+
+static void flush_all(void)
+{
+	lock_pause(NULL);
+	FOR_EACH_PAUSED(each)
+	flush_thread(each);
+}
+
+static bool is_other_timer(const struct pt_node *node, const void *timer)
+{
+	return node->id != *(const ptrec_timer *)timer;
+}
+
+static bool is_in_other_group(const struct pt_node *node, const void *group)
+{
+	return strcmp(names_timer(node->id)->group, group) != 0;
+}
+
+/* A cleared timer's own time goes to its parent, so the totals of other timers stay. */
+static void sift_totals(const struct tally_sieve *sieve)
+{
+	struct tally kept = { 0 };
+
+	if (sieve != NULL)
+		add_tally(&kept, &the_recording.totals, sieve);
+	else
+		the_recording.overhead_ns = 0;
+	tally_free(&the_recording.totals);
+	the_recording.totals = kept;
+}
+
+static void clear(const struct tally_sieve *sieve)
+{
+	if (thread_enter_locked() == NULL)
+		return;
+	flush_all();
+	sift_totals(sieve);
+	lock_release();
+}
+
+void ptrec_clear(ptrec_timer timer)
+{
+	if (timer != 0)
+		clear(&(struct tally_sieve){ is_other_timer, &timer });
+}
+
+void ptrec_clear_group(const char *group)
+{
+	clear(&(struct tally_sieve){ is_in_other_group, group != NULL ? group : "" });
+}
+
+void ptrec_clear_all(void)
+{
+	clear(NULL);
+}
+
+/* `group` is NULL for all of them. */
+static void print_process(struct report *report, const char *group, unsigned flags)
+{
+	/* Flushed, so that a reset takes exactly what was printed. */
+	flush_all();
+	if (group != NULL)
+		report_group(report, &the_recording.totals, group);
+	else
+		report_process(report, &the_recording.totals, flags);
+	if (flags & PTREC_PRINT_RESET)
+		sift_totals(group != NULL ? &(struct tally_sieve){ is_in_other_group, group }
+					  : NULL);
+}
+
+static int print(FILE *stream, enum ptrec_extent extent, const char *group, unsigned flags)
+{
+	struct thread *thread = thread_enter_locked();
+	struct report report = { 0 };
+
+	if (thread == NULL)
+		return 0;
+	if ((unsigned)extent > PTREC_IN_FUNCTION ||
+	    (flags & PTREC_PRINT_RESET && extent != PTREC_IN_PROCESS))
+		return lock_release_with(EINVAL);
+	if (extent == PTREC_IN_PROCESS) {
+		print_process(&report, group, flags);
+	} else {
+		struct tally sum = gather(thread, extent);
+
+		if (extent == PTREC_IN_UNIT)
+			report_unit(&report, thread->unit, &sum, flags);
+		else if (thread->function.id != 0)
+			report_function(&report, &thread->function, &sum, flags);
+		tally_free(&sum);
+	}
+	lock_release();
+
+	const int error = report_send(&report, stream);
+
+	if (error != 0)
+		errno = error;
+	return error != 0 ? -1 : 0;
+}
+
+int ptrec_print(FILE *stream, enum ptrec_extent extent, unsigned flags)
+{
+	return print(stream, extent, NULL, flags);
+}
+
+int ptrec_print_group(FILE *stream, const char *group, unsigned flags)
+{
+	return print(stream, PTREC_IN_PROCESS, group != NULL ? group : "", flags);
+}

@@ -1,0 +1,222 @@
+#include "recorder/thread/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "recorder/loss.h"
+#include "recorder/subjects.h"
+#include "recorder/thread/call_tree.h"
+#include "recorder/thread/memory.h"
+#include "recorder/thread/window.h"
+#include "recorder/unit.h"
+#include "recorder/write/flush.h"
+
+QUICK_TLS _Thread_local struct local this_thread;
+
+static pthread_key_t exit_key;
+static bool has_exit_key;
+static struct thread *forgotten; /* kept reachable, for leak checkers */
+
+static void detach(struct thread *thread)
+{
+	stack_free(thread);
+	subjects_forget(thread);
+	thread->unit = NULL;
+	thread->opener = thread->cannot_grow = false;
+	atomic_store(&thread->gate, GATE_DETACHED);
+}
+
+void thread_finish(struct thread *thread)
+{
+	if (stack_depth(thread) > 0)
+		loss_count(LOSS_LEFT_OPEN, stack_depth(thread));
+	flush_thread(thread);
+	detach(thread);
+}
+
+void thread_abandon(struct thread *thread)
+{
+	thread->unit = NULL;
+	atomic_fetch_or(&thread->gate, GATE_DETACHED);
+}
+
+static void on_thread_exit(void *value)
+{
+	struct thread *thread = value;
+	struct report report = { 0 };
+
+	/* It cannot be busy, unless it left a call by longjmp or pthread_exit from a handler. */
+	lock_upgrade();
+	if (thread->unit != NULL && thread->unit->owner == thread) {
+		loss_count(LOSS_UNENDED_UNIT, 1);
+		unit_end(thread->unit, &report);
+	}
+	if (thread->unit != NULL)
+		thread_finish(thread);
+	else
+		detach(thread);
+	*thread->link = thread->next;
+	if (thread->next != NULL)
+		thread->next->link = thread->link;
+	this_thread.thread = NULL;
+	free(thread);
+	lock_release();
+	report_send(&report, NULL);
+}
+
+static struct thread *create(void)
+{
+	if (!has_exit_key && pthread_key_create(&exit_key, on_thread_exit) != 0)
+		return NULL;
+	has_exit_key = true;
+
+	struct thread *thread = aligned_alloc(_Alignof(struct thread), sizeof(*thread));
+
+	if (thread == NULL || pthread_setspecific(exit_key, thread) != 0) {
+		free(thread);
+		return NULL;
+	}
+	memset(thread, 0, sizeof(*thread));
+	atomic_init(&thread->activity, THREAD_LOCKING);
+	atomic_init(&thread->gate, GATE_DETACHED);
+	thread->link = &the_recording.threads;
+	thread->next = the_recording.threads;
+	if (thread->next != NULL)
+		thread->next->link = &thread->next;
+	return this_thread.thread = the_recording.threads = thread;
+}
+
+static unsigned usual_gate(const struct thread *thread)
+{
+	const bool quick = the_recording.clocks.counter && the_recording.barriers &&
+			   the_recording.options.memory < MEMORY_HEAP;
+
+	return (quick ? 0 : GATE_GENERAL) | (thread->skipped.count > 0 ? GATE_SKIPPING : 0);
+}
+
+struct thread *thread_attach(void)
+{
+	struct thread *thread = this_thread.thread;
+
+	if (!the_recording.on)
+		return NULL;
+	if (thread == NULL)
+		thread = create();
+	if (thread != NULL && thread->unit == NULL) {
+		if (thread->region != NULL) /* it was abandoned */
+			detach(thread);
+		if (stack_grow(thread)) {
+			pthread_getcpuclockid(pthread_self(), &thread->clock);
+			thread->function.watched = the_recording.options.reports & REPORT_FUNCTION;
+			unit_join(thread);
+			window_begin(thread);
+			thread->flushed_ns = thread->region->settled_ns;
+		} else {
+			detach(thread);
+		}
+	}
+	if (thread == NULL || thread->unit == NULL) {
+		loss_count(LOSS_NO_MEMORY, 1);
+		return NULL;
+	}
+	thread->stuck = false;
+	atomic_store(&thread->gate, usual_gate(thread));
+	return thread;
+}
+
+struct thread *thread_enter_locked(void)
+{
+	if (!ptrec_is_on() || !lock_take())
+		return NULL;
+
+	struct thread *thread = thread_attach();
+
+	if (thread == NULL)
+		lock_release();
+	return thread;
+}
+
+struct thread *thread_enter(void)
+{
+	struct thread *thread = this_thread.thread;
+
+	if (thread == NULL)
+		return thread_enter_locked();
+	if (!thread_claim(thread))
+		return NULL;
+	if (LIKELY(thread_gate_is_open(thread)))
+		return thread;
+	/* Without the kernel's barriers every gate is general, and this exchange is the barrier. */
+	atomic_exchange(&thread->activity, THREAD_BUSY);
+	if (!(atomic_load(&thread->gate) & (GATE_PAUSED | GATE_DETACHED)))
+		return thread;
+	thread_unclaim(thread);
+	return thread_enter_locked();
+}
+
+bool thread_hold(struct thread *thread)
+{
+	lock_upgrade();
+	return thread->unit != NULL;
+}
+
+bool thread_try_hold(struct thread *thread)
+{
+	return lock_try_upgrade() && thread->unit != NULL;
+}
+
+bool thread_make_room(struct thread *thread)
+{
+	if (LIKELY(stack_has_room(thread)))
+		return true;
+	/* With no memory for a larger tree, a flush is only worth while if it frees much. */
+	if (thread->cannot_grow && thread->region->count < stack_top(thread)->depth * 5u / 4)
+		return true;
+	if (!thread_hold(thread))
+		return false;
+	flush_thread(thread);
+	if (thread->capacity < LIVE_MAX_NODES / 2)
+		thread->cannot_grow = !stack_grow(thread);
+	window_close(thread);
+	return true;
+}
+
+bool thread_stamp(struct thread *thread, uint64_t now)
+{
+	if (UNLIKELY(the_recording.options.memory >= MEMORY_HEAP))
+		memory_charge(thread);
+	if (UNLIKELY(window_charge(thread, now)) && flush_is_due(thread, FLUSH_PERIOD_NS) &&
+	    thread_try_hold(thread)) {
+		flush_thread(thread);
+		flush_idle_threads();
+		window_close(thread);
+	}
+	return thread_make_room(thread);
+}
+
+void thread_forget_all(void)
+{
+	struct thread *self = this_thread.thread;
+
+	for (struct thread *each = the_recording.threads, *next; each != NULL; each = next) {
+		next = each->next;
+		if (each != self) {
+			each->next = forgotten;
+			forgotten = each;
+		}
+	}
+	the_recording.threads = self;
+	if (self != NULL) {
+		self->next = NULL;
+		self->link = &the_recording.threads;
+		self->region = NULL; /* it is the parent's: not even to be marked as free */
+		detach(self);
+	}
+}
+
+void thread_stop_watching(void)
+{
+	if (has_exit_key)
+		pthread_key_delete(exit_key);
+	has_exit_key = false;
+}

@@ -1,0 +1,60 @@
+/* A thread's way into the recorder and out again, and its life in a recording. */
+#ifndef THREAD_THREAD_H
+#define THREAD_THREAD_H
+
+#include "recorder/thread/lock.h"
+
+/* Marks the thread busy. False if it is inside the recorder already, and must do nothing. */
+static inline bool thread_claim(struct thread *thread)
+{
+	if (UNLIKELY(atomic_load_explicit(&thread->activity, memory_order_relaxed) != THREAD_IDLE))
+		return false;
+	atomic_store_explicit(&thread->activity, THREAD_BUSY, memory_order_relaxed);
+	KEEP_ORDER();
+	return true;
+}
+
+static inline bool thread_gate_is_open(struct thread *thread)
+{
+	return atomic_load_explicit(&thread->gate, memory_order_acquire) == 0;
+}
+
+/* For a thread that cannot be holding the lock. */
+static inline void thread_unclaim(struct thread *thread)
+{
+	atomic_store_explicit(&thread->activity, THREAD_IDLE, memory_order_release);
+}
+
+static inline void thread_leave(struct thread *thread)
+{
+	if (UNLIKELY(this_thread.locked))
+		lock_release();
+	else
+		thread_unclaim(thread);
+}
+
+/* The calling thread, attached and busy until thread_leave; NULL if nothing can be recorded. */
+struct thread *thread_enter(void);
+/* The same, with the lock held. */
+struct thread *thread_enter_locked(void);
+
+/* Takes the lock if it is free. False if it is not, or the recording has closed. */
+bool thread_try_hold(struct thread *thread);
+/* Each of these may wait for the lock, and returns false if the recording closed meanwhile. */
+bool thread_hold(struct thread *thread);
+bool thread_make_room(struct thread *thread);
+/* Ends the slice at `now`, writes figures out if it is time, and makes room. */
+bool thread_stamp(struct thread *thread, uint64_t now);
+
+/* With the lock held. The calling thread; NULL while off or out of memory. */
+struct thread *thread_attach(void);
+/* Writes what a paused thread has, and takes it out of the recording. */
+void thread_finish(struct thread *thread);
+/* Takes a stuck thread out of a recording that is closing, and leaves it all that it may touch. */
+void thread_abandon(struct thread *thread);
+/* In a forked child, where the other threads are gone. */
+void thread_forget_all(void);
+/* Before the library is unloaded: threads that end later must not call it. */
+void thread_stop_watching(void);
+
+#endif

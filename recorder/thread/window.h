@@ -1,0 +1,33 @@
+/* Gives time to a thread's nodes: elapsed time slice by slice, CPU time window by window. */
+#ifndef THREAD_WINDOW_H
+#define THREAD_WINDOW_H
+
+#include "recorder/state.h"
+
+#define WINDOW_LIST_END UINT16_MAX
+
+void window_begin(struct thread *thread);
+/* Ends the slice and the window now, and begins the next. The thread may be a paused one. */
+void window_close(struct thread *thread);
+/* Ends the slice at `now`, and the window if it is due. Returns whether it did that. */
+bool window_charge(struct thread *thread, uint64_t now);
+
+/* Will window_add do, in place of window_charge? */
+static inline bool window_is_quiet(const struct window *window, uint64_t now)
+{
+	return now - window->last < window->long_slice && now < window->end;
+}
+
+static inline void window_add(struct window *window, struct live_node *node, uint32_t index,
+			      uint64_t now)
+{
+	node->window += now - window->last;
+	window->last = now;
+	if (UNLIKELY(node->next_touched == 0)) {
+		/* Links count from 1, so that the root can be in the list. */
+		node->next_touched = (uint16_t)window->touched;
+		window->touched = index + 1;
+	}
+}
+
+#endif

@@ -1,0 +1,300 @@
+#include "recorder/write/claim.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "recorder/ptrec.h"
+#include "recorder/thread/clocks.h"
+#include "recorder/write/side_file.h"
+
+#define APPENDING (O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK)
+#define READER_WAIT_MS 1000 /* for someone to open the other end of a named pipe */
+#define MAX_ATTEMPTS 10000
+#define COPY_SIZE 65536
+
+/* NULL if out of memory. */
+static char *join(const char *first, const char *between, const char *last)
+{
+	char *path;
+
+	return asprintf(&path, "%s%s%s", first, between, last) < 0 ? NULL : path;
+}
+
+/* A file system without locks counts as free. */
+static bool try_lock(const struct file *file)
+{
+	return flock(file->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+/* Unlocked first, as a child between fork and exec may share the descriptor. */
+static void unlock_and_close(struct file *file)
+{
+	if (file_size(file) >= 0)
+		flock(file->descriptor, LOCK_UN);
+	file_close(file);
+}
+
+static void append_open_work(const struct file *file, const char *path,
+			     const struct live_tail *tail)
+{
+	struct pt_buffer chunks = { 0 };
+	struct file trace;
+
+	if (file_open(&trace, path, O_RDONLY | O_NONBLOCK) != 0)
+		return;
+	live_put_open(trace.descriptor, tail, &chunks);
+	if (!chunks.failed)
+		file_write(file, chunks.bytes, chunks.length);
+	pt_buffer_free(&chunks);
+	file_close(&trace);
+}
+
+/* Adds to a locked trace what its killed writer left in the side file. */
+static void salvage(const struct file *file, const char *path)
+{
+	struct live_tail tail;
+
+	if (live_read_tail(path, &tail)) {
+		/* A failure leaves a trace that is cut short, as it was. */
+		if (ftruncate(file->descriptor, (off_t)tail.offset) == 0 &&
+		    file_write(file, tail.chunks.bytes, tail.chunks.length) == 0)
+			append_open_work(file, path, &tail);
+		live_tail_free(&tail);
+	}
+	side_remove(path);
+}
+
+/* All of the part, or none. */
+static int append_part(const struct file *whole, const struct file *part)
+{
+	const off_t start = file_size(whole);
+	char *block = malloc(COPY_SIZE);
+	int error = block == NULL ? ENOMEM : 0;
+
+	for (off_t done = 0; error == 0;) {
+		const ssize_t length = pread(part->descriptor, block, COPY_SIZE, done);
+
+		if (length == 0)
+			break;
+		error = length < 0 ? errno : file_write(whole, block, (size_t)length);
+		done += length;
+	}
+	free(block);
+	if (error != 0 && ftruncate(whole->descriptor, start) != 0)
+		return errno;
+	return error;
+}
+
+enum treatment {
+	PARTS_FIND,
+	PARTS_APPEND,
+	PARTS_DISCARD,
+};
+
+/* Returns 0 or an errno value; EAGAIN if the part is still being written. */
+static int treat_part(const char *path, enum treatment treatment, const struct file *whole)
+{
+	struct file part;
+	int error = file_open(&part, path, O_RDWR | O_APPEND | O_NONBLOCK | O_NOFOLLOW);
+
+	/* An empty one is new, and its writer is about to lock it. */
+	if (error != 0 || !part.regular || file_size(&part) == 0 || !try_lock(&part) ||
+	    access(path, F_OK) != 0) {
+		file_close(&part);
+		return EAGAIN;
+	}
+	if (treatment != PARTS_FIND) {
+		salvage(&part, path);
+		error = treatment == PARTS_APPEND ? append_part(whole, &part) : 0;
+		if (error == 0 && unlink(path) != 0)
+			error = errno;
+	}
+	unlock_and_close(&part);
+	return error;
+}
+
+static bool names_a_part(const char *name)
+{
+	const size_t length = strlen(name);
+
+	return strncmp(name, "part-", 5) == 0 && strcmp(name + length - 3, ".pt") == 0;
+}
+
+/* Returns 0 if it met a finished part, EAGAIN if none, or another errno value. */
+static int treat_parts(const char *trace_path, enum treatment treatment, const struct file *whole)
+{
+	char *folder = join(trace_path, "", LIVE_PARTS_SUFFIX);
+	DIR *listing = folder != NULL ? opendir(folder) : NULL;
+	int result = EAGAIN;
+
+	for (const struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
+		char *path = names_a_part(entry->d_name) ? join(folder, "/", entry->d_name) : NULL;
+		const int error = path != NULL ? treat_part(path, treatment, whole) : EAGAIN;
+
+		if (error != EAGAIN && (result == 0 || result == EAGAIN))
+			result = error;
+		free(path);
+	}
+	if (listing != NULL) {
+		closedir(listing);
+		rmdir(folder);
+	}
+	free(folder);
+	return result;
+}
+
+/* Whoever holds the trace's lock looks for parts after letting go, so none is overlooked. */
+static int gather(const char *path)
+{
+	int error = 0;
+
+	for (int i = 0; i < MAX_ATTEMPTS && error == 0 && treat_parts(path, PARTS_FIND, NULL) == 0;
+	     i++) {
+		struct file whole;
+
+		error = file_open(&whole, path, APPENDING);
+		if (error != 0)
+			break;
+		if (!try_lock(&whole)) {
+			file_close(&whole);
+			break;
+		}
+		salvage(&whole, path);
+		error = treat_parts(path, PARTS_APPEND, &whole);
+		if (error == EAGAIN)
+			error = 0;
+		unlock_and_close(&whole);
+	}
+	return error;
+}
+
+static int open_at(struct claim *claim, const char *path, int flags)
+{
+	int error = file_open(&claim->file, path, flags);
+
+	for (int waited = 0; error == ENXIO && waited < READER_WAIT_MS; waited++) {
+		nanosleep(&(struct timespec){ .tv_nsec = NS_PER_MS }, NULL);
+		error = file_open(&claim->file, path, flags);
+	}
+	if (error != 0)
+		return error;
+	claim->path = realpath(path, NULL);
+	if (claim->path == NULL && errno != ENOMEM && !claim->file.regular)
+		claim->path = strdup(path); /* /dev/fd/N of a pipe leads nowhere */
+	return claim->path != NULL ? 0 : errno;
+}
+
+static int open_in_folder(struct claim *claim, const char *folder, const char *stem, bool make)
+{
+	int error = EEXIST;
+
+	/* The folder of parts is removed whenever it is empty. */
+	for (int i = 0; i < MAX_ATTEMPTS && (error == EEXIST || (make && error == ENOENT)); i++) {
+		char name[96];
+
+		if (make && mkdir(folder, 0777) != 0 && errno != EEXIST)
+			return errno;
+		snprintf(name, sizeof(name), "%.40s-%d-%d.pt", stem, (int)getpid(), i);
+
+		char *path = join(folder, "/", name);
+
+		error = path != NULL ? open_at(claim, path, APPENDING | O_EXCL) : ENOMEM;
+		free(path);
+	}
+	if (error == 0) {
+		try_lock(&claim->file);
+		side_remove(claim->path);
+	}
+	return error;
+}
+
+static int open_part(struct claim *claim)
+{
+	char *folder = join(claim->path, "", LIVE_PARTS_SUFFIX);
+
+	file_close(&claim->file);
+	claim->whole = claim->path;
+	claim->path = NULL;
+
+	const int error = folder != NULL ? open_in_folder(claim, folder, "part", true) : ENOMEM;
+
+	free(folder);
+	return error;
+}
+
+static int prepare_to_append(const struct claim *claim)
+{
+	char start[PT_MAGIC_SIZE + 1];
+	const size_t length = file_read_text(claim->path, start, sizeof(start));
+
+	if (memcmp(start, PT_MAGIC, length) != 0)
+		return EINVAL;
+	salvage(&claim->file, claim->path);
+	return 0;
+}
+
+static int prepare_to_replace(const struct claim *claim)
+{
+	side_remove(claim->path);
+	treat_parts(claim->path, PARTS_DISCARD, NULL);
+	return file_size(&claim->file) == 0 || ftruncate(claim->file.descriptor, 0) == 0 ? 0
+											 : errno;
+}
+
+static int open_file(struct claim *claim, const char *path, unsigned flags)
+{
+	const char *program = program_invocation_short_name;
+	const int error = open_at(claim, path, APPENDING);
+
+	if (error == EISDIR)
+		return open_in_folder(claim, path, *program && *program != '.' ? program : "trace",
+				      false);
+	if (error != 0 || !claim->file.regular)
+		return error;
+	if (!try_lock(&claim->file))
+		return flags & PTREC_OPEN_EXCLUSIVE ? EBUSY : open_part(claim);
+	return flags & PTREC_OPEN_APPEND ? prepare_to_append(claim) : prepare_to_replace(claim);
+}
+
+int claim_open(struct claim *claim, const char *path, unsigned flags)
+{
+	*claim = (struct claim){ 0 };
+
+	const int error = open_file(claim, path, flags);
+
+	if (error != 0)
+		claim_forget(claim);
+	return error;
+}
+
+int claim_close(struct claim *claim)
+{
+	const bool regular = claim->file.regular;
+	int error = 0;
+
+	/* A file system on a server may report a failed write only here. */
+	if (file_size(&claim->file) >= 0) {
+		flock(claim->file.descriptor, LOCK_UN);
+		if (close(claim->file.descriptor) != 0 && errno != EINTR)
+			error = errno;
+	}
+	claim->file = (struct file){ 0 };
+	if (regular && error == 0)
+		error = gather(claim->whole != NULL ? claim->whole : claim->path);
+	claim_forget(claim);
+	return error;
+}
+
+void claim_forget(struct claim *claim)
+{
+	file_close(&claim->file);
+	free(claim->path);
+	free(claim->whole);
+	*claim = (struct claim){ 0 };
+}

@@ -1,0 +1,154 @@
+#include "recorder/write/flush.h"
+
+#include "recorder/loss.h"
+#include "recorder/thread/call_tree.h"
+#include "recorder/thread/lock.h"
+#include "recorder/thread/memory.h"
+#include "recorder/thread/window.h"
+#include "recorder/unit.h"
+#include "recorder/write/stream.h"
+
+#define SUBJECT_SUMMARY_NODES 16384 /* then it is written and freed */
+#define TIMER_SUMMARY_NODES (TALLY_MAX_NODES - LIVE_MAX_NODES)
+
+static bool list_thread(struct thread *thread, bool again)
+{
+	window_close(thread);
+	if (!live_has_work(thread->region))
+		return false;
+	if (live_flatten(&the_recording.flattener, the_recording.header, thread->region, again,
+			 &the_recording.list))
+		return true;
+	loss_count(LOSS_NO_MEMORY, 1);
+	return false;
+}
+
+bool flush_preview(struct thread *thread)
+{
+	return list_thread(thread, true);
+}
+
+void flush_add_function(struct tally *tally, uint32_t function)
+{
+	const struct pt_node *nodes = the_recording.list.nodes;
+	const size_t length = the_recording.list.length;
+
+	for (size_t first = 0, end; first < length; first = end) {
+		end = first + 1;
+		if (!nodes[first].subject || nodes[first].id != function)
+			continue;
+		while (end < length && nodes[end].depth > nodes[first].depth)
+			end++;
+		tally_add(tally, nodes + first, end - first, &tally_timers);
+	}
+}
+
+static void write_summary(struct unit *unit, struct tally *tally, enum pt_detail detail)
+{
+	struct live_list *list = &the_recording.list;
+
+	if (tally->length == 0 && !tally->inexact)
+		return;
+	if (!tally_list(tally, list) || tally->inexact)
+		unit->unsummarised = true;
+	if (!unit->unsummarised) {
+		live_list_encode(list, output_begin(), detail, unit->number);
+		unit->unsummarised = !output_commit(NULL);
+		unit->chunks[detail]++;
+	}
+	if (detail == PT_TIMERS_ONLY) {
+		tally_add(&unit->earlier_timers, list->nodes, list->length, &tally_timers);
+		unit->earlier_timers.inexact |= tally->inexact;
+	}
+	tally_free(tally);
+}
+
+void flush_summaries(struct unit *unit)
+{
+	write_summary(unit, &unit->subjects, PT_SUBJECTS_ONLY);
+	write_summary(unit, &unit->timers, PT_TIMERS_ONLY);
+}
+
+static void add_to_tallies(struct thread *thread)
+{
+	const struct live_list *list = &the_recording.list;
+	struct unit *unit = thread->unit;
+
+	tally_add(&unit->timers, list->nodes, list->length, &tally_timers);
+	tally_add(&unit->subjects, list->nodes, list->length, &tally_subjects);
+	tally_add(&the_recording.totals, list->nodes, list->length, &tally_timers);
+	if (thread->function.id != 0)
+		flush_add_function(&thread->function.flushed, thread->function.id);
+}
+
+/* Starts and stops at a price measured at the open; windows and flushes as they were timed. */
+static void add_overhead(const struct thread *thread, int64_t flush_ns)
+{
+	int64_t calls = 0;
+
+	for (uint32_t i = 0; i < thread->region->count; i++)
+		if (live_kind(thread->region->nodes[i].label) != PT_COUNTER)
+			calls += thread->region->nodes[i].calls;
+
+	const double cost = 2 * (double)calls * the_recording.clocks.event_ns +
+			    thread->window.overhead_ns + (double)flush_ns;
+
+	thread->unit->overhead_ns += cost;
+	the_recording.overhead_ns += cost;
+}
+
+static void write_thread(struct thread *thread)
+{
+	struct unit *unit = thread->unit;
+
+	if (unit->number == 0)
+		unit_announce_unnamed();
+	live_list_encode(&the_recording.list, output_begin(), PT_FULL_TREE, unit->number);
+	if (!output_commit(thread->region))
+		return;
+	unit->chunks[PT_FULL_TREE]++;
+	thread->region->worked = true;
+	add_to_tallies(thread);
+	if (unit->subjects.length >= SUBJECT_SUMMARY_NODES)
+		write_summary(unit, &unit->subjects, PT_SUBJECTS_ONLY);
+	if (unit->timers.length >= TIMER_SUMMARY_NODES)
+		write_summary(unit, &unit->timers, PT_TIMERS_ONLY);
+}
+
+void flush_thread(struct thread *thread)
+{
+	const bool growth =
+		the_recording.options.memory >= MEMORY_HEAP && thread == this_thread.thread;
+	const int64_t start = clocks_cpu(&the_recording.clocks, 0);
+
+	if (growth)
+		memory_charge(thread);
+	if (list_thread(thread, false)) {
+		write_thread(thread);
+		add_overhead(thread, clocks_cpu(&the_recording.clocks, 0) - start);
+	}
+	stack_reset(thread);
+	thread->window.overhead_ns = 0;
+	thread->flushed_ns = thread->region->settled_ns;
+	if (growth) /* what the recorder itself took */
+		memory_charge(NULL);
+}
+
+void flush_idle_threads(void)
+{
+	const int64_t now = clocks_read(CLOCK_MONOTONIC);
+	bool needed = false;
+
+	if (now - the_recording.swept_ns < FLUSH_PERIOD_NS / 2)
+		return;
+	the_recording.swept_ns = now;
+	for (const struct thread *each = the_recording.threads; each; each = each->next)
+		needed |= each->unit != NULL && !each->in_side_file &&
+			  now - each->flushed_ns > FLUSH_PERIOD_NS;
+	if (!needed)
+		return;
+	lock_pause(NULL);
+	FOR_EACH_PAUSED(each)
+	if (!each->in_side_file && now - each->flushed_ns > FLUSH_PERIOD_NS)
+		flush_thread(each);
+}

@@ -1,0 +1,158 @@
+#include "recorder/write/stream.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "recorder/loss.h"
+#include "recorder/write/claim.h"
+#include "recorder/write/side_file.h"
+
+/* The waiting names, a timer's two of full length, and every loss. */
+#define RESERVED_ROOM (2 * LIVE_NAMES_SIZE + 2 * PTREC_MAX_NAME + 8192)
+
+static struct claim claim;
+static bool broken;
+
+static int append(const void *bytes, size_t length)
+{
+	const struct live_header *header = the_recording.header;
+	const off_t size = file_size(&claim.file);
+
+	if (size < 0)
+		return EBADF;
+	/* Something that takes no lock has changed the file. */
+	if (claim.file.regular && (uint64_t)size != header->stream_start + header->length)
+		return ESTALE;
+	return file_write(&claim.file, bytes, length);
+}
+
+/* Takes back a partial write, which usually makes room to say why the trace ends here. */
+static void give_up(int error)
+{
+	const struct live_header *header = the_recording.header;
+	struct pt_buffer *buffer = &the_recording.buffer;
+	char text[160], cause[96];
+
+	loss_fail(error);
+	broken = true;
+	if (!claim.file.regular)
+		return;
+	side_remove(claim.path);
+	if (error == EBADF || error == ESTALE ||
+	    ftruncate(claim.file.descriptor, (off_t)(header->stream_start + header->length)) != 0 ||
+	    header->length == 0)
+		return;
+#ifdef __GLIBC__
+	const char *words = strerror_r(error, cause, sizeof(cause));
+#else
+	const char *words = strerror_r(error, cause, sizeof(cause)) == 0 ? cause : "write error";
+#endif
+	snprintf(text, sizeof(text), "the recorder could write no more: %s", words);
+	pt_buffer_clear(buffer);
+	pt_put_loss(buffer, 0, 0, text);
+	pt_seal(buffer, header->length);
+	append(buffer->bytes, buffer->length);
+}
+
+int output_open(const char *path, unsigned flags)
+{
+	uint8_t start[PT_STREAM_HEADER_SIZE];
+
+	if (pt_buffer_room(&the_recording.buffer, RESERVED_ROOM) == NULL)
+		return ENOMEM;
+
+	int error = claim_open(&claim, path, flags);
+
+	if (error != 0)
+		return error;
+
+	struct live_header *header = side_open(claim.file.regular ? claim.path : NULL);
+
+	if (header == NULL) {
+		claim_close(&claim);
+		return ENOMEM;
+	}
+	the_recording.header = header;
+	header->stream_start = (uint64_t)file_size(&claim.file);
+	broken = false;
+	pt_stream_header(start);
+	error = append(start, sizeof(start));
+	if (error != 0)
+		give_up(error);
+	else
+		header->length = sizeof(start);
+	return 0;
+}
+
+const char *output_path(void)
+{
+	return claim.path;
+}
+
+struct pt_buffer *output_begin(void)
+{
+	pt_buffer_clear(&the_recording.buffer);
+	live_put_names(the_recording.header, &the_recording.buffer);
+	return &the_recording.buffer;
+}
+
+static void write_buffer(struct live_region *spent)
+{
+	struct live_header *header = the_recording.header;
+	struct pt_buffer *buffer = &the_recording.buffer;
+	const uint64_t length = header->length + buffer->length;
+
+	/* A child made without the fork handlers must leave the parent's file alone. */
+	if (broken || getpid() != the_recording.pid)
+		return;
+	pt_seal(buffer, header->length);
+	if (header->length == PT_STREAM_HEADER_SIZE)
+		memcpy(header->opening, buffer->bytes, sizeof(header->opening));
+	if (spent != NULL)
+		PUBLISH(spent->spent_at, length);
+
+	const int error = append(buffer->bytes, buffer->length);
+
+	if (error != 0)
+		give_up(error);
+	else
+		PUBLISH(header->length, length);
+}
+
+bool output_commit(struct live_region *spent)
+{
+	struct pt_buffer *buffer = &the_recording.buffer;
+
+	if (buffer->failed) {
+		loss_count(LOSS_NO_MEMORY, 1);
+		return false;
+	}
+	/* Without room the losses wait, and the rest goes out. */
+	if (pt_buffer_room(buffer, LOSS_ROOM) != NULL)
+		loss_put(buffer);
+	buffer->failed = false;
+	if (buffer->length > 0)
+		write_buffer(spent);
+	PUBLISH(the_recording.header->names_length, 0);
+	return true;
+}
+
+void output_close(bool keep_mapped)
+{
+	struct pt_buffer *buffer = output_begin();
+
+	loss_put(buffer);
+	pt_put_stream_end(buffer);
+	write_buffer(NULL);
+	if (claim.file.regular && !broken)
+		side_remove(claim.path);
+	side_close(keep_mapped);
+	loss_fail(claim_close(&claim));
+}
+
+void output_forget(void)
+{
+	side_close(false);
+	claim_forget(&claim);
+}

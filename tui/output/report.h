@@ -1,0 +1,54 @@
+/* A table on its way out, and the formats that it can take. */
+#ifndef OUTPUT_REPORT_H
+#define OUTPUT_REPORT_H
+
+#include <stdio.h>
+
+#include "common/query/query.h"
+#include "common/query/table.h"
+
+struct comparison;
+struct explanation;
+
+enum format {
+	FORMAT_TEXT,
+	FORMAT_JSON,
+	FORMAT_CSV,
+	FORMAT_MARKDOWN,
+	FORMAT_FOLDED,
+};
+
+/* All is borrowed. */
+struct sheet {
+	const struct table *table;
+	const struct query *query;	       /* that gave the rows */
+	const struct trace *traces[2];	       /* by side; B's is NULL unless the table compares */
+	const struct comparison *comparison;   /* names the sides; may be NULL */
+	const struct explanation *explanation; /* what a comparison opens with; may be NULL */
+	struct sort sort;
+	/*
+	 * The rows to write, depth first, each after its parent. NULL means all, in the order of
+	 * `sort`. Text and Markdown say how many were left out.
+	 */
+	const uint32_t *order;
+	size_t order_count;
+	/* Keeps so many of the costliest rows, and in a tree their ancestors too. 0 keeps all. */
+	size_t top;
+	size_t width;	    /* that text should fit; 0 keeps whole names */
+	const char *filter; /* raw; shown as the reason for missing rows; may be NULL */
+};
+
+/* Of both sides and of their comparison, each once; raw. The caller frees the list. */
+struct strings sheet_warnings(const struct sheet *sheet);
+
+/* Flushes the file. Returns -1 with errno if it could not be written. */
+int sheet_write(const struct sheet *sheet, enum format format, FILE *file);
+/* Replaces `path` atomically, or returns -1 with errno and leaves it alone. */
+int sheet_save(const struct sheet *sheet, enum format format, const char *path);
+
+/* As --format spells it. */
+bool format_by_name(const char *name, enum format *format);
+/* By its ending: .json, .csv, .md, .folded; otherwise text. */
+enum format format_of_path(const char *path);
+
+#endif

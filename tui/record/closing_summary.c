@@ -1,0 +1,55 @@
+#include "tui/record/closing_summary.h"
+
+#include <stdlib.h>
+
+#include "common/load/load.h"
+#include "common/query/query.h"
+#include "common/query/table.h"
+#include "tui/text/number.h"
+#include "tui/text/shorten.h"
+
+#define SHOWN 5
+#define NAME_WIDTH 60
+
+static void list_kind(struct trace *trace, enum label_kind kind, struct strings *lines)
+{
+	/* Self time, or a chain of instantiations would fill the list with one cost. */
+	const struct measure elapsed = { .metric = METRIC_ELAPSED, .self = true };
+	struct table *table = table_of(query_run(trace, &(struct query){ .by = kind }, NULL));
+	uint32_t *order = table_order(table, &(struct sort){ .measure = elapsed }, NULL);
+	const int64_t total = table_value(table, TABLE_TOTAL, SIDE_A, elapsed).amount;
+	size_t shown = 0;
+
+	for (uint32_t i = 0; i < table_count(table) && shown < SHOWN && total > 0; i++) {
+		const struct row_key key = table_key(table, order[i]);
+		const struct value value = table_value(table, order[i], SIDE_A, elapsed);
+
+		if (key.aside || label_kind(key.label) != kind)
+			continue;
+		if (shown++ == 0)
+			strings_add(lines, "Costliest %ss, of %s in all:", name_of_kind(kind),
+				    number_duration(total).text);
+
+		char *name = name_fit(key.label, NAME_WIDTH);
+
+		strings_add(lines, "%9s %6s  %s", number_value(value, METRIC_ELAPSED).text,
+			    number_percent(100.0 * (double)value.amount / (double)total).text,
+			    name);
+		free(name);
+	}
+	free(order);
+	table_free(table);
+}
+
+void costs_list(const char *path, struct strings *lines)
+{
+	char *error = NULL;
+	struct trace *trace = load_trace(&path, 1, &(struct load_options){ .lazy = true }, &error);
+
+	free(error);
+	if (trace == NULL)
+		return;
+	list_kind(trace, LABEL_UNIT, lines);
+	list_kind(trace, LABEL_FUNCTION, lines);
+	trace_free(trace);
+}

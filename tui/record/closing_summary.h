@@ -1,0 +1,9 @@
+#ifndef RECORD_CLOSING_SUMMARY_H
+#define RECORD_CLOSING_SUMMARY_H
+
+#include "common/base/strings.h"
+
+/* Adds lines that list the few costliest units and functions of a trace. */
+void costs_list(const char *path, struct strings *lines);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef RECORD_COSTS_H
-#define RECORD_COSTS_H
-
-#include "common/base/strings.h"
-
-/* Adds lines that list the few costliest units and functions of a trace. */
-void costs_list(const char *path, struct strings *lines);
-
-#endif

@@ -1,0 +1,20 @@
+/* Names units so that two checkouts of one project give the same names. */
+#ifndef RECORD_SOURCE_NAMES_H
+#define RECORD_SOURCE_NAMES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Is this one of the trial compiles of configure, CMake, Meson or Kbuild? */
+bool naming_is_probe(const char *directory, const char *source);
+
+/* Absolute, with no dots and no links to folders, for the caller to free. It need not exist. */
+char *naming_absolute(const char *directory, const char *source);
+
+/*
+ * For each absolute path that is not NULL, sets `names` to the part of it below the top of its
+ * project. `start` is the folder that the recording began in.
+ */
+void naming_shorten(const char *start, char *const *paths, size_t count, const char **names);
+
+#endif

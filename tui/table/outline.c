@@ -1,0 +1,221 @@
+#include "tui/table/outline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/alloc.h"
+#include "common/base/map.h"
+
+/* Fewer tiny rows than this save no lines worth a key press. */
+#define LEAST_GATHERED 3
+
+/* The tree that will be shown. Its nodes are the rows, then the gatherings, then the root. */
+struct builder {
+	const struct sieve *sieve;
+	uint32_t row_count, gathered_count;
+	uint8_t *flags;
+	uint32_t *steps; /* of each row's identity: a copy, as rows in sorted order lie far apart */
+	struct map gathering_of_parent;
+	struct gathered *gathered;
+	size_t gathered_capacity;
+	uint32_t *first_child, *next_sibling;
+};
+
+/* An aside may not be added to ordinary rows. */
+static bool may_gather(const struct builder *builder, uint32_t row, struct row_key key)
+{
+	const uint8_t wanted = SIEVE_KEPT | SIEVE_SLIGHT;
+
+	return (builder->flags[row] & wanted) == wanted &&
+	       key.aside == (key.parent != ROW_NONE &&
+			     table_key(builder->sieve->table, key.parent).aside);
+}
+
+static void gather(struct builder *builder, uint32_t row, uint32_t parent)
+{
+	const struct table *table = builder->sieve->table;
+	const uint32_t index =
+		map_get_or_put(&builder->gathering_of_parent, parent, builder->gathered_count);
+
+	if (index == builder->gathered_count) {
+		RESERVE(builder->gathered, builder->gathered_capacity, (size_t)index + 1);
+		builder->gathered[builder->gathered_count++] = (struct gathered){ 0 };
+	}
+	builder->gathered[index].count++;
+	for (enum side side = SIDE_A; side <= (enum side)table_compares(table); side++) {
+		for (int self = 0; self < 2; self++) {
+			const struct figures *figures = table_figures(table, row, side, self);
+
+			if (figures != NULL)
+				figures_add(&builder->gathered[index].sums[side][self], figures);
+		}
+	}
+}
+
+/* The node of the gathering among this parent's children, or ROW_NONE. */
+static uint32_t gathering_under(const struct builder *builder, uint32_t parent)
+{
+	if (builder->gathered == NULL)
+		return ROW_NONE;
+
+	const uint32_t index = map_get(&builder->gathering_of_parent, parent);
+	const uint32_t least = builder->sieve->hide_small ? 1 : LEAST_GATHERED;
+
+	return index != MAP_MISSING && builder->gathered[index].count >= least
+		       ? builder->row_count + index
+		       : ROW_NONE;
+}
+
+static void prepend(struct builder *builder, uint32_t parent, uint32_t child)
+{
+	builder->next_sibling[child] = builder->first_child[parent];
+	builder->first_child[parent] = child;
+}
+
+/* Lists are built from their ends, so a gathering goes in first. Returns the root. */
+static uint32_t link_nodes(struct builder *builder)
+{
+	const uint32_t root = builder->row_count + builder->gathered_count;
+	const size_t size = ((size_t)root + 1) * sizeof(uint32_t);
+
+	builder->first_child = memset(xmalloc(size), 0xff, size);
+	builder->next_sibling = memset(xmalloc(size), 0xff, size);
+	for (uint32_t i = builder->row_count; i-- > 0;) {
+		const uint32_t row = builder->sieve->order[i];
+
+		if (!(builder->flags[row] & SIEVE_KEPT))
+			continue;
+
+		const uint32_t parent = builder->sieve->nested
+						? table_key(builder->sieve->table, row).parent
+						: ROW_NONE;
+		const uint32_t holder = parent == ROW_NONE ? root : parent;
+		const uint32_t gathering = gathering_under(builder, parent);
+		const bool slight = builder->flags[row] & SIEVE_SLIGHT;
+
+		if (gathering != ROW_NONE && builder->first_child[holder] == ROW_NONE)
+			prepend(builder, holder, gathering);
+		prepend(builder, gathering != ROW_NONE && slight ? gathering : holder, row);
+	}
+	return root;
+}
+
+/* A row keeps its identity when it moves into a gathering or out of one. */
+static uint64_t identify(const struct outline *outline, const struct builder *builder,
+			 uint32_t node, uint32_t parent)
+{
+	const uint64_t step = node < outline->row_count ? builder->steps[node] : LABEL_NONE;
+
+	if (parent != POSITION_NONE && outline_gathered(outline, parent) != NULL)
+		parent = outline->parents[parent];
+	return hash_bytes(&step, sizeof(step),
+			  parent == POSITION_NONE ? 0 : outline->identities[parent]);
+}
+
+static uint32_t append(struct outline *outline, const struct builder *builder, uint32_t node,
+		       uint32_t parent)
+{
+	const uint32_t position = outline->count++;
+
+	outline->rows[position] = node;
+	outline->parents[position] = parent;
+	outline->ends[position] = outline->count;
+	outline->depths[position] = parent == POSITION_NONE ? 0 : outline->depths[parent] + 1;
+	outline->flags[position] = node < builder->row_count ? builder->flags[node] : 0;
+	if (builder->first_child[node] == ROW_NONE)
+		outline->flags[position] |= SIEVE_OPEN;
+	outline->identities[position] = identify(outline, builder, node, parent);
+	return position;
+}
+
+static void flatten(struct outline *outline, const struct builder *builder, uint32_t root)
+{
+	uint32_t node = builder->first_child[root], parent = POSITION_NONE;
+
+	while (node != ROW_NONE || parent != POSITION_NONE) {
+		if (node != ROW_NONE) {
+			parent = append(outline, builder, node, parent);
+			node = builder->first_child[node];
+		} else {
+			outline->ends[parent] = outline->count;
+			node = builder->next_sibling[outline->rows[parent]];
+			parent = outline->parents[parent];
+		}
+	}
+}
+
+struct outline outline_build(const struct sieve *sieve)
+{
+	struct builder builder = { .sieve = sieve,
+				   .row_count = table_count(sieve->table),
+				   .flags = sieve_rows(sieve) };
+
+	builder.steps = xcalloc(builder.row_count, sizeof(*builder.steps));
+	for (uint32_t row = 0; row < builder.row_count; row++) {
+		const struct row_key key = table_key(sieve->table, row);
+
+		builder.steps[row] = key.label << 1 | key.aside;
+		if (may_gather(&builder, row, key))
+			gather(&builder, row, key.parent);
+		else
+			builder.flags[row] &= (uint8_t)~SIEVE_SLIGHT;
+	}
+
+	const uint32_t root = link_nodes(&builder);
+	struct outline outline = { .row_count = builder.row_count,
+				   .rows = xcalloc(root, sizeof(uint32_t)),
+				   .parents = xcalloc(root, sizeof(uint32_t)),
+				   .ends = xcalloc(root, sizeof(uint32_t)),
+				   .depths = xcalloc(root, sizeof(uint32_t)),
+				   .flags = xcalloc(root, sizeof(uint8_t)),
+				   .identities = xcalloc(root, sizeof(uint64_t)),
+				   .gathered = builder.gathered };
+
+	flatten(&outline, &builder, root);
+	free(builder.flags);
+	free(builder.steps);
+	free(builder.first_child);
+	free(builder.next_sibling);
+	map_free(&builder.gathering_of_parent);
+	return outline;
+}
+
+void outline_free(struct outline *outline)
+{
+	free(outline->rows);
+	free(outline->parents);
+	free(outline->ends);
+	free(outline->depths);
+	free(outline->flags);
+	free(outline->identities);
+	free(outline->gathered);
+	*outline = (struct outline){ 0 };
+}
+
+const struct gathered *outline_gathered(const struct outline *outline, uint32_t position)
+{
+	const uint32_t row = outline->rows[position];
+
+	return row < outline->row_count ? NULL : &outline->gathered[row - outline->row_count];
+}
+
+bool outline_has_children(const struct outline *outline, uint32_t position)
+{
+	return outline->ends[position] > position + 1;
+}
+
+uint32_t outline_find_row(const struct outline *outline, uint32_t row)
+{
+	for (uint32_t position = 0; position < outline->count; position++)
+		if (outline->rows[position] == row)
+			return position;
+	return POSITION_NONE;
+}
+
+uint32_t outline_find_identity(const struct outline *outline, uint64_t identity)
+{
+	for (uint32_t position = 0; position < outline->count; position++)
+		if (outline->identities[position] == identity)
+			return position;
+	return POSITION_NONE;
+}

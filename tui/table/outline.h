@@ -1,0 +1,40 @@
+/*
+ * The rows that a sieve kept, depth first, with slight siblings moved under one entry of their own.
+ * An entry is known by its position, and each array has an element for each position.
+ */
+#ifndef TABLE_OUTLINE_H
+#define TABLE_OUTLINE_H
+
+#include "tui/table/visibility.h"
+
+#define POSITION_NONE UINT32_MAX
+
+/* What an "N smaller" entry stands for. */
+struct gathered {
+	uint32_t count;
+	struct figures sums[2][2]; /* by side; total, then self */
+};
+
+struct outline {
+	uint32_t count;
+	uint32_t row_count; /* of the table */
+	uint32_t *rows;	    /* from row_count on, they number the elements of `gathered` */
+	uint32_t *parents;  /* POSITION_NONE at the top */
+	uint32_t *ends;	    /* the position after the entry's last descendant */
+	uint32_t *depths;
+	uint8_t *flags;	      /* of the sieve; one with no children is always SIEVE_OPEN */
+	uint64_t *identities; /* equal for the same path of labels in any table */
+	struct gathered *gathered;
+};
+
+struct outline outline_build(const struct sieve *sieve);
+void outline_free(struct outline *outline);
+
+/* NULL for an entry that is a row of the table. */
+const struct gathered *outline_gathered(const struct outline *outline, uint32_t position);
+bool outline_has_children(const struct outline *outline, uint32_t position);
+/* Both return POSITION_NONE if there is no such entry. */
+uint32_t outline_find_row(const struct outline *outline, uint32_t row);
+uint32_t outline_find_identity(const struct outline *outline, uint64_t identity);
+
+#endif

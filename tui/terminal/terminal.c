@@ -1,0 +1,204 @@
+#include "tui/terminal/terminal.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/alloc.h"
+#include "tui/terminal/keyboard.h"
+#include "tui/terminal/palette.h"
+
+static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+
+struct terminal {
+	SCREEN *screen;
+	FILE *keyboard;
+	bool hung_up;
+	struct look looks[STYLE_COUNT];
+	struct sigaction old_actions[COUNT_OF(ending_signals)];
+	struct event *queue;
+	size_t queue_count, queue_capacity;
+};
+
+static volatile sig_atomic_t ending_signal;
+
+static void note_signal(int number)
+{
+	ending_signal = number;
+}
+
+/* A signal that was ignored, as under nohup, stays ignored. */
+static void catch_signals(struct terminal *terminal)
+{
+	const struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_RESTART };
+
+	for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+		sigaction(ending_signals[i], NULL, &terminal->old_actions[i]);
+		if (terminal->old_actions[i].sa_handler != SIG_IGN)
+			sigaction(ending_signals[i], &action, NULL);
+	}
+}
+
+static void leave_curses(void)
+{
+	endwin();
+}
+
+static bool start_curses(struct terminal *terminal)
+{
+	terminal->screen = newterm(NULL, stdout, terminal->keyboard);
+	if (terminal->screen == NULL || tigetstr("cup") == NULL)
+		return false;
+	alloc_on_failure(leave_curses);
+	keyboard_start();
+	palette_choose(terminal->looks);
+	curs_set(0);
+	leaveok(stdscr, TRUE);
+	return true;
+}
+
+struct terminal *terminal_open(char **error)
+{
+	FILE *keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+
+	if (keyboard == NULL) {
+		*error = xasprintf("/dev/tty: %s; 'ptview report' needs no keyboard",
+				   strerror(errno));
+		return NULL;
+	}
+
+	struct terminal *terminal = xcalloc(1, sizeof(*terminal));
+	const char *type = getenv("TERM");
+
+	terminal->keyboard = keyboard;
+	catch_signals(terminal);
+	if (start_curses(terminal))
+		return terminal;
+	terminal_close(terminal);
+	*error = xasprintf("cannot draw with TERM=%s; try 'ptview report'",
+			   type != NULL ? type : "");
+	return NULL;
+}
+
+void terminal_close(struct terminal *terminal)
+{
+	if (terminal->screen != NULL) {
+		endwin();
+		delscreen(terminal->screen);
+	}
+	alloc_on_failure(NULL);
+	if (terminal->keyboard != stdin)
+		fclose(terminal->keyboard);
+	for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+		sigaction(ending_signals[i], &terminal->old_actions[i], NULL);
+	free(terminal->queue);
+	free(terminal);
+	if (ending_signal != 0)
+		raise(ending_signal);
+}
+
+bool terminal_ended(const struct terminal *terminal)
+{
+	return ending_signal != 0 || terminal->hung_up;
+}
+
+void terminal_fit(struct canvas *canvas)
+{
+	if (canvas->width != COLS || canvas->height != LINES)
+		canvas_resize(canvas, COLS, LINES);
+}
+
+void terminal_show(const struct terminal *terminal, const struct canvas *canvas)
+{
+	cchar_t *line = xcalloc((size_t)canvas->width, sizeof(*line));
+
+	for (int y = 0; y < canvas->height; y++) {
+		int count = 0;
+
+		for (int x = 0; x < canvas->width; x++) {
+			const struct cell *cell = canvas_cell(canvas, x, y);
+			const struct look *look = &terminal->looks[cell->style];
+
+			if (cell->text[0] != L'\0')
+				setcchar(&line[count++], cell->text, look->attributes, look->pair,
+					 NULL);
+		}
+		mvadd_wchnstr(y, 0, line, count);
+	}
+	free(line);
+	refresh();
+}
+
+void terminal_distrust(void)
+{
+	clearok(curscr, TRUE);
+}
+
+static void fill_queue(struct terminal *terminal)
+{
+	struct event event;
+
+	while (keyboard_read(&event)) {
+		RESERVE(terminal->queue, terminal->queue_capacity, terminal->queue_count + 1);
+		terminal->queue[terminal->queue_count++] = event;
+	}
+}
+
+static void drop_events(struct terminal *terminal, size_t count)
+{
+	terminal->queue_count -= count;
+	memmove(terminal->queue, terminal->queue + count,
+		terminal->queue_count * sizeof(*terminal->queue));
+}
+
+/* Signals are held from the last look until the wait begins, so that none is slept through. */
+static void wait_for_input(struct terminal *terminal, int timeout_ms)
+{
+	const struct timespec timeout = { timeout_ms / 1000, timeout_ms % 1000 * 1000000L };
+	struct pollfd keyboard = { .fd = fileno(terminal->keyboard), .events = POLLIN };
+	sigset_t held, before;
+
+	sigemptyset(&held);
+	sigaddset(&held, SIGWINCH);
+	for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+		sigaddset(&held, ending_signals[i]);
+	pthread_sigmask(SIG_BLOCK, &held, &before);
+	fill_queue(terminal);
+	if (terminal->queue_count == 0 && !terminal_ended(terminal))
+		ppoll(&keyboard, 1, timeout_ms == TERMINAL_FOR_EVER ? NULL : &timeout, &before);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (keyboard.revents & (POLLHUP | POLLERR | POLLNVAL))
+		terminal->hung_up = true;
+}
+
+bool terminal_read(struct terminal *terminal, struct event *event, int timeout_ms)
+{
+	if (terminal->queue_count == 0)
+		wait_for_input(terminal, timeout_ms);
+	if (terminal_ended(terminal) || !terminal_key_waiting(terminal))
+		return false;
+	*event = terminal->queue[0];
+	drop_events(terminal, 1);
+	return true;
+}
+
+bool terminal_key_waiting(struct terminal *terminal)
+{
+	fill_queue(terminal);
+	return terminal->queue_count > 0;
+}
+
+bool terminal_take_escape(struct terminal *terminal)
+{
+	fill_queue(terminal);
+	for (size_t i = 0; i < terminal->queue_count; i++) {
+		if (terminal->queue[i].key == PRESS_ESCAPE) {
+			drop_events(terminal, i + 1);
+			return true;
+		}
+	}
+	return false;
+}

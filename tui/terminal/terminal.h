@@ -1,0 +1,34 @@
+/* The real terminal: curses, signals, and keys typed ahead. There is one at a time. */
+#ifndef TERMINAL_TERMINAL_H
+#define TERMINAL_TERMINAL_H
+
+#include "tui/terminal/canvas.h"
+
+#define TERMINAL_FOR_EVER (-1)
+
+struct terminal;
+
+/*
+ * Draws on standard output, and reads keys from standard input or, if that is no terminal, from
+ * /dev/tty. On failure returns NULL and sets `*error`, for the caller to free.
+ */
+struct terminal *terminal_open(char **error);
+/* Leaves the terminal as it was found. If a signal ended it, that signal now ends the program. */
+void terminal_close(struct terminal *terminal);
+
+/* Has the terminal hung up, or a signal asked the program to end? */
+bool terminal_ended(const struct terminal *terminal);
+
+/* Resizes the canvas if the terminal's size differs. */
+void terminal_fit(struct canvas *canvas);
+void terminal_show(const struct terminal *terminal, const struct canvas *canvas);
+/* Makes the next showing repaint every cell. */
+void terminal_distrust(void);
+
+/* False if the time ran out, or a signal came. */
+bool terminal_read(struct terminal *terminal, struct event *event, int timeout_ms);
+bool terminal_key_waiting(struct terminal *terminal);
+/* Has Esc been typed ahead? Then it is dropped, with the keys before it. */
+bool terminal_take_escape(struct terminal *terminal);
+
+#endif

@@ -1,0 +1,427 @@
+#include "tui/text/column.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/compare/comparison.h"
+#include "tui/output/field.h"
+#include "tui/text/printable.h"
+
+#define COUNTER_HEADING_WIDTH 12
+
+/* Columns of one need come and go together. */
+enum need {
+	NEED_LAST_COUNTER = 1, /* each counter before it has one more */
+	NEED_CALLS_COMPARED = NEED_LAST_COUNTER + COLUMNS_MAX,
+	NEED_MEMORY,
+	NEED_SPREAD,
+	NEED_CALLS,
+	NEED_FLIPPED, /* self time beside totals, or the total beside self times */
+	NEED_SYSTEM,
+	NEED_OTHER_CLOCK,
+	NEED_VERDICT,
+	NEED_AVERAGE,
+	NEED_COUNT,
+	NEED_SELF_OF_SUBJECT,
+	NEED_SIDES,
+	NEED_PERCENT,
+	NEED_ALWAYS,
+};
+
+static const struct {
+	const char *name, *heading, *self_heading;
+	unsigned width;
+} metrics[] = {
+	[METRIC_ELAPSED] = { "elapsed", "Elapsed", "Self", 8 },
+	[METRIC_USER] = { "user", "User", "Self usr", 8 },
+	[METRIC_SYSTEM] = { "system", "System", "Self sys", 8 },
+	[METRIC_CPU] = { "cpu", "CPU", "Self CPU", 8 },
+	[METRIC_CALLS] = { "calls", "Calls", "Calls", 8 },
+	[METRIC_MEMORY] = { "memory", "Memory", "Self mem", 10 },
+	[METRIC_COUNTER] = { .width = 9 },
+};
+
+static const struct {
+	const char *title;
+	unsigned width; /* 0: the metric's */
+} kinds[] = {
+	[COLUMN_VALUE] = { "", 0 },	     [COLUMN_AVERAGE] = { "Average", 0 },
+	[COLUMN_SHARE] = { "%", 6 },	     [COLUMN_CHANGE] = { "Change", 0 },
+	[COLUMN_PERCENT] = { "%", 7 },	     [COLUMN_SPREAD] = { "Spread", 0 },
+	[COLUMN_VERDICT] = { "Verdict", 8 },
+};
+
+/* What columns_choose works with. */
+struct layout {
+	struct columns columns;
+	const struct table *table;
+	struct measure sorted;
+	bool brief;
+	bool counts_uses; /* the rows are headers or templates */
+};
+
+const char *measure_name(struct measure measure)
+{
+	return measure.metric == METRIC_COUNTER ? label_name(measure.counter)
+						: metrics[measure.metric].name;
+}
+
+struct measure measure_known(const struct table *table, struct measure wanted)
+{
+	static const enum metric fallbacks[] = { METRIC_ELAPSED, METRIC_CPU, METRIC_USER,
+						 METRIC_MEMORY };
+
+	if (wanted.metric == METRIC_COUNTER || table_knows(table, wanted.metric))
+		return wanted;
+	for (size_t i = 0; i < COUNT_OF(fallbacks); i++)
+		if (table_knows(table, fallbacks[i]))
+			return (struct measure){ .metric = fallbacks[i], .self = wanted.self };
+	if (table_counter_count(table) > 0)
+		return (struct measure){ METRIC_COUNTER, table_counter(table, 0), wanted.self };
+	return wanted;
+}
+
+bool measure_equal(struct measure left, struct measure right)
+{
+	return left.metric == right.metric && left.self == right.self &&
+	       (left.metric != METRIC_COUNTER || left.counter == right.counter);
+}
+
+static char *heading_of(const struct layout *layout, struct measure measure)
+{
+	if (measure.metric == METRIC_CALLS && layout->counts_uses)
+		return xstrdup("Count");
+	if (measure.metric != METRIC_COUNTER)
+		return xstrdup(measure.self ? metrics[measure.metric].self_heading
+					    : metrics[measure.metric].heading);
+
+	char *name = printable(label_name(measure.counter));
+	char *fitted = printable_fit(name, COUNTER_HEADING_WIDTH, CUT_MIDDLE);
+
+	free(name);
+	return fitted;
+}
+
+/* The heading is `title`, after the measure's own if `named`. Two places are kept for vital ones.
+ */
+static void add(struct layout *layout, struct column column, bool named, const char *title)
+{
+	if (layout->columns.count + (column.need >= NEED_VERDICT ? 0 : 2) >= COLUMNS_MAX)
+		return;
+
+	char *name = named ? heading_of(layout, column.measure) : xstrdup("");
+	char *heading = xasprintf("%s%s%s", name, named && *title != '\0' ? " " : "", title);
+	size_t length = strlen(heading);
+
+	for (size_t width = length; length >= sizeof(column.heading); width--)
+		length = printable_prefix(heading, width);
+	memcpy(column.heading, heading, length);
+	free(heading);
+	free(name);
+
+	const unsigned marked = (unsigned)printable_width(column.heading) + 1;
+
+	column.width = kinds[column.kind].width != 0 ? kinds[column.kind].width
+						     : metrics[column.measure.metric].width;
+	column.width += column.kind == COLUMN_CHANGE && column.measure.metric == METRIC_CALLS;
+	column.width = marked > column.width ? marked : column.width;
+	layout->columns.items[layout->columns.count++] = column;
+}
+
+static void add_plain(struct layout *layout, enum column_kind kind, struct measure measure,
+		      unsigned need)
+{
+	add(layout, (struct column){ .kind = kind, .measure = measure, .need = need }, false,
+	    kinds[kind].title);
+}
+
+static void add_sides(struct layout *layout, struct column column, bool named)
+{
+	const bool spread = column.kind == COLUMN_SPREAD;
+
+	add(layout, column, named, spread ? "Spread A" : "A");
+	column.side = SIDE_B;
+	add(layout, column, named, spread ? "Spread B" : "B");
+}
+
+static bool is_other_clock(const struct layout *layout, struct measure measure)
+{
+	return metric_is_clock(measure.metric) && measure.metric != layout->sorted.metric;
+}
+
+/* The columns of one measure, if it is worth them. A comparison's sorted one is there already. */
+static void add_measure(struct layout *layout, struct measure measure, unsigned need)
+{
+	const bool sorted = measure_equal(measure, layout->sorted);
+	struct column column = { .measure = measure, .need = sorted ? NEED_ALWAYS : need };
+
+	if (!sorted && measure.metric != METRIC_COUNTER &&
+	    !table_knows(layout->table, measure.metric))
+		return;
+	if (!table_compares(layout->table)) {
+		add(layout, column, true, "");
+	} else if (!sorted && !(layout->brief && is_other_clock(layout, measure))) {
+		if (measure.self == layout->sorted.self && measure.metric < METRIC_MEMORY)
+			add_sides(layout, column, true);
+		column.kind = COLUMN_CHANGE;
+		if (measure.metric != METRIC_CALLS)
+			add(layout, column, true, "+/-");
+	}
+}
+
+static void add_comparison(struct layout *layout, const struct sort *sort)
+{
+	const struct judgement *total = table_judgement(layout->table, TABLE_TOTAL);
+	const struct measure measure = sort->measure;
+	const bool by_side = sort->key == SORT_A || sort->key == SORT_B;
+	struct column column = { .measure = measure,
+				 .need = by_side ? NEED_ALWAYS + 1 : NEED_SIDES };
+
+	add_sides(layout, column, measure.metric != METRIC_ELAPSED || measure.self);
+	add_plain(layout, COLUMN_CHANGE, measure, NEED_ALWAYS);
+	add_plain(layout, COLUMN_PERCENT, measure,
+		  sort->key == SORT_PERCENT ? NEED_ALWAYS + 1 : NEED_PERCENT);
+	if (total->verdict != VERDICT_UNTESTED)
+		add_plain(layout, COLUMN_VERDICT, measure, NEED_VERDICT);
+	column = (struct column){ .kind = COLUMN_SPREAD, .measure = measure, .need = NEED_SPREAD };
+	if (total->has_spread && metric_is_clock(measure.metric))
+		add_sides(layout, column, false);
+}
+
+static bool self_is_total(const struct table *table, struct measure measure)
+{
+	const struct measure self = { .metric = measure.metric, .self = true },
+			     total = { .metric = measure.metric };
+
+	for (uint32_t row = 0; row < table_count(table); row++)
+		for (enum side side = SIDE_A; side <= SIDE_B; side++)
+			if (table_value(table, row, side, self).amount !=
+			    table_value(table, row, side, total).amount)
+				return false;
+	return true;
+}
+
+static void add_clocks(struct layout *layout, enum label_kind by, struct measure lead)
+{
+	const struct table *table = layout->table;
+
+	for (enum metric metric = METRIC_ELAPSED; metric <= METRIC_CPU; metric++) {
+		const unsigned need = metric == lead.metric && !table_compares(table) ? NEED_SIDES
+				      : metric == METRIC_SYSTEM			      ? NEED_SYSTEM
+								: NEED_OTHER_CLOCK;
+
+		if (metric != METRIC_CPU || lead.metric == METRIC_CPU ||
+		    !table_knows(table, METRIC_USER))
+			add_measure(layout, (struct measure){ .metric = metric, .self = lead.self },
+				    need);
+	}
+	lead.self = !lead.self;
+	if (by != LABEL_UNIT && by != LABEL_FILE && !(layout->brief && self_is_total(table, lead)))
+		add_measure(layout, lead,
+			    layout->counts_uses ? NEED_SELF_OF_SUBJECT : NEED_FLIPPED);
+}
+
+static void add_counters(struct layout *layout)
+{
+	for (size_t i = 0; i < table_counter_count(layout->table); i++) {
+		const struct measure measure = { METRIC_COUNTER, table_counter(layout->table, i),
+						 layout->sorted.self };
+
+		if (i < COLUMNS_MAX || measure_equal(measure, layout->sorted))
+			add_measure(layout, measure, NEED_CALLS_COMPARED - 1 - (unsigned)i);
+	}
+}
+
+/* Until the rest fits, or only one need is left. */
+static void drop_least_needed(struct columns *columns, size_t width)
+{
+	for (unsigned need = 0; need <= NEED_ALWAYS && columns_width(columns) > width; need++) {
+		struct columns kept = { .count = 0 };
+
+		for (size_t i = 0; i < columns->count; i++)
+			if (columns->items[i].need > need)
+				kept.items[kept.count++] = columns->items[i];
+		if (kept.count > 0)
+			*columns = kept;
+	}
+}
+
+static struct columns choose(const struct table *table, enum label_kind by, const struct sort *sort,
+			     size_t width, bool brief)
+{
+	const bool self = sort->measure.self, compares = table_compares(table);
+	const struct measure elapsed = { .self = self }, known = measure_known(table, elapsed);
+	const struct measure lead = metric_is_clock(sort->measure.metric) ? sort->measure
+				    : metric_is_clock(known.metric)	  ? known
+									  : elapsed;
+	struct layout layout = { .table = table,
+				 .sorted = sort->measure,
+				 .brief = brief,
+				 .counts_uses = by == LABEL_HEADER || by == LABEL_TEMPLATE };
+
+	if (compares)
+		add_comparison(&layout, sort);
+	add_clocks(&layout, by, lead);
+	add_measure(&layout, (struct measure){ .metric = METRIC_CALLS, .self = self },
+		    layout.counts_uses ? NEED_COUNT
+		    : compares	       ? NEED_CALLS_COMPARED
+				       : NEED_CALLS);
+	if (layout.counts_uses && !compares && table_knows(table, METRIC_CALLS))
+		add_plain(&layout, COLUMN_AVERAGE, lead, NEED_AVERAGE);
+	add_measure(&layout, (struct measure){ .metric = METRIC_MEMORY, .self = self },
+		    NEED_MEMORY);
+	add_counters(&layout);
+	if (!compares)
+		add_plain(&layout, COLUMN_SHARE,
+			  sort->measure.metric == METRIC_CALLS ? lead : sort->measure,
+			  layout.counts_uses ? NEED_VERDICT : NEED_PERCENT);
+	drop_least_needed(&layout.columns, width);
+	return layout.columns;
+}
+
+struct columns columns_choose(const struct table *table, enum label_kind by,
+			      const struct sort *sort, size_t width)
+{
+	return choose(table, by, sort, width, false);
+}
+
+struct columns columns_choose_brief(const struct table *table, enum label_kind by,
+				    const struct sort *sort, size_t width)
+{
+	return choose(table, by, sort, width, true);
+}
+
+size_t columns_width(const struct columns *columns)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < columns->count; i++)
+		width += columns->items[i].width + 1;
+	return width;
+}
+
+bool table_matched(const struct table *table)
+{
+	return rows_matched(table_rows(table, SIDE_A)) ||
+	       (table_compares(table) && rows_matched(table_rows(table, SIDE_B)));
+}
+
+enum presence presence_of(const struct table *table, uint32_t row)
+{
+	if (!table_compares(table))
+		return PRESENT_IN_BOTH;
+
+	const bool in_a = table_figures(table, row, SIDE_A, false) != NULL;
+
+	if (in_a && table_figures(table, row, SIDE_B, false) != NULL)
+		return PRESENT_IN_BOTH;
+	if (table_judgement(table, row)->below_threshold)
+		return PRESENT_BELOW_THRESHOLD;
+	return in_a ? PRESENT_GONE : PRESENT_NEW;
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	static const char *const names[] = { [VERDICT_UNTESTED] = "untested",
+					     [VERDICT_SAME] = "same",
+					     [VERDICT_SLOWER] = "slower",
+					     [VERDICT_FASTER] = "faster" };
+
+	return names[verdict];
+}
+
+static struct number word(const char *text)
+{
+	struct number number;
+
+	snprintf(number.text, sizeof(number.text), "%s", text);
+	return number;
+}
+
+static struct number average_cell(const struct column *column, const struct table *table,
+				  uint32_t row)
+{
+	const struct value calls =
+		table_value(table, row, column->side, (struct measure){ .metric = METRIC_CALLS });
+	struct value value = table_value(table, row, column->side, column->measure);
+
+	/* Time divided by only some of its calls is no average. */
+	if (calls.amount <= 0 || calls.partial)
+		return word(NUMBER_UNKNOWN);
+	value.amount /= calls.amount;
+	return number_value(value, column->measure.metric);
+}
+
+static struct number share_cell(const struct column *column, const struct table *table,
+				uint32_t row)
+{
+	const struct value part = table_value(table, row, column->side, column->measure);
+	const struct value whole = table_value(table, TABLE_TOTAL, column->side, column->measure);
+
+	if (!part.known || whole.amount <= 0)
+		return word(NUMBER_UNKNOWN);
+	return number_percent((double)part.amount / (double)whole.amount * 100);
+}
+
+static struct number percent_cell(const struct column *column, const struct table *table,
+				  uint32_t row)
+{
+	static const char *const words[] = {
+		[PRESENT_NEW] = "new", [PRESENT_GONE] = "gone", [PRESENT_BELOW_THRESHOLD] = "below"
+	};
+	const enum presence presence = presence_of(table, row);
+	double percent;
+
+	if (presence != PRESENT_IN_BOTH)
+		return word(words[presence]);
+	if (!table_change_percent(table, row, column->measure, &percent))
+		return word(NUMBER_UNKNOWN);
+	return number_percent_change(percent);
+}
+
+struct number column_cell(const struct column *column, const struct table *table, uint32_t row)
+{
+	const struct measure measure = column->measure;
+
+	switch (column->kind) {
+	case COLUMN_VALUE:
+		return number_value(table_value(table, row, column->side, measure), measure.metric);
+	case COLUMN_AVERAGE:
+		return average_cell(column, table, row);
+	case COLUMN_SHARE:
+		return share_cell(column, table, row);
+	case COLUMN_CHANGE:
+		return number_change(table_change(table, row, measure), measure.metric);
+	case COLUMN_PERCENT:
+		return percent_cell(column, table, row);
+	case COLUMN_SPREAD:
+		return number_value(field_spread(table, row, column->side), METRIC_ELAPSED);
+	case COLUMN_VERDICT:
+		break;
+	}
+	return word(verdict_name(table_judgement(table, row)->verdict));
+}
+
+bool column_sort(const struct column *column, const struct table *table, struct sort *sort)
+{
+	enum sort_key key = SORT_AMOUNT;
+
+	if (column->kind == COLUMN_PERCENT)
+		key = SORT_PERCENT;
+	else if (column->kind == COLUMN_VALUE && table_compares(table))
+		key = column->side == SIDE_A ? SORT_A : SORT_B;
+	else if (column->kind != COLUMN_VALUE && column->kind != COLUMN_CHANGE)
+		return false;
+	*sort = (struct sort){ .key = key, .measure = column->measure };
+	return true;
+}
+
+bool column_is_sorted(const struct column *column, const struct table *table,
+		      const struct sort *sort)
+{
+	struct sort own;
+
+	return column_sort(column, table, &own) && own.key == sort->key &&
+	       measure_equal(own.measure, sort->measure);
+}

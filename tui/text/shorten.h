@@ -1,0 +1,24 @@
+/* Labels as they are shown. The caller frees every string that is not const. */
+#ifndef TEXT_SHORTEN_H
+#define TEXT_SHORTEN_H
+
+#include "common/names/label.h"
+
+#define NAME_WHOLE SIZE_MAX
+
+/*
+ * The label's displayed name, printable, in at most `width` columns or NAME_WHOLE. A path loses
+ * its start, and a function or template is shortened as below.
+ */
+char *name_fit(label_id label, size_t width);
+
+/*
+ * Fits a printable C++ or Rust name. It loses template arguments, innermost first, then
+ * parameters, then its return type and outer scopes, and only then part of its own name.
+ */
+char *name_shorten(const char *name, size_t width);
+
+/* "timer", "function", "header", "template", "unit", "file", "group" or "counter". */
+const char *name_of_kind(enum label_kind kind);
+
+#endif

@@ -1,0 +1,11 @@
+/* What a request does when the view on the screen has no use for it. */
+#ifndef VIEWER_ACTIONS_H
+#define VIEWER_ACTIONS_H
+
+#include "tui/viewer/browser_state.h"
+
+void actions_perform(struct browser *browser, struct request request);
+/* Only if it moves the selection up or down, which a prompt allows. */
+void actions_move(struct browser *browser, struct request request);
+
+#endif

@@ -1,0 +1,227 @@
+#include "tui/viewer/browser.h"
+
+#include <stdlib.h>
+
+#include "tui/output/notes.h"
+#include "tui/text/column.h"
+#include "tui/text/printable.h"
+#include "tui/viewer/actions.h"
+#include "tui/viewer/frame.h"
+#include "tui/viewer/panes.h"
+#include "tui/viewer/table_view.h"
+#include "tui/viewer/tabs.h"
+
+/* A refresh that takes under a second shows no progress. */
+#define REFRESH_QUIET_TICKS 20
+
+static bool tick(void *context, size_t done, size_t total)
+{
+	struct browser *browser = context;
+	const struct host *host = browser->host;
+	struct task *task = &browser->task;
+
+	if (host->ended(host->context) || (task->yields && host->key_waiting(host->context)))
+		return false;
+	if (task->quiet_ticks > 0) {
+		task->quiet_ticks--;
+		return true;
+	}
+	if (task->yields)
+		frame_draw_typing(browser);
+	else
+		frame_draw_progress(host->canvas, task->activity, done, total);
+	host->show(host->context);
+	task->cancelled |= !task->yields && host->cancels(host->context);
+	return !task->cancelled;
+}
+
+const struct progress *browser_progress(struct browser *browser, const char *activity)
+{
+	browser->task.activity = activity;
+	browser->task.progress = (struct progress){ tick, browser };
+	return &browser->task.progress;
+}
+
+struct viewpoint browser_first_viewpoint(const struct viewer_options *options)
+{
+	return (struct viewpoint){ .compare = options->compare, .other = 1 };
+}
+
+struct browser *browser_new(const struct viewer_options *options, struct session *session,
+			    const struct host *host)
+{
+	struct browser *browser = xcalloc(1, sizeof(*browser));
+
+	browser->options = options;
+	browser->session = session;
+	browser->host = host;
+	browser->root = place_root();
+	browser->stamp = 1;
+	browser->settings = (struct settings){ .viewpoint = browser_first_viewpoint(options),
+					       .sort = options->sort,
+					       .families = options->query.relabel != NULL };
+	return browser;
+}
+
+void browser_free(struct browser *browser)
+{
+	stack_free(browser);
+	cache_free(&browser->cache);
+	place_free(browser->root);
+	pattern_free(browser->sought);
+	free(browser->notice);
+	free(browser);
+}
+
+/* Elapsed time is only the default, so no word is due when another clock stands in for it. */
+static void say_if_unmeasured(struct browser *browser)
+{
+	const struct digest *digest = &browser_pane(browser)->listing->digest;
+	const struct measure asked = browser->options->sort.measure;
+
+	if (asked.metric != METRIC_ELAPSED && !measure_equal(asked, digest->sort.measure))
+		browser_say(browser, "Sorted by %s, as %s was not measured",
+			    measure_name(digest->sort.measure), measure_name(asked));
+}
+
+bool browser_start(struct browser *browser, char **error)
+{
+	const struct query *query = &browser->options->query;
+	const bool whole = scope_is_whole(&query->scope);
+	struct place *place = whole ? browser->root : place_of_scope(browser->root, &query->scope);
+
+	*error = NULL;
+	if (!stack_push(browser, tabs_view_of(query), place))
+		return false;
+	say_if_unmeasured(browser);
+	if (whole || session_follows(browser->session) ||
+	    table_matched(listing_table(browser_pane(browser)->listing)))
+		return true;
+
+	char *scope = prose_scope(&query->scope);
+
+	*error = xasprintf("nothing matches %s", scope);
+	free(scope);
+	return false;
+}
+
+struct pane *browser_pane(const struct browser *browser)
+{
+	return browser->depth > 0 ? browser->stack[browser->depth - 1] : NULL;
+}
+
+struct origin browser_origin(const struct browser *browser, const struct place *place)
+{
+	return session_origin(browser->session, &browser->settings.viewpoint, place);
+}
+
+void browser_say(struct browser *browser, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *raw = xvasprintf(format, arguments);
+	va_end(arguments);
+	free(browser->notice);
+	browser->notice = printable(raw);
+	free(raw);
+}
+
+static bool report(struct browser *browser, char *error)
+{
+	if (error != NULL)
+		browser_say(browser, "%s", error);
+	free(error);
+	return false;
+}
+
+bool browser_apply(struct browser *browser, const struct settings *settings)
+{
+	const struct settings before = browser->settings;
+	char *error = NULL;
+
+	if (!session_provide(browser->session, &settings->viewpoint,
+			     browser_progress(browser, "Reading"), &error))
+		return report(browser, error);
+	browser->settings = *settings;
+	browser->stamp++;
+	if (stack_prepare(browser, browser_pane(browser)))
+		return true;
+	browser->settings = before;
+	browser->stamp++;
+	return false;
+}
+
+bool browser_reload(struct browser *browser)
+{
+	char *error = NULL;
+
+	if (!session_reload(browser->session, browser_progress(browser, "Reading"), &error))
+		return report(browser, error);
+	browser->stamp++;
+	stack_drop_stale(browser);
+
+	const bool prepared = stack_prepare(browser, browser_pane(browser));
+
+	stack_drop_stale(browser);
+	return prepared;
+}
+
+static void end_task(struct browser *browser)
+{
+	if (browser->task.cancelled)
+		browser_say(browser, "Cancelled");
+	browser->task = (struct task){ 0 };
+	stack_trim(browser);
+}
+
+void browser_refresh(struct browser *browser)
+{
+	browser->task.quiet_ticks = REFRESH_QUIET_TICKS;
+	browser_reload(browser);
+
+	const bool cancelled = browser->task.cancelled;
+
+	end_task(browser);
+	if (cancelled) {
+		session_follow(browser->session, false);
+		browser_say(browser, "No longer following; F resumes");
+	}
+}
+
+void browser_press(struct browser *browser, struct event event)
+{
+	if (event.key == 0)
+		return;
+	free(browser->notice);
+	browser->notice = NULL;
+
+	const bool typing = browser->prompt.ops != NULL;
+	const struct request request =
+		event.key == PRESS_CLICK
+			? canvas_request_at(browser->host->canvas, event.x, event.y)
+			: keys_request(event.key);
+
+	if (!typing)
+		actions_perform(browser, request);
+	else if (!prompt_press(&browser->prompt, browser, event.key))
+		actions_move(browser, request);
+	end_task(browser);
+}
+
+void browser_settle(struct browser *browser)
+{
+	browser->task.yields = true;
+	prompt_settle(&browser->prompt, browser);
+	end_task(browser);
+}
+
+void browser_draw(struct browser *browser)
+{
+	frame_draw(browser);
+}
+
+bool browser_has_quit(const struct browser *browser)
+{
+	return browser->quit;
+}

@@ -1,0 +1,134 @@
+#include "tui/viewer/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/terminal/glyph.h"
+#include "tui/text/printable.h"
+#include "tui/text/shorten.h"
+#include "tui/viewer/header.h"
+#include "tui/viewer/search.h"
+
+#define HINT_GAP "  "
+#define PROGRESS_BAR_WIDTH 20
+
+static struct pen clear_footer(struct canvas *canvas)
+{
+	const struct area whole = { 0, 0, canvas->width, canvas->height };
+	const struct pen pen = pen_at(canvas, whole, canvas->height - 1);
+	struct pen ground = pen;
+
+	pen_space(&ground, STYLE_PLAIN, canvas->width);
+	return pen;
+}
+
+void frame_draw_progress(struct canvas *canvas, const char *activity, size_t done, size_t total)
+{
+	struct pen pen = clear_footer(canvas);
+	const double fraction = total > 0 ? (double)done / (double)total : 0;
+
+	pen_take(&pen, STYLE_STRONG, xasprintf(" %s %3d%% ", activity, (int)(fraction * 100)));
+	pen_write_last(&pen, STYLE_PLAIN, " Esc cancels ");
+	glyph_bar(&pen, STYLE_BAR, fraction,
+		  pen_room(&pen) < PROGRESS_BAR_WIDTH ? pen_room(&pen) : PROGRESS_BAR_WIDTH);
+}
+
+void frame_draw_typing(struct browser *browser)
+{
+	struct pen pen = clear_footer(browser->host->canvas);
+
+	pen_write_last(&pen, STYLE_FAINT, "searching ");
+	prompt_draw(&browser->prompt, pen);
+}
+
+/* Whatever hides rows is always in sight. */
+static void write_restrictions(const struct browser *browser, struct pen *pen)
+{
+	const struct listing *listing = browser_pane(browser)->listing;
+
+	if (listing == NULL || listing->filter == NULL ||
+	    browser->prompt.ops == &finding_filter_prompt)
+		return;
+
+	char *text = printable(pattern_text(listing->filter));
+
+	pen_write(pen, STYLE_WARNING, " filter: ");
+	pen_take(pen, STYLE_WARNING, printable_fit(text, (size_t)pen_room(pen) / 2, CUT_END));
+	pen_space(pen, STYLE_PLAIN, 1);
+	free(text);
+}
+
+/* As many as fit, from the first. */
+static void write_hints(struct pen *pen, const char *hints)
+{
+	while (*hints != '\0') {
+		const char *gap = strstr(hints, HINT_GAP);
+		const size_t length = gap != NULL ? (size_t)(gap - hints) : strlen(hints);
+		const size_t key = strcspn(hints, " ");
+
+		if ((int)(length + strlen(HINT_GAP)) > pen_room(pen))
+			return;
+		pen_write(pen, STYLE_PLAIN, HINT_GAP);
+		pen_take(pen, STYLE_STRONG, xstrndup(hints, key));
+		pen_take(pen, STYLE_PLAIN, xstrndup(hints + key, length - key));
+		hints += length + (gap != NULL ? strlen(HINT_GAP) : 0);
+	}
+}
+
+static void write_guidance(const struct browser *browser, struct pen *pen)
+{
+	const struct pane *pane = browser_pane(browser);
+	const char *always = pane->view->is_overlay ? "? help" : "? help" HINT_GAP "q quit";
+	const int reserved = text_width(always) + (int)strlen(HINT_GAP);
+	const bool compares = pane->listing != NULL && table_compares(listing_table(pane->listing));
+
+	char *status = pane->view->ops->status(pane);
+
+	if (*status != '\0')
+		pen_take(pen, STYLE_PLAIN, xasprintf(" %s ", status));
+	free(status);
+	pen->limit -= reserved;
+	if (browser->mark.place != NULL && pane->listing != NULL)
+		write_hints(pen, "m compare with the marked row" HINT_GAP "Esc unmark");
+	else if (browser->depth > 1 && !pane->view->is_overlay)
+		write_hints(pen, "Esc back");
+	if (compares)
+		write_hints(pen, browser->settings.hide_small ? "z show small" : "z hide small");
+	write_hints(pen, pane->view->hints);
+	if (compares)
+		write_hints(pen, "x swap");
+	pen->limit += reserved;
+	write_hints(pen, always);
+}
+
+static void draw_footer(const struct browser *browser)
+{
+	struct pen pen = clear_footer(browser->host->canvas);
+
+	write_restrictions(browser, &pen);
+	if (browser->prompt.ops != NULL) {
+		prompt_draw(&browser->prompt, pen);
+	} else if (browser->notice != NULL) {
+		pen_space(&pen, STYLE_PLAIN, 1);
+		pen_take(&pen, STYLE_WARNING,
+			 printable_fit(browser->notice, (size_t)pen_room(&pen), CUT_MIDDLE));
+	} else {
+		write_guidance(browser, &pen);
+	}
+}
+
+void frame_draw(struct browser *browser)
+{
+	struct canvas *canvas = browser->host->canvas;
+	struct pane *pane = browser_pane(browser);
+
+	canvas_clear(canvas);
+
+	const int top = header_draw(browser);
+
+	if (canvas->height > top + 1)
+		pane->view->ops->draw(
+			browser, pane,
+			(struct area){ 0, top, canvas->width, canvas->height - top - 1 });
+	draw_footer(browser);
+}

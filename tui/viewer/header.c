@@ -1,0 +1,270 @@
+#include "tui/viewer/header.h"
+
+#include <stdlib.h>
+
+#include "tui/text/headline.h"
+#include "tui/text/printable.h"
+#include "tui/text/shorten.h"
+#include "tui/viewer/table_view.h"
+#include "tui/viewer/tabs.h"
+#include "tui/viewer/title.h"
+
+/* The least height of the screen for each. */
+#define HEIGHT_FOR_TABS 8
+#define HEIGHT_FOR_HEADLINE 10
+#define HEIGHT_FOR_TRUST 16
+/* What is still running takes at most this part of it. */
+#define OPEN_WORK_DIVISOR 4
+
+#define CRUMB_SEPARATOR " > "
+#define LEAST_CRUMB_WIDTH 12
+
+struct header {
+	const struct browser *browser;
+	const struct pane *pane;
+	struct origin origin;
+	const struct explanation *explanation; /* or NULL */
+	struct canvas *canvas;
+	int used;
+};
+
+static struct pen next_line(struct header *header)
+{
+	const struct area whole = { 0, 0, header->canvas->width, header->canvas->height };
+
+	return pen_at(header->canvas, whole, header->used++);
+}
+
+static void write_raw(struct pen *pen, enum style style, const char *raw)
+{
+	char *text = printable(raw);
+
+	pen_write_fitted(pen, style, text);
+	free(text);
+}
+
+static void write_hint(struct pen *pen, const char *hint)
+{
+	if (pen_room(pen) > 4 * text_width(hint))
+		pen_write_last(pen, STYLE_FAINT, hint);
+}
+
+static void draw_headline(struct header *header)
+{
+	const struct explanation *explanation = header->explanation;
+	struct pen pen = next_line(header);
+
+	pen_space(&pen, STYLE_PLAIN, 1);
+
+	char *sentence = explanation->cause_count > 0
+				 ? headline_causes(explanation, (size_t)pen_room(&pen))
+				 : headline_sentence(explanation, (size_t)pen_room(&pen));
+
+	pen_write_fitted(&pen, STYLE_STRONG, sentence);
+	if (explanation->cause_count > 0)
+		pen_write_last(&pen, STYLE_FAINT, "  w follows it ");
+	free(sentence);
+}
+
+static void draw_trust(struct header *header)
+{
+	const struct explanation *explanation = header->explanation;
+	struct strings facts = { 0 };
+	struct pen pen = next_line(header);
+
+	strings_take(&facts, headline_trust(explanation));
+	if (explanation->has_matched)
+		strings_add(&facts, "%s matched", number_percent(explanation->matched).text);
+	for (size_t i = 0; i < explanation->difference_count; i++)
+		strings_add(&facts, "%s changed", explanation->differences[i].key);
+	write_hint(&pen, " I more ");
+	for (size_t i = 0; i < facts.count; i++) {
+		pen_write(&pen, STYLE_PLAIN, i == 0 ? " " : "; ");
+		write_raw(&pen, STYLE_PLAIN, facts.items[i]);
+	}
+	strings_free(&facts);
+}
+
+/* The steps to the place, from the last back as far as they fit. The caller frees it. */
+static char *trail_of_crumbs(const struct place *place, int width)
+{
+	char *trail = xstrdup("");
+
+	for (; place != NULL; place = place->pair == place ? NULL : place->parent) {
+		const bool last = *trail == '\0',
+			   first = place->parent == NULL || place->pair == place;
+		const int more = text_width(printable_ellipsis()) + text_width(CRUMB_SEPARATOR);
+		const int room = width - text_width(trail) -
+				 (last ? 0 : text_width(CRUMB_SEPARATOR)) -
+				 (first || width < 2 * LEAST_CRUMB_WIDTH ? 0 : more);
+		const int share = last && room > 3 * LEAST_CRUMB_WIDTH ? room * 2 / 3 : room;
+		const bool fits =
+			last || room >= (first ? text_width("marked") : LEAST_CRUMB_WIDTH);
+		char *crumb = fits ? place_crumb(place, share > 0 ? (size_t)share : 0)
+				   : xstrdup(printable_ellipsis());
+		char *longer = xasprintf("%s%s%s", crumb, last ? "" : CRUMB_SEPARATOR, trail);
+
+		free(crumb);
+		free(trail);
+		trail = longer;
+		if (!fits || width < 2 * LEAST_CRUMB_WIDTH)
+			break;
+	}
+	return trail;
+}
+
+static bool has_tab(const struct view *view)
+{
+	return !view->is_overlay && !view->shows_callers;
+}
+
+static void draw_tabs(struct header *header)
+{
+	const struct pane *pane = header->pane;
+	struct pen pen = next_line(header);
+	char *trail = trail_of_crumbs(pane->place, pen_room(&pen) - 2);
+
+	if (has_tab(pane->view)) {
+		tabs_draw(header->browser, &pen);
+	} else {
+		pen_space(&pen, STYLE_PLAIN, 1);
+		pen_write(&pen, STYLE_CURRENT, pane->view->title);
+	}
+	pen.limit--;
+	pen.x += 2;
+	if (pane->place->parent != NULL && !pen_write_last(&pen, STYLE_STRONG, trail)) {
+		pen = next_line(header);
+		pen_space(&pen, STYLE_PLAIN, 1);
+		pen_write(&pen, STYLE_STRONG, trail);
+	}
+	free(trail);
+}
+
+/* The first is NULL if there are none. */
+static size_t count_warnings(const struct header *header, const char **first)
+{
+	const struct origin *origin = &header->origin;
+	const struct strings *lists[] = {
+		header->explanation != NULL ? &header->explanation->warnings : NULL,
+		trace_warnings(origin->traces[SIDE_A]),
+		origin->side_count > 1 && origin->traces[SIDE_B] != origin->traces[SIDE_A]
+			? trace_warnings(origin->traces[SIDE_B])
+			: NULL,
+	};
+	size_t count = 0;
+
+	*first = NULL;
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		if (lists[i] != NULL && lists[i]->count > 0 && count == 0)
+			*first = lists[i]->items[0];
+		count += lists[i] != NULL ? lists[i]->count : 0;
+	}
+	return count;
+}
+
+static void draw_warning(struct header *header, const char *first, size_t count)
+{
+	struct pen pen = next_line(header);
+	char *hint = count > 1 ? xasprintf(" I all %zu ", count) : xstrdup(" I more ");
+
+	write_hint(&pen, hint);
+	pen_write(&pen, STYLE_WARNING, " ! ");
+	write_raw(&pen, STYLE_WARNING, first);
+	free(hint);
+}
+
+/* The innermost timers matter most, so the outer ones are cut. */
+static void write_open_timers(struct pen *pen, const struct strings *timers)
+{
+	char *path = xstrdup("");
+
+	for (size_t i = timers->count; i-- > 0 && text_width(path) <= pen_room(pen);) {
+		char *name = printable(timers->items[i]);
+		char *longer =
+			xasprintf("%s%s%s", name, *path != '\0' ? CRUMB_SEPARATOR : "", path);
+
+		free(name);
+		free(path);
+		path = longer;
+	}
+	pen_take(pen, STYLE_PLAIN, printable_fit(path, (size_t)pen_room(pen), CUT_START));
+	free(path);
+}
+
+static void draw_open_work(struct header *header, const struct open_work *work, const char *side)
+{
+	struct pen pen = next_line(header);
+
+	pen_take(&pen, work->pid != 0 ? STYLE_BETTER : STYLE_WARNING,
+		 xasprintf(" %s%s ", side, work->pid != 0 ? "running" : "stopped"));
+	if (work->for_ns >= 0) {
+		char *wait = xasprintf(" for %s ", number_duration(work->for_ns).text);
+
+		pen_write_last(&pen, STYLE_PLAIN, wait);
+		free(wait);
+	}
+	pen_take(&pen, STYLE_PLAIN, name_fit(work->unit, (size_t)pen_room(&pen) / 3));
+	pen_space(&pen, STYLE_PLAIN, 2);
+	if (work->function != LABEL_NONE) {
+		pen_take(&pen, STYLE_STRONG, name_fit(work->function, (size_t)pen_room(&pen) / 2));
+		pen_space(&pen, STYLE_PLAIN, 2);
+	}
+	write_open_timers(&pen, &work->timers);
+}
+
+static void draw_all_open_work(struct header *header)
+{
+	const struct origin *origin = &header->origin;
+	const size_t sides =
+		origin->traces[SIDE_B] == origin->traces[SIDE_A] ? 1 : origin->side_count;
+	size_t room = (size_t)header->canvas->height / OPEN_WORK_DIVISOR, left = 0;
+
+	for (size_t side = 0; side < sides; side++)
+		left += trace_open_count(origin->traces[side]);
+	for (size_t side = 0; side < sides; side++) {
+		const struct trace *trace = origin->traces[side];
+
+		for (size_t i = 0; i < trace_open_count(trace) && (room > 1 || left == 1); i++) {
+			draw_open_work(header, trace_open(trace, i),
+				       sides == 1	? ""
+				       : side == SIDE_A ? "A "
+							: "B ");
+			room--;
+			left--;
+		}
+	}
+	if (left > 0) {
+		struct pen pen = next_line(header);
+
+		pen_take(&pen, STYLE_FAINT, xasprintf(" and %zu more; I lists them", left));
+	}
+}
+
+int header_draw(const struct browser *browser)
+{
+	const struct pane *pane = browser_pane(browser);
+	struct header header = { .browser = browser,
+				 .pane = pane,
+				 .origin = browser_origin(browser, pane->place),
+				 .explanation = listing_explanation(listing_under(pane)),
+				 .canvas = browser->host->canvas };
+	const int height = header.canvas->height;
+	const bool explains = header.explanation != NULL && !pane->view->is_overlay;
+	const char *warning;
+	const size_t warning_count = count_warnings(&header, &warning);
+
+	if (height > 2)
+		title_draw(browser, next_line(&header), height<HEIGHT_FOR_TABS, warning_count> 0);
+	if (height < HEIGHT_FOR_TABS)
+		return header.used;
+	if (explains && height >= HEIGHT_FOR_HEADLINE)
+		draw_headline(&header);
+	if (explains && height >= HEIGHT_FOR_TRUST)
+		draw_trust(&header);
+	if (!pane->view->is_overlay && warning_count > 0)
+		draw_warning(&header, warning, warning_count);
+	if (!pane->view->is_overlay && height >= HEIGHT_FOR_HEADLINE)
+		draw_all_open_work(&header);
+	draw_tabs(&header);
+	return header.used;
+}

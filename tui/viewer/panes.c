@@ -1,0 +1,213 @@
+#include "tui/viewer/panes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/viewer/table_view.h"
+
+/* A row costs about 200 bytes with its outline. The table on the screen stays whatever its size. */
+#define BUDGET_ROWS 1500000
+#define MAX_PANES 200
+
+static void free_pane(struct pane *pane)
+{
+	if (pane->view->ops->release != NULL)
+		pane->view->ops->release(pane);
+	listing_free(pane->listing);
+	free(pane);
+}
+
+void stack_free(struct browser *browser)
+{
+	for (size_t i = 0; i < browser->depth; i++)
+		if (browser->stack[i]->view->is_overlay)
+			free_pane(browser->stack[i]);
+	for (size_t i = 0; i < browser->pane_count; i++)
+		free_pane(browser->panes[i]);
+	free(browser->panes);
+	free(browser->stack);
+}
+
+static struct pane *new_pane(const struct view *view, struct place *place)
+{
+	struct pane *pane = xmalloc(sizeof(*pane));
+
+	*pane = (struct pane){ .view = view, .place = place };
+	return pane;
+}
+
+static struct pane *take_out(struct browser *browser, size_t index)
+{
+	struct pane *pane = browser->panes[index];
+
+	browser->pane_count--;
+	memmove(&browser->panes[index], &browser->panes[index + 1],
+		(browser->pane_count - index) * sizeof(*browser->panes));
+	return pane;
+}
+
+static struct pane *recall(struct browser *browser, const struct view *view, struct place *place)
+{
+	size_t index = 0;
+
+	while (index < browser->pane_count &&
+	       (browser->panes[index]->view != view || browser->panes[index]->place != place))
+		index++;
+
+	struct pane *pane =
+		index < browser->pane_count ? take_out(browser, index) : new_pane(view, place);
+
+	RESERVE(browser->panes, browser->pane_capacity, browser->pane_count + 1);
+	browser->panes[browser->pane_count++] = pane;
+	return pane;
+}
+
+bool stack_prepare(struct browser *browser, struct pane *pane)
+{
+	if (pane->stamp == browser->stamp)
+		return true;
+	if (pane->below != NULL && !stack_prepare(browser, pane->below))
+		return false;
+	if (!pane->view->ops->prepare(browser, pane))
+		return false;
+	pane->stamp = browser->stamp;
+	return true;
+}
+
+struct pane *stack_fetch(struct browser *browser, const struct view *view, struct place *place)
+{
+	struct pane *pane = recall(browser, view, place);
+
+	return stack_prepare(browser, pane) ? pane : NULL;
+}
+
+static struct pane *open_overlay(struct browser *browser, const struct view *view,
+				 struct place *place)
+{
+	struct pane *pane = new_pane(view, place);
+
+	pane->below = browser_pane(browser);
+	if (stack_prepare(browser, pane))
+		return pane;
+	free_pane(pane);
+	return NULL;
+}
+
+bool stack_push(struct browser *browser, const struct view *view, struct place *place)
+{
+	struct pane *pane = view->is_overlay ? open_overlay(browser, view, place)
+					     : stack_fetch(browser, view, place);
+
+	if (pane == NULL)
+		return false;
+	RESERVE(browser->stack, browser->stack_capacity, browser->depth + 1);
+	browser->stack[browser->depth++] = pane;
+	return true;
+}
+
+static void drop_top(struct browser *browser)
+{
+	struct pane *pane = browser->stack[--browser->depth];
+
+	if (pane->view->is_overlay)
+		free_pane(pane);
+}
+
+bool stack_switch(struct browser *browser, const struct view *view)
+{
+	struct pane *pane = stack_fetch(browser, view, browser_pane(browser)->place);
+
+	if (pane == NULL)
+		return false;
+	while (browser_pane(browser)->view->is_overlay)
+		drop_top(browser);
+	browser->stack[browser->depth - 1] = pane;
+	return true;
+}
+
+bool stack_pop(struct browser *browser)
+{
+	if (browser->depth == 1) {
+		const struct pane *only = browser_pane(browser);
+		/* A scope from the command line can be left too. */
+		struct pane *whole = only->place != browser->root
+					     ? stack_fetch(browser, only->view, browser->root)
+					     : NULL;
+
+		if (whole != NULL)
+			browser->stack[0] = whole;
+		return whole != NULL;
+	}
+
+	struct pane *next = browser->stack[browser->depth - 2];
+
+	if (!next->view->is_overlay)
+		recall(browser, next->view, next->place);
+	if (!stack_prepare(browser, next))
+		return false;
+	drop_top(browser);
+	return true;
+}
+
+static bool is_shown(const struct browser *browser, const struct pane *pane)
+{
+	const struct pane *shown = browser_pane(browser);
+
+	while (shown != NULL && shown != pane)
+		shown = shown->below;
+	return shown != NULL;
+}
+
+static bool is_stacked(const struct browser *browser, const struct pane *pane)
+{
+	for (size_t i = 0; i < browser->depth; i++)
+		if (browser->stack[i] == pane)
+			return true;
+	return false;
+}
+
+static void shed(const struct browser *browser, struct pane *pane)
+{
+	if (pane->listing == NULL || is_shown(browser, pane))
+		return;
+	listing_shed(pane->listing);
+	pane->stamp = 0;
+}
+
+static void shed_down_to(struct browser *browser, size_t rows, bool spare_way_back)
+{
+	for (size_t next = 0; cache_size(&browser->cache) > rows;) {
+		if (cache_drop_one(&browser->cache))
+			continue;
+		if (next == browser->pane_count)
+			break;
+
+		struct pane *pane = browser->panes[next++];
+
+		if (!spare_way_back || !is_stacked(browser, pane))
+			shed(browser, pane);
+	}
+}
+
+void stack_trim(struct browser *browser)
+{
+	for (size_t i = 0; i < browser->pane_count && browser->pane_count > MAX_PANES;) {
+		if (is_stacked(browser, browser->panes[i]))
+			i++;
+		else
+			free_pane(take_out(browser, i));
+	}
+	shed_down_to(browser, BUDGET_ROWS, false);
+}
+
+void stack_make_room(struct browser *browser)
+{
+	shed_down_to(browser, BUDGET_ROWS / 3, true);
+}
+
+void stack_drop_stale(struct browser *browser)
+{
+	for (size_t i = 0; i < browser->pane_count; i++)
+		shed(browser, browser->panes[i]);
+	cache_drop_stale(&browser->cache, browser_origin(browser, browser->root).edition);
+}
