@@ -16,12 +16,12 @@ struct comparison {
 	bool has_whole_drift;
 };
 
-struct comparison *comparison_new(const struct comparand *a, const struct comparand *b)
+struct comparison *comparison_new(const struct comparison_side *a, const struct comparison_side *b)
 {
 	struct comparison *comparison = xcalloc(1, sizeof(*comparison));
 
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-		struct comparand *own = &comparison->sides.side[side];
+		struct comparison_side *own = &comparison->sides.side[side];
 
 		*own = side == SIDE_A ? *a : *b;
 		if (!own->name)
@@ -40,14 +40,14 @@ void comparison_free(struct comparison *comparison)
 	free(comparison);
 }
 
-const struct comparand *comparison_side(const struct comparison *comparison, enum side side)
+const struct comparison_side *comparison_side(const struct comparison *comparison, enum side side)
 {
 	return &comparison->sides.side[side];
 }
 
 void comparison_swap(struct comparison *comparison)
 {
-	const struct comparand first = comparison->sides.side[SIDE_A];
+	const struct comparison_side first = comparison->sides.side[SIDE_A];
 	const int64_t threshold = comparison->thresholds[SIDE_A];
 
 	comparison->sides.side[SIDE_A] = comparison->sides.side[SIDE_B];

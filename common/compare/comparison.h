@@ -11,18 +11,18 @@
 struct comparison;
 
 /* One side. All that it points to is borrowed, and must outlive the comparison. */
-struct comparand {
+struct comparison_side {
 	struct trace *trace; /* both sides may have the same */
 	struct scope base;   /* the unit, file or function that this side stands for; or zeroed */
 	const char *name;    /* for titles; NULL gives the trace's */
 };
 
 /* Reads no figures: labels are matched when a query first needs them. One thread at a time. */
-struct comparison *comparison_new(const struct comparand *a, const struct comparand *b);
+struct comparison *comparison_new(const struct comparison_side *a, const struct comparison_side *b);
 void comparison_free(struct comparison *comparison);
 
 /* Its name is never NULL. */
-const struct comparand *comparison_side(const struct comparison *comparison, enum side side);
+const struct comparison_side *comparison_side(const struct comparison *comparison, enum side side);
 /* Labels from earlier tables stay good as scopes and keys. */
 void comparison_swap(struct comparison *comparison);
 

@@ -6,7 +6,7 @@
 #include "common/compare/noise/samples.h"
 
 struct sides {
-	struct comparand side[2];
+	struct comparison_side side[2];
 	struct matching matching;
 };
 

@@ -167,8 +167,8 @@ bool growth_sample(struct trace *trace, const struct sampling *sampling,
 		query.scope = *sampling->scope;
 	plan_make(&run.plan, &query);
 
-	const bool finished = trace_scan(
-		trace, &(struct scan){ PT_FULL_TREE, wants, visit, leave, &run }, progress);
+	const bool finished = trace_visit_units(
+		trace, &(struct unit_visitor){ PT_FULL_TREE, wants, visit, leave, &run }, progress);
 
 	for (size_t i = 0; i < PARALLEL_MAX_WORKERS; i++) {
 		struct sampler *sampler = &run.samplers[i];

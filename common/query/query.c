@@ -44,9 +44,9 @@ struct rows *query_run(struct trace *trace, const struct query *query,
 
 	plan_make(&running.plan, query);
 
-	const struct scan scan = { running.plan.detail, wants_unit, visit_piece, leave_unit,
-				   &running };
-	const bool finished = trace_scan(trace, &scan, progress);
+	const struct unit_visitor scan = { running.plan.detail, wants_unit, visit_piece, leave_unit,
+					   &running };
+	const bool finished = trace_visit_units(trace, &scan, progress);
 	struct rows *rows = tally_finish(&running.plan, running.tallies, PARALLEL_MAX_WORKERS);
 
 	if (!finished) {

@@ -12,7 +12,7 @@ struct decoder {
 
 struct scanning {
 	const struct trace *trace;
-	const struct scan *scan;
+	const struct unit_visitor *scan;
 	struct decoder *decoders[PARALLEL_MAX_WORKERS];
 };
 
@@ -97,7 +97,7 @@ static void decode_piece(struct decoder *decoder, const struct stored_unit *stor
 }
 
 static void scan_unit(struct decoder *decoder, const struct stored_unit *stored,
-		      const struct scan *scan, unsigned worker)
+		      const struct unit_visitor *scan, unsigned worker)
 {
 	const enum pt_detail detail =
 		stored->trees[scan->detail].count > 0 ? scan->detail : PT_FULL_TREE;
@@ -120,7 +120,7 @@ static void scan_unit(struct decoder *decoder, const struct stored_unit *stored,
 static void scan_job(void *context, unsigned worker, size_t index)
 {
 	struct scanning *scanning = context;
-	const struct scan *scan = scanning->scan;
+	const struct unit_visitor *scan = scanning->scan;
 	const struct stored_unit *stored = scanning->trace->units[index];
 
 	if (scan->wants != NULL && !scan->wants(scan->context, worker, &stored->unit))
@@ -130,7 +130,8 @@ static void scan_job(void *context, unsigned worker, size_t index)
 	scan_unit(scanning->decoders[worker], stored, scan, worker);
 }
 
-bool trace_scan(struct trace *trace, const struct scan *scan, const struct progress *progress)
+bool trace_visit_units(struct trace *trace, const struct unit_visitor *scan,
+		       const struct progress *progress)
 {
 	struct scanning scanning = { .trace = trace, .scan = scan };
 	const bool finished = parallel_for(trace->unit_count, scan_job, &scanning, progress);
@@ -149,7 +150,9 @@ static void merge_piece(void *context, unsigned worker, const struct unit *unit,
 
 void trace_read_unit(struct trace *trace, size_t index, struct tree *tree)
 {
-	const struct scan scan = { .detail = PT_FULL_TREE, .visit = merge_piece, .context = tree };
+	const struct unit_visitor scan = { .detail = PT_FULL_TREE,
+					   .visit = merge_piece,
+					   .context = tree };
 	struct decoder *decoder = xcalloc(1, sizeof(*decoder));
 
 	tree_reset(tree);

@@ -56,7 +56,7 @@ const struct open_work *trace_open(const struct trace *trace, size_t index);
 /* One line each, naming the file; raw bytes. A query may add to them: look again after one. */
 const struct strings *trace_warnings(const struct trace *trace);
 
-struct scan {
+struct unit_visitor {
 	enum pt_detail detail; /* the least that is needed; the full tree may come instead */
 	/* NULL wants every unit. Called on the workers. */
 	bool (*wants)(void *context, unsigned worker, const struct unit *unit);
@@ -72,7 +72,8 @@ struct scan {
 };
 
 /* Decodes the units on all cores. Returns false if cancelled. One scan of a trace at a time. */
-bool trace_scan(struct trace *trace, const struct scan *scan, const struct progress *progress);
+bool trace_visit_units(struct trace *trace, const struct unit_visitor *scan,
+		       const struct progress *progress);
 
 /* Makes `tree` the whole of one unit. */
 void trace_read_unit(struct trace *trace, size_t index, struct tree *tree);

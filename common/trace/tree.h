@@ -1,4 +1,5 @@
-/* A unit's tree in memory: built by importers, and handed out piece by piece by trace_scan. */
+/* A unit's tree in memory: built by importers, and handed out piece by piece by trace_visit_units.
+ */
 #ifndef TRACE_TREE_H
 #define TRACE_TREE_H
 

@@ -88,8 +88,8 @@ static struct trace *trace_of(const struct tree *trees, unsigned chosen)
 static struct table *compare(struct trace *a, struct trace *b, const struct query *query,
 			     struct measure measure)
 {
-	struct comparison *comparison = comparison_new(&(struct comparand){ .trace = a },
-						       &(struct comparand){ .trace = b });
+	struct comparison *comparison = comparison_new(&(struct comparison_side){ .trace = a },
+						       &(struct comparison_side){ .trace = b });
 	struct table *table = comparison_query(comparison, query, measure, NULL);
 
 	comparison_free(comparison);

@@ -28,8 +28,10 @@ static struct tree sum_of(struct trace *trace, enum pt_detail read, enum pt_deta
 
 	tree_reset(&all);
 	tree_reset(&spliced);
-	trace_scan(trace, &(struct scan){ .detail = read, .visit = add_piece, .context = &all },
-		   NULL);
+	trace_visit_units(
+		trace,
+		&(struct unit_visitor){ .detail = read, .visit = add_piece, .context = &all },
+		NULL);
 	tree_merge(&spliced, &all, kept);
 	tree_free(&all);
 	return spliced;

@@ -6,14 +6,15 @@
 #include "tests/support/shell.h"
 #include "tui/text/headline.h"
 
-struct comparison *pair_of_sides(struct comparand a, struct comparand b)
+struct comparison *pair_of_sides(struct comparison_side a, struct comparison_side b)
 {
 	return keep(comparison_new(&a, &b));
 }
 
 struct comparison *pair_of_traces(struct trace *a, struct trace *b)
 {
-	return pair_of_sides((struct comparand){ .trace = a }, (struct comparand){ .trace = b });
+	return pair_of_sides((struct comparison_side){ .trace = a },
+			     (struct comparison_side){ .trace = b });
 }
 
 struct comparison *pair_of(const char *a, const char *b)

@@ -10,7 +10,7 @@
 #define ELAPSED ((struct measure){ .metric = METRIC_ELAPSED })
 #define SELF_ELAPSED ((struct measure){ .metric = METRIC_ELAPSED, .self = true })
 
-struct comparison *pair_of_sides(struct comparand a, struct comparand b);
+struct comparison *pair_of_sides(struct comparison_side a, struct comparison_side b);
 struct comparison *pair_of_traces(struct trace *a, struct trace *b);
 struct comparison *pair_of(const char *a, const char *b);
 

@@ -123,7 +123,7 @@ Test(compare_explain, changes_that_cancel_stay_visible)
 	cr_assert(churn_cancels(churns[back]));
 	cr_assert(churn_cancels(churns[table_count(table)]));
 	cr_assert_not(churn_cancels(churns[pair_row(table, "x")]));
-	cr_assert_eq(trail_next_row(table, TABLE_TOTAL, ELAPSED), back);
+	cr_assert_eq(largest_change_child(table, TABLE_TOTAL, ELAPSED), back);
 }
 
 Test(compare_explain, jitter_and_asides_do_not_count_as_cancelling)
@@ -189,7 +189,7 @@ Test(compare_explain, the_trail_ends_where_a_rows_own_change_is_the_larger)
 						       "unit a.c\n  back e=90\n    x e=12\n"),
 					       BY_TREE, ELAPSED);
 
-	cr_assert_eq(trail_next_row(table, pair_row(table, "back"), ELAPSED), ROW_NONE);
+	cr_assert_eq(largest_change_child(table, pair_row(table, "back"), ELAPSED), ROW_NONE);
 }
 
 static const char *large_build(double slow_function)

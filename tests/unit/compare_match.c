@@ -175,12 +175,12 @@ Test(compare_match, two_functions_or_units_of_one_trace_compare)
 {
 	struct trace *trace = fixture_trace("unit a.c\n  ira\n    fn:f e=1\n    fn:g e=5\n"
 					    "unit b.c\n  ira\n    fn:h e=7\n");
-	struct comparison *functions =
-		pair_of_sides((struct comparand){ trace, scope_of(LABEL_FUNCTION, "f"), "f" },
-			      (struct comparand){ trace, scope_of(LABEL_FUNCTION, "g"), "g" });
+	struct comparison *functions = pair_of_sides(
+		(struct comparison_side){ trace, scope_of(LABEL_FUNCTION, "f"), "f" },
+		(struct comparison_side){ trace, scope_of(LABEL_FUNCTION, "g"), "g" });
 	struct comparison *units =
-		pair_of_sides((struct comparand){ trace, scope_of(LABEL_UNIT, "a.c"), NULL },
-			      (struct comparand){ trace, scope_of(LABEL_UNIT, "b.c"), NULL });
+		pair_of_sides((struct comparison_side){ trace, scope_of(LABEL_UNIT, "a.c"), NULL },
+			      (struct comparison_side){ trace, scope_of(LABEL_UNIT, "b.c"), NULL });
 
 	assert_rows(functions, BY_TREE, "ira 1>5");
 	assert_rows(functions, BY(LABEL_FUNCTION), "f vs g 1>5");

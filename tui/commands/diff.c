@@ -41,8 +41,8 @@ static int print_pair(const struct options *options, struct gate gate, struct tr
 		      struct trace *b)
 {
 	const struct query *query = &options->query;
-	struct comparison *comparison = comparison_new(&(struct comparand){ .trace = a },
-						       &(struct comparand){ .trace = b });
+	struct comparison *comparison = comparison_new(&(struct comparison_side){ .trace = a },
+						       &(struct comparison_side){ .trace = b });
 	struct table *table = query_table(comparison, options);
 	struct options shown = *options;
 	struct measure measure = options->sort.measure;

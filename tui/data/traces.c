@@ -174,7 +174,7 @@ static struct pairing *find_pairing(struct session *session, const struct mark s
 	RESERVE(session->pairings, session->pairing_capacity, session->pairing_count + 1);
 
 	struct pairing *pairing = &session->pairings[session->pairing_count++];
-	struct comparand comparands[2] = { { 0 }, { 0 } };
+	struct comparison_side comparands[2] = { { 0 }, { 0 } };
 
 	for (size_t side = 0; side < 2; side++) {
 		pairing->sides[side] = sides[side];

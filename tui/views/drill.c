@@ -118,7 +118,7 @@ static uint32_t heaviest_child(const struct listing *listing, uint32_t row)
 	uint32_t best = ROW_NONE;
 
 	if (table_compares(table))
-		return trail_next_row(table, row, measure);
+		return largest_change_child(table, row, measure);
 
 	struct measure self = measure;
 

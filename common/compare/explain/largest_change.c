@@ -67,7 +67,7 @@ static uint32_t *next_rows(const struct table *table, struct measure measure)
 	return next;
 }
 
-uint32_t trail_next_row(const struct table *table, uint32_t row, struct measure measure)
+uint32_t largest_change_child(const struct table *table, uint32_t row, struct measure measure)
 {
 	uint32_t *next = next_rows(table, measure);
 	const uint32_t child = next[row == TABLE_TOTAL ? table_count(table) : row];

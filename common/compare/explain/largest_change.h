@@ -16,7 +16,7 @@ struct trail {
  * The child of `row` (TABLE_TOTAL: the row at the top) that holds most of its change. ROW_NONE
  * where the trail ends: nothing changed below, or the row's own change is larger.
  */
-uint32_t trail_next_row(const struct table *table, uint32_t row, struct measure measure);
+uint32_t largest_change_child(const struct table *table, uint32_t row, struct measure measure);
 
 /* The whole trail within `scope`, which may be NULL. Reads full trees. NULL if cancelled. */
 struct trail *trail_follow(struct comparison *comparison, const struct scope *scope,

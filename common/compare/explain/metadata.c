@@ -28,7 +28,7 @@ static bool is_in_base(const struct unit *unit, const struct scope *base)
 	return !base->file || strcmp(base->file, unit->file) == 0;
 }
 
-static struct units units_of(const struct comparand *side)
+static struct units units_of(const struct comparison_side *side)
 {
 	struct units units = { xcalloc(trace_unit_count(side->trace), sizeof(*units.items)), 0 };
 
@@ -256,7 +256,7 @@ void setting_compare(struct explanation *explanation, const struct comparison *c
 	int64_t thresholds[2];
 
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-		const struct comparand *own = comparison_side(comparison, side);
+		const struct comparison_side *own = comparison_side(comparison, side);
 
 		units[side] = units_of(own);
 		thresholds[side] = threshold_of(own->trace);

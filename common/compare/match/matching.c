@@ -49,7 +49,7 @@ static bool has_one_unit_a_run(const struct trace *trace)
 }
 
 /* Is this what its whole side stands for: the marked label, or the only unit? */
-static bool stands_for_side(const struct comparand *side, label_id label, size_t label_count)
+static bool stands_for_side(const struct comparison_side *side, label_id label, size_t label_count)
 {
 	return base_names(&side->base, label) ||
 	       (label_kind(label) == LABEL_UNIT &&
@@ -57,7 +57,7 @@ static bool stands_for_side(const struct comparand *side, label_id label, size_t
 }
 
 /* Joins what one side stands for with what the other does, as "a.c vs b.c". */
-static void join_sides(struct roster *roster, const struct comparand sides[2])
+static void join_sides(struct roster *roster, const struct comparison_side sides[2])
 {
 	size_t counts[2] = { 0, 0 };
 	label_id first[2] = { LABEL_NONE, LABEL_NONE };
@@ -117,7 +117,7 @@ static void join_spellings(struct roster *roster, enum label_kind kind)
 
 struct joining {
 	enum label_kind kind;
-	const struct comparand *sides;
+	const struct comparison_side *sides;
 	struct rows *const *rows;
 	struct roster roster;
 	bool spliced;
@@ -135,8 +135,9 @@ static void join_job(void *context, unsigned worker, size_t index)
 		joining->kind == LABEL_TIMER && wrappers_splice(&joining->roster, joining->rows);
 }
 
-bool matching_add(struct matching *matching, enum label_kind kind, const struct comparand sides[2],
-		  struct rows *const rows[2], const struct progress *progress)
+bool matching_add(struct matching *matching, enum label_kind kind,
+		  const struct comparison_side sides[2], struct rows *const rows[2],
+		  const struct progress *progress)
 {
 	struct joining joining = { .kind = kind, .sides = sides, .rows = rows };
 	const bool done = parallel_for(1, join_job, &joining, progress);

@@ -23,8 +23,9 @@ bool matching_lacks(const struct matching *matching, enum label_kind kind);
  * `rows` is each side's answer to a query by `kind` within its base scope, nested for timers.
  * False if cancelled, and then nothing has changed.
  */
-bool matching_add(struct matching *matching, enum label_kind kind, const struct comparand sides[2],
-		  struct rows *const rows[2], const struct progress *progress);
+bool matching_add(struct matching *matching, enum label_kind kind,
+		  const struct comparison_side sides[2], struct rows *const rows[2],
+		  const struct progress *progress);
 
 /* The joint label, the label itself, or LABEL_NONE if it is spliced out. Safe on any thread. */
 label_id matching_relabel(const struct matching *matching, enum side side, label_id label);
