@@ -4,70 +4,70 @@
 
 #include "common/base/alloc.h"
 
-struct lexicon_entry {
+struct string_table_entry {
 	size_t start;
 	uint32_t length;
 	uint32_t follower; /* the text that came next last time: passes run in a fixed order */
 };
 
-struct json_text lexicon_text(const struct lexicon *lexicon, uint32_t index)
+struct slice string_table_text(const struct string_table *table, uint32_t index)
 {
-	const struct lexicon_entry *entry = &lexicon->entries[index];
+	const struct string_table_entry *entry = &table->entries[index];
 
-	return (struct json_text){ lexicon->bytes + entry->start, entry->length };
+	return (struct slice){ table->bytes + entry->start, entry->length };
 }
 
-static bool holds(const struct lexicon *lexicon, uint32_t index, struct json_text text)
+static bool holds(const struct string_table *table, uint32_t index, struct slice text)
 {
-	const struct json_text known = lexicon_text(lexicon, index);
+	const struct slice known = string_table_text(table, index);
 
-	return known.length == text.length && memcmp(known.bytes, text.bytes, text.length) == 0;
+	return known.length == text.length && memcmp(known.text, text.text, text.length) == 0;
 }
 
-static uint32_t append(struct lexicon *lexicon, struct json_text text)
+static uint32_t append(struct string_table *table, struct slice text)
 {
-	const uint32_t index = (uint32_t)lexicon->count++;
+	const uint32_t index = (uint32_t)table->count++;
 
-	RESERVE(lexicon->bytes, lexicon->capacity, lexicon->length + text.length + 1);
-	RESERVE(lexicon->entries, lexicon->entry_capacity, lexicon->count);
-	lexicon->entries[index] =
-		(struct lexicon_entry){ lexicon->length, (uint32_t)text.length, index };
-	memcpy(lexicon->bytes + lexicon->length, text.bytes, text.length);
-	lexicon->length += text.length;
-	lexicon->bytes[lexicon->length++] = '\0';
+	RESERVE(table->bytes, table->capacity, table->length + text.length + 1);
+	RESERVE(table->entries, table->entry_capacity, table->count);
+	table->entries[index] =
+		(struct string_table_entry){ table->length, (uint32_t)text.length, index };
+	memcpy(table->bytes + table->length, text.text, text.length);
+	table->length += text.length;
+	table->bytes[table->length++] = '\0';
 	return index;
 }
 
-static uint32_t find_or_append(struct lexicon *lexicon, struct json_text text)
+static uint32_t find_or_append(struct string_table *table, struct slice text)
 {
-	const uint32_t next = (uint32_t)lexicon->count;
+	const uint32_t next = (uint32_t)table->count;
 
 	for (uint64_t seed = 0;; seed++) {
-		const uint64_t hash = hash_bytes(text.bytes, text.length, seed);
-		const uint32_t index = map_get_or_put(&lexicon->by_hash, hash, next);
+		const uint64_t hash = hash_bytes(text.text, text.length, seed);
+		const uint32_t index = map_get_or_put(&table->by_hash, hash, next);
 
 		if (index == next)
-			return append(lexicon, text);
-		if (holds(lexicon, index, text))
+			return append(table, text);
+		if (holds(table, index, text))
 			return index;
 	}
 }
 
-uint32_t lexicon_add(struct lexicon *lexicon, struct json_text text)
+uint32_t string_table_add(struct string_table *table, struct slice text)
 {
-	const uint32_t last = lexicon->last;
+	const uint32_t last = table->last;
 
-	if (lexicon->count == 0 || !holds(lexicon, lexicon->entries[last].follower, text)) {
-		const uint32_t index = find_or_append(lexicon, text);
+	if (table->count == 0 || !holds(table, table->entries[last].follower, text)) {
+		const uint32_t index = find_or_append(table, text);
 
-		lexicon->entries[last].follower = index;
+		table->entries[last].follower = index;
 	}
-	return lexicon->last = lexicon->entries[last].follower;
+	return table->last = table->entries[last].follower;
 }
 
-void lexicon_free(struct lexicon *lexicon)
+void string_table_free(struct string_table *table)
 {
-	map_free(&lexicon->by_hash);
-	free(lexicon->bytes);
-	free(lexicon->entries);
+	map_free(&table->by_hash);
+	free(table->bytes);
+	free(table->entries);
 }

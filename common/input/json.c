@@ -136,7 +136,7 @@ enum json_type json_peek(struct json *json)
 	return JSON_NONE;
 }
 
-static bool take_string(struct json *json, struct json_text *text)
+static bool take_string(struct json *json, struct slice *text)
 {
 	size_t length = 0;
 	bool escaped = false;
@@ -158,7 +158,7 @@ static bool take_string(struct json *json, struct json_text *text)
 			return fail_here(json, "a string holds a control character");
 		}
 	}
-	*text = (struct json_text){ json->at + 1, length };
+	*text = (struct slice){ json->at + 1, length };
 	if (escaped && !json_decode_string(json->at + 1, &text->length))
 		return fail_here(json, "a string holds a bad escape");
 	json->at += length + 2;
@@ -172,7 +172,7 @@ static bool is_bare(char byte)
 }
 
 /* A number or a word, left in place. One that the input ends in may have lost its last digits. */
-static bool find_bare(struct json *json, struct json_text *text)
+static bool find_bare(struct json *json, struct slice *text)
 {
 	size_t length = 0;
 
@@ -182,13 +182,13 @@ static bool find_bare(struct json *json, struct json_text *text)
 	} while (json->at + length == json->end && refill(json));
 	if (json->at + length == json->end && (json->depth > 0 || json->state != JSON_SOUND))
 		return fail_at_end(json);
-	*text = (struct json_text){ json->at, length };
+	*text = (struct slice){ json->at, length };
 	return true;
 }
 
 static bool take_number(struct json *json, int scale, int64_t *value)
 {
-	struct json_text text;
+	struct slice text;
 
 	if (!find_bare(json, &text))
 		return false;
@@ -203,11 +203,11 @@ static bool take_number(struct json *json, int scale, int64_t *value)
 
 static void take_word(struct json *json)
 {
-	struct json_text text;
+	struct slice text;
 
 	if (!find_bare(json, &text))
 		return;
-	if (json_is(text, "true") || json_is(text, "false") || json_is(text, "null"))
+	if (slice_is(text, "true") || slice_is(text, "false") || slice_is(text, "null"))
 		json->at += text.length;
 	else
 		fail_here(json, "a value is missing");
@@ -256,7 +256,7 @@ bool json_next_element(struct json *json)
 	return next_member(json, ']');
 }
 
-bool json_next_key(struct json *json, struct json_text *key)
+bool json_next_key(struct json *json, struct slice *key)
 {
 	if (!next_member(json, '}'))
 		return false;
@@ -269,7 +269,7 @@ bool json_next_key(struct json *json, struct json_text *key)
 /* Takes a plain value whole, or the opening bracket of any other. */
 static void take_token(struct json *json)
 {
-	struct json_text text;
+	struct slice text;
 	int64_t number;
 
 	switch (json_peek(json)) {
@@ -294,7 +294,7 @@ static void take_token(struct json *json)
 void json_skip(struct json *json)
 {
 	const unsigned depth = json->depth;
-	struct json_text key;
+	struct slice key;
 
 	take_token(json);
 	while (json->depth > depth && json->state == JSON_SOUND)
@@ -331,7 +331,7 @@ bool json_enter(struct json *json, enum json_type type)
 	return is_next(json, type) && take_opening(json);
 }
 
-bool json_string(struct json *json, struct json_text *text)
+bool json_string(struct json *json, struct slice *text)
 {
 	return is_next(json, JSON_STRING) && take_string(json, text);
 }

@@ -3,7 +3,7 @@
  *
  *	if (json_enter(json, JSON_OBJECT))
  *		while (json_next_key(json, &key))
- *			if (json_is(key, "wall"))
+ *			if (slice_is(key, "wall"))
  *				known = json_number(json, 9, &nanoseconds);
  *			else
  *				json_skip(json);
@@ -18,6 +18,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "common/base/slice.h"
 #include "common/input/input.h"
 
 #define JSON_MAX_DEPTH 1024	    /* objects and arrays inside each other */
@@ -41,12 +42,6 @@ enum json_state {
 	JSON_PAST_LIMIT,
 };
 
-/* Unescaped and not terminated. It lasts until the next call on the tokenizer. */
-struct json_text {
-	const char *bytes;
-	size_t length;
-};
-
 /* `input` is borrowed, and read from where it stands. */
 struct json *json_open(struct input *input);
 void json_close(struct json *json);
@@ -56,10 +51,11 @@ enum json_type json_peek(struct json *json);
 /* Steps into an object or an array. It must then be read until json_next_* returns false. */
 bool json_enter(struct json *json, enum json_type type);
 /* True before each value, which must be read or skipped. False after the closing bracket. */
-bool json_next_key(struct json *json, struct json_text *key);
+bool json_next_key(struct json *json, struct slice *key);
 bool json_next_element(struct json *json);
 
-bool json_string(struct json *json, struct json_text *text);
+/* Keys and strings are unescaped, and last until the next call on the tokenizer. */
+bool json_string(struct json *json, struct slice *text);
 /* The number times ten to the power of `scale`, rounded. Also false if that does not fit. */
 bool json_number(struct json *json, int scale, int64_t *value);
 void json_skip(struct json *json);
@@ -86,15 +82,5 @@ bool json_recover(struct json *json, unsigned depth);
  */
 const char *json_raw(const struct json *json);
 void json_skip_to(struct json *json, const char *end);
-
-static inline bool json_starts_with(struct json_text text, const char *prefix)
-{
-	return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
-}
-
-static inline bool json_is(struct json_text text, const char *word)
-{
-	return text.length == strlen(word) && json_starts_with(text, word);
-}
 
 #endif

@@ -11,18 +11,18 @@
 #define REPLACEMENT_CHARACTER 0xfffd
 
 struct decimal {
-	struct json_text whole, fraction;
+	struct slice whole, fraction;
 	int64_t exponent;
 	bool negative;
 };
 
-static struct json_text take_digits(const char **at, const char *end)
+static struct slice take_digits(const char **at, const char *end)
 {
 	const char *start = *at;
 
 	while (*at < end && json_is_digit(**at))
 		++*at;
-	return (struct json_text){ start, (size_t)(*at - start) };
+	return (struct slice){ start, (size_t)(*at - start) };
 }
 
 static bool take_byte(const char **at, const char *end, char byte)
@@ -36,18 +36,18 @@ static bool take_byte(const char **at, const char *end, char byte)
 static bool take_exponent(const char **at, const char *end, int64_t *exponent)
 {
 	const bool negative = !take_byte(at, end, '+') && take_byte(at, end, '-');
-	const struct json_text digits = take_digits(at, end);
+	const struct slice digits = take_digits(at, end);
 
 	for (size_t i = 0; i < digits.length && *exponent < EXPONENT_CAP; i++)
-		*exponent = *exponent * 10 + (digits.bytes[i] - '0');
+		*exponent = *exponent * 10 + (digits.text[i] - '0');
 	if (negative)
 		*exponent = -*exponent;
 	return digits.length > 0;
 }
 
-static bool split_number(struct json_text text, struct decimal *number)
+static bool split_number(struct slice text, struct decimal *number)
 {
-	const char *at = text.bytes, *end = at + text.length;
+	const char *at = text.text, *end = at + text.length;
 
 	number->negative = take_byte(&at, end, '-');
 	number->whole = take_digits(&at, end);
@@ -62,12 +62,12 @@ static bool split_number(struct json_text text, struct decimal *number)
 static int digit_at(const struct decimal *number, size_t index)
 {
 	if (index < number->whole.length)
-		return number->whole.bytes[index] - '0';
+		return number->whole.text[index] - '0';
 	index -= number->whole.length;
-	return index < number->fraction.length ? number->fraction.bytes[index] - '0' : 0;
+	return index < number->fraction.length ? number->fraction.text[index] - '0' : 0;
 }
 
-enum json_decoded json_decode_number(struct json_text text, int scale, int64_t *value)
+enum json_decoded json_decode_number(struct slice text, int scale, int64_t *value)
 {
 	struct decimal number = { 0 };
 	int64_t sum = 0;

@@ -11,7 +11,7 @@ enum json_decoded {
 };
 
 /* Exact, unlike a double, which cannot hold the nanoseconds of a time since 1970. */
-enum json_decoded json_decode_number(struct json_text text, int scale, int64_t *value);
+enum json_decoded json_decode_number(struct slice text, int scale, int64_t *value);
 
 /*
  * Replaces the escapes in place and shortens `*length`. A lone surrogate and a NUL become U+FFFD.

@@ -66,13 +66,13 @@ static inline bool json_scan_digits(const char **at, int64_t *value)
 }
 
 /* A string with no escapes, from just after its opening quote. */
-static inline bool json_scan_string(const char **at, struct json_text *text)
+static inline bool json_scan_string(const char **at, struct slice *text)
 {
 	const char *end = json_plain_end(*at);
 
 	if (*end != '"')
 		return false;
-	*text = (struct json_text){ *at, (size_t)(end - *at) };
+	*text = (struct slice){ *at, (size_t)(end - *at) };
 	*at = end + 1;
 	return true;
 }

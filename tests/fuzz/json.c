@@ -7,7 +7,7 @@
 static void read_value(struct json *json)
 {
 	const enum json_type type = json_peek(json);
-	struct json_text text;
+	struct slice text;
 	int64_t number;
 
 	if (type == JSON_OBJECT && json_enter(json, type)) {
@@ -18,7 +18,7 @@ static void read_value(struct json *json)
 			read_value(json);
 	} else if (type == JSON_STRING) {
 		if (json_string(json, &text))
-			hash_bytes(text.bytes, text.length, 0); /* touches every byte */
+			hash_bytes(text.text, text.length, 0); /* touches every byte */
 	} else if (type == JSON_NUMBER) {
 		json_number(json, 9, &number);
 	} else {

@@ -11,10 +11,10 @@ static struct json *json_of(const char *text)
 
 static const char *next_string(struct json *json)
 {
-	struct json_text text;
+	struct slice text;
 
 	cr_assert(json_string(json, &text), "%s", json_problem(json));
-	return keep(xstrndup(text.bytes, text.length));
+	return keep(xstrndup(text.text, text.length));
 }
 
 static char *repeated(char byte, size_t count)
@@ -105,11 +105,11 @@ Test(json, tokens_may_lie_across_any_refill)
 		struct json *json = json_of(
 			keep(xasprintf("%s{\"key\" : 1234.5e1,\"\":\"a\\\"\\u00e9\",\"\":false}",
 				       repeated(' ', spaces))));
-		struct json_text key;
+		struct slice key;
 		int64_t value;
 
 		cr_assert(json_enter(json, JSON_OBJECT));
-		cr_assert(json_next_key(json, &key) && json_is(key, "key"));
+		cr_assert(json_next_key(json, &key) && slice_is(key, "key"));
 		cr_assert(json_number(json, 0, &value) && value == 12345);
 		cr_assert(json_next_key(json, &key));
 		cr_assert_str_eq(next_string(json), "a\"é");

@@ -86,16 +86,16 @@ static bool read_events(struct document *document, struct losses *losses)
 static void read_object(struct document *document, struct losses *losses)
 {
 	struct json *json = document->json;
-	struct json_text key;
+	struct slice key;
 
 	json_enter(json, JSON_OBJECT);
 	while (json_next_key(json, &key)) {
-		if (json_is(key, "traceEvents")) {
+		if (slice_is(key, "traceEvents")) {
 			document->is_trace = true;
 			if (!read_events(document, losses))
 				return;
 			document->left_open = false;
-		} else if (json_is(key, "beginningOfTime")) {
+		} else if (slice_is(key, "beginningOfTime")) {
 			json_number(json, SECONDS_PER_MICROSECOND_POWER, &document->epoch_seconds);
 		} else {
 			json_skip(json);

@@ -29,7 +29,7 @@ static bool scan_llvm_span(struct event *event, struct json *json)
 	      json_scan_digits(&at, &event->duration) && json_scan_literal(&at, ",\"name\":\"") &&
 	      json_scan_string(&at, &event->name)))
 		return false;
-	event->detail = (struct json_text){ "", 0 };
+	event->detail = (struct slice){ "", 0 };
 	if (json_scan_literal(&at, ",\"args\":{\"detail\":\"") &&
 	    !(json_scan_string(&at, &event->detail) && json_scan_literal(&at, "}")))
 		return false;
@@ -44,21 +44,21 @@ static bool scan_llvm_span(struct event *event, struct json *json)
 	return true;
 }
 
-static void read_text(struct json *json, struct event_copy *copy, struct json_text *text)
+static void read_text(struct json *json, struct event_copy *copy, struct slice *text)
 {
-	struct json_text found;
+	struct slice found;
 
 	if (!json_string(json, &found))
 		return;
 	RESERVE(copy->bytes, copy->capacity, found.length + 1);
-	*text = (struct json_text){ memcpy(copy->bytes, found.bytes, found.length), found.length };
+	*text = (struct slice){ memcpy(copy->bytes, found.text, found.length), found.length };
 }
 
 /* Some programs put their numbers in quotes. */
 static int64_t read_number(struct json *json, int scale)
 {
 	int64_t value = EVENT_NO_VALUE;
-	struct json_text text;
+	struct slice text;
 
 	if (json_peek(json) != JSON_STRING)
 		json_number(json, scale, &value);
@@ -70,12 +70,12 @@ static int64_t read_number(struct json *json, int scale)
 static int64_t read_identity(struct json *json)
 {
 	int64_t value = EVENT_NO_VALUE;
-	struct json_text text;
+	struct slice text;
 
 	if (json_peek(json) != JSON_STRING)
 		json_number(json, 0, &value);
 	else if (json_string(json, &text) && json_decode_number(text, 0, &value) != JSON_DECODED)
-		value = (int64_t)hash_bytes(text.bytes, text.length, 0);
+		value = (int64_t)hash_bytes(text.text, text.length, 0);
 	return value;
 }
 
@@ -89,44 +89,44 @@ static void add_to_series(struct event *event, struct json *json, uint64_t seed)
 
 static void read_arguments(struct event *event, struct json *json)
 {
-	struct json_text key;
+	struct slice key;
 
 	if (!json_enter(json, JSON_OBJECT))
 		return;
 	while (json_next_key(json, &key)) {
-		if (json_is(key, "detail"))
+		if (slice_is(key, "detail"))
 			read_text(json, &event->detail_copy, &event->detail);
-		else if (json_is(key, "name"))
+		else if (slice_is(key, "name"))
 			read_text(json, &event->given_name_copy, &event->given_name);
-		else if (json_is(key, "count"))
+		else if (slice_is(key, "count"))
 			event->count = read_number(json, 0);
 		else
 			json_skip(json);
 	}
 }
 
-static void read_member(struct event *event, struct json *json, struct json_text key)
+static void read_member(struct event *event, struct json *json, struct slice key)
 {
-	struct json_text text;
+	struct slice text;
 
-	if (json_is(key, "pid")) {
+	if (slice_is(key, "pid")) {
 		event->pid = read_identity(json);
-	} else if (json_is(key, "tid")) {
+	} else if (slice_is(key, "tid")) {
 		event->tid = read_identity(json);
-	} else if (json_is(key, "ph")) {
+	} else if (slice_is(key, "ph")) {
 		if (json_string(json, &text) && text.length == 1)
-			event->phase = text.bytes[0];
-	} else if (json_is(key, "ts")) {
+			event->phase = text.text[0];
+	} else if (slice_is(key, "ts")) {
 		event->start = read_number(json, MICROSECOND_DIGITS);
-	} else if (json_is(key, "dur")) {
+	} else if (slice_is(key, "dur")) {
 		event->duration = read_number(json, MICROSECOND_DIGITS);
-	} else if (json_is(key, "name")) {
+	} else if (slice_is(key, "name")) {
 		read_text(json, &event->name_copy, &event->name);
-	} else if (json_is(key, "args")) {
+	} else if (slice_is(key, "args")) {
 		read_arguments(event, json);
-	} else if (json_is(key, "cat") || json_is(key, "id")) {
+	} else if (slice_is(key, "cat") || slice_is(key, "id")) {
 		add_to_series(event, json, key.length);
-	} else if (json_is(key, "id2")) {
+	} else if (slice_is(key, "id2")) {
 		if (json_enter(json, JSON_OBJECT))
 			while (json_next_key(json, &text))
 				add_to_series(event, json, 0);
@@ -137,7 +137,7 @@ static void read_member(struct event *event, struct json *json, struct json_text
 
 bool event_read(struct event *event, struct json *json)
 {
-	struct json_text key;
+	struct slice key;
 
 	if (scan_llvm_span(event, json))
 		return true;

@@ -20,9 +20,9 @@ struct event {
 	int64_t start, duration; /* nanoseconds, or EVENT_NO_VALUE */
 	int64_t count;		 /* of a summary, or EVENT_NO_VALUE */
 	uint64_t series;	 /* a hash of the category and id that pair b with e */
-	struct json_text name;
-	struct json_text detail;
-	struct json_text given_name; /* only in a metadata event: of its process or thread */
+	struct slice name;
+	struct slice detail;
+	struct slice given_name; /* only in a metadata event: of its process or thread */
 	struct event_copy name_copy, detail_copy, given_name_copy;
 };
 

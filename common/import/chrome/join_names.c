@@ -39,7 +39,7 @@ static void propose_function(struct joining *joining, uint32_t name, uint32_t fu
 static void add_name(struct joining *joining, uint32_t index)
 {
 	const struct detail *detail = &joining->glossary->details[index];
-	const char *text = lexicon_text(&joining->glossary->detail_texts, index).bytes;
+	const char *text = string_table_text(&joining->glossary->detail_texts, index).text;
 	/* A clone, such as _Z1fv.cold, is no rival of its original. */
 	const bool is_symbol = detail->is_symbol && strchr(text, '.') == NULL;
 

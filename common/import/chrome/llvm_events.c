@@ -36,36 +36,36 @@ static enum role role_of(const char *name)
 	return ROLE_PLAIN;
 }
 
-uint32_t glossary_timer(struct glossary *glossary, struct json_text name)
+uint32_t glossary_timer(struct glossary *glossary, struct slice name)
 {
 	const size_t count = glossary->timer_texts.count;
-	const uint32_t index = lexicon_add(&glossary->timer_texts, name);
+	const uint32_t index = string_table_add(&glossary->timer_texts, name);
 
 	if (index == count) {
 		RESERVE(glossary->timers, glossary->timer_capacity, count + 1);
 		glossary->timers[index] = (struct timer_name){
-			.role = role_of(lexicon_text(&glossary->timer_texts, index).bytes),
+			.role = role_of(string_table_text(&glossary->timer_texts, index).text),
 		};
 	}
 	return index;
 }
 
 /* The f of "f", "(f)" and "loop %x in function f". */
-static struct json_text function_of_pass(struct json_text detail)
+static struct slice function_of_pass(struct slice detail)
 {
 	static const char mark[] = " in function ";
 
-	if (detail.bytes[0] == '(' && detail.length > 2 && detail.bytes[detail.length - 1] == ')')
-		return (struct json_text){ detail.bytes + 1, detail.length - 2 };
-	if (!json_starts_with(detail, "loop "))
+	if (detail.text[0] == '(' && detail.length > 2 && detail.text[detail.length - 1] == ')')
+		return (struct slice){ detail.text + 1, detail.length - 2 };
+	if (!slice_starts_with(detail, "loop "))
 		return detail;
 
-	const char *found = memmem(detail.bytes, detail.length, mark, strlen(mark));
+	const char *found = memmem(detail.text, detail.length, mark, strlen(mark));
 
 	if (found == NULL)
 		return detail;
 	found += strlen(mark);
-	return (struct json_text){ found, detail.length - (size_t)(found - detail.bytes) };
+	return (struct slice){ found, detail.length - (size_t)(found - detail.text) };
 }
 
 /* As opposed to "[module]", "f, g", "<unnamed loop>", or the "a.c" that Clang 14 gives a module. */
@@ -85,10 +85,10 @@ static void count_up(uint8_t *count)
 		++*count;
 }
 
-static uint32_t add_detail(struct glossary *glossary, enum role role, struct json_text text)
+static uint32_t add_detail(struct glossary *glossary, enum role role, struct slice text)
 {
 	const size_t count = glossary->detail_texts.count;
-	const uint32_t index = lexicon_add(&glossary->detail_texts, text);
+	const uint32_t index = string_table_add(&glossary->detail_texts, text);
 
 	if (index == count) {
 		RESERVE(glossary->details, glossary->detail_capacity, count + 1);
@@ -101,7 +101,7 @@ static uint32_t add_detail(struct glossary *glossary, enum role role, struct jso
 
 	if (role == ROLE_PASS && !detail->is_symbol)
 		detail->is_symbol =
-			looks_like_symbol(lexicon_text(&glossary->detail_texts, index).bytes);
+			looks_like_symbol(string_table_text(&glossary->detail_texts, index).text);
 	else if (role == ROLE_SYMBOL)
 		detail->is_symbol = true;
 	else if (role == ROLE_PARSED_FUNCTION)
@@ -113,15 +113,15 @@ static uint32_t add_detail(struct glossary *glossary, enum role role, struct jso
 	return index;
 }
 
-struct span_name glossary_add_span(struct glossary *glossary, struct json_text name,
-				   struct json_text detail)
+struct span_name glossary_add_span(struct glossary *glossary, struct slice name,
+				   struct slice detail)
 {
 	const uint32_t timer = glossary_timer(glossary, name);
 	const enum role role = glossary->timers[timer].role;
 
 	glossary->timers[timer].events++;
 	if (role == ROLE_PLAIN || role == ROLE_ROOT || detail.length == 0 ||
-	    json_is(detail, "<unknown>"))
+	    slice_is(detail, "<unknown>"))
 		return (struct span_name){ timer, GLOSSARY_NONE };
 	if (role == ROLE_PASS_NAME)
 		return (struct span_name){ glossary_timer(glossary, detail), GLOSSARY_NONE };
@@ -130,11 +130,11 @@ struct span_name glossary_add_span(struct glossary *glossary, struct json_text n
 	return (struct span_name){ timer, add_detail(glossary, role, detail) };
 }
 
-static label_id intern(enum label_kind kind, const struct lexicon *lexicon, uint32_t index)
+static label_id intern(enum label_kind kind, const struct string_table *table, uint32_t index)
 {
-	const struct json_text text = lexicon_text(lexicon, index);
+	const struct slice text = string_table_text(table, index);
 
-	return label_intern(kind, LABEL_NONE, text.bytes, text.length);
+	return label_intern(kind, LABEL_NONE, text.text, text.length);
 }
 
 label_id glossary_function(struct glossary *glossary, uint32_t detail)
@@ -160,7 +160,8 @@ static label_id header_label(struct glossary *glossary, uint32_t detail)
 	label_id *label = &glossary->details[detail].header;
 
 	if (*label == LABEL_NONE) {
-		char *path = path_normalise(lexicon_text(&glossary->detail_texts, detail).bytes);
+		char *path =
+			path_normalise(string_table_text(&glossary->detail_texts, detail).text);
 
 		*label = label_get(LABEL_HEADER, path);
 		free(path);
@@ -209,8 +210,8 @@ struct span_labels glossary_labels(struct glossary *glossary, struct span_name n
 
 void glossary_free(struct glossary *glossary)
 {
-	lexicon_free(&glossary->timer_texts);
-	lexicon_free(&glossary->detail_texts);
+	string_table_free(&glossary->timer_texts);
+	string_table_free(&glossary->detail_texts);
 	free(glossary->timers);
 	free(glossary->details);
 }

@@ -40,7 +40,7 @@ struct detail {
 
 /* A zeroed struct is empty. */
 struct glossary {
-	struct lexicon timer_texts, detail_texts;
+	struct string_table timer_texts, detail_texts;
 	struct timer_name *timers;
 	struct detail *details;
 	size_t timer_capacity, detail_capacity;
@@ -58,9 +58,9 @@ struct span_labels {
 };
 
 /* The index of an event's name. */
-uint32_t glossary_timer(struct glossary *glossary, struct json_text name);
-struct span_name glossary_add_span(struct glossary *glossary, struct json_text name,
-				   struct json_text detail);
+uint32_t glossary_timer(struct glossary *glossary, struct slice name);
+struct span_name glossary_add_span(struct glossary *glossary, struct slice name,
+				   struct slice detail);
 
 /* These two are for after the last span, and after joining_run. */
 struct span_labels glossary_labels(struct glossary *glossary, struct span_name name,

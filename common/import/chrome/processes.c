@@ -28,9 +28,9 @@ static const struct lane *lane_at(const struct timeline *timeline, uint32_t inde
 /* A summary counts the spans that were dropped too. */
 static bool shows_dropped_spans(struct glossary *glossary, const struct summary *summary)
 {
-	const char *text = lexicon_text(&glossary->timer_texts, summary->timer).bytes;
+	const char *text = string_table_text(&glossary->timer_texts, summary->timer).text;
 	char *name = xstrdup(text + strlen(SUMMARY_PREFIX));
-	const uint32_t timer = glossary_timer(glossary, (struct json_text){ name, strlen(name) });
+	const uint32_t timer = glossary_timer(glossary, (struct slice){ name, strlen(name) });
 
 	free(name);
 	return summary->count > glossary->timers[timer].events;
@@ -88,7 +88,8 @@ static struct extent measure(const struct timeline *timeline, const struct proce
 static bool is_link(const struct glossary *glossary, const struct process *process)
 {
 	return process->root_count > 0 &&
-	       json_is(lexicon_text(&glossary->timer_texts, process->root.timer), "ExecuteLinker");
+	       slice_is(string_table_text(&glossary->timer_texts, process->root.timer),
+			"ExecuteLinker");
 }
 
 static char *name_unit(const struct source *source, const struct timeline *timeline,
@@ -98,7 +99,8 @@ static char *name_unit(const struct source *source, const struct timeline *timel
 
 	if (process->module != GLOSSARY_NONE && !process->has_several_modules &&
 	    !is_link(glossary, process))
-		return path_normalise(lexicon_text(&glossary->detail_texts, process->module).bytes);
+		return path_normalise(
+			string_table_text(&glossary->detail_texts, process->module).text);
 	if (timeline->process_count == 1 || process->pid == EVENT_NO_VALUE)
 		return xstrdup(source_path(source));
 	if (process->name != NULL)

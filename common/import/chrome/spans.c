@@ -121,7 +121,7 @@ static bool add_whole(struct timeline *timeline, const struct event *event)
 		return false;
 	locate(timeline, event);
 	count_span(timeline, event, KEY_THREAD);
-	if (event->count >= 0 && json_starts_with(event->name, SUMMARY_PREFIX)) {
+	if (event->count >= 0 && slice_starts_with(event->name, SUMMARY_PREFIX)) {
 		add_summary(&timeline->processes[timeline->last.process],
 			    (struct summary){ glossary_timer(&timeline->glossary, event->name),
 					      event->duration, event->count });
@@ -141,7 +141,7 @@ static enum key_kind pairing_of(const struct event *event)
 {
 	if (event->phase == 'B' || event->phase == 'E')
 		return KEY_THREAD;
-	return json_is(event->name, "Source") ? KEY_INCLUDES : KEY_SERIES;
+	return slice_is(event->name, "Source") ? KEY_INCLUDES : KEY_SERIES;
 }
 
 static bool add_beginning(struct timeline *timeline, const struct event *event)
@@ -152,8 +152,7 @@ static bool add_beginning(struct timeline *timeline, const struct event *event)
 	const enum key_kind kind = pairing_of(event);
 	const uint64_t key = key_of(event, kind);
 	/* Even one with no name must be there for its end to find. */
-	const struct json_text name =
-		event->name.length > 0 ? event->name : (struct json_text){ "?", 1 };
+	const struct slice name = event->name.length > 0 ? event->name : (struct slice){ "?", 1 };
 
 	locate(timeline, event);
 	RESERVE(timeline->beginnings, timeline->beginning_capacity, timeline->beginning_count + 1);
@@ -172,17 +171,16 @@ static bool add_beginning(struct timeline *timeline, const struct event *event)
 
 /* Takes off the open spans the innermost one of the event's name, or else the innermost. */
 static uint32_t take_beginning(struct timeline *timeline, uint64_t key, uint32_t innermost,
-			       struct json_text name)
+			       struct slice name)
 {
 	struct beginning *all = timeline->beginnings;
 	uint32_t at = innermost, inner = NO_BEGINNING;
 
 	for (int i = 0; name.length > 0 && at != NO_BEGINNING && i < NAME_SEARCH_DEPTH; i++) {
-		const struct json_text open =
-			lexicon_text(&timeline->glossary.timer_texts, all[at].name.timer);
+		const struct slice open =
+			string_table_text(&timeline->glossary.timer_texts, all[at].name.timer);
 
-		if (open.length == name.length &&
-		    memcmp(open.bytes, name.bytes, name.length) == 0) {
+		if (open.length == name.length && memcmp(open.text, name.text, name.length) == 0) {
 			if (at == innermost)
 				break;
 			all[inner].outer = all[at].outer;
@@ -219,10 +217,10 @@ static bool add_ending(struct timeline *timeline, const struct event *event)
 
 static void add_metadata(struct timeline *timeline, const struct event *event)
 {
-	const bool of_process = json_is(event->name, "process_name");
+	const bool of_process = slice_is(event->name, "process_name");
 
 	if (event->given_name.length == 0 ||
-	    !(of_process || (json_is(event->name, "thread_name") && event->tid == event->pid)))
+	    !(of_process || (slice_is(event->name, "thread_name") && event->tid == event->pid)))
 		return;
 	locate(timeline, event);
 
@@ -230,7 +228,7 @@ static void add_metadata(struct timeline *timeline, const struct event *event)
 	char **name = of_process ? &process->name : &process->main_thread_name;
 
 	free(*name);
-	*name = xstrndup(event->given_name.bytes, event->given_name.length);
+	*name = xstrndup(event->given_name.text, event->given_name.length);
 }
 
 static bool add_event(struct timeline *timeline, const struct event *event)
@@ -285,8 +283,8 @@ static void find_bare_summaries(struct timeline *timeline, struct process *proce
 
 		const struct span *span = &lane->spans[0];
 
-		if (json_starts_with(
-			    lexicon_text(&timeline->glossary.timer_texts, span->name.timer),
+		if (slice_starts_with(
+			    string_table_text(&timeline->glossary.timer_texts, span->name.timer),
 			    SUMMARY_PREFIX)) {
 			add_summary(process, (struct summary){ span->name.timer, span->end,
 							       EVENT_NO_VALUE });

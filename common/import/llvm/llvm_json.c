@@ -54,8 +54,8 @@ static char *unescape(struct slice key)
 		return xstrndup(key.text, key.length);
 	struct input *input = input_open_memory(key.text - 1, key.length + 2);
 	struct json *json = json_open(input);
-	struct json_text text;
-	char *plain = json_string(json, &text) ? xstrndup(text.bytes, text.length)
+	struct slice text;
+	char *plain = json_string(json, &text) ? xstrndup(text.text, text.length)
 					       : xstrndup(key.text, key.length);
 
 	json_close(json);

@@ -9,18 +9,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/base/slice.h"
+
 /* Powers of ten from a unit to nanoseconds. */
 enum {
 	SCALE_SECONDS = 9,
 	SCALE_MILLISECONDS = 6,
 	SCALE_MICROSECONDS = 3,
 	SCALE_NONE = 0,
-};
-
-/* A piece of a line. */
-struct slice {
-	const char *text;
-	size_t length;
 };
 
 /* A decimal number as it was printed. */
@@ -83,12 +79,5 @@ int64_t decimal_scaled(const struct decimal *number, int scale);
 
 /* Without blanks at either end. */
 struct slice slice_between(const char *start, const char *end);
-struct slice slice_of(const char *text);
-bool slice_is(struct slice slice, const char *text);
-bool slice_starts_with(struct slice slice, const char *prefix);
-bool slice_ends_with(struct slice slice, const char *suffix);
-bool slice_holds(struct slice slice, const char *part);
-/* Removes the suffix if it is there. */
-bool slice_drop(struct slice *slice, const char *suffix);
 
 #endif

@@ -45,23 +45,23 @@ typedef void value_reader(struct run *run);
 
 static void read_string(struct json *json, char **text)
 {
-	struct json_text value;
+	struct slice value;
 
 	if (json_string(json, &value)) {
 		free(*text);
-		*text = xstrndup(value.bytes, value.length);
+		*text = xstrndup(value.text, value.length);
 	}
 }
 
 /* Reads one member of an object, and skips the others. */
 static void read_member(struct run *run, const char *name, value_reader *read)
 {
-	struct json_text key;
+	struct slice key;
 
 	if (!json_enter(run->json, JSON_OBJECT))
 		return;
 	while (json_next_key(run->json, &key)) {
-		if (json_is(key, name))
+		if (slice_is(key, name))
 			read(run);
 		else
 			json_skip(run->json);
@@ -88,20 +88,20 @@ static bool read_seconds(struct json *json, int64_t *nanoseconds)
 static struct figures read_elapsed(struct run *run)
 {
 	struct figures figures = figures_measured(0);
-	struct json_text key;
+	struct slice key;
 	int64_t wall = 0, user = 0, system = 0, memory = 0;
 	bool has_wall = false, has_user = false, has_system = false, has_memory = false;
 
 	if (!json_enter(run->json, JSON_OBJECT))
 		return figures;
 	while (json_next_key(run->json, &key)) {
-		if (json_is(key, "wall"))
+		if (slice_is(key, "wall"))
 			has_wall = read_seconds(run->json, &wall);
-		else if (json_is(key, "user"))
+		else if (slice_is(key, "user"))
 			has_user = read_seconds(run->json, &user);
-		else if (json_is(key, "sys"))
+		else if (slice_is(key, "sys"))
 			has_system = read_seconds(run->json, &system);
-		else if (json_is(key, "ggc_mem"))
+		else if (slice_is(key, "ggc_mem"))
 			has_memory = json_number(run->json, SCALE_NONE, &memory);
 		else
 			json_skip(run->json);
@@ -117,12 +117,12 @@ static struct figures read_elapsed(struct run *run)
 }
 
 /* True at each key that is neither the name nor the figures, which it reads on its way. */
-static bool next_other_key(struct run *run, struct timevar *timevar, struct json_text *key)
+static bool next_other_key(struct run *run, struct timevar *timevar, struct slice *key)
 {
 	while (json_next_key(run->json, key)) {
-		if (json_is(*key, "name"))
+		if (slice_is(*key, "name"))
 			read_string(run->json, &timevar->name);
-		else if (json_is(*key, "elapsed"))
+		else if (slice_is(*key, "elapsed"))
 			timevar->figures = read_elapsed(run);
 		else
 			return true;
@@ -132,7 +132,7 @@ static bool next_other_key(struct run *run, struct timevar *timevar, struct json
 
 static void read_children(struct run *run, struct timevar *parent)
 {
-	struct json_text key;
+	struct slice key;
 
 	if (!json_enter(run->json, JSON_ARRAY))
 		return;
@@ -170,12 +170,12 @@ static void add_timevar(struct run *run, const struct timevar *timevar)
 static void read_timevar(struct run *run)
 {
 	struct timevar timevar = { 0 };
-	struct json_text key;
+	struct slice key;
 
 	if (!json_enter(run->json, JSON_OBJECT))
 		return;
 	while (next_other_key(run, &timevar, &key)) {
-		if (json_is(key, "children"))
+		if (slice_is(key, "children"))
 			read_children(run, &timevar);
 		else
 			json_skip(run->json);
@@ -221,12 +221,12 @@ static void read_driver(struct run *run)
 
 static bool has_target_role(struct json *json)
 {
-	struct json_text role;
+	struct slice role;
 	bool found = false;
 
 	if (json_enter(json, JSON_ARRAY))
 		while (json_next_element(json))
-			found |= json_string(json, &role) && json_is(role, "analysisTarget");
+			found |= json_string(json, &role) && slice_is(role, "analysisTarget");
 	return found;
 }
 
@@ -239,15 +239,15 @@ static void read_uri(struct run *run)
 static void read_artifact(struct run *run)
 {
 	struct run artifact = { .json = run->json };
-	struct json_text key;
+	struct slice key;
 	bool is_target = false;
 
 	if (!json_enter(run->json, JSON_OBJECT))
 		return;
 	while (json_next_key(run->json, &key)) {
-		if (json_is(key, "location"))
+		if (slice_is(key, "location"))
 			read_member(&artifact, "uri", read_uri);
-		else if (json_is(key, "roles"))
+		else if (slice_is(key, "roles"))
 			is_target = has_target_role(run->json);
 		else
 			json_skip(run->json);
@@ -277,17 +277,17 @@ static void add_run(struct run *run, uint64_t line)
 static bool read_run(struct log *log, struct json *json, uint64_t line)
 {
 	struct run run = { .log = log, .json = json };
-	struct json_text key;
+	struct slice key;
 
 	if (!json_enter(json, JSON_OBJECT))
 		return false;
 	tree_reset(&run.tree);
 	while (json_next_key(json, &key)) {
-		if (json_is(key, "invocations"))
+		if (slice_is(key, "invocations"))
 			read_each(&run, read_invocation);
-		else if (json_is(key, "artifacts"))
+		else if (slice_is(key, "artifacts"))
 			read_each(&run, read_artifact);
-		else if (json_is(key, "tool"))
+		else if (slice_is(key, "tool"))
 			read_member(&run, "driver", read_driver);
 		else
 			json_skip(json);
@@ -304,12 +304,12 @@ static void read_document(const struct sarif *sarif, struct log *log)
 {
 	struct input *input = input_open_memory(sarif->text, sarif->length);
 	struct json *json = json_open(input);
-	struct json_text key;
+	struct slice key;
 	bool found = false;
 
 	json_enter(json, JSON_OBJECT);
 	while (json_next_key(json, &key)) {
-		if (!json_is(key, "runs"))
+		if (!slice_is(key, "runs"))
 			json_skip(json);
 		else if (json_enter(json, JSON_ARRAY))
 			while (json_next_element(json))
