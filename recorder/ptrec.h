@@ -9,9 +9,13 @@
  *	ptrec_unit_end();
  *	ptrec_close();
  *
+ * A unit is one compilation. A subject is what the compiler is working on: a function, a header
+ * or a template. Timers and subjects nest in a tree, which is written to a trace file.
+ *
  * Any thread may make any call. Open timers and subjects belong to the thread that opened them.
- * Strings are copied. While off, the calls that record do nothing. Misuse is counted in the trace
- * and harms nothing. Only a call that returns -1 changes errno.
+ * Strings are copied. While no recording is open ("off"), the calls that record do nothing. A
+ * mistake, such as stopping a timer that is not running, is harmless and is counted in the trace.
+ * Only a call that returns -1 changes errno.
  *
  * For C99 and C++; the classes need C++11. Define PTREC_DISABLE to compile every call away.
  */
@@ -28,10 +32,10 @@ extern "C" {
 
 #define PTREC_API __attribute__((visibility("default")))
 
-#define PTREC_MAX_DEPTH 16000 /* open timers and subjects of one thread; more are skipped */
-#define PTREC_MAX_NAME 65536  /* bytes; longer names are cut */
+#define PTREC_MAX_DEPTH 16000 /* open timers and subjects per thread; more are skipped */
+#define PTREC_MAX_NAME 65536  /* bytes; longer names are truncated */
 
-/* Handles last as long as the process, across open and close. 0 and NULL do nothing. */
+/* Handles stay valid across ptrec_open and ptrec_close. A call given 0 or NULL does nothing. */
 typedef uint32_t ptrec_timer;
 typedef uint32_t ptrec_counter;
 typedef struct ptrec_subject ptrec_subject;
@@ -39,73 +43,83 @@ typedef struct ptrec_subject ptrec_subject;
 /* ---- Recording ---- */
 
 /*
- * Starts a recording, after closing any earlier one. Returns 0, or -1 and errno. A file is
- * replaced; a folder gets a new file; NULL means $PTREC_OUT, and stays off if that is unset.
- * If another process is writing the file, this one records in the folder PATH.parts, and its trace
- * is added to the file when both have closed.
+ * Starts a recording, after closing any earlier one. Returns 0, or -1 and sets errno. If `path` is
+ * a file it is replaced; if it is a directory, a new file is made in it. NULL means $PTREC_OUT; if
+ * that is unset, the call succeeds and nothing is recorded. If another process is writing the
+ * file, this one records in the directory PATH.parts, and its trace is appended to the file when
+ * both have closed.
  */
 PTREC_API int ptrec_open(const char *path);
 
 enum {
-	PTREC_OPEN_APPEND = 1 << 0,    /* keep what the file holds */
+	PTREC_OPEN_APPEND = 1 << 0,    /* add to the file instead of replacing it */
 	PTREC_OPEN_EXCLUSIVE = 1 << 1, /* fail with EBUSY if another process is writing it */
 };
 
 PTREC_API int ptrec_open_with(const char *path, unsigned flags);
-/* Returns 0, or -1 and errno for the first failure, that of the open included. Also runs at exit.
+/*
+ * Ends the recording; also runs at exit. Returns 0, or -1 with errno set to the recording's first
+ * error, which may be that of ptrec_open.
  */
 PTREC_API int ptrec_close(void);
-/* The absolute path being written, until ptrec_close; NULL while off. */
+/* The absolute path being written, valid until ptrec_close. NULL while off. */
 PTREC_API const char *ptrec_path(void);
 
 /*
- * Sets an option for later recordings, in place of its variable: "clock" for $PTREC_CLOCK, and
- * likewise "append", "filter", "focus", "memory", "report", "report_file" and "report_layout".
- * NULL goes back to the variable. Returns 0, or -1 and EINVAL, ENOMEM, or EBUSY while recording.
+ * Sets an option for later recordings, overriding its environment variable: "clock" for
+ * $PTREC_CLOCK, and likewise "append", "filter", "focus", "memory", "report", "report_file" and
+ * "report_layout". A NULL value removes the override. Returns 0, or -1 with errno set to EINVAL,
+ * ENOMEM, or EBUSY if a recording is open.
  */
 PTREC_API int ptrec_set(const char *option, const char *value);
 
-/* Describes the whole recording, or the thread's unit. A later value replaces an earlier one. */
+/* Attach metadata to the whole recording, or to this thread's unit. A key's last value wins. */
 PTREC_API void ptrec_meta(const char *key, const char *value);
 PTREC_API void ptrec_unit_meta(const char *key, const char *value);
 
 /* ---- Timers ---- */
 
-/* The same names give the same timer. `group` may be NULL. Works while off; 0 on failure. */
+/* Finds or creates a timer, even while off. `group` may be NULL. Returns 0 on failure. */
 PTREC_API ptrec_timer ptrec_timer_get(const char *group, const char *name);
-/* The same for a static table: fills `timers` from `names`. */
+/* Calls ptrec_timer_get for each of `names`, and stores the results in `timers`. */
 PTREC_API void ptrec_timer_table(const char *group, const char *const *names, size_t count,
 				 ptrec_timer *timers);
 
 /* Timers nest, and may recurse. Stopping an outer one leaves the inner ones running. */
 PTREC_API void ptrec_start(ptrec_timer timer);
 PTREC_API void ptrec_stop(ptrec_timer timer);
-/* Stops one and starts the other on one reading of the clock. Either may be 0. */
+/* Stops `from` and starts `to`, reading the clock only once. Either may be 0. */
 PTREC_API void ptrec_switch(ptrec_timer from, ptrec_timer to);
 
 struct ptrec_figures {
 	int64_t elapsed_ns, user_ns, system_ns, memory_bytes;
 };
 
-/* Records one call that was measured by other means, such as the time before the open. */
+/* Records one call of `timer` that you measured yourself, such as the time before ptrec_open. */
 PTREC_API void ptrec_add(ptrec_timer timer, struct ptrec_figures figures);
 
 /* How many timers and subjects this thread has open. */
 PTREC_API unsigned ptrec_depth(void);
-/* Stops the innermost of them until `depth` are left, as after a longjmp. */
+/* Stops them, innermost first, until `depth` are left. Use it after a longjmp. */
 PTREC_API void ptrec_unwind(unsigned depth);
 
 /* ---- Units and subjects ---- */
 
-/* A thread with no unit of its own records into the oldest open unit, else an unnamed one. */
+/*
+ * Begins a unit on this thread. A thread with no unit of its own records into the oldest open
+ * unit, or into an unnamed one if none is open.
+ */
 PTREC_API void ptrec_unit_begin(const char *name);
-/* Ends this thread's unit. Timers that still run go on outside it. */
+/* Ends this thread's unit. Timers that are still running continue outside it. */
 PTREC_API void ptrec_unit_end(void);
 PTREC_API void ptrec_unit_rename(const char *name);
 
-/* Charges time to a function, best named by its symbol. An end closes the innermost of its kind. */
+/*
+ * The time between a begin and its end is charged to that function, header or template. Each end
+ * closes the innermost open subject of its kind. Name a function by its symbol if it has one.
+ */
 PTREC_API void ptrec_function_begin(const char *name);
-/* With the host's own sequence number for "focus"; else functions count from 1 as they begin. */
+/* `number` is what the option "focus" matches. By default functions are numbered 1, 2, ... */
 PTREC_API void ptrec_function_begin_numbered(const char *name, uint64_t number);
 PTREC_API void ptrec_function_end(void);
 PTREC_API void ptrec_header_begin(const char *name);
@@ -119,23 +133,23 @@ enum ptrec_kind {
 	PTREC_KIND_TEMPLATE,
 };
 
-/* A subject to enter many times with no look-up. Works while off; NULL on failure. */
+/* Makes a handle, to enter a subject often without a lookup. Works while off; NULL on failure. */
 PTREC_API ptrec_subject *ptrec_subject_new(enum ptrec_kind kind, const char *name);
-/* Also renames the time that it already has in this recording. */
+/* The new name also applies to the time already charged to the subject in this recording. */
 PTREC_API void ptrec_subject_rename(ptrec_subject *subject, const char *name);
-/* Each entry counts as a call; a resumption does not. Leaving works like ptrec_stop. */
+/* Enter and leave work like ptrec_start and ptrec_stop. Resume enters without counting a call. */
 PTREC_API void ptrec_subject_enter(ptrec_subject *subject);
 PTREC_API void ptrec_subject_resume(ptrec_subject *subject);
 PTREC_API void ptrec_subject_leave(ptrec_subject *subject);
-/* Its figures stay in the trace. */
+/* Frees the handle. The subject's figures stay in the trace. */
 PTREC_API void ptrec_subject_free(ptrec_subject *subject);
 
-/* ---- Counters and memory: both go to this thread's innermost timer or subject ---- */
+/* ---- Counters and memory: charged to this thread's innermost timer or subject ---- */
 
-/* ptview plots time against the counter "size" of each function. Works while off. */
+/* Finds or creates a counter, even while off. ptview plots a function's time against "size". */
 PTREC_API ptrec_counter ptrec_counter_get(const char *name);
 PTREC_API void ptrec_count(ptrec_counter counter, int64_t amount);
-/* Bytes that the host's own allocator gave out, or took back if negative. */
+/* Reports bytes that the compiler's own allocator has allocated, or freed if negative. */
 PTREC_API void ptrec_memory(int64_t bytes);
 
 /* ---- Reading and printing, running timers included. None of this changes the trace. ---- */
@@ -148,27 +162,30 @@ enum ptrec_extent {
 
 struct ptrec_reading {
 	int64_t calls;
-	struct ptrec_figures total; /* with inner timers; counted once under recursion */
-	struct ptrec_figures self;
+	struct ptrec_figures total; /* inclusive: with inner timers; recursion counts once */
+	struct ptrec_figures self;  /* exclusive: without inner timers */
 };
 
-/* All zero while off. */
+/* Returns the timer's figures so far within `extent`. All are zero while off. */
 PTREC_API struct ptrec_reading ptrec_read(ptrec_timer timer, enum ptrec_extent extent);
-/* These start PTREC_IN_PROCESS afresh: for one timer, one group (NULL: no group), or all. */
+/* Reset the PTREC_IN_PROCESS figures of a timer, a group (NULL: ungrouped timers), or all. */
 PTREC_API void ptrec_clear(ptrec_timer timer);
 PTREC_API void ptrec_clear_group(const char *group);
 PTREC_API void ptrec_clear_all(void);
 
 enum {
-	PTREC_PRINT_TREE = 1 << 0,   /* by path; the default */
-	PTREC_PRINT_FLAT = 1 << 1,   /* by name */
+	PTREC_PRINT_TREE = 1 << 0,   /* timers as they nest; the default */
+	PTREC_PRINT_FLAT = 1 << 1,   /* each timer once */
 	PTREC_PRINT_GROUPS = 1 << 2, /* a table for each group */
-	PTREC_PRINT_RESET = 1 << 3,  /* then clear what was printed; for PTREC_IN_PROCESS */
+	PTREC_PRINT_RESET = 1 << 3,  /* then clear what was printed; only with PTREC_IN_PROCESS */
 };
 
-/* A NULL stream means the option "report_file". Returns 0, also while off, or -1 and errno. */
+/*
+ * Prints a report. A NULL stream means the option "report_file". Returns 0, even while off, or -1
+ * and sets errno.
+ */
 PTREC_API int ptrec_print(FILE *stream, enum ptrec_extent extent, unsigned flags);
-/* The table of one group, in the process. Of the flags, only PTREC_PRINT_RESET applies. */
+/* Prints one group's table for PTREC_IN_PROCESS. Only the flag PTREC_PRINT_RESET applies. */
 PTREC_API int ptrec_print_group(FILE *stream, const char *group, unsigned flags);
 
 /* ---- Macros. Names that end in an underscore are not for direct use. ---- */
@@ -181,10 +198,10 @@ PTREC_API int ptrec_print_group(FILE *stream, const char *group, unsigned flags)
 
 PTREC_API extern int ptrec_recording_;
 
-/* Is a recording open? Worth asking before a name is built only to be recorded. */
+/* Is a recording open? Check this before building a name that only the recorder needs. */
 #define ptrec_is_on() (__atomic_load_n(&ptrec_recording_, __ATOMIC_RELAXED) != 0)
 
-/* Each times the rest of its block. `group` and `name` are string literals, looked up once. */
+/* Run a timer until the end of the block. `group` and `name` are literals, looked up once. */
 #define PTREC_SCOPE(group, name) PTREC_SCOPE_IF(1, group, name)
 #define PTREC_SCOPE_IF(enabled, group, name)                                                       \
 	PTREC_SCOPE_CACHED_(enabled, group, name, PTREC_LOCAL_(ptrec_cache_, __COUNTER__))
@@ -200,7 +217,7 @@ PTREC_API extern int ptrec_recording_;
 	static ptrec_timer cache;                                                                  \
 	PTREC_SCOPE_TIMER((enabled) && ptrec_is_on() ? ptrec_cached_(&(cache), group, name) : 0)
 
-/* While off, a start or a stop costs a test and no call. */
+/* While off, a start or a stop only tests a flag, and makes no call. */
 #define ptrec_start(timer) ((void)ptrec_scope_begin_(timer))
 #define ptrec_stop(timer) ptrec_stop_if_on_(timer)
 
@@ -250,12 +267,12 @@ PTREC_INLINE_ void ptrec_marker_end_(const int *begun)
 		ptrec_function_end();
 }
 
-#else /* PTREC_DISABLE: arguments are not evaluated, yet count as used, and nothing is linked */
+#else /* PTREC_DISABLE: arguments count as used but are not evaluated; no library is needed */
 
 #define PTREC_SKIP_(argument) ((void)(0 && ((void)(argument), 0)))
 #define PTREC_SKIP2_(first, second) ((void)(0 && ((void)(first), (void)(second), 0)))
 
-/* Functions, as a bare constant would draw a warning where the result is ignored. */
+/* These are functions because a bare constant causes a warning where the result is ignored. */
 PTREC_INLINE_ int ptrec_zero_(void)
 {
 	return 0;
@@ -343,7 +360,7 @@ PTREC_INLINE_ struct ptrec_reading ptrec_no_reading_(void)
 namespace ptrec
 {
 
-/* Each holds something open for as long as it lives, if `enabled` and a recording is on. */
+/* Each object keeps a timer, unit or subject open until it is destroyed, if `enabled` is true. */
 
 class Scope
 {
@@ -362,7 +379,7 @@ class Scope
 	{
 		ptrec_stop(timer_);
 	}
-	/* Times the rest of the scope with `next`, from one reading of the clock. */
+	/* Stops the current timer and times the rest of the scope with `next`, as ptrec_switch. */
 	void switch_to(ptrec_timer next)
 	{
 		if (timer_ != 0) {
