@@ -113,6 +113,22 @@ bool pt_get_name(struct pt_cursor *cursor, struct pt_name *name)
 	return !cursor->failed;
 }
 
+static uint32_t get_next_id(struct pt_cursor *cursor, uint32_t last)
+{
+	return checked_id(cursor, last + (uint64_t)pt_unzigzag(get_varint(cursor)));
+}
+
+bool pt_get_attribute(struct pt_cursor *cursor, struct pt_attribute *attribute)
+{
+	if (!pt_more(cursor))
+		return false;
+	attribute->subject = get_next_id(cursor, attribute->subject);
+	attribute->key = get_at_most(cursor, UINT32_MAX);
+	attribute->other = get_next_id(cursor, attribute->other);
+	attribute->number = get_at_most(cursor, UINT32_MAX);
+	return !cursor->failed;
+}
+
 void pt_node_reader_begin(struct pt_node_reader *reader, struct pt_cursor payload)
 {
 	memset(reader, 0, sizeof(*reader));

@@ -48,6 +48,9 @@ struct pt_name {
 /* False at the end of the payload, or if the cursor has failed. */
 bool pt_get_name(struct pt_cursor *cursor, struct pt_name *name);
 
+/* The same for attributes, and zeroed before the first in the same way. */
+bool pt_get_attribute(struct pt_cursor *cursor, struct pt_attribute *attribute);
+
 struct pt_node_reader {
 	struct pt_cursor cursor;
 	int64_t scale;

@@ -76,6 +76,7 @@ static size_t begin_chunk(struct pt_buffer *buffer, enum pt_tag tag, uint16_t fl
 {
 	const size_t start = buffer->length;
 	const bool optional = tag == PT_TAG_META || tag == PT_TAG_ORIGINS ||
+			      tag == PT_TAG_MORE_SUBJECTS || tag == PT_TAG_ATTRIBUTES ||
 			      tag == PT_TAG_TIMER_SUMMARY || tag == PT_TAG_SUBJECT_SUMMARY;
 	uint8_t header[PT_CHUNK_HEADER_SIZE] = {
 		PT_CHUNK_MARK, (uint8_t)tag, (uint8_t)(flags | (optional ? 0 : PT_FLAG_REQUIRED)),
@@ -186,18 +187,23 @@ void pt_put_stream_end(struct pt_buffer *buffer)
 	pt_put_chunk(buffer, PT_TAG_STREAM_END, 0, 0, NULL, 0);
 }
 
+enum pt_tag pt_names_tag(enum pt_kind kind)
+{
+	if (kind >= PT_DECLARATION)
+		return PT_TAG_MORE_SUBJECTS;
+	return kind >= PT_FUNCTION ? PT_TAG_SUBJECTS : PT_TAG_TIMERS;
+}
+
 void pt_names_put(struct pt_names *names, enum pt_kind kind, uint32_t id, const char *group,
 		  const char *name)
 {
-	const bool subject = kind >= PT_FUNCTION,
-		   chunk_has_subjects = names->kinds >= 1u << PT_FUNCTION;
+	const enum pt_tag tag = pt_names_tag(kind);
 
-	if (subject != chunk_has_subjects ||
-	    names->buffer->length - names->start > NAMES_CHUNK_SIZE)
+	if (tag != names->tag || names->buffer->length - names->start > NAMES_CHUNK_SIZE)
 		pt_names_end(names);
 	if (names->kinds == 0)
-		names->start =
-			begin_chunk(names->buffer, subject ? PT_TAG_SUBJECTS : PT_TAG_TIMERS, 0, 0);
+		names->start = begin_chunk(names->buffer, tag, 0, 0);
+	names->tag = tag;
 	names->kinds |= 1u << kind;
 	put_varint(names->buffer, pt_zigzag((int64_t)id - names->last_id) << 3 | kind);
 	names->last_id = id;
@@ -213,6 +219,29 @@ void pt_names_end(struct pt_names *names)
 		end_chunk(names->buffer, names->start);
 	}
 	names->kinds = names->last_id = 0;
+}
+
+void pt_attributes_put(struct pt_attributes *attributes, const struct pt_attribute *attribute)
+{
+	struct pt_buffer *buffer = attributes->buffer;
+	const struct pt_attribute *last = &attributes->last;
+
+	if (buffer->length - attributes->start > NAMES_CHUNK_SIZE)
+		pt_attributes_end(attributes);
+	if (last->subject == 0)
+		attributes->start = begin_chunk(buffer, PT_TAG_ATTRIBUTES, 0, 0);
+	put_varint(buffer, pt_zigzag((int64_t)attribute->subject - last->subject));
+	put_varint(buffer, attribute->key);
+	put_varint(buffer, pt_zigzag((int64_t)attribute->other - last->other));
+	put_varint(buffer, attribute->number);
+	attributes->last = *attribute;
+}
+
+void pt_attributes_end(struct pt_attributes *attributes)
+{
+	if (attributes->last.subject != 0)
+		end_chunk(attributes->buffer, attributes->start);
+	attributes->last = (struct pt_attribute){ 0 };
 }
 
 void pt_nodes_begin(struct pt_nodes *nodes, struct pt_buffer *buffer, enum pt_detail detail,

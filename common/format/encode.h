@@ -53,12 +53,28 @@ struct pt_names {
 	struct pt_buffer *buffer;
 	size_t start;
 	uint32_t kinds, last_id; /* of the open chunk; no kinds if there is none */
+	enum pt_tag tag;
 };
 
+/* The chunk that holds names of this kind. A change of it between names begins a new chunk. */
+enum pt_tag pt_names_tag(enum pt_kind kind);
 /* `group` is stored for timers only, and may be NULL. */
 void pt_names_put(struct pt_names *names, enum pt_kind kind, uint32_t id, const char *group,
 		  const char *name);
 void pt_names_end(struct pt_names *names);
+
+/*
+ * Attributes, after the names that they refer to. They are smallest in the order of their subjects.
+ * Nothing else may be put in the buffer before pt_attributes_end. Starts as { .buffer = ... }.
+ */
+struct pt_attributes {
+	struct pt_buffer *buffer;
+	size_t start;
+	struct pt_attribute last; /* of the open chunk; its subject is 0 if there is none */
+};
+
+void pt_attributes_put(struct pt_attributes *attributes, const struct pt_attribute *attribute);
+void pt_attributes_end(struct pt_attributes *attributes);
 
 /* One chunk of nodes, at most PT_MAX_CHUNK_NODES. The struct takes 9 kB. */
 struct pt_nodes {

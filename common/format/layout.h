@@ -38,8 +38,10 @@ enum pt_tag {
 	PT_TAG_META = 'M',     /* pairs of strings; owner 0 is for all units of the stream */
 	PT_TAG_TIMERS = 'T',   /* names of timers and counters; owner has a bit for each kind */
 	PT_TAG_SUBJECTS = 'S', /* names of functions, headers and templates; likewise */
-	PT_TAG_UNIT = 'U',     /* run and name; before the unit's other chunks; again to rename */
-	PT_TAG_NODES = 'N',    /* a tree of additions to the unit */
+	PT_TAG_MORE_SUBJECTS = 'D', /* names of the kinds that the first release lacked; likewise */
+	PT_TAG_ATTRIBUTES = 'A',    /* a list of struct pt_attribute; owner 0 */
+	PT_TAG_UNIT = 'U',  /* run and name; before the unit's other chunks; again to rename */
+	PT_TAG_NODES = 'N', /* a tree of additions to the unit */
 	PT_TAG_TIMER_SUMMARY = 't',   /* the same additions with the subjects spliced out */
 	PT_TAG_SUBJECT_SUMMARY = 's', /* and with the timers spliced out */
 	PT_TAG_UNIT_END = 'E',	      /* struct pt_unit_end */
@@ -61,6 +63,8 @@ enum pt_kind {
 	PT_FUNCTION,
 	PT_HEADER,
 	PT_TEMPLATE,
+	PT_DECLARATION, /* at file scope: an initializer, a static_assert */
+	PT_SOURCE_FILE, /* has a subject's id, but only attributes refer to it */
 	PT_KIND_COUNT,
 };
 
@@ -87,6 +91,20 @@ enum pt_detail {
 
 /* The counter that holds a function's size. */
 #define PT_COUNTER_SIZE "size"
+
+/* What an attribute says. A reader keeps the keys that it does not know. */
+enum pt_attribute_key {
+	PT_DEFINED_AT = 1,     /* `other` is a source file, and `number` a line in it or 0 */
+	PT_DEFINED_LOCALLY_AT, /* the same, for a name that other files may reuse: a static function
+				*/
+};
+
+/* A fact about a subject. A subject may have several with one key. */
+struct pt_attribute {
+	uint32_t subject, key;
+	uint32_t other; /* an id in the subjects' series */
+	uint32_t number;
+};
 
 struct pt_count {
 	uint32_t counter;

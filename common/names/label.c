@@ -17,7 +17,7 @@
 
 struct label {
 	_Atomic(char *) display; /* NULL until it is asked for */
-	label_id group;
+	label_id owner;
 	uint32_t length;
 	uint8_t kind;
 	char name[];
@@ -50,7 +50,7 @@ static pthread_once_t locks_made = PTHREAD_ONCE_INIT;
 
 struct wanted {
 	enum label_kind kind;
-	label_id group;
+	label_id owner;
 	const char *name;
 	size_t length;
 	uint32_t hash;
@@ -82,7 +82,7 @@ static label_id find(const struct shard *shard, const struct wanted *wanted)
 		const struct label *label = label_at((label_id)slot);
 
 		if (label->length == wanted->length && label->kind == wanted->kind &&
-		    label->group == wanted->group &&
+		    label->owner == wanted->owner &&
 		    memcmp(label->name, wanted->name, wanted->length) == 0)
 			return (label_id)slot;
 	}
@@ -161,7 +161,7 @@ static label_id insert(struct shard *shard, const struct wanted *wanted)
 	struct label *label = allocate(shard, wanted->length);
 
 	atomic_init(&label->display, NULL);
-	label->group = wanted->group;
+	label->owner = wanted->owner;
 	label->length = (uint32_t)wanted->length;
 	label->kind = (uint8_t)wanted->kind;
 	memcpy(label->name, wanted->name, wanted->length);
@@ -180,12 +180,12 @@ static void make_locks(void)
 		pthread_mutex_init(&shards[i].lock, NULL);
 }
 
-label_id label_intern(enum label_kind kind, label_id group, const char *name, size_t length)
+label_id label_intern(enum label_kind kind, label_id owner, const char *name, size_t length)
 {
 	length = strnlen(name, length < PT_MAX_STRING ? length : PT_MAX_STRING);
 
-	const uint64_t hash = hash_bytes(name, length, (uint64_t)group << 8 | kind);
-	const struct wanted wanted = { kind, group, name, length, (uint32_t)hash };
+	const uint64_t hash = hash_bytes(name, length, (uint64_t)owner << 8 | kind);
+	const struct wanted wanted = { kind, owner, name, length, (uint32_t)hash };
 	struct shard *shard = &shards[(hash >> 32) % SHARD_COUNT];
 	label_id id = find(shard, &wanted);
 
@@ -229,7 +229,12 @@ const char *label_name(label_id label)
 
 label_id label_group(label_id label)
 {
-	return label_at(label)->group;
+	return label_is_subject(label) ? LABEL_NONE : label_at(label)->owner;
+}
+
+label_id label_local_file(label_id label)
+{
+	return label_is_subject(label) ? label_at(label)->owner : LABEL_NONE;
 }
 
 static bool may_be_symbol(const struct label *label)
@@ -264,7 +269,7 @@ int label_compare_raw(label_id left, label_id right)
 	int order = strcmp(label_name(left), label_name(right));
 
 	if (order == 0)
-		order = label_compare_raw(label_group(left), label_group(right));
+		order = label_compare_raw(label_at(left)->owner, label_at(right)->owner);
 	return order != 0 ? order : (int)label_kind(left) - (int)label_kind(right);
 }
 
@@ -292,8 +297,8 @@ bool label_answers_to(label_id label, const char *text)
 
 	if (strcmp(entry->name, text) == 0)
 		return true;
-	if (entry->group != LABEL_NONE) {
-		const struct label *group = label_at(entry->group);
+	if (label_group(label) != LABEL_NONE) {
+		const struct label *group = label_at(entry->owner);
 
 		return starts_with(text, group->name) && text[group->length] == '/' &&
 		       strcmp(text + group->length + 1, entry->name) == 0;

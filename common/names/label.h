@@ -22,14 +22,19 @@ enum label_kind {
 	LABEL_FUNCTION = PT_FUNCTION,
 	LABEL_HEADER = PT_HEADER,
 	LABEL_TEMPLATE = PT_TEMPLATE,
+	LABEL_DECLARATION = PT_DECLARATION,
+	LABEL_SOURCE_FILE = PT_SOURCE_FILE,
 	LABEL_UNIT = PT_KIND_COUNT,
 	LABEL_FILE,	 /* that units were read from */
 	LABEL_GROUP,	 /* of timers */
 	LABEL_REMAINDER, /* a row in brackets, for time outside every label of some kind */
 };
 
-/* `name` need not be terminated; it is cut at a NUL and at PT_MAX_STRING bytes. */
-label_id label_intern(enum label_kind kind, label_id group, const char *name, size_t length);
+/*
+ * `name` need not be terminated; it is cut at a NUL and at PT_MAX_STRING bytes. `owner` tells equal
+ * names apart: it is a timer's group, the source file of a static function, or LABEL_NONE.
+ */
+label_id label_intern(enum label_kind kind, label_id owner, const char *name, size_t length);
 label_id label_get(enum label_kind kind, const char *name);
 /* `group` may be NULL or empty. */
 label_id label_timer(const char *group, const char *name);
@@ -38,7 +43,7 @@ enum label_kind label_kind(label_id label);
 
 static inline bool label_kind_is_subject(enum label_kind kind)
 {
-	return kind == LABEL_FUNCTION || kind == LABEL_HEADER || kind == LABEL_TEMPLATE;
+	return kind >= LABEL_FUNCTION && kind <= LABEL_DECLARATION;
 }
 
 bool label_is_subject(label_id label);
@@ -46,6 +51,8 @@ bool label_is_subject(label_id label);
 const char *label_name(label_id label);
 /* A timer's LABEL_GROUP, or LABEL_NONE. */
 label_id label_group(label_id label);
+/* The LABEL_SOURCE_FILE of a subject that is local to one file, or LABEL_NONE. */
+label_id label_local_file(label_id label);
 
 /* Demangled on first use. The very pointer of label_name where there is nothing to demangle. */
 const char *label_display(label_id label);
