@@ -12,7 +12,7 @@
 #define COMMANDS_QUERY_OPTIONS_H
 
 #include "tui/commands/usage.h"
-#include "tui/output/report.h"
+#include "tui/output/printout.h"
 
 /* For a usage's `flags`. Their codes are from 1024 up. */
 extern const struct flag options_flags[];

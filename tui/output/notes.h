@@ -3,7 +3,7 @@
 #ifndef OUTPUT_NOTES_H
 #define OUTPUT_NOTES_H
 
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 
 /* What was read and asked, and in a comparison how far to trust it: a line each. */
 struct strings prose_opening(const struct page *page);

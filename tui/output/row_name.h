@@ -3,7 +3,7 @@
 #define OUTPUT_ROW_NAME_H
 
 #include "common/compare/breakdown.h"
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 
 /* Deeper rows are indented no further, and give their depth instead. */
 #define CAPTION_MAX_INDENT 40

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 #include "tui/table/cells.h"
 #include "tui/table/widths.h"
 #include "tui/terminal/glyph.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/report.h"
+#include "tui/output/printout.h"
 #include "tui/viewer/panes.h"
 #include "tui/viewer/search.h"
 #include "tui/viewer/sort_keys.h"

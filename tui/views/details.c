@@ -1,7 +1,7 @@
 /* All that is known of the selected row. */
 #include <stdlib.h>
 
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 #include "tui/text/shorten.h"
 #include "tui/viewer/table_view.h"
 #include "tui/views/about.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "tui/output/field.h"
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 #include "tui/text/column.h"
 #include "tui/text/printable.h"
 

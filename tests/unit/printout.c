@@ -1,4 +1,4 @@
-#include "tui/output/report.h"
+#include "tui/output/printout.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef OUTPUT_REPORT_ROWS_H
 #define OUTPUT_REPORT_ROWS_H
 
-#include "tui/output/report.h"
+#include "tui/output/printout.h"
 
 struct page {
 	const struct sheet *sheet;

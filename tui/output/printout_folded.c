@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 #include "tui/text/printable.h"
 
 #define LEFT_OUT_FRAME "[left out]"

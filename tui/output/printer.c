@@ -1,4 +1,4 @@
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "tui/output/report.h"
+#include "tui/output/printout.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 #include "common/base/files.h"
 #include "common/compare/explain/explain.h"
-#include "tui/output/report_rows.h"
+#include "tui/output/printer.h"
 
 static const struct {
 	const char *name, *ending;
