@@ -63,33 +63,36 @@ Test(printable, cuts_where_it_is_asked, .init = use_utf8)
 
 Test(name, loses_arguments_then_parameters_then_scopes, .init = use_utf8)
 {
-	check(name_shorten(PUSH_BACK, 80), PUSH_BACK);
-	check(name_shorten(PUSH_BACK, 79),
+	check(shorten_symbol(PUSH_BACK, 80), PUSH_BACK);
+	check(shorten_symbol(PUSH_BACK, 79),
 	      "std::vector<std::pair<…>, std::allocator<…> >::push_back(Node const&)");
-	check(name_shorten(PUSH_BACK, 40), "std::vector<…>::push_back(Node const&)");
-	check(name_shorten(PUSH_BACK, 30), "std::vector<…>::push_back(…)");
-	check(name_shorten(PUSH_BACK, 27), "…::vector<…>::push_back(…)");
-	check(name_shorten(PUSH_BACK, 15), "…::push_back(…)");
-	check(name_shorten(PUSH_BACK, 10), "push_back…");
+	check(shorten_symbol(PUSH_BACK, 40), "std::vector<…>::push_back(Node const&)");
+	check(shorten_symbol(PUSH_BACK, 30), "std::vector<…>::push_back(…)");
+	check(shorten_symbol(PUSH_BACK, 27), "…::vector<…>::push_back(…)");
+	check(shorten_symbol(PUSH_BACK, 15), "…::push_back(…)");
+	check(shorten_symbol(PUSH_BACK, 10), "push_back…");
 }
 
 Test(name, operators_and_odd_scopes_are_no_brackets, .init = use_utf8)
 {
-	check(name_shorten("Out<char>& operator<< <char>(Out<char>&, int)", 28),
+	check(shorten_symbol("Out<char>& operator<< <char>(Out<char>&, int)", 28),
 	      "Out<…>& operator<< <…>(…)");
-	check(name_shorten("Box<Value>::operator->() const", 27), "Box<…>::operator->() const");
-	check(name_shorten("Call<Value>::operator()(Value const&)", 22), "Call<…>::operator()(…)");
-	check(name_shorten("(anonymous namespace)::walk(Node const*)", 30),
+	check(shorten_symbol("Box<Value>::operator->() const", 27), "Box<…>::operator->() const");
+	check(shorten_symbol("Call<Value>::operator()(Value const&)", 22),
+	      "Call<…>::operator()(…)");
+	check(shorten_symbol("(anonymous namespace)::walk(Node const*)", 30),
 	      "(anonymous namespace)::walk(…)");
-	check(name_shorten("Check<(1 < 2), (3 > 4)>::run()", 20), "Check<…>::run()");
-	check(name_shorten("Holder::operator std::string() const", 33),
+	check(shorten_symbol("Check<(1 < 2), (3 > 4)>::run()", 20), "Check<…>::run()");
+	check(shorten_symbol("Holder::operator std::string() const", 33),
 	      "…::operator std::string() const");
 }
 
 Test(name, a_path_keeps_its_end_and_a_symbol_is_demangled, .init = use_utf8)
 {
-	check(name_fit(label_get(LABEL_HEADER, "/usr/include/c++/12/vector"), 11), "…/12/vector");
-	check(name_fit(label_get(LABEL_FUNCTION, "_ZN2ns3runEi"), NAME_WHOLE), "ns::run(int)");
+	check(shorten_label(label_get(LABEL_HEADER, "/usr/include/c++/12/vector"), 11),
+	      "…/12/vector");
+	check(shorten_label(label_get(LABEL_FUNCTION, "_ZN2ns3runEi"), SHORTEN_NO_LIMIT),
+	      "ns::run(int)");
 }
 
 static void check_random_names(void)
@@ -107,7 +110,7 @@ static void check_random_names(void)
 			end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
 
 		const size_t width = random_below(&seed, 60);
-		char *safe = printable(raw), *fitted = name_shorten(safe, width);
+		char *safe = printable(raw), *fitted = shorten_symbol(safe, width);
 
 		cr_assert_leq(printable_width(fitted), width, "%s", safe);
 		cr_assert_str_eq(keep(printable_in_file(fitted)), fitted);
@@ -131,5 +134,5 @@ Test(name, a_megabyte_of_nesting_is_no_trouble, .init = use_utf8)
 	name[0] = 'f';
 	memset(name + 1, '<', depth);
 	memset(name + 1 + depth, '>', depth);
-	check(name_shorten(name, 8), "f<<<…>>>");
+	check(shorten_symbol(name, 8), "f<<<…>>>");
 }

@@ -6,8 +6,8 @@
 #include "tui/commands/commands.h"
 #include "tui/commands/print.h"
 #include "tui/text/column.h"
+#include "tui/text/describe.h"
 #include "tui/text/message.h"
-#include "tui/text/shorten.h"
 #include "tui/viewer/main_loop.h"
 
 enum {
@@ -59,11 +59,11 @@ static int print_pair(const struct options *options, struct gate gate, struct tr
 
 	if (query->by != LABEL_TIMER && explain_nothing_in_common(table))
 		strings_add(&explanation->warnings, "the sides have no %s in common",
-			    name_of_kind(query->by));
-	print_sheet(&shown, (struct sheet){ .table = table,
-					    .traces = { a, b },
-					    .comparison = comparison,
-					    .explanation = explanation });
+			    describe_kind(query->by));
+	print_table(&shown, (struct printout){ .table = table,
+					       .traces = { a, b },
+					       .comparison = comparison,
+					       .explanation = explanation });
 	if (gate.set)
 		status = gate_judge(gate, table, explanation, measure,
 				    !scope_is_whole(&query->scope));
@@ -77,7 +77,7 @@ static int print_pair(const struct options *options, struct gate gate, struct tr
 static int print_all(const struct options *options, struct gate gate)
 {
 	const size_t count = options->path_count;
-	const bool array = count > 2 && options->format == FORMAT_JSON;
+	const bool array = count > 2 && options->format == PRINTOUT_JSON;
 	struct trace **traces = xcalloc(count, sizeof(*traces));
 	int worst = EXIT_DONE;
 
@@ -121,7 +121,7 @@ static void check_paths(const struct options *options)
 	if (piped > 1)
 		usage_error("only one side can be read from standard input");
 	if (options->path_count > 2 &&
-	    (options->format == FORMAT_CSV || options->format == FORMAT_FOLDED))
+	    (options->format == PRINTOUT_CSV || options->format == PRINTOUT_FOLDED))
 		usage_error("this format holds one comparison: give two paths");
 }
 

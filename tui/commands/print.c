@@ -6,10 +6,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "tui/output/notes.h"
 #include "tui/text/column.h"
+#include "tui/text/describe.h"
 #include "tui/text/message.h"
-#include "tui/text/shorten.h"
 
 struct trace *print_load(const char *const *paths, size_t count, const struct load_options *how)
 {
@@ -46,10 +45,10 @@ void print_check_table(const struct options *options, const struct table *table)
 	const struct sort *sort = &options->sort;
 
 	if (scope->term_count == 1 && !table_matched(table))
-		message_die("nothing matches %s; --by %s lists the names", prose_scope(scope),
-			    name_of_kind(scope->terms[0].kind));
+		message_die("nothing matches %s; --by %s lists the names", describe_scope(scope),
+			    describe_kind(scope->terms[0].kind));
 	if (scope->term_count > 1 && !table_matched(table))
-		message_die("nothing matches all of: %s", prose_scope(scope));
+		message_die("nothing matches all of: %s", describe_scope(scope));
 	if (sort->measure.metric == METRIC_COUNTER && !has_counter(table, sort->measure.counter))
 		message_die("no row has a counter named '%s'", label_name(sort->measure.counter));
 	if (sort->key != SORT_AMOUNT && sort->key != SORT_NAME && !table_compares(table))
@@ -76,42 +75,42 @@ static bool has_negative_self(const struct table *table, struct measure measure)
 }
 
 /* Says why the output is not what was asked for. */
-static void warn_of_gaps(const struct sheet *sheet, enum format format)
+static void warn_of_gaps(const struct printout *printout, enum printout_format format)
 {
-	const struct measure measure = sheet->sort.measure;
-	const enum label_kind by = sheet->query->by;
-	const struct trace *other = sheet->traces[SIDE_B];
+	const struct measure measure = printout->sort.measure;
+	const enum label_kind by = printout->query->by;
+	const struct trace *other = printout->traces[SIDE_B];
 
-	if (measure.metric != METRIC_COUNTER && table_count(sheet->table) > 0 &&
-	    !table_knows(sheet->table, measure.metric))
+	if (measure.metric != METRIC_COUNTER && table_count(printout->table) > 0 &&
+	    !table_knows(printout->table, measure.metric))
 		message("warning: %s was not measured", measure_name(measure));
 	if (by != LABEL_TIMER && by != LABEL_UNIT && by != LABEL_FILE &&
-	    !trace_has(sheet->traces[SIDE_A], by) && (other == NULL || !trace_has(other, by)))
-		message("warning: no %s was recorded", name_of_kind(by));
-	if (format == FORMAT_FOLDED && has_negative_self(sheet->table, measure))
+	    !trace_has(printout->traces[SIDE_A], by) && (other == NULL || !trace_has(other, by)))
+		message("warning: no %s was recorded", describe_kind(by));
+	if (format == PRINTOUT_FOLDED && has_negative_self(printout->table, measure))
 		message("warning: negative self figures are left out, so the stacks add up to more "
 			"than the total");
 }
 
-void print_sheet(const struct options *options, struct sheet sheet)
+void print_table(const struct options *options, struct printout printout)
 {
-	sheet.query = &options->query;
-	sheet.sort = options->sort;
+	printout.query = &options->query;
+	printout.sort = options->sort;
 	if (!options->sort_given)
-		sheet.sort.measure = measure_known(sheet.table, sheet.sort.measure);
-	sheet.top = options->top;
-	sheet.width = terminal_width();
+		printout.sort.measure = measure_known(printout.table, printout.sort.measure);
+	printout.top = options->top;
+	printout.width = terminal_width();
 	message_progress_end();
 
-	const bool written = sheet_write(&sheet, options->format, stdout) == 0;
+	const bool written = printout_write(&printout, options->format, stdout) == 0;
 	const int cause = errno;
 
 	/* After the rows, where a long table does not scroll them away. */
-	struct strings warnings = sheet_warnings(&sheet);
+	struct strings warnings = printout_warnings(&printout);
 
 	message_warnings(&warnings);
 	strings_free(&warnings);
-	warn_of_gaps(&sheet, options->format);
+	warn_of_gaps(&printout, options->format);
 	if (!written)
 		message_die("standard output: %s", strerror(cause));
 }
@@ -125,6 +124,6 @@ void print_report(const struct options *options, struct trace *trace)
 	if (options->query.scope.term_count > 0 && !table_matched(table))
 		print_warnings(trace);
 	print_check_table(options, table);
-	print_sheet(options, (struct sheet){ .table = table, .traces = { trace } });
+	print_table(options, (struct printout){ .table = table, .traces = { trace } });
 	table_free(table);
 }

@@ -16,10 +16,10 @@ void print_warnings(const struct trace *trace);
 /* Fails if the scope matched on no side, or the counter to sort by is on none. */
 void print_check_table(const struct options *options, const struct table *table);
 /*
- * Writes the sheet to standard output, with the query, sort, top and format of the options and
- * the terminal's width, and all sheet_warnings to standard error.
+ * Writes the printout to standard output, with the query, sort, top and format of the options and
+ * the terminal's width, and all printout_warnings to standard error.
  */
-void print_sheet(const struct options *options, struct sheet sheet);
+void print_table(const struct options *options, struct printout printout);
 
 /* All of `ptview report` once the trace is loaded. */
 void print_report(const struct options *options, struct trace *trace);

@@ -5,7 +5,7 @@
 
 #include "common/names/family.h"
 #include "tui/text/column.h"
-#include "tui/text/shorten.h"
+#include "tui/text/describe.h"
 
 #define COUNTER_PREFIX "counter:"
 
@@ -60,7 +60,7 @@ static void take_by(struct options *options, const char *word)
 	options->by_given = true;
 	options->query.nested = strcmp(word, "tree") == 0;
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (options->query.nested || strcmp(word, name_of_kind(kinds[i])) == 0) {
+		if (options->query.nested || strcmp(word, describe_kind(kinds[i])) == 0) {
 			options->query.by = kinds[i];
 			return;
 		}
@@ -115,7 +115,7 @@ static enum sort_key order_by_name(const char *word)
 static void take_format(struct options *options, const char *word)
 {
 	options->format_given = true;
-	if (!format_by_name(word, &options->format))
+	if (!printout_format_by_name(word, &options->format))
 		usage_error("--format takes text, json, csv, markdown or folded, not '%s'", word);
 }
 

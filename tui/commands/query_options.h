@@ -24,7 +24,7 @@ struct options {
 	struct sort sort; /* --sort, --order, --self, --reverse */
 	bool sort_given;
 	size_t top; /* 0 if not given */
-	enum format format;
+	enum printout_format format;
 	bool format_given;
 	const char *const *paths; /* at least one */
 	size_t path_count;

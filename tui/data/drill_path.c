@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/notes.h"
+#include "tui/text/describe.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 
@@ -146,11 +146,11 @@ bool place_holds(const struct place *place, enum label_kind kind)
 char *place_crumb(const struct place *place, size_t width)
 {
 	if (place->step != LABEL_NONE)
-		return name_fit(place->step, width);
+		return shorten_label(place->step, width);
 	if (place->parent == NULL || place->pair == place)
 		return printable_fit(place->parent == NULL ? "all" : "marked", width, CUT_END);
 
-	char *raw = prose_scope(&place->scope), *whole = printable(raw);
+	char *raw = describe_scope(&place->scope), *whole = printable(raw);
 	char *crumb = printable_fit(whole, width, CUT_MIDDLE);
 
 	free(whole);

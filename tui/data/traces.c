@@ -84,7 +84,7 @@ void session_follow(struct session *session, bool follow)
 
 static struct census take_census(const struct trace *trace)
 {
-	struct census census = { .overhead = prose_overhead(trace) };
+	struct census census = { .overhead = notes_overhead(trace) };
 
 	for (size_t i = 0; i < trace_unit_count(trace); i++) {
 		const struct unit *unit = trace_unit(trace, i);

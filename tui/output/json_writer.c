@@ -54,74 +54,74 @@ static void begin_value(struct json_writer *writer, const char *key)
 	writer->new_line = false;
 }
 
-void json_put_open(struct json_writer *writer, const char *key, char bracket)
+void json_writer_open(struct json_writer *writer, const char *key, char bracket)
 {
 	begin_value(writer, key);
 	fputc(bracket, writer->file);
 	writer->after_value = false;
 }
 
-void json_put_close(struct json_writer *writer, char bracket)
+void json_writer_close(struct json_writer *writer, char bracket)
 {
 	fputc(bracket, writer->file);
 	writer->after_value = true;
 }
 
-void json_put_line(struct json_writer *writer)
+void json_writer_line(struct json_writer *writer)
 {
 	writer->new_line = true;
 }
 
-void json_put_null(struct json_writer *writer, const char *key)
+void json_writer_null(struct json_writer *writer, const char *key)
 {
 	begin_value(writer, key);
 	fputs("null", writer->file);
 }
 
-void json_put_flag(struct json_writer *writer, const char *key, bool flag)
+void json_writer_flag(struct json_writer *writer, const char *key, bool flag)
 {
 	begin_value(writer, key);
 	fputs(flag ? "true" : "false", writer->file);
 }
 
-void json_put_integer(struct json_writer *writer, const char *key, int64_t integer)
+void json_writer_integer(struct json_writer *writer, const char *key, int64_t integer)
 {
 	begin_value(writer, key);
 	fprintf(writer->file, "%" PRId64, integer);
 }
 
-void json_put_value(struct json_writer *writer, const char *key, struct value value)
+void json_writer_value(struct json_writer *writer, const char *key, struct value value)
 {
 	if (value.known)
-		json_put_integer(writer, key, value.amount);
+		json_writer_integer(writer, key, value.amount);
 	else
-		json_put_null(writer, key);
+		json_writer_null(writer, key);
 }
 
-void json_put_percent(struct json_writer *writer, const char *key, bool known, double percent)
+void json_writer_percent(struct json_writer *writer, const char *key, bool known, double percent)
 {
 	if (!known || !isfinite(percent)) {
-		json_put_null(writer, key);
+		json_writer_null(writer, key);
 		return;
 	}
 	begin_value(writer, key);
 	fprintf(writer->file, "%.3f", percent);
 }
 
-void json_put_string(struct json_writer *writer, const char *key, const char *raw)
+void json_writer_string(struct json_writer *writer, const char *key, const char *raw)
 {
 	if (raw == NULL) {
-		json_put_null(writer, key);
+		json_writer_null(writer, key);
 		return;
 	}
 	begin_value(writer, key);
 	write_string(writer->file, raw);
 }
 
-void json_put_strings(struct json_writer *writer, const char *key, const struct strings *list)
+void json_writer_strings(struct json_writer *writer, const char *key, const struct strings *list)
 {
-	json_put_open(writer, key, '[');
+	json_writer_open(writer, key, '[');
 	for (size_t i = 0; i < list->count; i++)
-		json_put_string(writer, NULL, list->items[i]);
-	json_put_close(writer, ']');
+		json_writer_string(writer, NULL, list->items[i]);
+	json_writer_close(writer, ']');
 }

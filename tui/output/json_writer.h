@@ -17,18 +17,18 @@ struct json_writer {
 /* Wherever a function takes a key, NULL writes an element of an array. */
 
 /* `bracket` is '{' or '[', and then '}' or ']'. */
-void json_put_open(struct json_writer *writer, const char *key, char bracket);
-void json_put_close(struct json_writer *writer, char bracket);
+void json_writer_open(struct json_writer *writer, const char *key, char bracket);
+void json_writer_close(struct json_writer *writer, char bracket);
 /* The next value begins a line. */
-void json_put_line(struct json_writer *writer);
+void json_writer_line(struct json_writer *writer);
 
-void json_put_null(struct json_writer *writer, const char *key);
-void json_put_flag(struct json_writer *writer, const char *key, bool flag);
-void json_put_integer(struct json_writer *writer, const char *key, int64_t integer);
+void json_writer_null(struct json_writer *writer, const char *key);
+void json_writer_flag(struct json_writer *writer, const char *key, bool flag);
+void json_writer_integer(struct json_writer *writer, const char *key, int64_t integer);
 /* These three write null for what is unknown or NULL. */
-void json_put_value(struct json_writer *writer, const char *key, struct value value);
-void json_put_percent(struct json_writer *writer, const char *key, bool known, double percent);
-void json_put_string(struct json_writer *writer, const char *key, const char *raw);
-void json_put_strings(struct json_writer *writer, const char *key, const struct strings *list);
+void json_writer_value(struct json_writer *writer, const char *key, struct value value);
+void json_writer_percent(struct json_writer *writer, const char *key, bool known, double percent);
+void json_writer_string(struct json_writer *writer, const char *key, const char *raw);
+void json_writer_strings(struct json_writer *writer, const char *key, const struct strings *list);
 
 #endif

@@ -3,60 +3,21 @@
 #include <bsd/stdlib.h>
 #include <string.h>
 
+#include "common/base/string_builder.h"
 #include "common/compare/explain/explain.h"
 #include "tui/output/field.h"
 #include "tui/text/column.h"
+#include "tui/text/describe.h"
 #include "tui/text/headline.h"
-#include "tui/text/shorten.h"
 
 #define LONGEST_VALUE 200 /* bytes of metadata; JSON has the whole */
 
-PRINTF_LIKE(2, 3) static void append(char **text, const char *format, ...)
+const char *notes_grouping(const struct query *query)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
-	char *more = xvasprintf(format, arguments), *joined = xasprintf("%s%s", *text, more);
-	va_end(arguments);
-	free(more);
-	free(*text);
-	*text = joined;
+	return query->nested && query->by == LABEL_TIMER ? "tree" : describe_kind(query->by);
 }
 
-const char *prose_plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
-const char *prose_grouping(const struct query *query)
-{
-	return query->nested && query->by == LABEL_TIMER ? "tree" : name_of_kind(query->by);
-}
-
-char *prose_scope(const struct scope *scope)
-{
-	char *text = xstrdup("");
-
-	if (scope->file != NULL)
-		append(&text, "file %s", scope->file);
-	for (size_t i = 0; i < scope->term_count; i++) {
-		const struct scope_term *term = &scope->terms[i];
-		const bool typed = term->label == LABEL_NONE;
-
-		append(&text, "%s%s %s", *text != '\0' ? ", " : "",
-		       name_of_kind(typed ? term->kind : label_kind(term->label)),
-		       typed ? term->text : label_display(term->label));
-	}
-	for (size_t i = 0; i < scope->path_length; i++)
-		append(&text, "%s%s",
-		       i > 0	       ? " > "
-		       : *text != '\0' ? ", path "
-				       : "path ",
-		       label_display(scope->path[i]));
-	return text;
-}
-
-struct value prose_overhead(const struct trace *trace)
+struct value notes_overhead(const struct trace *trace)
 {
 	struct value overhead = { 0 };
 
@@ -74,45 +35,49 @@ struct value prose_overhead(const struct trace *trace)
 	return overhead;
 }
 
-static const char *side_prefix(const struct page *page, enum side side)
+static const char *side_prefix(const struct printer *printer, enum side side)
 {
-	return !table_compares(page->table) ? "" : side == SIDE_A ? "A: " : "B: ";
+	return !table_compares(printer->table) ? "" : side == SIDE_A ? "A: " : "B: ";
 }
 
 /* The units of one file stand together. */
-static void append_extent(char **line, const struct trace *trace)
+static void append_extent(struct string_builder *line, const struct trace *trace)
 {
 	const size_t units = trace_unit_count(trace);
 	int64_t files = 1;
 
 	for (size_t i = 1; i < units; i++)
 		files += strcmp(trace_unit(trace, i)->file, trace_unit(trace, i - 1)->file) != 0;
-	append(line, ", %s unit%s", number_count((int64_t)units).text, prose_plural(units));
+	string_builder_add(line, ", %s unit%s", number_count((int64_t)units).text,
+			   describe_plural(units));
 	if (files > 1)
-		append(line, " from %s files", number_count(files).text);
+		string_builder_add(line, " from %s files", number_count(files).text);
 }
 
-static char *describe_side(const struct page *page, enum side side)
+static char *describe_side(const struct printer *printer, enum side side)
 {
-	const struct sheet *sheet = page->sheet;
-	const struct trace *trace = sheet->traces[side];
-	const struct measure measure = sheet->sort.measure;
-	const struct value total = table_value(page->table, TABLE_TOTAL, side, measure);
-	char *line = xasprintf("%s%s", side_prefix(page, side), page_side_name(page, side));
+	const struct printout *printout = printer->printout;
+	const struct trace *trace = printout->traces[side];
+	const struct measure measure = printout->sort.measure;
+	const struct value total = table_value(printer->table, TABLE_TOTAL, side, measure);
+	struct string_builder line = { 0 };
 
-	if (sheet->comparison == NULL ||
-	    scope_is_whole(&comparison_side(sheet->comparison, side)->base))
+	string_builder_add(&line, "%s%s", side_prefix(printer, side),
+			   printer_side_name(printer, side));
+	if (printout->comparison == NULL ||
+	    scope_is_whole(&comparison_side(printout->comparison, side)->base))
 		append_extent(&line, trace);
 	if (trace_run_count(trace) > 1)
-		append(&line, " in %s runs (%s)", number_count(trace_run_count(trace)).text,
-		       sheet->query->one_run ? "one is shown" : "figures are means");
+		string_builder_add(&line, " in %s runs (%s)",
+				   number_count(trace_run_count(trace)).text,
+				   printout->query->one_run ? "one is shown" : "figures are means");
 	if (total.known && measure.metric != METRIC_CALLS)
-		append(&line, ", %s %s", number_value(total, measure.metric).text,
-		       measure_name(measure));
-	return line;
+		string_builder_add(&line, ", %s %s", number_value(total, measure.metric).text,
+				   measure_name(measure));
+	return string_builder_finish(&line);
 }
 
-static void append_value(char **line, const char *before, const char *value)
+static void append_value(struct string_builder *line, const char *before, const char *value)
 {
 	if (value == NULL)
 		value = "none";
@@ -121,7 +86,8 @@ static void append_value(char **line, const char *before, const char *value)
 
 	while (length > 0 && ((unsigned char)value[length] & 0xc0) == 0x80)
 		length--;
-	append(line, "%s%.*s%s", before, (int)length, value, value[length] != '\0' ? "..." : "");
+	string_builder_add(line, "%s%.*s%s", before, (int)length, value,
+			   value[length] != '\0' ? "..." : "");
 }
 
 static void add_explanation(struct strings *lines, const struct explanation *explanation)
@@ -131,74 +97,79 @@ static void add_explanation(struct strings *lines, const struct explanation *exp
 		strings_add(lines, "%s", explanation->notes.items[i]);
 	for (size_t i = 0; i < explanation->difference_count; i++) {
 		const struct difference *difference = &explanation->differences[i];
-		char *line = xasprintf("differs in %s:", difference->key);
+		struct string_builder line = { 0 };
 
+		string_builder_add(&line, "differs in %s:", difference->key);
 		append_value(&line, " A has ", difference->value[SIDE_A]);
 		append_value(&line, "; B has ", difference->value[SIDE_B]);
-		strings_take(lines, line);
+		strings_take(lines, string_builder_finish(&line));
 	}
 }
 
-struct strings prose_opening(const struct page *page)
+struct strings notes_opening(const struct printer *printer)
 {
-	const struct sheet *sheet = page->sheet;
-	char *scope = prose_scope(&sheet->query->scope);
+	const struct printout *printout = printer->printout;
+	char *scope = describe_scope(&printout->query->scope);
 	struct strings lines = { 0 };
 
-	for (enum side side = SIDE_A; side < page_side_count(page); side++)
-		strings_take(&lines, describe_side(page, side));
+	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)
+		strings_take(&lines, describe_side(printer, side));
 	if (*scope != '\0')
 		strings_add(&lines, "within %s", scope);
-	if (sheet->filter != NULL && *sheet->filter != '\0')
-		strings_add(&lines, "filtered by %s", sheet->filter);
-	if (sheet->explanation != NULL)
-		add_explanation(&lines, sheet->explanation);
+	if (printout->filter != NULL && *printout->filter != '\0')
+		strings_add(&lines, "filtered by %s", printout->filter);
+	if (printout->explanation != NULL)
+		add_explanation(&lines, printout->explanation);
 	free(scope);
 	return lines;
 }
 
 /* Self figures add up, so the total less the rows shown is what the others hold. */
-static struct value left_out_amount(const struct page *page, struct measure measure)
+static struct value left_out_amount(const struct printer *printer, struct measure measure)
 {
-	const enum part part = field_main_part(page->table);
-	struct value rest = field_value(page->table, TABLE_TOTAL, part, measure);
+	const enum part part = field_main_part(printer->table);
+	struct value rest = field_value(printer->table, TABLE_TOTAL, part, measure);
 
 	measure.self = true;
-	for (size_t i = 0; i < page->count; i++)
-		if (!table_key(page->table, page->rows[i]).aside)
+	for (size_t i = 0; i < printer->count; i++)
+		if (!table_key(printer->table, printer->rows[i]).aside)
 			rest.amount = saturating_subtract(
 				rest.amount,
-				field_value(page->table, page->rows[i], part, measure).amount);
+				field_value(printer->table, printer->rows[i], part, measure)
+					.amount);
 	return rest;
 }
 
-static char *describe_left_out(const struct page *page)
+static char *describe_left_out(const struct printer *printer)
 {
-	const struct measure measure = page->sheet->sort.measure;
-	const struct value rest = left_out_amount(page, measure);
-	const size_t count = page_left_out(page);
-	char *line = xasprintf("%s more row%s left out", number_count((int64_t)count).text,
-			       prose_plural(count));
+	const struct measure measure = printer->printout->sort.measure;
+	const struct value rest = left_out_amount(printer, measure);
+	const size_t count = printer_left_out(printer);
+	struct string_builder line = { 0 };
 
+	string_builder_add(&line, "%s more row%s left out", number_count((int64_t)count).text,
+			   describe_plural(count));
 	if (!rest.known || !metric_is_clock(measure.metric))
-		return line;
-	if (table_compares(page->table))
-		append(&line, ", with a net change of %s in self time",
-		       number_change(rest, measure.metric).text);
+		return string_builder_finish(&line);
+	if (table_compares(printer->table))
+		string_builder_add(&line, ", with a net change of %s in self time",
+				   number_change(rest, measure.metric).text);
 	else
-		append(&line, ", with %s of self time", number_value(rest, measure.metric).text);
-	return line;
+		string_builder_add(&line, ", with %s of self time",
+				   number_value(rest, measure.metric).text);
+	return string_builder_finish(&line);
 }
 
-static void add_legend(struct strings *lines, const struct page *page)
+static void add_legend(struct strings *lines, const struct printer *printer)
 {
-	const enum part part = field_main_part(page->table);
-	bool partial = field_partial(page->table, TABLE_TOTAL, part), aside = false, below = false;
+	const enum part part = field_main_part(printer->table);
+	bool partial = field_partial(printer->table, TABLE_TOTAL, part), aside = false,
+	     below = false;
 
-	for (size_t i = 0; i < page->count; i++) {
-		partial |= field_partial(page->table, page->rows[i], part);
-		aside |= table_key(page->table, page->rows[i]).aside;
-		below |= presence_of(page->table, page->rows[i]) == PRESENT_BELOW_THRESHOLD;
+	for (size_t i = 0; i < printer->count; i++) {
+		partial |= field_partial(printer->table, printer->rows[i], part);
+		aside |= table_key(printer->table, printer->rows[i]).aside;
+		below |= presence_of(printer->table, printer->rows[i]) == PRESENT_BELOW_THRESHOLD;
 	}
 	if (partial)
 		strings_add(lines, "partial (" NUMBER_PARTIAL
@@ -210,47 +181,32 @@ static void add_legend(struct strings *lines, const struct page *page)
 			    "below threshold: one side may have dropped the row as too short");
 }
 
-char *prose_open_work(const struct open_work *work)
+static void add_trace_notes(struct strings *lines, const struct printer *printer, enum side side)
 {
-	char *line = xasprintf("still open in %s", label_display(work->unit));
-
-	if (work->function != LABEL_NONE)
-		append(&line, ", function %s", label_display(work->function));
-	for (size_t i = 0; i < work->timers.count; i++)
-		append(&line, "%s%s", i == 0 ? ": " : " > ", work->timers.items[i]);
-	if (work->for_ns >= 0)
-		append(&line, ", for %s", number_duration(work->for_ns).text);
-	if (work->pid != 0)
-		append(&line, " (process %ld is running)", (long)work->pid);
-	return line;
-}
-
-static void add_trace_notes(struct strings *lines, const struct page *page, enum side side)
-{
-	const struct trace *trace = page->sheet->traces[side];
-	const struct value overhead = prose_overhead(trace);
+	const struct trace *trace = printer->printout->traces[side];
+	const struct value overhead = notes_overhead(trace);
 
 	for (size_t i = 0; i < trace_open_count(trace); i++) {
-		char *work = prose_open_work(trace_open(trace, i));
+		char *work = describe_open_work(trace_open(trace, i));
 
-		strings_add(lines, "%s%s", side_prefix(page, side), work);
+		strings_add(lines, "%s%s", side_prefix(printer, side), work);
 		free(work);
 	}
 	if (overhead.known)
-		strings_add(lines,
-			    "%srecorder overhead: %s of the whole trace, by its own estimate",
-			    side_prefix(page, side), number_value(overhead, METRIC_ELAPSED).text);
+		strings_add(
+			lines, "%srecorder overhead: %s of the whole trace, by its own estimate",
+			side_prefix(printer, side), number_value(overhead, METRIC_ELAPSED).text);
 }
 
-struct strings prose_closing(const struct page *page, bool with_warnings)
+struct strings notes_closing(const struct printer *printer, bool with_warnings)
 {
-	struct strings lines = { 0 }, warnings = sheet_warnings(page->sheet);
+	struct strings lines = { 0 }, warnings = printout_warnings(printer->printout);
 
-	if (page_left_out(page) > 0)
-		strings_take(&lines, describe_left_out(page));
-	add_legend(&lines, page);
-	for (enum side side = SIDE_A; side < page_side_count(page); side++)
-		add_trace_notes(&lines, page, side);
+	if (printer_left_out(printer) > 0)
+		strings_take(&lines, describe_left_out(printer));
+	add_legend(&lines, printer);
+	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)
+		add_trace_notes(&lines, printer, side);
 	for (size_t i = 0; with_warnings && i < warnings.count; i++)
 		strings_add(&lines, "warning: %s", warnings.items[i]);
 	strings_free(&warnings);

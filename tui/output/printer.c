@@ -13,7 +13,7 @@ enum mark {
 	MARK_KEPT,
 };
 
-/* Which rows a page keeps: the first of this order, and their ancestors. */
+/* Which rows a printer keeps: the first of this order, and their ancestors. */
 struct choice {
 	struct sort sort;
 	size_t rows;	    /* how many, besides ancestors */
@@ -22,14 +22,14 @@ struct choice {
 };
 
 /* In a tree the largest totals are only wrappers, so a digest goes by self figures. */
-static struct choice choice_of(const struct page *page)
+static struct choice choice_of(const struct printer *printer)
 {
-	const struct sheet *sheet = page->sheet;
-	struct choice choice = { sheet->sort, sheet->top > 0 ? sheet->top : SIZE_MAX, SIZE_MAX,
-				 page->digest };
+	const struct printout *printout = printer->printout;
+	struct choice choice = { printout->sort, printout->top > 0 ? printout->top : SIZE_MAX,
+				 SIZE_MAX, printer->digest };
 
-	if (page->digest && sheet->top == 0) {
-		choice.sort.measure.self |= sheet->query->nested;
+	if (printer->digest && printout->top == 0) {
+		choice.sort.measure.self |= printout->query->nested;
 		choice.rows_in_all = DIGEST_ROWS;
 	}
 	return choice;
@@ -54,70 +54,70 @@ static void mark_kept(const struct table *table, struct choice choice, const uin
 	}
 }
 
-static void keep_costliest(struct page *page)
+static void keep_costliest(struct printer *printer)
 {
-	const struct choice choice = choice_of(page);
-	uint8_t *marks = xcalloc(table_count(page->table), sizeof(*marks));
+	const struct choice choice = choice_of(printer);
+	uint8_t *marks = xcalloc(table_count(printer->table), sizeof(*marks));
 	size_t count = 0;
 
-	for (size_t i = 0; i < page->count; i++)
-		marks[page->rows[i]] = MARK_CANDIDATE;
-	if (page->sheet->query->nested && choice.sort.key != SORT_NAME) {
-		uint32_t *ranking = table_ranking(page->table, &choice.sort);
+	for (size_t i = 0; i < printer->count; i++)
+		marks[printer->rows[i]] = MARK_CANDIDATE;
+	if (printer->printout->query->nested && choice.sort.key != SORT_NAME) {
+		uint32_t *ranking = table_ranking(printer->table, &choice.sort);
 
-		mark_kept(page->table, choice, ranking, table_count(page->table), marks);
+		mark_kept(printer->table, choice, ranking, table_count(printer->table), marks);
 		free(ranking);
 	} else {
-		mark_kept(page->table, choice, page->rows, page->count, marks);
+		mark_kept(printer->table, choice, printer->rows, printer->count, marks);
 	}
-	for (size_t i = 0; i < page->count; i++)
-		if (marks[page->rows[i]] == MARK_KEPT)
-			page->rows[count++] = page->rows[i];
-	page->count = count;
+	for (size_t i = 0; i < printer->count; i++)
+		if (marks[printer->rows[i]] == MARK_KEPT)
+			printer->rows[count++] = printer->rows[i];
+	printer->count = count;
 	free(marks);
 }
 
-struct page page_open(const struct sheet *sheet, FILE *file, bool digest)
+struct printer printer_open(const struct printout *printout, FILE *file, bool digest)
 {
-	struct page page = {
-		.sheet = sheet, .table = sheet->table, .file = file, .digest = digest
+	struct printer printer = {
+		.printout = printout, .table = printout->table, .file = file, .digest = digest
 	};
 
-	if (sheet->order == NULL) {
-		page.count = table_count(sheet->table);
-		page.rows = table_order(sheet->table, &sheet->sort, NULL);
+	if (printout->order == NULL) {
+		printer.count = table_count(printout->table);
+		printer.rows = table_order(printout->table, &printout->sort, NULL);
 	} else {
-		page.count = sheet->order_count;
-		page.rows = xcalloc(page.count, sizeof(*page.rows));
-		memcpy(page.rows, sheet->order, page.count * sizeof(*page.rows));
+		printer.count = printout->order_count;
+		printer.rows = xcalloc(printer.count, sizeof(*printer.rows));
+		memcpy(printer.rows, printout->order, printer.count * sizeof(*printer.rows));
 	}
-	if (digest || (sheet->top > 0 && sheet->top < page.count))
-		keep_costliest(&page);
-	return page;
+	if (digest || (printout->top > 0 && printout->top < printer.count))
+		keep_costliest(&printer);
+	return printer;
 }
 
-void page_close(struct page *page)
+void printer_close(struct printer *printer)
 {
-	free(page->rows);
+	free(printer->rows);
 }
 
-bool page_has_row(const struct page *page, size_t index)
+bool printer_has_row(const struct printer *printer, size_t index)
 {
-	return index < page->count && !ferror(page->file);
+	return index < printer->count && !ferror(printer->file);
 }
 
-size_t page_left_out(const struct page *page)
+size_t printer_left_out(const struct printer *printer)
 {
-	return table_count(page->table) - page->count;
+	return table_count(printer->table) - printer->count;
 }
 
-label_id *page_path(const struct page *page, uint32_t row)
+label_id *printer_path(const struct printer *printer, uint32_t row)
 {
-	size_t length = (size_t)table_depth(page->table, row) + 1;
+	size_t length = (size_t)table_depth(printer->table, row) + 1;
 	label_id *path = xcalloc(length, sizeof(*path));
 
 	while (length > 0) {
-		const struct row_key key = table_key(page->table, row);
+		const struct row_key key = table_key(printer->table, row);
 
 		path[--length] = key.label;
 		row = key.parent;
@@ -125,25 +125,25 @@ label_id *page_path(const struct page *page, uint32_t row)
 	return path;
 }
 
-const char *page_symbol(label_id label)
+const char *printer_symbol(label_id label)
 {
 	return label_display(label) != label_name(label) ? label_name(label) : NULL;
 }
 
-const char *page_group(label_id label)
+const char *printer_group(label_id label)
 {
 	return label_group(label) != LABEL_NONE ? label_name(label_group(label)) : NULL;
 }
 
-enum side page_side_count(const struct page *page)
+enum side printer_side_count(const struct printer *printer)
 {
-	return table_compares(page->table) ? SIDE_B + 1 : SIDE_A + 1;
+	return table_compares(printer->table) ? SIDE_B + 1 : SIDE_A + 1;
 }
 
-const char *page_side_name(const struct page *page, enum side side)
+const char *printer_side_name(const struct printer *printer, enum side side)
 {
-	const struct sheet *sheet = page->sheet;
+	const struct printout *printout = printer->printout;
 
-	return sheet->comparison != NULL ? comparison_side(sheet->comparison, side)->name
-					 : trace_name(sheet->traces[side]);
+	return printout->comparison != NULL ? comparison_side(printout->comparison, side)->name
+					    : trace_name(printout->traces[side]);
 }

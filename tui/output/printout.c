@@ -11,31 +11,31 @@
 
 static const struct {
 	const char *name, *ending;
-	void (*write)(const struct page *page);
+	void (*write)(const struct printer *printer);
 } formats[] = {
-	[FORMAT_TEXT] = { "text", ".txt", write_text },
-	[FORMAT_JSON] = { "json", ".json", write_json },
-	[FORMAT_CSV] = { "csv", ".csv", write_csv },
-	[FORMAT_MARKDOWN] = { "markdown", ".md", write_markdown },
-	[FORMAT_FOLDED] = { "folded", ".folded", write_folded },
+	[PRINTOUT_TEXT] = { "text", ".txt", printout_text },
+	[PRINTOUT_JSON] = { "json", ".json", printout_json },
+	[PRINTOUT_CSV] = { "csv", ".csv", printout_csv },
+	[PRINTOUT_MARKDOWN] = { "markdown", ".md", printout_markdown },
+	[PRINTOUT_FOLDED] = { "folded", ".folded", printout_folded },
 };
 
-bool format_by_name(const char *name, enum format *format)
+bool printout_format_by_name(const char *name, enum printout_format *format)
 {
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
 		if (strcmp(name, formats[i].name) == 0) {
-			*format = (enum format)i;
+			*format = (enum printout_format)i;
 			return true;
 		}
 	return false;
 }
 
-enum format format_of_path(const char *path)
+enum printout_format printout_format_of_path(const char *path)
 {
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
 		if (ends_with(path, formats[i].ending))
-			return (enum format)i;
-	return FORMAT_TEXT;
+			return (enum printout_format)i;
+	return PRINTOUT_TEXT;
 }
 
 static void add_warnings(struct strings *all, const struct strings *more)
@@ -50,35 +50,35 @@ static void add_warnings(struct strings *all, const struct strings *more)
 	}
 }
 
-struct strings sheet_warnings(const struct sheet *sheet)
+struct strings printout_warnings(const struct printout *printout)
 {
 	struct strings all = { 0 };
 
-	for (enum side side = SIDE_A; side <= SIDE_B && sheet->traces[side] != NULL; side++)
-		add_warnings(&all, trace_warnings(sheet->traces[side]));
-	if (sheet->explanation != NULL)
-		add_warnings(&all, &sheet->explanation->warnings);
+	for (enum side side = SIDE_A; side <= SIDE_B && printout->traces[side] != NULL; side++)
+		add_warnings(&all, trace_warnings(printout->traces[side]));
+	if (printout->explanation != NULL)
+		add_warnings(&all, &printout->explanation->warnings);
 	return all;
 }
 
-int sheet_write(const struct sheet *sheet, enum format format, FILE *file)
+int printout_write(const struct printout *printout, enum printout_format format, FILE *file)
 {
-	const bool digest =
-		format == FORMAT_MARKDOWN && table_compares(sheet->table) && sheet->order == NULL;
-	struct page page = page_open(sheet, file, digest);
+	const bool digest = format == PRINTOUT_MARKDOWN && table_compares(printout->table) &&
+			    printout->order == NULL;
+	struct printer printer = printer_open(printout, file, digest);
 
 	errno = EIO;
-	formats[format].write(&page);
+	formats[format].write(&printer);
 
 	const bool failed = fflush(file) == EOF || ferror(file);
 	const int cause = errno;
 
-	page_close(&page);
+	printer_close(&printer);
 	errno = cause;
 	return failed ? -1 : 0;
 }
 
-int sheet_save(const struct sheet *sheet, enum format format, const char *path)
+int printout_save(const struct printout *printout, enum printout_format format, const char *path)
 {
 	struct replacement *replacement = replacement_begin(path);
 
@@ -86,7 +86,7 @@ int sheet_save(const struct sheet *sheet, enum format format, const char *path)
 		return -1;
 
 	FILE *file = fdopen(dup(replacement_fd(replacement)), "w");
-	const bool written = file != NULL && sheet_write(sheet, format, file) == 0;
+	const bool written = file != NULL && printout_write(printout, format, file) == 0;
 	const int cause = errno;
 
 	if (file != NULL)

@@ -1,6 +1,6 @@
 /* A table on its way out, and the formats that it can take. */
-#ifndef OUTPUT_REPORT_H
-#define OUTPUT_REPORT_H
+#ifndef OUTPUT_PRINTOUT_H
+#define OUTPUT_PRINTOUT_H
 
 #include <stdio.h>
 
@@ -10,16 +10,16 @@
 struct comparison;
 struct explanation;
 
-enum format {
-	FORMAT_TEXT,
-	FORMAT_JSON,
-	FORMAT_CSV,
-	FORMAT_MARKDOWN,
-	FORMAT_FOLDED,
+enum printout_format {
+	PRINTOUT_TEXT,
+	PRINTOUT_JSON,
+	PRINTOUT_CSV,
+	PRINTOUT_MARKDOWN,
+	PRINTOUT_FOLDED,
 };
 
 /* All is borrowed. */
-struct sheet {
+struct printout {
 	const struct table *table;
 	const struct query *query;	       /* that gave the rows */
 	const struct trace *traces[2];	       /* by side; B's is NULL unless the table compares */
@@ -39,16 +39,16 @@ struct sheet {
 };
 
 /* Of both sides and of their comparison, each once; raw. The caller frees the list. */
-struct strings sheet_warnings(const struct sheet *sheet);
+struct strings printout_warnings(const struct printout *printout);
 
 /* Flushes the file. Returns -1 with errno if it could not be written. */
-int sheet_write(const struct sheet *sheet, enum format format, FILE *file);
+int printout_write(const struct printout *printout, enum printout_format format, FILE *file);
 /* Replaces `path` atomically, or returns -1 with errno and leaves it alone. */
-int sheet_save(const struct sheet *sheet, enum format format, const char *path);
+int printout_save(const struct printout *printout, enum printout_format format, const char *path);
 
 /* As --format spells it. */
-bool format_by_name(const char *name, enum format *format);
+bool printout_format_by_name(const char *name, enum printout_format *format);
 /* By its ending: .json, .csv, .md, .folded; otherwise text. */
-enum format format_of_path(const char *path);
+enum printout_format printout_format_of_path(const char *path);
 
 #endif

@@ -41,105 +41,106 @@ static void write_flag(FILE *file, bool flag)
 	fputs(flag ? ",true" : ",false", file);
 }
 
-static enum part part_count(const struct page *page)
+static enum part part_count(const struct printer *printer)
 {
-	return table_compares(page->table) ? PART_COUNT : PART_A + 1;
+	return table_compares(printer->table) ? PART_COUNT : PART_A + 1;
 }
 
-static void write_heading(const struct page *page, enum part part, const char *kind,
+static void write_heading(const struct printer *printer, enum part part, const char *kind,
 			  const char *name)
 {
-	const bool compares = table_compares(page->table);
+	const bool compares = table_compares(printer->table);
 	char *heading = xasprintf("%s%s%s%s", compares ? field_part_names[part] : "",
 				  compares ? "_" : "", kind, name);
 
-	fputc(',', page->file);
-	write_quoted(page->file, heading);
+	fputc(',', printer->file);
+	write_quoted(printer->file, heading);
 	free(heading);
 }
 
-static void write_headings(const struct page *page)
+static void write_headings(const struct printer *printer)
 {
-	fputs("name,path,group,symbol", page->file);
-	for (enum part part = PART_A; part < part_count(page); part++)
+	fputs("name,path,group,symbol", printer->file);
+	for (enum part part = PART_A; part < part_count(printer); part++)
 		for (size_t i = 0; i < FIELD_COUNT; i++)
-			write_heading(page, part, "", fields[i].name);
-	fputs(",aside,partial", page->file);
-	if (table_compares(page->table))
-		fputs(",verdict,below_threshold,a_spread_ns,b_spread_ns", page->file);
-	for (size_t i = 0; i < table_counter_count(page->table); i++)
-		for (enum part part = PART_A; part < part_count(page); part++)
-			write_heading(page, part,
-				      "counter:", label_name(table_counter(page->table, i)));
-	fputc('\n', page->file);
+			write_heading(printer, part, "", fields[i].name);
+	fputs(",aside,partial", printer->file);
+	if (table_compares(printer->table))
+		fputs(",verdict,below_threshold,a_spread_ns,b_spread_ns", printer->file);
+	for (size_t i = 0; i < table_counter_count(printer->table); i++)
+		for (enum part part = PART_A; part < part_count(printer); part++)
+			write_heading(printer, part,
+				      "counter:", label_name(table_counter(printer->table, i)));
+	fputc('\n', printer->file);
 }
 
-static void write_path(const struct page *page, uint32_t row)
+static void write_path(const struct printer *printer, uint32_t row)
 {
-	label_id *path = page_path(page, row);
+	label_id *path = printer_path(printer, row);
 	char *joined;
 	size_t size;
 	FILE *stream = open_memstream(&joined, &size);
 
 	if (stream == NULL)
 		alloc_fail();
-	for (uint32_t i = 0, depth = table_depth(page->table, row); i <= depth; i++)
+	for (uint32_t i = 0, depth = table_depth(printer->table, row); i <= depth; i++)
 		fprintf(stream, "%s%s", i > 0 ? " > " : "", label_display(path[i]));
 	if (fclose(stream) != 0)
 		alloc_fail();
-	write_quoted(page->file, joined);
+	write_quoted(printer->file, joined);
 	free(joined);
 	free(path);
 }
 
-static void write_names(const struct page *page, uint32_t row)
+static void write_names(const struct printer *printer, uint32_t row)
 {
-	const label_id label = table_key(page->table, row).label;
+	const label_id label = table_key(printer->table, row).label;
 
-	write_quoted(page->file, label_display(label));
-	fputc(',', page->file);
-	if (page->sheet->query->nested)
-		write_path(page, row);
-	fputc(',', page->file);
-	write_quoted(page->file, page_group(label));
-	fputc(',', page->file);
-	write_quoted(page->file, page_symbol(label));
+	write_quoted(printer->file, label_display(label));
+	fputc(',', printer->file);
+	if (printer->printout->query->nested)
+		write_path(printer, row);
+	fputc(',', printer->file);
+	write_quoted(printer->file, printer_group(label));
+	fputc(',', printer->file);
+	write_quoted(printer->file, printer_symbol(label));
 }
 
-static void write_judgement(const struct page *page, uint32_t row)
+static void write_judgement(const struct printer *printer, uint32_t row)
 {
-	const struct judgement *judgement = table_judgement(page->table, row);
+	const struct judgement *judgement = table_judgement(printer->table, row);
 
-	fprintf(page->file, ",%s", verdict_name(judgement->verdict));
-	write_flag(page->file, judgement->below_threshold);
+	fprintf(printer->file, ",%s", verdict_name(judgement->verdict));
+	write_flag(printer->file, judgement->below_threshold);
 	for (enum side side = SIDE_A; side <= SIDE_B; side++)
-		write_number(page->file, field_spread(page->table, row, side));
+		write_number(printer->file, field_spread(printer->table, row, side));
 }
 
-static void write_row(const struct page *page, uint32_t row)
+static void write_row(const struct printer *printer, uint32_t row)
 {
-	const struct table *table = page->table;
+	const struct table *table = printer->table;
 
-	write_names(page, row);
-	for (enum part part = PART_A; part < part_count(page); part++)
+	write_names(printer, row);
+	for (enum part part = PART_A; part < part_count(printer); part++)
 		for (size_t i = 0; i < FIELD_COUNT; i++)
-			write_number(page->file, field_value(table, row, part, fields[i].measure));
-	write_flag(page->file, table_key(table, row).aside);
-	write_flag(page->file, field_partial(table, row, field_main_part(table)));
+			write_number(printer->file,
+				     field_value(table, row, part, fields[i].measure));
+	write_flag(printer->file, table_key(table, row).aside);
+	write_flag(printer->file, field_partial(table, row, field_main_part(table)));
 	if (table_compares(table))
-		write_judgement(page, row);
+		write_judgement(printer, row);
 	for (size_t i = 0; i < table_counter_count(table); i++) {
 		const struct measure counter = { METRIC_COUNTER, table_counter(table, i), false };
 
-		for (enum part part = PART_A; part < part_count(page); part++)
-			write_number(page->file, field_value(table, row, part, counter));
+		for (enum part part = PART_A; part < part_count(printer); part++)
+			write_number(printer->file, field_value(table, row, part, counter));
 	}
-	fputc('\n', page->file);
+	fputc('\n', printer->file);
 }
 
-void write_csv(const struct page *page)
+void printout_csv(const struct printer *printer)
 {
-	write_headings(page);
-	for (size_t i = 0; page_has_row(page, i); i++)
-		write_row(page, page->rows[i]);
+	write_headings(printer);
+	for (size_t i = 0; printer_has_row(printer, i); i++)
+		write_row(printer, printer->rows[i]);
 }

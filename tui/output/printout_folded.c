@@ -27,16 +27,16 @@ static void write_frame(FILE *file, label_id label)
 }
 
 /* Neither reader can draw less than nothing. */
-static struct weight weight_of(const struct page *page, uint32_t row)
+static struct weight weight_of(const struct printer *printer, uint32_t row)
 {
-	struct measure measure = page->sheet->sort.measure;
+	struct measure measure = printer->printout->sort.measure;
 	struct weight weight = { 0 };
 
 	measure.self = true;
-	if (table_key(page->table, row).aside)
+	if (table_key(printer->table, row).aside)
 		return weight;
-	for (enum side side = SIDE_A; side < page_side_count(page); side++) {
-		const int64_t amount = table_value(page->table, row, side, measure).amount;
+	for (enum side side = SIDE_A; side < printer_side_count(printer); side++) {
+		const int64_t amount = table_value(printer->table, row, side, measure).amount;
 
 		weight.by_side[side] = amount > 0 ? amount : 0;
 	}
@@ -50,41 +50,41 @@ static void add_weight(struct weight *sum, struct weight more)
 }
 
 /* The path of `row`, which may be ROW_NONE, and then `last_frame` if there is one. */
-static void write_stack(const struct page *page, uint32_t row, const char *last_frame,
+static void write_stack(const struct printer *printer, uint32_t row, const char *last_frame,
 			struct weight weight)
 {
 	if (weight.by_side[SIDE_A] == 0 && weight.by_side[SIDE_B] == 0)
 		return;
 	if (row != ROW_NONE) {
-		label_id *path = page_path(page, row);
+		label_id *path = printer_path(printer, row);
 
-		for (uint32_t i = 0, depth = table_depth(page->table, row); i <= depth; i++) {
-			write_frame(page->file, path[i]);
-			fputs(i < depth || last_frame != NULL ? ";" : "", page->file);
+		for (uint32_t i = 0, depth = table_depth(printer->table, row); i <= depth; i++) {
+			write_frame(printer->file, path[i]);
+			fputs(i < depth || last_frame != NULL ? ";" : "", printer->file);
 		}
 		free(path);
 	}
-	fputs(last_frame != NULL ? last_frame : "", page->file);
-	for (enum side side = SIDE_A; side < page_side_count(page); side++)
-		fprintf(page->file, " %" PRId64, weight.by_side[side]);
-	fputc('\n', page->file);
+	fputs(last_frame != NULL ? last_frame : "", printer->file);
+	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)
+		fprintf(printer->file, " %" PRId64, weight.by_side[side]);
+	fputc('\n', printer->file);
 }
 
 /* For each row, and last for the top, the weight of the branches below it that are left out. */
-static struct weight *weights_left_out(const struct page *page)
+static struct weight *weights_left_out(const struct printer *printer)
 {
-	const uint32_t count = table_count(page->table);
+	const uint32_t count = table_count(printer->table);
 	struct weight *below = xcalloc((size_t)count + 1, sizeof(*below));
 	bool *shown = xcalloc(count, sizeof(*shown));
 
-	for (size_t i = 0; i < page->count; i++)
-		shown[page->rows[i]] = true;
+	for (size_t i = 0; i < printer->count; i++)
+		shown[printer->rows[i]] = true;
 	for (uint32_t row = count; row-- > 0;) {
-		const uint32_t parent = table_key(page->table, row).parent;
+		const uint32_t parent = table_key(printer->table, row).parent;
 		struct weight *sum = &below[parent != ROW_NONE ? parent : count];
 
 		if (!shown[row]) {
-			add_weight(sum, weight_of(page, row));
+			add_weight(sum, weight_of(printer, row));
 			add_weight(sum, below[row]);
 		}
 	}
@@ -92,14 +92,14 @@ static struct weight *weights_left_out(const struct page *page)
 	return below;
 }
 
-void write_folded(const struct page *page)
+void printout_folded(const struct printer *printer)
 {
-	struct weight *left_out = weights_left_out(page);
+	struct weight *left_out = weights_left_out(printer);
 
-	for (size_t i = 0; page_has_row(page, i); i++) {
-		write_stack(page, page->rows[i], NULL, weight_of(page, page->rows[i]));
-		write_stack(page, page->rows[i], LEFT_OUT_FRAME, left_out[page->rows[i]]);
+	for (size_t i = 0; printer_has_row(printer, i); i++) {
+		write_stack(printer, printer->rows[i], NULL, weight_of(printer, printer->rows[i]));
+		write_stack(printer, printer->rows[i], LEFT_OUT_FRAME, left_out[printer->rows[i]]);
 	}
-	write_stack(page, ROW_NONE, LEFT_OUT_FRAME, left_out[table_count(page->table)]);
+	write_stack(printer, ROW_NONE, LEFT_OUT_FRAME, left_out[table_count(printer->table)]);
 	free(left_out);
 }

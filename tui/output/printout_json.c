@@ -5,23 +5,23 @@
 #include "tui/output/json_writer.h"
 #include "tui/output/notes.h"
 #include "tui/text/column.h"
+#include "tui/text/describe.h"
 #include "tui/text/headline.h"
-#include "tui/text/shorten.h"
 
 #define SCHEMA 1
 
 static void put_counters(struct json_writer *out, const struct table *table, uint32_t row,
 			 enum part part, bool self)
 {
-	json_put_open(out, self ? "self_counters" : "counters", '{');
+	json_writer_open(out, self ? "self_counters" : "counters", '{');
 	for (size_t i = 0; i < table_counter_count(table); i++) {
 		const struct measure measure = { METRIC_COUNTER, table_counter(table, i), self };
 		const struct value value = field_value(table, row, part, measure);
 
 		if (value.known)
-			json_put_integer(out, label_name(measure.counter), value.amount);
+			json_writer_integer(out, label_name(measure.counter), value.amount);
 	}
-	json_put_close(out, '}');
+	json_writer_close(out, '}');
 }
 
 /* The total has no calls and no self. */
@@ -31,31 +31,31 @@ static void put_figures(struct json_writer *out, const struct table *table, uint
 	for (const struct field *field = fields; field < fields + FIELD_COUNT; field++)
 		if (row != TABLE_TOTAL ||
 		    !(field->measure.self || field->measure.metric == METRIC_CALLS))
-			json_put_value(out, field->name,
-				       field_value(table, row, part, field->measure));
+			json_writer_value(out, field->name,
+					  field_value(table, row, part, field->measure));
 	put_counters(out, table, row, part, false);
 	if (row != TABLE_TOTAL)
 		put_counters(out, table, row, part, true);
-	json_put_flag(out, "partial", field_partial(table, row, part));
+	json_writer_flag(out, "partial", field_partial(table, row, part));
 }
 
 static void put_part(struct json_writer *out, const struct table *table, uint32_t row,
 		     enum part part)
 {
 	if (part != PART_DELTA && table_figures(table, row, (enum side)part, false) == NULL) {
-		json_put_null(out, field_part_names[part]);
+		json_writer_null(out, field_part_names[part]);
 		return;
 	}
-	json_put_open(out, field_part_names[part], '{');
+	json_writer_open(out, field_part_names[part], '{');
 	put_figures(out, table, row, part);
 	if (part != PART_DELTA)
-		json_put_value(out, "spread_ns", field_spread(table, row, (enum side)part));
-	json_put_close(out, '}');
+		json_writer_value(out, "spread_ns", field_spread(table, row, (enum side)part));
+	json_writer_close(out, '}');
 }
 
-static void put_results(struct json_writer *out, const struct page *page, uint32_t row)
+static void put_results(struct json_writer *out, const struct printer *printer, uint32_t row)
 {
-	const struct table *table = page->table;
+	const struct table *table = printer->table;
 	double percent = 0;
 
 	if (!table_compares(table)) {
@@ -65,161 +65,163 @@ static void put_results(struct json_writer *out, const struct page *page, uint32
 	for (enum part part = PART_A; part < PART_COUNT; part++)
 		put_part(out, table, row, part);
 
-	const bool known = table_change_percent(table, row, page->sheet->sort.measure, &percent);
+	const bool known =
+		table_change_percent(table, row, printer->printout->sort.measure, &percent);
 
-	json_put_percent(out, "percent", known, percent);
-	json_put_string(out, "verdict", verdict_name(table_judgement(table, row)->verdict));
+	json_writer_percent(out, "percent", known, percent);
+	json_writer_string(out, "verdict", verdict_name(table_judgement(table, row)->verdict));
 	if (row != TABLE_TOTAL)
-		json_put_flag(out, "below_threshold", table_judgement(table, row)->below_threshold);
-	json_put_flag(out, "partial", field_partial(table, row, PART_DELTA));
+		json_writer_flag(out, "below_threshold",
+				 table_judgement(table, row)->below_threshold);
+	json_writer_flag(out, "partial", field_partial(table, row, PART_DELTA));
 }
 
 static void put_label(struct json_writer *out, const char *key, label_id label)
 {
-	json_put_string(out, key, label != LABEL_NONE ? label_display(label) : NULL);
-	if (label != LABEL_NONE && page_symbol(label) != NULL)
-		json_put_string(out, "symbol", page_symbol(label));
+	json_writer_string(out, key, label != LABEL_NONE ? label_display(label) : NULL);
+	if (label != LABEL_NONE && printer_symbol(label) != NULL)
+		json_writer_string(out, "symbol", printer_symbol(label));
 }
 
-static void put_row(struct json_writer *out, const struct page *page, uint32_t row)
+static void put_row(struct json_writer *out, const struct printer *printer, uint32_t row)
 {
-	const struct row_key key = table_key(page->table, row);
+	const struct row_key key = table_key(printer->table, row);
 
-	json_put_line(out);
-	json_put_open(out, NULL, '{');
+	json_writer_line(out);
+	json_writer_open(out, NULL, '{');
 	put_label(out, "name", key.label);
-	if (page->sheet->query->by == LABEL_TIMER)
-		json_put_string(out, "group", page_group(key.label));
-	if (page->sheet->query->nested) {
-		label_id *path = page_path(page, row);
+	if (printer->printout->query->by == LABEL_TIMER)
+		json_writer_string(out, "group", printer_group(key.label));
+	if (printer->printout->query->nested) {
+		label_id *path = printer_path(printer, row);
 
-		json_put_open(out, "path", '[');
-		for (uint32_t i = 0, depth = table_depth(page->table, row); i <= depth; i++)
-			json_put_string(out, NULL, label_display(path[i]));
-		json_put_close(out, ']');
+		json_writer_open(out, "path", '[');
+		for (uint32_t i = 0, depth = table_depth(printer->table, row); i <= depth; i++)
+			json_writer_string(out, NULL, label_display(path[i]));
+		json_writer_close(out, ']');
 		free(path);
 	}
-	put_results(out, page, row);
-	json_put_flag(out, "aside", key.aside);
-	json_put_close(out, '}');
+	put_results(out, printer, row);
+	json_writer_flag(out, "aside", key.aside);
+	json_writer_close(out, '}');
 }
 
-static void put_traces(struct json_writer *out, const struct page *page)
+static void put_traces(struct json_writer *out, const struct printer *printer)
 {
-	json_put_line(out);
-	json_put_open(out, "traces", '[');
-	for (enum side side = SIDE_A; side < page_side_count(page); side++) {
-		const struct trace *trace = page->sheet->traces[side];
+	json_writer_line(out);
+	json_writer_open(out, "traces", '[');
+	for (enum side side = SIDE_A; side < printer_side_count(printer); side++) {
+		const struct trace *trace = printer->printout->traces[side];
 
-		json_put_open(out, NULL, '{');
-		json_put_string(out, "name", page_side_name(page, side));
-		json_put_integer(out, "units", (int64_t)trace_unit_count(trace));
-		json_put_integer(out, "runs", trace_run_count(trace));
-		json_put_value(out, "overhead_ns", prose_overhead(trace));
-		json_put_close(out, '}');
+		json_writer_open(out, NULL, '{');
+		json_writer_string(out, "name", printer_side_name(printer, side));
+		json_writer_integer(out, "units", (int64_t)trace_unit_count(trace));
+		json_writer_integer(out, "runs", trace_run_count(trace));
+		json_writer_value(out, "overhead_ns", notes_overhead(trace));
+		json_writer_close(out, '}');
 	}
-	json_put_close(out, ']');
+	json_writer_close(out, ']');
 }
 
 static void put_causes(struct json_writer *out, const struct explanation *explanation)
 {
-	json_put_open(out, "causes", '[');
+	json_writer_open(out, "causes", '[');
 	for (size_t i = 0; i < explanation->cause_count; i++) {
 		const struct cause *cause = &explanation->causes[i];
 
 		if (cause->label == LABEL_NONE)
 			continue;
-		json_put_open(out, NULL, '{');
-		json_put_string(out, "kind", name_of_kind(label_kind(cause->label)));
+		json_writer_open(out, NULL, '{');
+		json_writer_string(out, "kind", describe_kind(label_kind(cause->label)));
 		put_label(out, "name", cause->label);
-		json_put_integer(out, "change", cause->change);
-		json_put_close(out, '}');
+		json_writer_integer(out, "change", cause->change);
+		json_writer_close(out, '}');
 	}
-	json_put_close(out, ']');
+	json_writer_close(out, ']');
 }
 
 static void put_explanation(struct json_writer *out, const struct explanation *explanation)
 {
 	char *headline = headline_sentence(explanation, 0);
 
-	json_put_line(out);
-	json_put_string(out, "headline", headline);
-	json_put_line(out);
+	json_writer_line(out);
+	json_writer_string(out, "headline", headline);
+	json_writer_line(out);
 	put_causes(out, explanation);
-	json_put_line(out);
-	json_put_percent(out, "matched_percent", explanation->has_matched, explanation->matched);
-	json_put_integer(out, "runs_needed", COMPARISON_RUNS_NEEDED);
-	json_put_strings(out, "notes", &explanation->notes);
-	json_put_line(out);
-	json_put_open(out, "differences", '[');
+	json_writer_line(out);
+	json_writer_percent(out, "matched_percent", explanation->has_matched, explanation->matched);
+	json_writer_integer(out, "runs_needed", COMPARISON_RUNS_NEEDED);
+	json_writer_strings(out, "notes", &explanation->notes);
+	json_writer_line(out);
+	json_writer_open(out, "differences", '[');
 	for (size_t i = 0; i < explanation->difference_count; i++) {
-		json_put_open(out, NULL, '{');
-		json_put_string(out, "key", explanation->differences[i].key);
-		json_put_string(out, "a", explanation->differences[i].value[SIDE_A]);
-		json_put_string(out, "b", explanation->differences[i].value[SIDE_B]);
-		json_put_close(out, '}');
+		json_writer_open(out, NULL, '{');
+		json_writer_string(out, "key", explanation->differences[i].key);
+		json_writer_string(out, "a", explanation->differences[i].value[SIDE_A]);
+		json_writer_string(out, "b", explanation->differences[i].value[SIDE_B]);
+		json_writer_close(out, '}');
 	}
-	json_put_close(out, ']');
+	json_writer_close(out, ']');
 	free(headline);
 }
 
-static void put_open_work(struct json_writer *out, const struct page *page, enum side side)
+static void put_open_work(struct json_writer *out, const struct printer *printer, enum side side)
 {
-	const struct trace *trace = page->sheet->traces[side];
+	const struct trace *trace = printer->printout->traces[side];
 
 	for (size_t i = 0; i < trace_open_count(trace); i++) {
 		const struct open_work *work = trace_open(trace, i);
 
-		json_put_open(out, NULL, '{');
+		json_writer_open(out, NULL, '{');
 		put_label(out, "unit", work->unit);
 		put_label(out, "function", work->function);
-		json_put_strings(out, "timers", &work->timers);
-		json_put_value(
+		json_writer_strings(out, "timers", &work->timers);
+		json_writer_value(
 			out, "for_ns",
 			(struct value){ .amount = work->for_ns, .known = work->for_ns >= 0 });
-		json_put_value(out, "pid",
-			       (struct value){ .amount = work->pid, .known = work->pid != 0 });
-		if (table_compares(page->table))
-			json_put_string(out, "side", field_part_names[side]);
-		json_put_close(out, '}');
+		json_writer_value(out, "pid",
+				  (struct value){ .amount = work->pid, .known = work->pid != 0 });
+		if (table_compares(printer->table))
+			json_writer_string(out, "side", field_part_names[side]);
+		json_writer_close(out, '}');
 	}
 }
 
-static void put_rows(struct json_writer *out, const struct page *page)
+static void put_rows(struct json_writer *out, const struct printer *printer)
 {
-	json_put_line(out);
-	json_put_open(out, "total", '{');
-	put_results(out, page, TABLE_TOTAL);
-	json_put_close(out, '}');
-	json_put_line(out);
-	json_put_open(out, "rows", '[');
-	for (size_t i = 0; page_has_row(page, i); i++)
-		put_row(out, page, page->rows[i]);
-	json_put_close(out, ']');
-	json_put_line(out);
-	json_put_integer(out, "rows_left_out", (int64_t)page_left_out(page));
+	json_writer_line(out);
+	json_writer_open(out, "total", '{');
+	put_results(out, printer, TABLE_TOTAL);
+	json_writer_close(out, '}');
+	json_writer_line(out);
+	json_writer_open(out, "rows", '[');
+	for (size_t i = 0; printer_has_row(printer, i); i++)
+		put_row(out, printer, printer->rows[i]);
+	json_writer_close(out, ']');
+	json_writer_line(out);
+	json_writer_integer(out, "rows_left_out", (int64_t)printer_left_out(printer));
 }
 
-void write_json(const struct page *page)
+void printout_json(const struct printer *printer)
 {
-	struct json_writer out = { .file = page->file };
-	struct strings warnings = sheet_warnings(page->sheet);
+	struct json_writer out = { .file = printer->file };
+	struct strings warnings = printout_warnings(printer->printout);
 
-	json_put_open(&out, NULL, '{');
-	json_put_integer(&out, "schema", SCHEMA);
-	json_put_string(&out, "by", prose_grouping(page->sheet->query));
-	put_traces(&out, page);
-	if (page->sheet->explanation != NULL)
-		put_explanation(&out, page->sheet->explanation);
-	put_rows(&out, page);
-	json_put_line(&out);
-	json_put_open(&out, "open", '[');
-	for (enum side side = SIDE_A; side < page_side_count(page); side++)
-		put_open_work(&out, page, side);
-	json_put_close(&out, ']');
-	json_put_line(&out);
-	json_put_strings(&out, "warnings", &warnings);
-	json_put_close(&out, '}');
-	fputc('\n', page->file);
+	json_writer_open(&out, NULL, '{');
+	json_writer_integer(&out, "schema", SCHEMA);
+	json_writer_string(&out, "by", notes_grouping(printer->printout->query));
+	put_traces(&out, printer);
+	if (printer->printout->explanation != NULL)
+		put_explanation(&out, printer->printout->explanation);
+	put_rows(&out, printer);
+	json_writer_line(&out);
+	json_writer_open(&out, "open", '[');
+	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)
+		put_open_work(&out, printer, side);
+	json_writer_close(&out, ']');
+	json_writer_line(&out);
+	json_writer_strings(&out, "warnings", &warnings);
+	json_writer_close(&out, '}');
+	fputc('\n', printer->file);
 	strings_free(&warnings);
 }

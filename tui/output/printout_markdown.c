@@ -112,80 +112,81 @@ static void write_list(FILE *file, struct strings lines)
 	strings_free(&lines);
 }
 
-static void write_headings(const struct page *page, const struct columns *columns)
+static void write_headings(const struct printer *printer, const struct columns *columns)
 {
-	char *heading = caption_heading(page);
+	char *heading = row_name_heading(printer);
 
-	fprintf(page->file, "| %s |", heading);
+	fprintf(printer->file, "| %s |", heading);
 	for (size_t i = 0; i < columns->count; i++) {
-		fputc(' ', page->file);
-		write_prose(page->file, columns->items[i].heading, true);
-		fputs(" |", page->file);
+		fputc(' ', printer->file);
+		write_prose(printer->file, columns->items[i].heading, true);
+		fputs(" |", printer->file);
 	}
-	fputs("\n|:--|", page->file);
+	fputs("\n|:--|", printer->file);
 	for (size_t i = 0; i < columns->count; i++)
-		fputs("--:|", page->file);
-	fputc('\n', page->file);
+		fputs("--:|", printer->file);
+	fputc('\n', printer->file);
 	free(heading);
 }
 
-static void write_cells(const struct page *page, const struct columns *columns, uint32_t row)
+static void write_cells(const struct printer *printer, const struct columns *columns, uint32_t row)
 {
 	for (size_t i = 0; i < columns->count; i++)
-		fprintf(page->file, " | %s",
-			column_cell(&columns->items[i], page->table, row).text);
-	fputs(" |\n", page->file);
+		fprintf(printer->file, " | %s",
+			column_cell(&columns->items[i], printer->table, row).text);
+	fputs(" |\n", printer->file);
 }
 
-static void write_name(const struct captions *captions, uint32_t row)
+static void write_name(const struct row_names *names, uint32_t row)
 {
-	const struct page *page = captions->page;
-	const char *qualifier = caption_qualifier(captions, row);
-	const char *display = label_display(table_key(page->table, row).label);
+	const struct printer *printer = names->printer;
+	const char *qualifier = row_name_qualifier(names, row);
+	const char *display = label_display(table_key(printer->table, row).label);
 	char *raw = qualifier != NULL ? xasprintf("%s [%s]", display, qualifier) : xstrdup(display);
-	char *whole = printable_in_file(raw), *remark = caption_remark(captions, row);
-	char *name = name_shorten(whole, page->digest ? COMPARED_NAME_WIDTH : NAME_WHOLE);
+	char *whole = printable_in_file(raw), *remark = row_name_remark(names, row);
+	char *name =
+		shorten_symbol(whole, printer->digest ? COMPARED_NAME_WIDTH : SHORTEN_NO_LIMIT);
 
-	fputs("| ", page->file);
-	for (unsigned level = caption_indent(page, row); level > 0; level--)
-		fputs("&emsp;", page->file);
-	write_code(page->file, name, strlen(name), true);
-	fputs(remark, page->file);
+	fputs("| ", printer->file);
+	for (unsigned level = row_name_indent(printer, row); level > 0; level--)
+		fputs("&emsp;", printer->file);
+	write_code(printer->file, name, strlen(name), true);
+	fputs(remark, printer->file);
 	free(name);
 	free(remark);
 	free(whole);
 	free(raw);
 }
 
-void write_markdown(const struct page *page)
+void printout_markdown(const struct printer *printer)
 {
-	const struct sheet *sheet = page->sheet;
-	const struct columns columns =
-		columns_choose_brief(page->table, sheet->query->by, &sheet->sort, SIZE_MAX);
-	struct captions captions = captions_of(page);
+	const struct printout *printout = printer->printout;
+	const struct columns columns = columns_choose_brief(printer->table, printout->query->by,
+							    &printout->sort, SIZE_MAX);
+	struct row_names names = row_names_of(printer);
 
-	if (sheet->explanation != NULL) {
-		char *headline = headline_sentence(sheet->explanation, HEADLINE_WIDTH);
+	if (printout->explanation != NULL) {
+		char *headline = headline_sentence(printout->explanation, HEADLINE_WIDTH);
 
-		fputs("**", page->file);
-		write_prose(page->file, headline, false);
-		fputs("**\n\n", page->file);
+		fputs("**", printer->file);
+		write_prose(printer->file, headline, false);
+		fputs("**\n\n", printer->file);
 		free(headline);
 	}
-	write_list(page->file, prose_opening(page));
-	fputc('\n', page->file);
-	write_headings(page, &columns);
-	for (size_t i = 0; page_has_row(page, i); i++) {
-		write_name(&captions, page->rows[i]);
-		write_cells(page, &columns, page->rows[i]);
+	write_list(printer->file, notes_opening(printer));
+	fputc('\n', printer->file);
+	write_headings(printer, &columns);
+	for (size_t i = 0; printer_has_row(printer, i); i++) {
+		write_name(&names, printer->rows[i]);
+		write_cells(printer, &columns, printer->rows[i]);
 	}
-	fputs("| **Total**", page->file);
-	write_cells(page, &columns, TABLE_TOTAL);
+	fputs("| **Total**", printer->file);
+	write_cells(printer, &columns, TABLE_TOTAL);
 
-	const struct strings closing = prose_closing(page, true);
+	const struct strings closing = notes_closing(printer, true);
 
 	if (closing.count > 0)
-		fputc('\n', page->file);
-	write_list(page->file, closing);
-	captions_free(&captions);
+		fputc('\n', printer->file);
+	write_list(printer->file, closing);
+	row_names_free(&names);
 }

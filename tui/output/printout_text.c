@@ -32,51 +32,53 @@ static void widen(struct column *column, size_t width)
 }
 
 /* Each only as wide as its cells. */
-static struct columns fitted_columns(const struct page *page)
+static struct columns fitted_columns(const struct printer *printer)
 {
-	const struct sheet *sheet = page->sheet;
-	const size_t room = sheet->width == 0		   ? SIZE_MAX
-			    : sheet->width > 2 * NAME_ROOM ? sheet->width - NAME_ROOM
-							   : sheet->width / 2;
+	const struct printout *printout = printer->printout;
+	const size_t room = printout->width == 0	      ? SIZE_MAX
+			    : printout->width > 2 * NAME_ROOM ? printout->width - NAME_ROOM
+							      : printout->width / 2;
 	struct columns columns =
-		columns_choose_brief(page->table, sheet->query->by, &sheet->sort, room);
+		columns_choose_brief(printer->table, printout->query->by, &printout->sort, room);
 
 	for (size_t i = 0; i < columns.count; i++) {
 		struct column *column = &columns.items[i];
 
 		column->width = (unsigned)printable_width(column->heading);
-		widen(column, strlen(column_cell(column, page->table, TABLE_TOTAL).text));
-		for (size_t k = 0; k < page->count; k++)
-			widen(column, strlen(column_cell(column, page->table, page->rows[k]).text));
+		widen(column, strlen(column_cell(column, printer->table, TABLE_TOTAL).text));
+		for (size_t k = 0; k < printer->count; k++)
+			widen(column,
+			      strlen(column_cell(column, printer->table, printer->rows[k]).text));
 	}
 	return columns;
 }
 
-static void write_headings(const struct page *page, const struct columns *columns)
+static void write_headings(const struct printer *printer, const struct columns *columns)
 {
-	char *heading = caption_heading(page);
+	char *heading = row_name_heading(printer);
 
 	for (size_t i = 0; i < columns->count; i++) {
 		const struct column *column = &columns->items[i];
 
-		fprintf(page->file, "%*s%s%*s",
+		fprintf(printer->file, "%*s%s%*s",
 			(int)(column->width - printable_width(column->heading)), "",
 			column->heading, GAP, "");
 	}
-	fprintf(page->file, "%s\n", heading);
+	fprintf(printer->file, "%s\n", heading);
 	free(heading);
 }
 
 /* Returns their width. */
-static size_t write_cells(const struct page *page, const struct columns *columns, uint32_t row)
+static size_t write_cells(const struct printer *printer, const struct columns *columns,
+			  uint32_t row)
 {
 	size_t width = 0;
 
 	for (size_t i = 0; i < columns->count; i++) {
 		const struct column *column = &columns->items[i];
 
-		fprintf(page->file, "%*s%*s", (int)column->width,
-			column_cell(column, page->table, row).text, GAP, "");
+		fprintf(printer->file, "%*s%*s", (int)column->width,
+			column_cell(column, printer->table, row).text, GAP, "");
 		width += column->width + GAP;
 	}
 	return width;
@@ -85,59 +87,60 @@ static size_t write_cells(const struct page *page, const struct columns *columns
 static size_t room_for_name(size_t width, size_t used)
 {
 	if (width == 0)
-		return NAME_WHOLE;
+		return SHORTEN_NO_LIMIT;
 	return width > used + LEAST_NAME_ROOM ? width - used : LEAST_NAME_ROOM;
 }
 
-static void write_name(const struct captions *captions, uint32_t row, size_t used)
+static void write_name(const struct row_names *names, uint32_t row, size_t used)
 {
-	const struct page *page = captions->page;
-	const unsigned indent = GAP * caption_indent(page, row);
-	const char *qualifier = caption_qualifier(captions, row);
-	char *remark = caption_remark(captions, row);
-	const size_t room = room_for_name(page->sheet->width, used + indent + strlen(remark));
-	char *name = name_fit(table_key(page->table, row).label, room);
+	const struct printer *printer = names->printer;
+	const unsigned indent = GAP * row_name_indent(printer, row);
+	const char *qualifier = row_name_qualifier(names, row);
+	char *remark = row_name_remark(names, row);
+	const size_t room = room_for_name(printer->printout->width, used + indent + strlen(remark));
+	char *name = shorten_label(table_key(printer->table, row).label, room);
 	const size_t spare = room - printable_width(name);
 
-	fprintf(page->file, "%*s%s", (int)indent, "", name);
+	fprintf(printer->file, "%*s%s", (int)indent, "", name);
 	if (qualifier != NULL && spare >= LEAST_NAME_ROOM) {
 		char *whole = printable(qualifier);
 		char *fitted = printable_fit(whole, spare - strlen(" []"), CUT_MIDDLE);
 
-		fprintf(page->file, " [%s]", fitted);
+		fprintf(printer->file, " [%s]", fitted);
 		free(fitted);
 		free(whole);
 	}
-	fprintf(page->file, "%s\n", remark);
+	fprintf(printer->file, "%s\n", remark);
 	free(name);
 	free(remark);
 }
 
-void write_text(const struct page *page)
+void printout_text(const struct printer *printer)
 {
-	const struct sheet *sheet = page->sheet;
-	const struct columns columns = fitted_columns(page);
-	struct captions captions = captions_of(page);
+	const struct printout *printout = printer->printout;
+	const struct columns columns = fitted_columns(printer);
+	struct row_names names = row_names_of(printer);
 
-	if (sheet->explanation != NULL) {
-		char *headline = headline_sentence(sheet->explanation, HEADLINE_WIDTH);
+	if (printout->explanation != NULL) {
+		char *headline = headline_sentence(printout->explanation, HEADLINE_WIDTH);
 
-		fprintf(page->file, "%s\n", headline);
+		fprintf(printer->file, "%s\n", headline);
 		free(headline);
 	}
-	write_lines(page->file, prose_opening(page));
-	fputc('\n', page->file);
-	write_headings(page, &columns);
-	for (size_t i = 0; page_has_row(page, i); i++)
-		write_name(&captions, page->rows[i], write_cells(page, &columns, page->rows[i]));
-	write_cells(page, &columns, TABLE_TOTAL);
-	fputs("[total]\n", page->file);
+	write_lines(printer->file, notes_opening(printer));
+	fputc('\n', printer->file);
+	write_headings(printer, &columns);
+	for (size_t i = 0; printer_has_row(printer, i); i++)
+		write_name(&names, printer->rows[i],
+			   write_cells(printer, &columns, printer->rows[i]));
+	write_cells(printer, &columns, TABLE_TOTAL);
+	fputs("[total]\n", printer->file);
 
 	/* Whoever reads standard output has the warnings on standard error. */
-	const struct strings closing = prose_closing(page, page->file != stdout);
+	const struct strings closing = notes_closing(printer, printer->file != stdout);
 
 	if (closing.count > 0)
-		fputc('\n', page->file);
-	write_lines(page->file, closing);
-	captions_free(&captions);
+		fputc('\n', printer->file);
+	write_lines(printer->file, closing);
+	row_names_free(&names);
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tui/text/describe.h"
 #include "tui/text/number.h"
-#include "tui/text/shorten.h"
 
 static uint64_t namesake_key(struct row_key key)
 {
@@ -14,69 +14,69 @@ static uint64_t namesake_key(struct row_key key)
 	return hash_bytes(name, strlen(name), (uint64_t)key.parent << 1 | key.aside);
 }
 
-struct captions captions_of(const struct page *page)
+struct row_names row_names_of(const struct printer *printer)
 {
-	struct captions captions = { .page = page };
+	struct row_names names = { .printer = printer };
 
-	for (size_t i = 0; i < page->count; i++) {
-		const uint64_t key = namesake_key(table_key(page->table, page->rows[i]));
+	for (size_t i = 0; i < printer->count; i++) {
+		const uint64_t key = namesake_key(table_key(printer->table, printer->rows[i]));
 
-		map_put(&captions.namesakes, key, map_get_or_put(&captions.namesakes, key, 0) + 1);
+		map_put(&names.namesakes, key, map_get_or_put(&names.namesakes, key, 0) + 1);
 	}
-	if (table_compares(page->table) && page->sheet->query->nested)
-		captions.churn = breakdown_churn(page->table, page->sheet->sort.measure);
-	return captions;
+	if (table_compares(printer->table) && printer->printout->query->nested)
+		names.churn = breakdown_churn(printer->table, printer->printout->sort.measure);
+	return names;
 }
 
-void captions_free(struct captions *captions)
+void row_names_free(struct row_names *names)
 {
-	map_free(&captions->namesakes);
-	free(captions->churn);
+	map_free(&names->namesakes);
+	free(names->churn);
 }
 
-char *caption_heading(const struct page *page)
+char *row_name_heading(const struct printer *printer)
 {
-	char *heading = xstrdup(name_of_kind(page->sheet->query->by));
+	char *heading = xstrdup(describe_kind(printer->printout->query->by));
 
 	heading[0] = (char)toupper((unsigned char)heading[0]);
 	return heading;
 }
 
-unsigned caption_indent(const struct page *page, uint32_t row)
+unsigned row_name_indent(const struct printer *printer, uint32_t row)
 {
-	const uint32_t depth = table_depth(page->table, row);
+	const uint32_t depth = table_depth(printer->table, row);
 
-	return depth < CAPTION_MAX_INDENT ? depth : CAPTION_MAX_INDENT;
+	return depth < ROW_NAME_MAX_INDENT ? depth : ROW_NAME_MAX_INDENT;
 }
 
-const char *caption_qualifier(const struct captions *captions, uint32_t row)
+const char *row_name_qualifier(const struct row_names *names, uint32_t row)
 {
-	const struct row_key key = table_key(captions->page->table, row);
+	const struct row_key key = table_key(names->printer->table, row);
 
-	if (map_get(&captions->namesakes, namesake_key(key)) < 2)
+	if (map_get(&names->namesakes, namesake_key(key)) < 2)
 		return NULL;
-	return label_kind(key.label) == LABEL_TIMER ? page_group(key.label)
-						    : page_symbol(key.label);
+	return label_kind(key.label) == LABEL_TIMER ? printer_group(key.label)
+						    : printer_symbol(key.label);
 }
 
-static struct number signed_amount(const struct page *page, int64_t amount)
+static struct number signed_amount(const struct printer *printer, int64_t amount)
 {
 	return number_change((struct value){ .amount = amount, .known = true },
-			     page->sheet->sort.measure.metric);
+			     printer->printout->sort.measure.metric);
 }
 
-char *caption_remark(const struct captions *captions, uint32_t row)
+char *row_name_remark(const struct row_names *names, uint32_t row)
 {
-	const struct page *page = captions->page;
-	const uint32_t depth = table_depth(page->table, row);
+	const struct printer *printer = names->printer;
+	const uint32_t depth = table_depth(printer->table, row);
 	char level[24] = "", churn[96] = "";
 
-	if (depth > CAPTION_MAX_INDENT)
+	if (depth > ROW_NAME_MAX_INDENT)
 		snprintf(level, sizeof(level), " (level %u)", (unsigned)depth + 1);
-	if (captions->churn != NULL && churn_cancels(captions->churn[row]))
+	if (names->churn != NULL && churn_cancels(names->churn[row]))
 		snprintf(churn, sizeof(churn), " (%s and %s inside)",
-			 signed_amount(page, captions->churn[row].grew).text,
-			 signed_amount(page, captions->churn[row].shrank).text);
-	return xasprintf("%s%s%s", table_key(page->table, row).aside ? " (aside)" : "", level,
+			 signed_amount(printer, names->churn[row].grew).text,
+			 signed_amount(printer, names->churn[row].shrank).text);
+	return xasprintf("%s%s%s", table_key(printer->table, row).aside ? " (aside)" : "", level,
 			 churn);
 }

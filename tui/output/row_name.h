@@ -6,23 +6,23 @@
 #include "tui/output/printer.h"
 
 /* Deeper rows are indented no further, and give their depth instead. */
-#define CAPTION_MAX_INDENT 40
+#define ROW_NAME_MAX_INDENT 40
 
-struct captions {
-	const struct page *page;
+struct row_names {
+	const struct printer *printer;
 	struct map namesakes; /* how many siblings share a name */
 	struct churn *churn;  /* NULL unless a tree is compared */
 };
 
-struct captions captions_of(const struct page *page);
-void captions_free(struct captions *captions);
+struct row_names row_names_of(const struct printer *printer);
+void row_names_free(struct row_names *names);
 
 /* "Timer", "Function"... for the caller to free. */
-char *caption_heading(const struct page *page);
-unsigned caption_indent(const struct page *page, uint32_t row);
+char *row_name_heading(const struct printer *printer);
+unsigned row_name_indent(const struct printer *printer, uint32_t row);
 /* The group or symbol that tells the row from a sibling of the same name; raw, or NULL. */
-const char *caption_qualifier(const struct captions *captions, uint32_t row);
+const char *row_name_qualifier(const struct row_names *names, uint32_t row);
 /* Such as " (aside)", or empty; plain ASCII, for the caller to free. */
-char *caption_remark(const struct captions *captions, uint32_t row);
+char *row_name_remark(const struct row_names *names, uint32_t row);
 
 #endif

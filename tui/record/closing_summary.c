@@ -5,6 +5,7 @@
 #include "common/load/load.h"
 #include "common/query/query.h"
 #include "common/query/table.h"
+#include "tui/text/describe.h"
 #include "tui/text/number.h"
 #include "tui/text/shorten.h"
 
@@ -27,10 +28,10 @@ static void list_kind(struct trace *trace, enum label_kind kind, struct strings 
 		if (key.aside || label_kind(key.label) != kind)
 			continue;
 		if (shown++ == 0)
-			strings_add(lines, "Costliest %ss, of %s in all:", name_of_kind(kind),
+			strings_add(lines, "Costliest %ss, of %s in all:", describe_kind(kind),
 				    number_duration(total).text);
 
-		char *name = name_fit(key.label, NAME_WIDTH);
+		char *name = shorten_label(key.label, NAME_WIDTH);
 
 		strings_add(lines, "%9s %6s  %s", number_value(value, METRIC_ELAPSED).text,
 			    number_percent(100.0 * (double)value.amount / (double)total).text,

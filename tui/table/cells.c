@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/notes.h"
+#include "tui/text/describe.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 
@@ -95,14 +95,14 @@ static char *describe_gathering(const struct entry *entry)
 
 	if (entry->listing->hide_small && table_compares(listing_table(entry->listing)))
 		return xasprintf("%s small change%s", number_count(count).text,
-				 prose_plural(count));
+				 describe_plural(count));
 	return xasprintf("%s smaller", number_count(count).text);
 }
 
 /* The members of a family differ only from their arguments on, so those are kept. */
 static char *name_of_member(label_id label, size_t room)
 {
-	char *name = name_fit(label, NAME_WHOLE);
+	char *name = shorten_label(label, SHORTEN_NO_LIMIT);
 	const char *arguments = strpbrk(name, "<(");
 
 	if (printable_width(name) <= room || arguments == NULL || arguments == name)
@@ -125,8 +125,8 @@ char *entry_name(const struct entry *entry, int width, bool whole)
 		const label_id label = table_key(listing_table(entry->listing), entry->row).label;
 
 		if (!whole && entry->listing->digest.members == NULL)
-			return name_fit(label, room);
-		text = whole ? name_fit(label, NAME_WHOLE) : name_of_member(label, room);
+			return shorten_label(label, room);
+		text = whole ? shorten_label(label, SHORTEN_NO_LIMIT) : name_of_member(label, room);
 	}
 
 	char *fitted = printable_fit(text, room, CUT_END);

@@ -9,6 +9,7 @@
 #include "tui/table/cells.h"
 #include "tui/table/widths.h"
 #include "tui/terminal/glyph.h"
+#include "tui/text/describe.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 #include "tui/viewer/sort_keys.h"
@@ -74,7 +75,7 @@ static void write_name_heading(struct pen *pen, const struct digest *digest,
 {
 	const struct question *question = &digest->answer->question;
 	char *heading =
-		xasprintf("%s%s", name_of_kind(question->by), question->families ? " family" : "");
+		xasprintf("%s%s", describe_kind(question->by), question->families ? " family" : "");
 
 	heading[0] = (char)toupper((unsigned char)heading[0]);
 	pen_space(pen, STYLE_PLAIN, pen_room(pen) > LEAST_NAME_WIDTH ? 2 : 0);
@@ -248,14 +249,14 @@ static void write_churn(struct line *line)
 /* Two timers may share a name, and then only this tells them apart. */
 static void write_group(struct line *line, label_id label)
 {
-	const char *group = page_group(label);
+	const char *group = printer_group(label);
 
 	if (group == NULL || line->entry.listing->digest.answer->question.nested ||
 	    pen_room(&line->pen) < LEAST_NAME_WIDTH / 3)
 		return;
 	pen_space(&line->pen, on_line(line, STYLE_PLAIN), 2);
 	pen_take(&line->pen, on_line(line, STYLE_FAINT),
-		 name_fit(label_group(label), (size_t)pen_room(&line->pen)));
+		 shorten_label(label_group(label), (size_t)pen_room(&line->pen)));
 }
 
 static void write_name(struct line *line, const struct browser *browser)

@@ -67,7 +67,7 @@ static double percent_of(int64_t part, int64_t whole)
 
 static void append_place(char **text, struct cause cause, const struct detail *detail)
 {
-	char *name = name_fit(cause.label, detail->name_width);
+	char *name = shorten_label(cause.label, detail->name_width);
 
 	append(text, " in %s", name);
 	free(name);

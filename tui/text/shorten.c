@@ -10,7 +10,7 @@
 #define OPENERS "<([{"
 
 /* A name with its brackets paired. */
-struct outline {
+struct brackets {
 	const char *text;
 	size_t length;
 	size_t *closers; /* for each opening bracket where it closes; else 0 */
@@ -30,48 +30,48 @@ static bool pairs_with(char opener, char closer)
 	return closer == (opener == '(' ? ')' : opener == '<' ? '>' : opener == '[' ? ']' : '}');
 }
 
-static struct outline outline_of(const char *text)
+static struct brackets brackets_of(const char *text)
 {
-	struct outline outline = { .text = text, .length = strlen(text) };
-	size_t *open = xcalloc(outline.length, sizeof(*open)), depth = 0;
+	struct brackets brackets = { .text = text, .length = strlen(text) };
+	size_t *open = xcalloc(brackets.length, sizeof(*open)), depth = 0;
 
-	outline.closers = xcalloc(outline.length, sizeof(*outline.closers));
-	for (size_t at = 0; at < outline.length; at += token_at(text + at).length) {
+	brackets.closers = xcalloc(brackets.length, sizeof(*brackets.closers));
+	for (size_t at = 0; at < brackets.length; at += token_at(text + at).length) {
 		if (strchr(OPENERS, text[at]) != NULL) {
 			open[depth++] = at;
-			outline.deepest = depth > outline.deepest ? depth : outline.deepest;
+			brackets.deepest = depth > brackets.deepest ? depth : brackets.deepest;
 		} else if (strchr(">)]}", text[at]) != NULL) {
 			/* A '<' still open at another kind of bracket was a comparison. */
 			while (text[at] != '>' && depth > 0 && text[open[depth - 1]] == '<')
 				depth--;
 			if (depth > 0 && pairs_with(text[open[depth - 1]], text[at]))
-				outline.closers[open[--depth]] = at;
+				brackets.closers[open[--depth]] = at;
 		}
 	}
 	free(open);
-	return outline;
+	return brackets;
 }
 
 /* Unlike the brackets of "(anonymous namespace)", parameters follow a name directly. */
-static bool parameters_at(const struct outline *outline, size_t at)
+static bool parameters_at(const struct brackets *brackets, size_t at)
 {
-	return outline->text[at] == '(' && outline->closers[at] != 0 && at > 0 &&
-	       strchr(" :<", outline->text[at - 1]) == NULL;
+	return brackets->text[at] == '(' && brackets->closers[at] != 0 && at > 0 &&
+	       strchr(" :<", brackets->text[at - 1]) == NULL;
 }
 
 /* Keeps `levels` of template arguments. Brackets with less in them than an ellipsis stay. */
-static char *collapsed(const struct outline *outline, size_t levels, bool keep_parameters)
+static char *collapsed(const struct brackets *brackets, size_t levels, bool keep_parameters)
 {
-	const char *text = outline->text, *ellipsis = printable_ellipsis();
+	const char *text = brackets->text, *ellipsis = printable_ellipsis();
 	const size_t ellipsis_width = printable_width(ellipsis);
-	char *result = xmalloc(2 * outline->length + 1), *end = result;
-	size_t *closes_at = xcalloc(outline->deepest, sizeof(*closes_at)), depth = 0;
+	char *result = xmalloc(2 * brackets->length + 1), *end = result;
+	size_t *closes_at = xcalloc(brackets->deepest, sizeof(*closes_at)), depth = 0;
 
-	for (size_t at = 0; at < outline->length; at++) {
-		const size_t closer = outline->closers[at];
+	for (size_t at = 0; at < brackets->length; at++) {
+		const size_t closer = brackets->closers[at];
 		const bool arguments = text[at] == '<' && closer != 0;
 		const bool goes = arguments ? depth >= levels
-					    : !keep_parameters && parameters_at(outline, at);
+					    : !keep_parameters && parameters_at(brackets, at);
 
 		*end++ = text[at];
 		if (goes && closer - at - 1 > ellipsis_width) {
@@ -89,13 +89,13 @@ static char *collapsed(const struct outline *outline, size_t levels, bool keep_p
 }
 
 /* With as many levels of template arguments as fit; NULL if even none do. */
-static char *without_inner_arguments(const struct outline *outline, size_t width)
+static char *without_inner_arguments(const struct brackets *brackets, size_t width)
 {
 	char *best = NULL;
 
-	for (size_t low = 0, high = outline->deepest; low < high;) {
+	for (size_t low = 0, high = brackets->deepest; low < high;) {
 		const size_t levels = low + (high - low) / 2;
-		char *candidate = collapsed(outline, levels, true);
+		char *candidate = collapsed(brackets, levels, true);
 
 		if (printable_width(candidate) <= width) {
 			free(best);
@@ -112,76 +112,63 @@ static char *without_inner_arguments(const struct outline *outline, size_t width
 /* Drops the return type and scopes from the left, up to the function's own name. */
 static char *without_scopes(const char *text, size_t width)
 {
-	const struct outline outline = outline_of(text);
+	const struct brackets brackets = brackets_of(text);
 	const char *ellipsis = printable_ellipsis(), *own_name = text;
 	const size_t ellipsis_width = printable_width(ellipsis);
 	const char *fits_from =
 		printable_suffix(text, width > ellipsis_width ? width - ellipsis_width : 0);
 	char *result = NULL;
 
-	for (size_t at = 0; at < outline.length && result == NULL;
+	for (size_t at = 0; at < brackets.length && result == NULL;
 	     at += token_at(text + at).length) {
 		const bool scope = text[at] == ':' && text[at + 1] == ':';
 
-		if (token_at(text + at).kind == CXX_OPERATOR || parameters_at(&outline, at))
+		if (token_at(text + at).kind == CXX_OPERATOR || parameters_at(&brackets, at))
 			break;
-		if (outline.closers[at] != 0) {
-			at = outline.closers[at];
+		if (brackets.closers[at] != 0) {
+			at = brackets.closers[at];
 		} else if (scope || (text[at] == ' ' && strchr("<[", text[at + 1]) == NULL)) {
 			own_name = text + at + 1 + scope;
 			if (text + at >= fits_from)
 				result = xasprintf("%s%s", ellipsis, text + at);
 		}
 	}
-	free(outline.closers);
+	free(brackets.closers);
 	return result != NULL ? result : printable_fit(own_name, width, CUT_END);
 }
 
-char *name_shorten(const char *name, size_t width)
+char *shorten_symbol(const char *name, size_t width)
 {
 	if (printable_width(name) <= width)
 		return xstrdup(name);
 
-	const struct outline outline = outline_of(name);
-	char *result = without_inner_arguments(&outline, width);
+	const struct brackets brackets = brackets_of(name);
+	char *result = without_inner_arguments(&brackets, width);
 
 	if (result == NULL) {
-		char *bare = collapsed(&outline, 0, false);
+		char *bare = collapsed(&brackets, 0, false);
 
 		result = printable_width(bare) <= width ? xstrdup(bare)
 							: without_scopes(bare, width);
 		free(bare);
 	}
-	free(outline.closers);
+	free(brackets.closers);
 	return result;
 }
 
-char *name_fit(label_id label, size_t width)
+char *shorten_label(label_id label, size_t width)
 {
 	const enum label_kind kind = label_kind(label);
 	char *whole = printable(label_display(label)), *fitted;
 
-	if (width == NAME_WHOLE)
+	if (width == SHORTEN_NO_LIMIT)
 		return whole;
 	if (kind == LABEL_UNIT || kind == LABEL_FILE || kind == LABEL_HEADER)
 		fitted = printable_fit(whole, width, CUT_START);
 	else if (label_is_subject(label) || strstr(whole, "::") != NULL)
-		fitted = name_shorten(whole, width);
+		fitted = shorten_symbol(whole, width);
 	else
 		fitted = printable_fit(whole, width, CUT_MIDDLE);
 	free(whole);
 	return fitted;
-}
-
-const char *name_of_kind(enum label_kind kind)
-{
-	static const char *const names[] = {
-		[LABEL_TIMER] = "timer",	 [LABEL_COUNTER] = "counter",
-		[LABEL_FUNCTION] = "function",	 [LABEL_HEADER] = "header",
-		[LABEL_TEMPLATE] = "template",	 [LABEL_UNIT] = "unit",
-		[LABEL_FILE] = "file",		 [LABEL_GROUP] = "group",
-		[LABEL_REMAINDER] = "remainder",
-	};
-
-	return names[kind];
 }

@@ -4,21 +4,18 @@
 
 #include "common/names/label.h"
 
-#define NAME_WHOLE SIZE_MAX
+#define SHORTEN_NO_LIMIT SIZE_MAX
 
 /*
- * The label's displayed name, printable, in at most `width` columns or NAME_WHOLE. A path loses
- * its start, and a function or template is shortened as below.
+ * The label's displayed name, printable, in at most `width` columns or SHORTEN_NO_LIMIT. A path
+ * loses its start, and a function or template is shortened as below.
  */
-char *name_fit(label_id label, size_t width);
+char *shorten_label(label_id label, size_t width);
 
 /*
  * Fits a printable C++ or Rust name. It loses template arguments, innermost first, then
  * parameters, then its return type and outer scopes, and only then part of its own name.
  */
-char *name_shorten(const char *name, size_t width);
-
-/* "timer", "function", "header", "template", "unit", "file", "group" or "counter". */
-const char *name_of_kind(enum label_kind kind);
+char *shorten_symbol(const char *name, size_t width);
 
 #endif

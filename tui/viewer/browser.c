@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "tui/output/notes.h"
 #include "tui/text/column.h"
+#include "tui/text/describe.h"
 #include "tui/text/printable.h"
 #include "tui/viewer/actions.h"
 #include "tui/viewer/frame.h"
@@ -98,7 +98,7 @@ bool browser_start(struct browser *browser, char **error)
 	    table_matched(listing_table(browser_pane(browser)->listing)))
 		return true;
 
-	char *scope = prose_scope(&query->scope);
+	char *scope = describe_scope(&query->scope);
 
 	*error = xasprintf("nothing matches %s", scope);
 	free(scope);

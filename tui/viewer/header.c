@@ -203,10 +203,11 @@ static void draw_open_work(struct header *header, const struct open_work *work, 
 		pen_write_last(&pen, STYLE_PLAIN, wait);
 		free(wait);
 	}
-	pen_take(&pen, STYLE_PLAIN, name_fit(work->unit, (size_t)pen_room(&pen) / 3));
+	pen_take(&pen, STYLE_PLAIN, shorten_label(work->unit, (size_t)pen_room(&pen) / 3));
 	pen_space(&pen, STYLE_PLAIN, 2);
 	if (work->function != LABEL_NONE) {
-		pen_take(&pen, STYLE_STRONG, name_fit(work->function, (size_t)pen_room(&pen) / 2));
+		pen_take(&pen, STYLE_STRONG,
+			 shorten_label(work->function, (size_t)pen_room(&pen) / 2));
 		pen_space(&pen, STYLE_PLAIN, 2);
 	}
 	write_open_timers(&pen, &work->timers);

@@ -258,23 +258,24 @@ int listing_save(struct browser *browser, struct pane *pane, const char *path)
 	const struct query query = question_query(&listing->digest.answer->question);
 	bool *kept = xcalloc(outline->row_count, sizeof(*kept));
 	uint32_t *rows = xcalloc(outline->row_count, sizeof(*rows));
-	struct sheet sheet = { .table = listing_table(listing),
-			       .query = &query,
-			       .traces = { origin.traces[SIDE_A], origin.traces[SIDE_B] },
-			       .comparison = origin.comparison,
-			       .explanation = listing_explanation(listing),
-			       .sort = listing->digest.sort,
-			       .order = rows,
-			       .filter = listing->filter ? pattern_text(listing->filter) : NULL };
+	struct printout printout = { .table = listing_table(listing),
+				     .query = &query,
+				     .traces = { origin.traces[SIDE_A], origin.traces[SIDE_B] },
+				     .comparison = origin.comparison,
+				     .explanation = listing_explanation(listing),
+				     .sort = listing->digest.sort,
+				     .order = rows,
+				     .filter = listing->filter ? pattern_text(listing->filter)
+							       : NULL };
 
 	for (uint32_t position = 0; position < outline->count; position++)
 		if (outline_gathered(outline, position) == NULL)
 			kept[outline->rows[position]] = true;
 	for (uint32_t i = 0; i < outline->row_count; i++)
 		if (kept[listing->digest.order[i]])
-			rows[sheet.order_count++] = listing->digest.order[i];
+			rows[printout.order_count++] = listing->digest.order[i];
 
-	const int result = sheet_save(&sheet, format_of_path(path), path);
+	const int result = printout_save(&printout, printout_format_of_path(path), path);
 
 	free(rows);
 	free(kept);

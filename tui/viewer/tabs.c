@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/text/shorten.h"
+#include "tui/text/describe.h"
 #include "tui/viewer/panes.h"
 #include "tui/views/views.h"
 
@@ -82,7 +82,7 @@ void tabs_act(struct browser *browser, struct request request)
 	else if (is_offered(browser, tabs[index]))
 		stack_switch(browser, tabs[index]);
 	else
-		browser_say(browser, "No %s was recorded", name_of_kind(tabs[index]->by));
+		browser_say(browser, "No %s was recorded", describe_kind(tabs[index]->by));
 }
 
 /* How short the titles of the other tabs are, and how far apart. */

@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
-#include "tui/output/notes.h"
+#include "tui/text/describe.h"
 #include "tui/text/printable.h"
-#include "tui/text/shorten.h"
 #include "tui/viewer/table_view.h"
 
 #define LEAST_NAME_WIDTH 10
@@ -30,7 +29,8 @@ static void write_fact(struct pen *pen, char *text)
 
 static char *counted(size_t count, const char *noun)
 {
-	return xasprintf("%s %s%s", number_count((int64_t)count).text, noun, prose_plural(count));
+	return xasprintf("%s %s%s", number_count((int64_t)count).text, noun,
+			 describe_plural(count));
 }
 
 /* Calls have no total, as each counts entries of its own label. */

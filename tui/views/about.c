@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/output/notes.h"
+#include "tui/text/describe.h"
 #include "tui/text/headline.h"
 #include "tui/viewer/table_view.h"
 #include "tui/views/views.h"
@@ -117,7 +117,7 @@ static void add_trace(struct document *document, const struct origin *origin, en
 			     number_value(census->overhead, METRIC_ELAPSED).text);
 	add_warnings(document, trace_warnings(trace));
 	for (size_t i = 0; i < trace_open_count(trace); i++)
-		add_taken(document, "unfinished", prose_open_work(trace_open(trace, i)));
+		add_taken(document, "unfinished", describe_open_work(trace_open(trace, i)));
 	about_add_metadata(document, trace, LABEL_NONE);
 }
 

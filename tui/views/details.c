@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "tui/output/printer.h"
-#include "tui/text/shorten.h"
+#include "tui/text/describe.h"
 #include "tui/viewer/table_view.h"
 #include "tui/views/about.h"
 #include "tui/views/views.h"
@@ -23,12 +23,12 @@ static void add_names(struct details *details)
 	const enum label_kind by = details->listing->digest.answer->question.by;
 
 	document_add(document, STYLE_STRONG,
-		     listing_is_family(details->listing, key.label) ? "family" : name_of_kind(by),
+		     listing_is_family(details->listing, key.label) ? "family" : describe_kind(by),
 		     "%s", label_display(key.label));
-	if (page_symbol(key.label) != NULL)
-		document_add(document, STYLE_PLAIN, "symbol", "%s", page_symbol(key.label));
-	if (page_group(key.label) != NULL)
-		document_add(document, STYLE_PLAIN, "group", "%s", page_group(key.label));
+	if (printer_symbol(key.label) != NULL)
+		document_add(document, STYLE_PLAIN, "symbol", "%s", printer_symbol(key.label));
+	if (printer_group(key.label) != NULL)
+		document_add(document, STYLE_PLAIN, "group", "%s", printer_group(key.label));
 	for (uint32_t row = key.parent; row != ROW_NONE;
 	     row = table_key(details->table, row).parent)
 		document_add(document, STYLE_PLAIN, row == key.parent ? "within" : "", "%s",

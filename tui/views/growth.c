@@ -1,7 +1,7 @@
 /* One timer's time against the size of each function, with the fit and what lies far above it. */
 #include <stdlib.h>
 
-#include "tui/output/notes.h"
+#include "tui/text/describe.h"
 #include "tui/text/shorten.h"
 #include "tui/viewer/panes.h"
 #include "tui/viewer/save_view.h"
@@ -101,7 +101,7 @@ static void draw_verdict(const struct chart *chart, struct pen pen)
 	char *text;
 
 	pen_space(&pen, STYLE_PLAIN, 1);
-	pen_take(&pen, STYLE_STRONG, name_fit(chart->timer, (size_t)pen_room(&pen) / 3));
+	pen_take(&pen, STYLE_STRONG, shorten_label(chart->timer, (size_t)pen_room(&pen) / 3));
 	if (fit->found && pen_room(&pen) < 2 * PLOT_LEAST_WIDTH)
 		text = xasprintf(" size^%.2f", fit->exponent);
 	else if (fit->found && chart->baseline.found)
@@ -150,11 +150,11 @@ static void draw_point(const struct chart *chart, size_t index, struct pen pen)
 					     number_duration(point->amount).text, excess });
 	if (point->outlier && pen_room(&pen) > PLOT_LEAST_WIDTH)
 		pen_write_last(&pen, selected ? style : STYLE_WARNING, " outlier ");
-	pen_take(&pen, style, name_fit(point->function, (size_t)pen_room(&pen)));
+	pen_take(&pen, style, shorten_label(point->function, (size_t)pen_room(&pen)));
 	pen_space(&pen, style, 2);
 	if (pen_room(&pen) > PLOT_LEAST_WIDTH / 3)
 		pen_take(&pen, selected ? style : STYLE_FAINT,
-			 name_fit(point->unit, (size_t)pen_room(&pen)));
+			 shorten_label(point->unit, (size_t)pen_room(&pen)));
 	free(excess);
 }
 
@@ -214,9 +214,9 @@ static char *status(const struct pane *pane)
 
 	return xasprintf("%s function%s, %s outlier%s",
 			 number_count((int64_t)growth->point_count).text,
-			 prose_plural(growth->point_count),
+			 describe_plural(growth->point_count),
 			 number_count((int64_t)growth->outlier_count).text,
-			 prose_plural(growth->outlier_count));
+			 describe_plural(growth->outlier_count));
 }
 
 static int save(struct browser *browser, struct pane *pane, const char *path)

@@ -1,0 +1,61 @@
+#include "tui/text/describe.h"
+
+#include "common/base/string_builder.h"
+#include "tui/text/number.h"
+
+const char *describe_kind(enum label_kind kind)
+{
+	static const char *const names[] = {
+		[LABEL_TIMER] = "timer",	 [LABEL_COUNTER] = "counter",
+		[LABEL_FUNCTION] = "function",	 [LABEL_HEADER] = "header",
+		[LABEL_TEMPLATE] = "template",	 [LABEL_UNIT] = "unit",
+		[LABEL_FILE] = "file",		 [LABEL_GROUP] = "group",
+		[LABEL_REMAINDER] = "remainder",
+	};
+
+	return names[kind];
+}
+
+char *describe_scope(const struct scope *scope)
+{
+	struct string_builder text = { 0 };
+
+	if (scope->file != NULL)
+		string_builder_add(&text, "file %s", scope->file);
+	for (size_t i = 0; i < scope->term_count; i++) {
+		const struct scope_term *term = &scope->terms[i];
+		const bool typed = term->label == LABEL_NONE;
+
+		string_builder_separate(&text, ", ");
+		string_builder_add(&text, "%s %s",
+				   describe_kind(typed ? term->kind : label_kind(term->label)),
+				   typed ? term->text : label_display(term->label));
+	}
+	if (scope->path_length > 0)
+		string_builder_separate(&text, ", ");
+	for (size_t i = 0; i < scope->path_length; i++)
+		string_builder_add(&text, "%s%s", i == 0 ? "path " : " > ",
+				   label_display(scope->path[i]));
+	return string_builder_finish(&text);
+}
+
+char *describe_open_work(const struct open_work *work)
+{
+	struct string_builder line = { 0 };
+
+	string_builder_add(&line, "still open in %s", label_display(work->unit));
+	if (work->function != LABEL_NONE)
+		string_builder_add(&line, ", function %s", label_display(work->function));
+	for (size_t i = 0; i < work->timers.count; i++)
+		string_builder_add(&line, "%s%s", i == 0 ? ": " : " > ", work->timers.items[i]);
+	if (work->for_ns >= 0)
+		string_builder_add(&line, ", for %s", number_duration(work->for_ns).text);
+	if (work->pid != 0)
+		string_builder_add(&line, " (process %ld is running)", (long)work->pid);
+	return string_builder_finish(&line);
+}
+
+const char *describe_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
