@@ -3,7 +3,7 @@
 #include <opts.h>
 #include <toplev.h>
 
-/* By their text, as each front end has its own part of the table of options. */
+/* Matched by text, not by OPT_ code, as each front end knows only its own options. */
 static const char *const not_flags[] = { "-I",
 					 "-M",
 					 "-dumpbase",
@@ -37,7 +37,7 @@ static bool is_own(const cl_decoded_option &option, const plugin_name_args *plug
 	       option.arg[strlen(plugin->base_name)] == '-';
 }
 
-void options_hide(const plugin_name_args *plugin)
+void command_line_hide_plugin(const plugin_name_args *plugin)
 {
 	bool alone = true;
 	unsigned kept = 0;
@@ -67,7 +67,7 @@ static bool is_flag(const cl_decoded_option &option)
 	return true;
 }
 
-char *options_flags()
+char *command_line_flags()
 {
 	vec<char> text = vNULL;
 

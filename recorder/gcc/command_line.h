@@ -5,8 +5,8 @@
 #include "recorder/gcc/gcc.h"
 
 /* Takes the plugin's own options out of the list that -g and -flto copy into the object. */
-void options_hide(const plugin_name_args *plugin);
-/* All that name no file, for the caller to free. */
-char *options_flags();
+void command_line_hide_plugin(const plugin_name_args *plugin);
+/* The options that name no file, joined by spaces. The caller frees the text. */
+char *command_line_flags();
 
 #endif

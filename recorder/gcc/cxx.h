@@ -1,6 +1,6 @@
 /* What only the C++ front end knows. In any other, each answer is no. */
-#ifndef PLUGIN_CXX_H
-#define PLUGIN_CXX_H
+#ifndef GCC_CXX_H
+#define GCC_CXX_H
 
 #include "recorder/gcc/gcc.h"
 

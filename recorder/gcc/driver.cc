@@ -53,7 +53,7 @@ static bool read_status(long pid, long *parent, unsigned long long *start)
 	return sound;
 }
 
-driver driver_find()
+driver_process driver_find()
 {
 	long pid = getenv("COLLECT_GCC") != nullptr ? getppid() : getpid();
 	long parent = 0;

@@ -16,33 +16,34 @@
 namespace
 {
 
-struct function_row : row {
+struct function_subject : subject {
 	int64_t size;
 	bool settled; /* named by its symbol */
 };
 
 /*
- * C++ mangles a name only when it needs the symbol, and to ask sooner can crash it or change the
- * object. So a row waits for it. The declaration is no root for the garbage collector.
+ * A function that has no symbol yet. GCC mangles a C++ name only when it needs the symbol, and
+ * asking sooner can crash it or change the object file. `declaration` is not a root for the
+ * garbage collector, so the entry is dropped when GCC collects it.
  */
-struct waiting_row {
-	function_row *function;
+struct waiting_function {
+	function_subject *function;
 	tree declaration;
 	unsigned uid;
 };
 
 } // namespace
 
-static hash_map<int_hash<unsigned, UINT_MAX, UINT_MAX - 1>, function_row *> *by_uid;
-static hash_map<nofree_string_hash, function_row *> *by_name;
-static vec<waiting_row> waiting;
+static hash_map<int_hash<unsigned, UINT_MAX, UINT_MAX - 1>, function_subject *> *by_uid;
+static hash_map<nofree_string_hash, function_subject *> *by_name;
+static vec<waiting_function> waiting;
 static ptrec_counter size_counter;
 
-static function_row *new_row(const char *name)
+static function_subject *new_subject(const char *name)
 {
-	function_row *made = XCNEW(function_row);
+	function_subject *made = XCNEW(function_subject);
 
-	made->subject = ptrec_subject_new(PTREC_KIND_FUNCTION, name);
+	made->handle = ptrec_subject_new(PTREC_KIND_FUNCTION, name);
 	return made;
 }
 
@@ -52,35 +53,35 @@ static bool has_symbol(tree function)
 }
 
 /* Links that are lost in an LTO object, such as from a clone to its origin, are found by name. */
-static function_row *row_by_symbol(tree function)
+static function_subject *subject_by_symbol(tree function)
 {
-	char *name = names_from_symbol(function);
-	function_row **known = by_name->get(name);
+	char *name = symbols_name(function);
+	function_subject **known = by_name->get(name);
 
 	if (known != nullptr) {
 		free(name);
 		return *known;
 	}
-	function_row *made = new_row(name);
+	function_subject *made = new_subject(name);
 
 	made->settled = true;
 	by_name->put(name, made);
 	return made;
 }
 
-static function_row *row_in_waiting(tree function)
+static function_subject *subject_in_waiting(tree function)
 {
-	function_row *made = new_row(names_from_source(function));
+	function_subject *made = new_subject(symbols_source_name(function));
 
 	waiting.safe_push({ made, function, DECL_UID(function) });
 	return made;
 }
 
-static void settle(function_row *function, tree declaration)
+static void settle(function_subject *function, tree declaration)
 {
-	char *name = names_from_symbol(declaration);
+	char *name = symbols_name(declaration);
 
-	ptrec_subject_rename(function->subject, name);
+	ptrec_subject_rename(function->handle, name);
 	function->settled = true;
 	if (by_name->get(name) != nullptr)
 		free(name);
@@ -88,37 +89,38 @@ static void settle(function_row *function, tree declaration)
 		by_name->put(name, function);
 }
 
-static function_row *find_row(tree function)
+static function_subject *find_subject(tree function)
 {
 	tree origin = DECL_ORIGIN(function);
 	bool seen;
-	function_row *&found = by_uid->get_or_insert(DECL_UID(origin), &seen);
+	function_subject *&found = by_uid->get_or_insert(DECL_UID(origin), &seen);
 
 	if (!seen && cxx_is_in_template())
 		found = nullptr;
 	else if (!seen)
-		found = has_symbol(function) ? row_by_symbol(function) : row_in_waiting(function);
+		found = has_symbol(function) ? subject_by_symbol(function)
+					     : subject_in_waiting(function);
 	else if (found != nullptr && !found->settled && has_symbol(function))
 		settle(found, function);
 	return found;
 }
 
-row *functions_row(tree function)
+subject *functions_subject(tree function)
 {
 	static unsigned last_uid;
-	static function_row *last;
+	static function_subject *last;
 
 	if (function == NULL_TREE)
 		return nullptr;
 	if (last == nullptr || !last->settled || last_uid != DECL_UID(function)) {
-		last = find_row(function);
+		last = find_subject(function);
 		last_uid = DECL_UID(function);
 	}
 	return last;
 }
 
-/* Returns false if the row has nothing left to wait for. */
-static bool try_to_settle(const waiting_row &entry)
+/* Returns false if the subject has nothing left to wait for. */
+static bool try_to_settle(const waiting_function &entry)
 {
 	/* GCC frees a few declarations by hand, and uses their memory again. */
 	if (entry.function->settled || TREE_CODE(entry.declaration) != FUNCTION_DECL ||
@@ -135,7 +137,7 @@ static void sweep_waiting(bool collecting)
 	unsigned kept = 0;
 
 	for (unsigned i = 0; i < waiting.length(); i++) {
-		const waiting_row entry = waiting[i];
+		const waiting_function entry = waiting[i];
 
 		if (try_to_settle(entry) && (!collecting || ggc_marked_p(entry.declaration)))
 			waiting[kept++] = entry;
@@ -168,7 +170,7 @@ static int64_t count_statements()
 
 void functions_measure()
 {
-	auto *function = static_cast<function_row *>(place_function());
+	auto *function = static_cast<function_subject *>(position_function());
 
 	/* The body of a function written in RTL, for GCC's own tests, has no statements. */
 	if (function == nullptr || cfun->cfg == nullptr || (cfun->curr_properties & PROP_rtl) != 0)
@@ -183,8 +185,8 @@ void functions_measure()
 
 void functions_begin(const char *plugin)
 {
-	by_uid = new hash_map<int_hash<unsigned, UINT_MAX, UINT_MAX - 1>, function_row *>(1024);
-	by_name = new hash_map<nofree_string_hash, function_row *>(1024);
+	by_uid = new hash_map<int_hash<unsigned, UINT_MAX, UINT_MAX - 1>, function_subject *>(1024);
+	by_name = new hash_map<nofree_string_hash, function_subject *>(1024);
 	size_counter = ptrec_counter_get("size");
 	register_callback(plugin, PLUGIN_GGC_MARKING, on_marked, nullptr);
 }

@@ -1,6 +1,6 @@
 /* The headers of GCC that every part needs. They go first, and in this order. */
-#ifndef PLUGIN_GCC_H
-#define PLUGIN_GCC_H
+#ifndef GCC_GCC_H
+#define GCC_GCC_H
 
 #include <gcc-plugin.h>
 

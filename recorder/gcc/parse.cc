@@ -14,11 +14,11 @@ namespace
 /* One #include, or the main file. */
 struct inclusion {
 	inclusion *includer;
-	place *text, *instantiate;
+	position *text, *instantiate;
 };
 
-/* The locations from `start` to the next stretch lie in this file. */
-struct stretch {
+/* The locations from `start` to the start of the next range lie in this file. */
+struct file_range {
 	location_t start;
 	inclusion *file;
 };
@@ -27,8 +27,8 @@ struct stretch {
 
 static inclusion main_file;
 static inclusion *lexed = &main_file, *parsed = &main_file;
-static vec<stretch> stretches;
-static unsigned stretches_passed;
+static vec<file_range> ranges;
+static unsigned ranges_passed;
 static bool instantiating;
 static hash_map<nofree_string_hash, ptrec_subject *> *headers;
 
@@ -37,19 +37,19 @@ static void (*gcc_parse_file)();
 
 bool parse_is_running()
 {
-	const place *outermost = place_now();
+	const position *outermost = position_now();
 
 	while (outermost->depth > 1)
 		outermost = outermost->parent;
 	return outermost == phase.parse;
 }
 
-static void move(row *function)
+static void move(subject *function)
 {
 	if (instantiating && parsed->instantiate == nullptr)
 		parsed->instantiate =
-			place_new(parsed->text, ptrec_timer_get("phase", "instantiate"), false);
-	place_move(instantiating ? parsed->instantiate : parsed->text, function);
+			position_new(parsed->text, ptrec_timer_get("phase", "instantiate"), false);
+	position_move(instantiating ? parsed->instantiate : parsed->text, function);
 }
 
 static inclusion *include(const char *path)
@@ -59,7 +59,7 @@ static inclusion *include(const char *path)
 	if (headers->get(path) == nullptr)
 		headers->put(xstrdup(path), ptrec_subject_new(PTREC_KIND_HEADER, path));
 	made->includer = lexed;
-	made->text = place_new_header(lexed->text, *headers->get(path));
+	made->text = position_new_header(lexed->text, *headers->get(path));
 	return made;
 }
 
@@ -70,16 +70,17 @@ static void on_file_change(cpp_reader *reader, const line_map_ordinary *map)
 	if ((leaves || (map != nullptr && map->reason == LC_ENTER)) && parse_is_running()) {
 		parsed = lexed = leaves ? lexed->includer : include(LINEMAP_FILE(map));
 		if (lang_GNU_CXX())
-			stretches.safe_push({ MAP_START_LOCATION(map), lexed });
-		move(place_function());
+			ranges.safe_push({ MAP_START_LOCATION(map), lexed });
+		move(position_function());
 	}
 	if (gcc_file_change != nullptr)
 		gcc_file_change(reader, map);
 }
 
 /*
- * C++ reads every token before it parses the first, so headers are passed through twice. The
- * second time only the location tells. An instantiation moves that back, and is not followed.
+ * The C++ front end lexes the whole unit before it parses, so it goes through each header twice.
+ * While it parses, only input_location says which header it is in. A template instantiation
+ * moves input_location backwards; such moves are ignored.
  */
 static void follow_parser()
 {
@@ -90,8 +91,8 @@ static void follow_parser()
 	const location_t at = linemap_resolve_location(line_table, input_location,
 						       LRK_MACRO_EXPANSION_POINT, nullptr);
 
-	while (stretches_passed < stretches.length() && stretches[stretches_passed].start <= at)
-		parsed = stretches[stretches_passed++].file;
+	while (ranges_passed < ranges.length() && ranges[ranges_passed].start <= at)
+		parsed = ranges[ranges_passed++].file;
 }
 
 static void on_declaration(void *, void *)
@@ -100,24 +101,24 @@ static void on_declaration(void *, void *)
 
 	follow_parser();
 	if (parsed != before && parse_is_running())
-		move(place_function());
+		move(position_function());
 }
 
 void parse_function_changed(tree function)
 {
-	row *function_row = functions_row(function);
+	subject *parsing = functions_subject(function);
 
 	if (lang_GNU_CXX())
 		follow_parser();
-	instantiating = function_row != nullptr && cxx_is_instantiation(function);
-	move(function_row);
+	instantiating = parsing != nullptr && cxx_is_instantiation(function);
+	move(parsing);
 }
 
 static void parse_file()
 {
 	gcc_parse_file();
 	if (parse_is_running())
-		place_move(phase.lower, nullptr);
+		position_move(phase.lower, nullptr);
 }
 
 void parse_begin(const char *plugin)

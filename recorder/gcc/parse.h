@@ -1,6 +1,6 @@
 /* Follows the front end: the header it is in, and the function it parses or instantiates. */
-#ifndef PLUGIN_PARSE_H
-#define PLUGIN_PARSE_H
+#ifndef GCC_PARSE_H
+#define GCC_PARSE_H
 
 #include "recorder/gcc/gcc.h"
 

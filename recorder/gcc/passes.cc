@@ -8,7 +8,7 @@
 #include "recorder/gcc/functions.h"
 #include "recorder/gcc/position.h"
 
-static hash_map<opt_pass *, place *> *places;
+static hash_map<opt_pass *, position *> *positions;
 
 static bool is_per_function(const opt_pass *pass)
 {
@@ -26,28 +26,28 @@ static ptrec_timer timer_of(const opt_pass *pass)
 	return ptrec_timer_get(group, name + (name[0] == '*'));
 }
 
-static void add_places(opt_pass *list, place *parent)
+static void add_positions(opt_pass *list, position *parent)
 {
 	for (opt_pass *pass = list; pass != nullptr; pass = pass->next) {
-		place *made = place_new(parent, timer_of(pass), is_per_function(pass));
+		position *made = position_new(parent, timer_of(pass), is_per_function(pass));
 
-		places->put(pass, made);
-		add_places(pass->sub, made);
+		positions->put(pass, made);
+		add_positions(pass->sub, made);
 	}
 }
 
-static place *place_of(opt_pass *pass)
+static position *position_of(opt_pass *pass)
 {
-	place *&found = places->get_or_insert(pass);
+	position *&found = positions->get_or_insert(pass);
 
 	if (found == nullptr) /* run by a back end or another plugin from outside the lists */
-		found = place_new(phase.backend, timer_of(pass), is_per_function(pass));
+		found = position_new(phase.backend, timer_of(pass), is_per_function(pass));
 	return found;
 }
 
-static row *current_row()
+static subject *current_subject()
 {
-	return functions_row(cfun != nullptr ? cfun->decl : NULL_TREE);
+	return functions_subject(cfun != nullptr ? cfun->decl : NULL_TREE);
 }
 
 /* ---- The end of a list of whole-program passes, which no event marks ---- */
@@ -61,7 +61,7 @@ const pass_data list_end_data = { IPA_PASS, "*ptrec", OPTGROUP_NONE, TV_NONE, 0,
 class list_end : public ipa_opt_pass_d
 {
       public:
-	explicit list_end(place *following)
+	explicit list_end(position *following)
 	    : ipa_opt_pass_d(list_end_data, g, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
 			     0, nullptr, nullptr),
 	      following_(following)
@@ -72,17 +72,17 @@ class list_end : public ipa_opt_pass_d
 	bool gate(function *) override
 	{
 		if (ptrec_is_on())
-			place_move(following_, nullptr);
+			position_move(following_, nullptr);
 		return false;
 	}
 
       private:
-	place *following_;
+	position *following_;
 };
 
 } // namespace
 
-static void mark_list_end(opt_pass *list, place *following)
+static void mark_list_end(opt_pass *list, position *following)
 {
 	while (list->next != nullptr)
 		list = list->next;
@@ -94,23 +94,23 @@ static void mark_list_end(opt_pass *list, place *following)
 static const unsigned MAX_HOOKED = 32;
 
 static struct {
-	place *summary, *transform;
+	position *summary, *transform;
 	void (*generate_summary)();
 	unsigned (*function_transform)(cgraph_node *);
 } hooked[MAX_HOOKED];
 
 template <unsigned index> static void generate_summary()
 {
-	place_restart(hooked[index].summary, nullptr);
+	position_restart(hooked[index].summary, nullptr);
 	hooked[index].generate_summary();
-	place_move(phase.ipa, nullptr);
+	position_move(phase.ipa, nullptr);
 }
 
 template <unsigned index> static unsigned function_transform(cgraph_node *node)
 {
 	/* A function is mostly rewritten as it is emitted, but another pass may ask sooner. */
-	if (place_now()->anchor == phase.backend)
-		place_restart(hooked[index].transform, current_row());
+	if (position_now()->anchor == phase.backend)
+		position_restart(hooked[index].transform, current_subject());
 	return hooked[index].function_transform(node);
 }
 
@@ -122,7 +122,8 @@ template <unsigned index> void hook_passes(opt_pass *list)
 	if (list->type == IPA_PASS) {
 		auto *pass = static_cast<ipa_opt_pass_d *>(list);
 
-		hooked[index] = { place_of(pass), place_new(phase.backend, timer_of(pass), true),
+		hooked[index] = { position_of(pass),
+				  position_new(phase.backend, timer_of(pass), true),
 				  pass->generate_summary, pass->function_transform };
 		if (pass->generate_summary != nullptr)
 			pass->generate_summary = generate_summary<index>;
@@ -141,55 +142,55 @@ template <> void hook_passes<MAX_HOOKED>(opt_pass *)
 static void on_pass(void *event, void *)
 {
 	auto *pass = static_cast<opt_pass *>(event);
-	place *target = place_of(pass);
+	position *target = position_of(pass);
 
 	/* A function's size is first taken when its lowering is over. */
 	if (pass->next == nullptr && target->parent == phase.lower) {
-		place_move(phase.lower, current_row());
+		position_move(phase.lower, current_subject());
 		functions_measure();
 	}
-	place_restart(target, current_row());
+	position_restart(target, current_subject());
 }
 
 static void on_backend_start(void *, void *)
 {
-	place_move(phase.backend, current_row());
+	position_move(phase.backend, current_subject());
 	functions_measure();
 }
 
 static void on_backend_end(void *, void *)
 {
-	place_move(phase.backend, place_function());
+	position_move(phase.backend, position_function());
 }
 
 static void on_ipa_start(void *, void *)
 {
 	functions_settle_names();
-	place_move(phase.ipa, nullptr);
+	position_move(phase.ipa, nullptr);
 }
 
 void passes_function_changed(tree function)
 {
-	place *target = place_now()->anchor;
+	position *target = position_now()->anchor;
 
 	/* A pass may look into other functions, but it still works for its own. */
-	if (place_now() != target && current_pass != nullptr)
+	if (position_now() != target && current_pass != nullptr)
 		return;
 	if (target == phase.lower && function != NULL_TREE)
 		target = phase.gimplify;
-	place_move(target, functions_row(function));
+	position_move(target, functions_subject(function));
 }
 
 void passes_begin(const char *plugin)
 {
 	gcc::pass_manager *manager = g->get_passes();
 
-	places = new hash_map<opt_pass *, place *>(1024);
-	add_places(manager->all_lowering_passes, phase.lower);
-	add_places(manager->all_small_ipa_passes, phase.ipa);
-	add_places(manager->all_regular_ipa_passes, phase.ipa);
-	add_places(manager->all_late_ipa_passes, phase.ipa);
-	add_places(manager->all_passes, phase.backend);
+	positions = new hash_map<opt_pass *, position *>(1024);
+	add_positions(manager->all_lowering_passes, phase.lower);
+	add_positions(manager->all_small_ipa_passes, phase.ipa);
+	add_positions(manager->all_regular_ipa_passes, phase.ipa);
+	add_positions(manager->all_late_ipa_passes, phase.ipa);
+	add_positions(manager->all_passes, phase.backend);
 	hook_passes<0>(manager->all_regular_ipa_passes);
 	mark_list_end(manager->all_small_ipa_passes, phase.ipa);
 	mark_list_end(manager->all_regular_ipa_passes, phase.ipa);

@@ -1,6 +1,6 @@
 /* Follows the middle and back end: every pass, nested as in GCC's own lists. */
-#ifndef PLUGIN_PASSES_H
-#define PLUGIN_PASSES_H
+#ifndef GCC_PASSES_H
+#define GCC_PASSES_H
 
 #include "recorder/gcc/gcc.h"
 

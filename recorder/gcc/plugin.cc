@@ -60,7 +60,7 @@ static void set_current_function(tree function)
 
 static void code_end()
 {
-	place_move(phase.finish, nullptr);
+	position_move(phase.finish, nullptr);
 	gcc_code_end();
 }
 
@@ -79,25 +79,25 @@ static void finish(int status, void *)
 {
 	if (getpid() != recording_process || !ptrec_is_on())
 		return;
-	/* GCC makes an exit of a crash. Left unclosed, the trace shows what was open. */
+	/* GCC turns a crash into an exit. The trace stays unclosed, to show what was open. */
 	if (status == ICE_EXIT_CODE) {
 		fflush(nullptr);
 		_exit(status);
 	}
 	functions_settle_names();
-	place_end();
-	output_close();
+	position_end();
+	trace_file_close();
 }
 
 static void on_start_unit(void *, void *)
 {
 	const ptrec_figures startup = measure_startup();
 
-	if (!output_open(out_argument, gcc_version.basever))
+	if (!trace_file_open(out_argument, gcc_version.basever))
 		return;
 	recording_process = getpid();
 	ptrec_add(ptrec_timer_get("phase", "startup"), startup);
-	place_begin(in_lto_p ? "read" : "parse");
+	position_begin(in_lto_p ? "read" : "parse");
 	functions_begin(plugin_name);
 	parse_begin(plugin_name);
 	passes_begin(plugin_name);
@@ -120,8 +120,8 @@ static void read_arguments(const plugin_name_args *plugin)
 		if (strcmp(argument.key, "out") == 0 && argument.value != nullptr)
 			out_argument = argument.value;
 		else
-			output_warn("ignoring the argument '%s'; the only one is out=PATH",
-				    argument.key);
+			trace_file_warn("ignoring the argument '%s'; the only one is out=PATH",
+					argument.key);
 	}
 }
 
@@ -143,7 +143,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 	process_start_ns = read_clock(CLOCK_MONOTONIC) - read_clock(CLOCK_PROCESS_CPUTIME_ID);
 	plugin_name = plugin->base_name;
 	read_arguments(plugin);
-	options_hide(plugin);
+	command_line_hide_plugin(plugin);
 	register_callback(plugin_name, PLUGIN_INFO, nullptr, &about);
 	/* Preprocessing alone starts no unit, and so leaves no trace. */
 	register_callback(plugin_name, PLUGIN_START_UNIT, on_start_unit, nullptr);

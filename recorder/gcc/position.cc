@@ -1,14 +1,14 @@
 #include "recorder/gcc/position.h"
 
-phases phase;
+phase_positions phase;
 
-static place root;
-static place *current;
-static row *current_function;
+static position root;
+static position *current;
+static subject *current_function;
 
-place *place_new(place *parent, ptrec_timer timer, bool per_function)
+position *position_new(position *parent, ptrec_timer timer, bool per_function)
 {
-	place *made = XCNEW(place);
+	position *made = XCNEW(position);
 
 	made->parent = parent;
 	made->anchor = per_function ? parent->anchor : made;
@@ -17,31 +17,31 @@ place *place_new(place *parent, ptrec_timer timer, bool per_function)
 	return made;
 }
 
-place *place_new_header(place *parent, ptrec_subject *header)
+position *position_new_header(position *parent, ptrec_subject *header)
 {
-	place *made = place_new(parent, 0, false);
+	position *made = position_new(parent, 0, false);
 
-	made->header.subject = header;
+	made->header.handle = header;
 	return made;
 }
 
-place *place_now()
+position *position_now()
 {
 	return current;
 }
 
-row *place_function()
+subject *position_function()
 {
 	return current_function;
 }
 
-static void enter_row(row *subject_row)
+static void enter_subject(subject *entering)
 {
-	if (subject_row->entered)
-		ptrec_subject_resume(subject_row->subject);
+	if (entering->entered)
+		ptrec_subject_resume(entering->handle);
 	else
-		ptrec_subject_enter(subject_row->subject);
-	subject_row->entered = true;
+		ptrec_subject_enter(entering->handle);
+	entering->entered = true;
 }
 
 static void go_up()
@@ -49,11 +49,11 @@ static void go_up()
 	if (current->timer != 0)
 		ptrec_stop(current->timer);
 	else
-		ptrec_subject_leave(current->header.subject);
+		ptrec_subject_leave(current->header.handle);
 	current = current->parent;
 }
 
-static void walk_to(place *target)
+static void walk_to(position *target)
 {
 	while (current->depth >= target->depth && current != target)
 		go_up();
@@ -63,25 +63,25 @@ static void walk_to(place *target)
 	if (target->timer != 0)
 		ptrec_start(target->timer);
 	else
-		enter_row(&target->header);
+		enter_subject(&target->header);
 	current = target;
 }
 
-void place_move(place *target, row *function)
+void position_move(position *target, subject *function)
 {
 	if (target->anchor != current->anchor || function != current_function) {
 		walk_to(current->anchor);
 		if (current_function != nullptr)
-			ptrec_subject_leave(current_function->subject);
+			ptrec_subject_leave(current_function->handle);
 		walk_to(target->anchor);
 		if (function != nullptr)
-			enter_row(function);
+			enter_subject(function);
 		current_function = function;
 	}
 	walk_to(target);
 }
 
-void place_restart(place *target, row *function)
+void position_restart(position *target, subject *function)
 {
 	/* From one pass of a function to the next: nearly every event of a compile. */
 	if (target->parent == current->parent && target->anchor == current->anchor &&
@@ -90,27 +90,27 @@ void place_restart(place *target, row *function)
 		current = target;
 		return;
 	}
-	place_move(target, function);
+	position_move(target, function);
 }
 
-static place *new_phase(const char *name)
+static position *new_phase(const char *name)
 {
-	return place_new(&root, ptrec_timer_get("phase", name), false);
+	return position_new(&root, ptrec_timer_get("phase", name), false);
 }
 
-void place_begin(const char *front_end)
+void position_begin(const char *front_end)
 {
 	current = root.anchor = &root;
 	phase.parse = new_phase(front_end);
 	phase.lower = new_phase("lower");
-	phase.gimplify = place_new(phase.lower, ptrec_timer_get("gimple", "gimplify"), true);
+	phase.gimplify = position_new(phase.lower, ptrec_timer_get("gimple", "gimplify"), true);
 	phase.ipa = new_phase("ipa");
 	phase.backend = new_phase("backend");
 	phase.finish = new_phase("finish");
-	place_move(phase.parse, nullptr);
+	position_move(phase.parse, nullptr);
 }
 
-void place_end()
+void position_end()
 {
-	place_move(&root, nullptr);
+	position_move(&root, nullptr);
 }

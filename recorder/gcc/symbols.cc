@@ -56,7 +56,7 @@ static void unify_variants(char *symbol, char letter, int (*kind_of)(const char 
 	}
 }
 
-char *names_from_symbol(tree function)
+char *symbols_name(tree function)
 {
 	const char *text = identifier_text(DECL_ASSEMBLER_NAME_SET_P(function)
 						   ? DECL_ASSEMBLER_NAME_RAW(function)
@@ -124,7 +124,7 @@ static void append_qualified(tree scope)
 	append(own_name(scope));
 }
 
-const char *names_from_source(tree function)
+const char *symbols_source_name(tree function)
 {
 	const expanded_location where = expand_location(DECL_SOURCE_LOCATION(function));
 	char line[16];

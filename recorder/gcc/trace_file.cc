@@ -13,7 +13,7 @@
 
 static char *trace_path;
 
-void output_warn(const char *format, ...)
+void trace_file_warn(const char *format, ...)
 {
 	va_list arguments;
 
@@ -93,28 +93,28 @@ static bool open_trace(bool named_by_user, const char *identity)
 
 	/* model.pt beside model.c may well be PyTorch's. */
 	if (found == FOREIGN && !named_by_user) {
-		output_warn("%s is not a trace, and is left alone; name another file with out=",
-			    trace_path);
+		trace_file_warn("%s is not a trace, and is left alone; name another file with out=",
+				trace_path);
 		return false;
 	}
 	if (ptrec_open_with(trace_path, found == OF_THIS_COMMAND ? PTREC_OPEN_APPEND : 0) == -1) {
-		output_warn("cannot write %s: %s", trace_path, xstrerror(errno));
+		trace_file_warn("cannot write %s: %s", trace_path, xstrerror(errno));
 		return false;
 	}
 	return true;
 }
 
-static void describe(const driver &command, const char *gcc_version)
+static void describe(const driver_process &driver, const char *gcc_version)
 {
 	char *compiler = concat("GCC ", gcc_version, nullptr);
-	char *flags = options_flags();
+	char *flags = command_line_flags();
 	char *directory = getcwd(nullptr, 0);
 
-	ptrec_meta(PT_META_INVOCATION, command.identity);
+	ptrec_meta(PT_META_INVOCATION, driver.identity);
 	ptrec_meta(PT_META_COMPILER, compiler);
 	ptrec_meta(PT_META_FLAGS, flags);
-	if (command.command != nullptr)
-		ptrec_meta(PT_META_COMMAND, command.command);
+	if (driver.command != nullptr)
+		ptrec_meta(PT_META_COMMAND, driver.command);
 	if (directory != nullptr)
 		ptrec_meta(PT_META_DIRECTORY, directory);
 	free(compiler);
@@ -122,9 +122,9 @@ static void describe(const driver &command, const char *gcc_version)
 	free(directory);
 }
 
-bool output_open(const char *path, const char *gcc_version)
+bool trace_file_open(const char *path, const char *gcc_version)
 {
-	const driver command = driver_find();
+	const driver_process driver = driver_find();
 	char *unit = unit_name();
 
 	if (path == nullptr)
@@ -132,21 +132,21 @@ bool output_open(const char *path, const char *gcc_version)
 	const bool named_by_user = path != nullptr && path[0] != '\0';
 
 	trace_path = named_by_user ? xstrdup(path) : path_beside_object(unit);
-	const bool opened = open_trace(named_by_user, command.identity);
+	const bool opened = open_trace(named_by_user, driver.identity);
 
 	if (opened) {
-		describe(command, gcc_version);
+		describe(driver, gcc_version);
 		ptrec_unit_begin(unit);
 	}
 	free(unit);
-	free(command.identity);
-	free(command.command);
+	free(driver.identity);
+	free(driver.command);
 	return opened;
 }
 
-void output_close()
+void trace_file_close()
 {
 	ptrec_unit_end();
 	if (ptrec_close() == -1)
-		output_warn("cannot write %s: %s", trace_path, xstrerror(errno));
+		trace_file_warn("cannot write %s: %s", trace_path, xstrerror(errno));
 }

@@ -5,10 +5,10 @@
 #include "recorder/gcc/gcc.h"
 
 /* `path` is the argument out=, or null. Returns false if nothing will be recorded. */
-bool output_open(const char *path, const char *gcc_version);
-void output_close();
+bool trace_file_open(const char *path, const char *gcc_version);
+void trace_file_close();
 
 /* Not through GCC's diagnostics, where -Werror would make it fail the compile. */
-void output_warn(const char *format, ...) ATTRIBUTE_PRINTF_1;
+void trace_file_warn(const char *format, ...) ATTRIBUTE_PRINTF_1;
 
 #endif
