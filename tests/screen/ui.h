@@ -7,7 +7,7 @@
 
 #include "tests/support/fixture.h"
 #include "tests/support/shell.h"
-#include "tui/viewer/browser.h"
+#include "tui/viewer/viewer.h"
 
 struct ui {
 	struct viewer_options options;

@@ -3,7 +3,7 @@
 #define TABLE_TABLE_DATA_H
 
 #include "common/compare/breakdown.h"
-#include "tui/viewer/browser_state.h"
+#include "tui/viewer/browser.h"
 
 /* A zeroed struct holds nothing. Arrays are by row, and NULL where they do not apply. */
 struct digest {

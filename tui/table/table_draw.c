@@ -6,14 +6,14 @@
 #include <string.h>
 
 #include "tui/output/printer.h"
-#include "tui/table/cells.h"
+#include "tui/table/table_entry.h"
 #include "tui/table/widths.h"
 #include "tui/terminal/glyph.h"
 #include "tui/text/describe.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 #include "tui/viewer/sort_keys.h"
-#include "tui/widgets/text_pane.h"
+#include "tui/widgets/text_box.h"
 
 /* Indentation stops before it leaves a name less than this. */
 #define LEAST_NAME_WIDTH 22

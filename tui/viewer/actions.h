@@ -2,7 +2,7 @@
 #ifndef VIEWER_ACTIONS_H
 #define VIEWER_ACTIONS_H
 
-#include "tui/viewer/browser_state.h"
+#include "tui/viewer/browser.h"
 
 void actions_perform(struct browser *browser, struct request request);
 /* Only if it moves the selection up or down, which a prompt allows. */

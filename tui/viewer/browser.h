@@ -1,45 +1,62 @@
-/*
- * The viewer without its terminal: events go in, and a canvas comes out. This is all that the main
- * loop and the tests see of it.
- */
+/* The inside of a browser, and what views and actions can ask of it. */
 #ifndef VIEWER_BROWSER_H
 #define VIEWER_BROWSER_H
 
-#include "tui/data/traces.h"
-#include "tui/terminal/canvas.h"
-#include "tui/viewer/main_loop.h"
+#include "tui/data/query_cache.h"
+#include "tui/viewer/view.h"
+#include "tui/viewer/viewer.h"
+#include "tui/widgets/prompt.h"
 
-struct browser;
-
-/* What the browser asks of its terminal during long work. */
-struct host {
-	struct canvas *canvas;
-	void (*show)(void *context);
-	/* Has the user pressed Esc? The key is used up. */
-	bool (*cancels)(void *context);
-	bool (*key_waiting)(void *context);
-	bool (*ended)(void *context);
-	void *context;
+/* What the user has chosen for all views. */
+struct settings {
+	struct viewpoint viewpoint;
+	struct sort sort;
+	bool by_exponent; /* where there is such a column */
+	bool families;
+	bool hide_small;
+	bool whole_names;
 };
 
-/* Borrows all three. The session must have provided browser_first_viewpoint. */
-struct browser *browser_new(const struct viewer_options *options, struct session *session,
-			    const struct host *host);
-void browser_free(struct browser *browser);
-struct viewpoint browser_first_viewpoint(const struct viewer_options *options);
+/* The long work in hand. */
+struct task {
+	struct progress progress;
+	const char *activity;
+	unsigned quiet_ticks; /* left before it shows, or can be cancelled */
+	bool yields;	      /* it gives way to any key */
+	bool cancelled;	      /* by Esc */
+};
 
-/*
- * Opens the first view. On failure `*error` is a line for the caller to free, or NULL if the user
- * cancelled it.
- */
-bool browser_start(struct browser *browser, char **error);
+struct browser {
+	const struct viewer_options *options;
+	struct session *session;
+	const struct host *host;
+	struct cache cache;
+	struct place *root;
 
-void browser_press(struct browser *browser, struct event event);
-/* Does the work that was put off while more keys were waiting. */
-void browser_settle(struct browser *browser);
-/* Reads the traces again, with no word unless that fails or takes long. */
-void browser_refresh(struct browser *browser);
-void browser_draw(struct browser *browser);
-bool browser_has_quit(const struct browser *browser);
+	struct pane **panes; /* all that are remembered, the least recently shown first */
+	size_t pane_count, pane_capacity;
+	struct pane **stack; /* the way back; the last is on the screen */
+	size_t depth, stack_capacity;
+
+	struct settings settings;
+	uint32_t stamp;	  /* changes with the settings and the traces */
+	struct mark mark; /* waiting for a second, if it has a place */
+	struct pattern *sought;
+	struct prompt prompt;
+	struct task task;
+	char *notice; /* printable; until the next key */
+	bool quit;
+};
+
+struct pane *browser_pane(const struct browser *browser);
+struct origin browser_origin(const struct browser *browser, const struct place *place);
+/* Arguments may be raw. */
+void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Shows "ACTIVITY 12 of 340" once the work has lasted, and lets Esc cancel it. */
+const struct progress *browser_progress(struct browser *browser, const char *activity);
+
+/* These change nothing, and return false, if the work for the new screen is cancelled. */
+bool browser_apply(struct browser *browser, const struct settings *settings);
+bool browser_reload(struct browser *browser);
 
 #endif

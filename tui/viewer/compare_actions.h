@@ -2,7 +2,7 @@
 #ifndef VIEWER_COMPARE_ACTIONS_H
 #define VIEWER_COMPARE_ACTIONS_H
 
-#include "tui/viewer/browser_state.h"
+#include "tui/viewer/browser.h"
 
 /* Between side by side and one build. */
 void comparing_toggle(struct browser *browser, struct request request);

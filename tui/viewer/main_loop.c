@@ -5,7 +5,7 @@
 
 #include "tui/terminal/terminal.h"
 #include "tui/text/message.h"
-#include "tui/viewer/browser.h"
+#include "tui/viewer/viewer.h"
 
 #define REFRESH_MS 500
 #define STATUS_TROUBLE 2

@@ -2,7 +2,7 @@
 #ifndef VIEWER_PANES_H
 #define VIEWER_PANES_H
 
-#include "tui/viewer/browser_state.h"
+#include "tui/viewer/browser.h"
 
 void stack_free(struct browser *browser);
 

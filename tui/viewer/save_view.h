@@ -3,7 +3,7 @@
 #define VIEWER_SAVE_VIEW_H
 
 #include "common/base/strings.h"
-#include "tui/viewer/browser_state.h"
+#include "tui/viewer/browser.h"
 
 void saving_begin(struct browser *browser);
 /* Frees the lines. Replaces `path` atomically, or returns -1 with errno. */

@@ -2,7 +2,7 @@
 #ifndef VIEWER_TABLE_VIEW_H
 #define VIEWER_TABLE_VIEW_H
 
-#include "tui/table/folds.h"
+#include "tui/table/fold_list.h"
 #include "tui/table/pattern.h"
 #include "tui/table/table_data.h"
 #include "tui/table/table_draw.h"

@@ -2,7 +2,7 @@
 #ifndef VIEWER_TABS_H
 #define VIEWER_TABS_H
 
-#include "tui/viewer/browser_state.h"
+#include "tui/viewer/browser.h"
 
 /* The view that the command line asks for. */
 const struct view *tabs_view_of(const struct query *query);

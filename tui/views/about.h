@@ -3,7 +3,7 @@
 #define VIEWS_ABOUT_H
 
 #include "common/trace/trace.h"
-#include "tui/widgets/text_pane.h"
+#include "tui/widgets/text_box.h"
 
 /* Each key with its values, of the units named `only`, or of all if that is LABEL_NONE. */
 void about_add_metadata(struct document *document, const struct trace *trace, label_id only);

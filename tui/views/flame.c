@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/table/cells.h"
+#include "tui/table/table_entry.h"
 #include "tui/terminal/glyph.h"
 #include "tui/text/shorten.h"
 #include "tui/views/drill.h"

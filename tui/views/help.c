@@ -5,7 +5,7 @@
 #include "tui/terminal/glyph.h"
 #include "tui/text/number.h"
 #include "tui/views/views.h"
-#include "tui/widgets/text_pane.h"
+#include "tui/widgets/text_box.h"
 
 static void add_binding(struct document *document, const struct binding *binding)
 {

@@ -1,4 +1,4 @@
-#include "tui/table/folds.h"
+#include "tui/table/fold_list.h"
 
 #include <stdlib.h>
 

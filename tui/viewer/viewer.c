@@ -1,4 +1,4 @@
-#include "tui/viewer/browser.h"
+#include "tui/viewer/viewer.h"
 
 #include <stdlib.h>
 

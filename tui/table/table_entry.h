@@ -1,6 +1,6 @@
 /* The figures and words of one entry of a listing: a row, or a gathering of slight ones. */
-#ifndef TABLE_CELLS_H
-#define TABLE_CELLS_H
+#ifndef TABLE_TABLE_ENTRY_H
+#define TABLE_TABLE_ENTRY_H
 
 #include "tui/viewer/table_view.h"
 

@@ -1,10 +1,10 @@
-#include "tui/widgets/text_pane.h"
+#include "tui/widgets/text_box.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "tui/text/printable.h"
-#include "tui/viewer/browser_state.h"
+#include "tui/viewer/browser.h"
 #include "tui/viewer/save_view.h"
 
 #define MOST_LABEL_WIDTH 22

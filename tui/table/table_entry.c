@@ -1,4 +1,4 @@
-#include "tui/table/cells.h"
+#include "tui/table/table_entry.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Text that wraps and scrolls, for help and details. */
-#ifndef WIDGETS_TEXT_PANE_H
-#define WIDGETS_TEXT_PANE_H
+#ifndef WIDGETS_TEXT_BOX_H
+#define WIDGETS_TEXT_BOX_H
 
 #include "common/base/alloc.h"
 #include "tui/viewer/view.h"

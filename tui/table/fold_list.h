@@ -1,6 +1,6 @@
 /* An outline folded into lines, with a selection. Folds and selection outlive the outline. */
-#ifndef TABLE_FOLDS_H
-#define TABLE_FOLDS_H
+#ifndef TABLE_FOLD_LIST_H
+#define TABLE_FOLD_LIST_H
 
 #include "common/base/map.h"
 #include "tui/table/outline.h"
