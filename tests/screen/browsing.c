@@ -256,7 +256,7 @@ Test(browsing, a_long_list_pages_and_scrolls)
 
 	press(ui, "3a<PgDn>");
 	assert_shows(ui, " 21 of 20");
-	press_event(ui, (struct event){ .key = PRESS_WHEEL_DOWN });
+	press_event(ui, (struct key_event){ .key = PRESS_WHEEL_DOWN });
 	assert_shows(ui, " 24 of 20");
 	press(ui, "<End>");
 	assert_selected(ui, "f199");
@@ -377,7 +377,7 @@ Test(browsing, q_closes_help_before_it_quits)
 	struct ui *ui = ui_of(before_text);
 
 	press(ui, "?q");
-	cr_assert_not(browser_has_quit(ui->browser));
+	cr_assert_not(viewer_has_quit(ui->browser));
 	press(ui, "q");
-	cr_assert(browser_has_quit(ui->browser));
+	cr_assert(viewer_has_quit(ui->browser));
 }

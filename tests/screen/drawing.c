@@ -26,7 +26,7 @@ Test(drawing, wide_and_combining_characters_keep_columns_aligned)
 		const char *line = keep(canvas_line(&ui->canvas, y));
 
 		if (ends_with(line, " aside")) {
-			cr_assert_eq(text_width(line), 79, "%s", line);
+			cr_assert_eq(pen_text_width(line), 79, "%s", line);
 			asides++;
 		}
 	}
@@ -93,7 +93,7 @@ Test(drawing, a_deep_tree_leaves_room_for_names)
 	assert_shows(ui, "level60 1.00 ms");
 }
 
-static struct event random_event(uint64_t *seed, const struct canvas *canvas)
+static struct key_event random_event(uint64_t *seed, const struct canvas *canvas)
 {
 	const struct binding *binding =
 		&keys_bindings[random_below(seed, (uint32_t)keys_binding_count)];
@@ -102,15 +102,15 @@ static struct event random_event(uint64_t *seed, const struct canvas *canvas)
 
 	switch (random_below(seed, 8)) {
 	case 0:
-		return (struct event){ PRESS_CLICK,
-				       (int)random_below(seed, (uint32_t)canvas->width),
-				       (int)random_below(seed, (uint32_t)canvas->height) };
+		return (struct key_event){ PRESS_CLICK,
+					   (int)random_below(seed, (uint32_t)canvas->width),
+					   (int)random_below(seed, (uint32_t)canvas->height) };
 	case 1:
-		return (struct event){ .key = PRESS_ENTER };
+		return (struct key_event){ .key = PRESS_ENTER };
 	case 2:
-		return (struct event){ .key = '1' + (int)random_below(seed, 9) };
+		return (struct key_event){ .key = '1' + (int)random_below(seed, 9) };
 	default:
-		return (struct event){ .key = key == 'o' || key == 'q' ? PRESS_ESCAPE : key };
+		return (struct key_event){ .key = key == 'o' || key == 'q' ? PRESS_ESCAPE : key };
 	}
 }
 
@@ -131,7 +131,7 @@ Test(drawing, any_keys_at_any_size_leave_the_viewer_sound)
 				ui_resize(ui, 1 + (int)random_below(&seed, 180),
 					  1 + (int)random_below(&seed, 30));
 			if (random_below(&seed, 50) == 0)
-				browser_refresh(ui->browser);
+				viewer_refresh(ui->browser);
 			press_event(ui, random_event(&seed, &ui->canvas));
 		}
 		ui_resize(ui, 80, 24);
@@ -141,7 +141,7 @@ Test(drawing, any_keys_at_any_size_leave_the_viewer_sound)
 		cr_assert(strstr(screen(ui), "2.01 s") != NULL ||
 				  strstr(screen(ui), " 3.02 s\n") != NULL,
 			  "round %d:\n%s", (int)round, screen(ui));
-		browser_free(ui->browser);
-		session_free(ui->session);
+		viewer_free(ui->browser);
+		traces_free(ui->traces);
 	}
 }

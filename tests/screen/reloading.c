@@ -23,7 +23,7 @@ Test(reloading, the_way_back_shows_the_new_figures)
 
 	press(ui, "j<Enter>");
 	fixture_file("a.pt", after_text);
-	browser_refresh(ui->browser);
+	viewer_refresh(ui->browser);
 	press(ui, "<Esc>");
 	assert_selected(ui, "1.42 s");
 }
@@ -53,7 +53,7 @@ Test(reloading, following_waits_for_a_trace_that_is_not_there_yet)
 	assert_shows(ui, "Waiting for figures");
 	press(ui, "jl<Enter>iqw5j<Enter>1");
 	fixture_file("late.pt", before_text);
-	browser_refresh(ui->browser);
+	viewer_refresh(ui->browser);
 	press(ui, "j");
 	assert_selected(ui, "ira");
 }

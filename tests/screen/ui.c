@@ -52,7 +52,7 @@ static bool never(void *context)
 struct ui *ui_open(struct viewer_options options, int width, int height)
 {
 	struct ui *ui = keep(xcalloc(1, sizeof(*ui)));
-	const struct viewpoint viewpoint = browser_first_viewpoint(&options);
+	const struct compare_mode compare_mode = viewer_first_compare_mode(&options);
 	const char **paths = keep(xcalloc(options.path_count, sizeof(*paths)));
 	char *error = NULL;
 
@@ -64,13 +64,13 @@ struct ui *ui_open(struct viewer_options options, int width, int height)
 				   : options.paths[i];
 	ui->options = options;
 	ui->options.paths = paths;
-	ui->host = (struct host){ &ui->canvas, note_progress, never, never, never, ui };
-	ui->session = session_new(paths, options.path_count, options.follow);
-	cr_assert(session_provide(ui->session, &viewpoint, NULL, &error), "%s", error);
+	ui->host = (struct viewer_host){ &ui->canvas, note_progress, never, never, never, ui };
+	ui->traces = traces_new(paths, options.path_count, options.follow);
+	cr_assert(traces_load(ui->traces, &compare_mode, NULL, &error), "%s", error);
 	canvas_resize(&ui->canvas, width, height);
-	ui->browser = browser_new(&ui->options, ui->session, &ui->host);
-	cr_assert(browser_start(ui->browser, &error), "%s", error);
-	browser_draw(ui->browser);
+	ui->browser = viewer_new(&ui->options, ui->traces, &ui->host);
+	cr_assert(viewer_start(ui->browser, &error), "%s", error);
+	viewer_draw(ui->browser);
 	return ui;
 }
 
@@ -98,14 +98,14 @@ struct ui *ui_of_pair(const char *a, const char *b)
 void ui_resize(struct ui *ui, int width, int height)
 {
 	canvas_resize(&ui->canvas, width, height);
-	browser_draw(ui->browser);
+	viewer_draw(ui->browser);
 }
 
-void press_event(struct ui *ui, struct event event)
+void press_event(struct ui *ui, struct key_event event)
 {
-	browser_press(ui->browser, event);
-	browser_settle(ui->browser);
-	browser_draw(ui->browser);
+	viewer_press(ui->browser, event);
+	viewer_settle(ui->browser);
+	viewer_draw(ui->browser);
 }
 
 /* The length of "<Name>" at the start of `keys`, or 0. */
@@ -127,7 +127,7 @@ static size_t take_name(const char *keys, int *key)
 void press(struct ui *ui, const char *keys)
 {
 	while (*keys != '\0') {
-		struct event event = { 0 };
+		struct key_event event = { 0 };
 		size_t length = take_name(keys, &event.key);
 		wchar_t character;
 
@@ -186,14 +186,14 @@ const char *selected(struct ui *ui)
 	return squeezed(text);
 }
 
-static struct event locate(struct ui *ui, const char *text)
+static struct key_event locate(struct ui *ui, const char *text)
 {
 	for (int y = 0; y < ui->canvas.height; y++) {
 		char *line = keep(canvas_line(&ui->canvas, y)), *found = strstr(line, text);
 
 		if (found != NULL) {
 			*found = '\0';
-			return (struct event){ PRESS_CLICK, text_width(line), y };
+			return (struct key_event){ PRESS_CLICK, pen_text_width(line), y };
 		}
 	}
 	cr_assert_fail("no \"%s\" in:\n%s", text, screen_exact(ui));
@@ -207,9 +207,9 @@ void click(struct ui *ui, const char *text)
 
 enum style style_at(struct ui *ui, const char *text)
 {
-	const struct event place = locate(ui, text);
+	const struct key_event at = locate(ui, text);
 
-	return canvas_cell(&ui->canvas, place.x, place.y)->style;
+	return canvas_cell(&ui->canvas, at.x, at.y)->style;
 }
 
 int column_of(struct ui *ui, const char *text)

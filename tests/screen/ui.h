@@ -11,10 +11,10 @@
 
 struct ui {
 	struct viewer_options options;
-	struct session *session;
+	struct traces *traces;
 	struct browser *browser;
 	struct canvas canvas;
-	struct host host;
+	struct viewer_host host;
 	const char *progress; /* the footer, when long work last showed itself */
 };
 
@@ -30,7 +30,7 @@ void ui_resize(struct ui *ui, int width, int height);
 
 /* Characters, and keys by their names in angle brackets: "jj<Enter>". */
 void press(struct ui *ui, const char *keys);
-void press_event(struct ui *ui, struct event event);
+void press_event(struct ui *ui, struct key_event event);
 /* On the first place where `text` stands. */
 void click(struct ui *ui, const char *text);
 

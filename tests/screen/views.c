@@ -217,7 +217,7 @@ Test(views, no_key_is_bound_twice_and_the_manual_lists_each)
 		const struct binding *binding = &keys_bindings[i];
 
 		for (size_t k = 0; k < BINDING_MAX_KEYS && binding->keys[k] != 0; k++) {
-			const struct request request = keys_request(binding->keys[k]);
+			const struct action_request request = keys_request(binding->keys[k]);
 			const char *word =
 				keep(xasprintf(" %s ", keys_name(binding->keys[k]).text));
 

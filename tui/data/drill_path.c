@@ -10,52 +10,53 @@
 /* Room is left for a family and for the side of a comparison. */
 #define MAX_TERMS (SCOPE_MAX_TERMS - 2)
 
-struct place *place_root(void)
+struct drill_path *drill_path_root(void)
 {
-	return xcalloc(1, sizeof(struct place));
+	return xcalloc(1, sizeof(struct drill_path));
 }
 
-void place_free(struct place *root)
+void drill_path_free(struct drill_path *root)
 {
-	for (struct place *place = root; place != NULL;) {
-		struct place *child = place->first_child, *parent = place->parent;
+	for (struct drill_path *drill = root; drill != NULL;) {
+		struct drill_path *child = drill->first_child, *parent = drill->parent;
 
 		if (child != NULL) {
-			place->first_child = child->next_sibling;
-			place = child;
+			drill->first_child = child->next_sibling;
+			drill = child;
 			continue;
 		}
-		free(place->own_path);
-		free(place);
-		place = parent;
+		free(drill->own_path);
+		free(drill);
+		drill = parent;
 	}
 }
 
-static struct place *add_child(struct place *parent, label_id step)
+static struct drill_path *add_child(struct drill_path *parent, label_id step)
 {
-	struct place *child = xmalloc(sizeof(*child));
+	struct drill_path *child = xmalloc(sizeof(*child));
 
-	*child = (struct place){ .parent = parent,
-				 .scope = parent->scope,
-				 .step = step,
-				 .family = parent->family,
-				 .pair = parent->pair,
-				 .next_sibling = parent->first_child };
+	*child = (struct drill_path){ .parent = parent,
+				      .scope = parent->scope,
+				      .step = step,
+				      .family = parent->family,
+				      .pair = parent->pair,
+				      .next_sibling = parent->first_child };
 	parent->first_child = child;
 	return child;
 }
 
-struct place *place_of_scope(struct place *root, const struct scope *scope)
+struct drill_path *drill_path_of_scope(struct drill_path *root, const struct scope *scope)
 {
-	struct place *child = add_child(root, LABEL_NONE);
+	struct drill_path *child = add_child(root, LABEL_NONE);
 
 	child->scope = *scope;
 	return child;
 }
 
-struct place *place_of_marks(struct place *root, struct mark a, struct mark b)
+struct drill_path *drill_path_of_marks(struct drill_path *root, struct row_mark a,
+				       struct row_mark b)
 {
-	struct place *child = add_child(root, LABEL_NONE);
+	struct drill_path *child = add_child(root, LABEL_NONE);
 
 	child->pair = child;
 	child->marks[0] = a;
@@ -71,56 +72,56 @@ static bool has_term(const struct scope *scope, label_id label)
 	return false;
 }
 
-struct place *place_with_label(struct place *place, label_id label)
+struct drill_path *drill_path_with_label(struct drill_path *drill, label_id label)
 {
-	struct place *child;
+	struct drill_path *child;
 
-	if (has_term(&place->scope, label))
-		return place;
-	for (child = place->first_child; child != NULL; child = child->next_sibling)
+	if (has_term(&drill->scope, label))
+		return drill;
+	for (child = drill->first_child; child != NULL; child = child->next_sibling)
 		if (child->step == label && has_term(&child->scope, label))
 			return child;
-	if (place->scope.term_count >= MAX_TERMS)
+	if (drill->scope.term_count >= MAX_TERMS)
 		return NULL;
-	child = add_child(place, label);
+	child = add_child(drill, label);
 	child->scope.terms[child->scope.term_count++] = (struct scope_term){ .label = label };
 	if (child->family != LABEL_NONE && label_kind(child->family) == label_kind(label))
 		child->family = LABEL_NONE;
 	return child;
 }
 
-struct place *place_with_family(struct place *place, label_id family)
+struct drill_path *drill_path_with_family(struct drill_path *drill, label_id family)
 {
-	struct place *child;
+	struct drill_path *child;
 
-	if (place->family != LABEL_NONE)
-		return place->family == family ? place : NULL;
-	for (child = place->first_child; child != NULL; child = child->next_sibling)
+	if (drill->family != LABEL_NONE)
+		return drill->family == family ? drill : NULL;
+	for (child = drill->first_child; child != NULL; child = child->next_sibling)
 		if (child->family == family)
 			return child;
-	child = add_child(place, family);
+	child = add_child(drill, family);
 	child->family = family;
 	return child;
 }
 
-static bool has_path(const struct place *place, const label_id *path, size_t length)
+static bool has_path(const struct drill_path *drill, const label_id *path, size_t length)
 {
-	return place->scope.path_length == length &&
-	       memcmp(place->scope.path, path, length * sizeof(*path)) == 0;
+	return drill->scope.path_length == length &&
+	       memcmp(drill->scope.path, path, length * sizeof(*path)) == 0;
 }
 
-struct place *place_with_path(struct place *place, label_id *path, size_t length)
+struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length)
 {
-	struct place *child = has_path(place, path, length) ? place : place->first_child;
+	struct drill_path *child = has_path(drill, path, length) ? drill : drill->first_child;
 
-	while (child != NULL && child != place &&
+	while (child != NULL && child != drill &&
 	       !(child->own_path != NULL && has_path(child, path, length)))
 		child = child->next_sibling;
 	if (child != NULL) {
 		free(path);
 		return child;
 	}
-	child = add_child(place, path[length - 1]);
+	child = add_child(drill, path[length - 1]);
 	child->scope.path = child->own_path = path;
 	child->scope.path_length = length;
 	return child;
@@ -137,20 +138,20 @@ static bool scope_holds(const struct scope *scope, enum label_kind kind)
 	return false;
 }
 
-bool place_holds(const struct place *place, enum label_kind kind)
+bool drill_path_holds(const struct drill_path *drill, enum label_kind kind)
 {
-	return scope_holds(&place->scope, kind) ||
-	       (place->pair != NULL && scope_holds(&place->pair->marks[0].place->scope, kind));
+	return scope_holds(&drill->scope, kind) ||
+	       (drill->pair != NULL && scope_holds(&drill->pair->marks[0].drill->scope, kind));
 }
 
-char *place_crumb(const struct place *place, size_t width)
+char *drill_path_breadcrumb(const struct drill_path *drill, size_t width)
 {
-	if (place->step != LABEL_NONE)
-		return shorten_label(place->step, width);
-	if (place->parent == NULL || place->pair == place)
-		return printable_fit(place->parent == NULL ? "all" : "marked", width, CUT_END);
+	if (drill->step != LABEL_NONE)
+		return shorten_label(drill->step, width);
+	if (drill->parent == NULL || drill->pair == drill)
+		return printable_fit(drill->parent == NULL ? "all" : "marked", width, CUT_END);
 
-	char *raw = describe_scope(&place->scope), *whole = printable(raw);
+	char *raw = describe_scope(&drill->scope), *whole = printable(raw);
 	char *crumb = printable_fit(whole, width, CUT_MIDDLE);
 
 	free(whole);

@@ -7,42 +7,43 @@
 
 #include "common/query/query.h"
 
-struct place;
+struct drill_path;
 
 /* A row that stands for one side of a comparison. */
-struct mark {
-	size_t trace;	     /* its index in the session */
-	struct place *place; /* narrowed to the row */
+struct row_mark {
+	size_t trace;		  /* its index in the session */
+	struct drill_path *drill; /* narrowed to the row */
 	label_id label;
-	const struct place *chosen_in;
+	const struct drill_path *chosen_in;
 };
 
-struct place {
-	struct place *parent; /* NULL for the root, which keeps everything */
+struct drill_path {
+	struct drill_path *parent; /* NULL for the root, which keeps everything */
 	struct scope scope;
 	label_id step;	 /* what the last step chose; LABEL_NONE if the user typed it */
 	label_id family; /* only its members are kept, which `scope` cannot say; or LABEL_NONE */
-	const struct place *pair; /* the place at or above this one that compares two marks */
-	struct mark marks[2];	  /* in that place itself */
+	const struct drill_path *pair; /* the place at or above this one that compares two marks */
+	struct row_mark marks[2];      /* in that place itself */
 	label_id *own_path;
-	struct place *first_child, *next_sibling;
+	struct drill_path *first_child, *next_sibling;
 };
 
-struct place *place_root(void);
-void place_free(struct place *root);
+struct drill_path *drill_path_root(void);
+void drill_path_free(struct drill_path *root);
 
 /* Borrows what `scope` points to. */
-struct place *place_of_scope(struct place *root, const struct scope *scope);
-struct place *place_of_marks(struct place *root, struct mark a, struct mark b);
+struct drill_path *drill_path_of_scope(struct drill_path *root, const struct scope *scope);
+struct drill_path *drill_path_of_marks(struct drill_path *root, struct row_mark a,
+				       struct row_mark b);
 /* These two return NULL if the scope is full. */
-struct place *place_with_label(struct place *place, label_id label);
-struct place *place_with_family(struct place *place, label_id family);
+struct drill_path *drill_path_with_label(struct drill_path *drill, label_id label);
+struct drill_path *drill_path_with_family(struct drill_path *drill, label_id family);
 /* Takes over `path`, which came from malloc and begins at the top of the tree. */
-struct place *place_with_path(struct place *place, label_id *path, size_t length);
+struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length);
 
 /* Is it narrowed to one label of this kind? */
-bool place_holds(const struct place *place, enum label_kind kind);
+bool drill_path_holds(const struct drill_path *drill, enum label_kind kind);
 /* The last step in at most `width` columns, printable, for the caller to free. */
-char *place_crumb(const struct place *place, size_t width);
+char *drill_path_breadcrumb(const struct drill_path *drill, size_t width);
 
 #endif

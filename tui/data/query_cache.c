@@ -17,139 +17,143 @@ static label_id relabel_members(const void *context, label_id label)
 		       : label;
 }
 
-bool question_lists_members(const struct question *question)
+bool query_key_lists_members(const struct query_key *query_key)
 {
-	const label_id family = question->place->family;
+	const label_id family = query_key->drill->family;
 
-	return family != LABEL_NONE && label_kind(family) == question->by && !question->nested;
+	return family != LABEL_NONE && label_kind(family) == query_key->by && !query_key->nested;
 }
 
-struct query question_query(const struct question *question)
+struct query query_key_to_query(const struct query_key *query_key)
 {
-	const struct place *place = question->place;
-	struct query query = { .by = question->by,
-			       .nested = question->nested,
-			       .scope = place->scope };
+	const struct drill_path *drill = query_key->drill;
+	struct query query = { .by = query_key->by,
+			       .nested = query_key->nested,
+			       .scope = drill->scope };
 
-	if (question_lists_members(question))
+	if (query_key_lists_members(query_key))
 		return query;
-	if (place->family != LABEL_NONE) {
+	if (drill->family != LABEL_NONE) {
 		query.scope.terms[query.scope.term_count++] =
-			(struct scope_term){ .label = place->family };
+			(struct scope_term){ .label = drill->family };
 		query.relabel = relabel_members;
-		query.relabel_context = &place->family;
+		query.relabel_context = &drill->family;
 	}
-	if (question->families)
+	if (query_key->families)
 		query.relabel = family_relabel;
 	return query;
 }
 
-static bool same_question(const struct question *left, const struct question *right)
+static bool query_key_equal(const struct query_key *left, const struct query_key *right)
 {
-	if (!origin_equal(&left->origin, &right->origin) || left->place != right->place ||
+	if (!dataset_equal(&left->dataset, &right->dataset) || left->drill != right->drill ||
 	    left->by != right->by || left->nested != right->nested ||
 	    left->families != right->families || left->explain != right->explain)
 		return false;
 
-	const struct comparison *comparison = right->origin.comparison;
+	const struct comparison *comparison = right->dataset.comparison;
 
 	return comparison == NULL || !(right->explain || comparison_is_tested(comparison)) ||
 	       measure_equal(left->measure, right->measure);
 }
 
-static struct answer *work_out(const struct question *question, const struct progress *progress)
+static struct cached_result *run_query(const struct query_key *query_key,
+				       const struct progress *progress)
 {
-	const struct query query = question_query(question);
-	struct comparison *comparison = question->origin.comparison;
-	struct answer answer = { .question = *question };
+	const struct query query = query_key_to_query(query_key);
+	struct comparison *comparison = query_key->dataset.comparison;
+	struct cached_result result = { .key = *query_key };
 
-	if (question->explain) {
-		answer.explanation = explain(comparison, &query.scope, question->measure, progress);
+	if (query_key->explain) {
+		result.explanation =
+			explain(comparison, &query.scope, query_key->measure, progress);
 	} else if (comparison != NULL) {
-		answer.table = comparison_query(comparison, &query, question->measure, progress);
+		result.table = comparison_query(comparison, &query, query_key->measure, progress);
 	} else {
-		struct rows *rows = query_run(question->origin.traces[SIDE_A], &query, progress);
+		struct rows *rows = query_run(query_key->dataset.traces[SIDE_A], &query, progress);
 
-		answer.table = rows != NULL ? table_of(rows) : NULL;
+		result.table = rows != NULL ? table_of(rows) : NULL;
 	}
-	if (answer.table == NULL && answer.explanation == NULL)
+	if (result.table == NULL && result.explanation == NULL)
 		return NULL;
-	for (uint32_t row = 0; answer.table != NULL && row < table_count(answer.table); row++) {
-		const struct row_key key = table_key(answer.table, row);
+	for (uint32_t row = 0; result.table != NULL && row < table_count(result.table); row++) {
+		const struct row_key key = table_key(result.table, row);
 
-		answer.named_count += !key.aside && label_kind(key.label) != LABEL_REMAINDER;
+		result.named_count += !key.aside && label_kind(key.label) != LABEL_REMAINDER;
 	}
 
-	struct answer *kept = xmalloc(sizeof(*kept));
+	struct cached_result *kept = xmalloc(sizeof(*kept));
 
-	*kept = answer;
+	*kept = result;
 	return kept;
 }
 
-struct answer *cache_ask(struct cache *cache, const struct question *question,
-			 const struct progress *progress)
+struct cached_result *query_cache_get(struct query_cache *cache, const struct query_key *query_key,
+				      const struct progress *progress)
 {
-	struct answer **link = &cache->newest;
+	struct cached_result **link = &cache->newest;
 
-	while (*link != NULL && !same_question(&(*link)->question, question))
+	while (*link != NULL && !query_key_equal(&(*link)->key, query_key))
 		link = &(*link)->older;
 
-	struct answer *answer = *link;
+	struct cached_result *result = *link;
 
-	if (answer != NULL)
-		*link = answer->older;
-	else if ((answer = work_out(question, progress)) == NULL)
+	if (result != NULL)
+		*link = result->older;
+	else if ((result = run_query(query_key, progress)) == NULL)
 		return NULL;
-	answer->older = cache->newest;
-	answer->holders++;
-	cache->newest = answer;
-	return answer;
+	result->older = cache->newest;
+	result->holders++;
+	cache->newest = result;
+	return result;
 }
 
-const struct answer *cache_peek(const struct cache *cache, const struct question *question)
+const struct cached_result *query_cache_peek(const struct query_cache *cache,
+					     const struct query_key *query_key)
 {
-	const struct answer *answer = cache->newest;
+	const struct cached_result *result = cache->newest;
 
-	while (answer != NULL && !same_question(&answer->question, question))
-		answer = answer->older;
-	return answer;
+	while (result != NULL && !query_key_equal(&result->key, query_key))
+		result = result->older;
+	return result;
 }
 
-void answer_release(struct answer *answer)
+void query_cache_release(struct cached_result *result)
 {
-	if (answer != NULL)
-		answer->holders--;
+	if (result != NULL)
+		result->holders--;
 }
 
-size_t cache_size(const struct cache *cache)
+size_t query_cache_size(const struct query_cache *cache)
 {
 	size_t size = 0;
 
-	for (const struct answer *answer = cache->newest; answer != NULL; answer = answer->older) {
+	for (const struct cached_result *result = cache->newest; result != NULL;
+	     result = result->older) {
 		size += LEAST_ROWS;
-		if (answer->table != NULL)
-			size += table_count(answer->table) * answer->question.origin.side_count;
+		if (result->table != NULL)
+			size += table_count(result->table) * result->key.dataset.side_count;
 	}
 	return size;
 }
 
-static void drop(struct answer **link)
+static void drop(struct cached_result **link)
 {
-	struct answer *answer = *link;
+	struct cached_result *result = *link;
 
-	*link = answer->older;
-	if (answer->table != NULL)
-		table_free(answer->table);
-	if (answer->explanation != NULL)
-		explanation_free(answer->explanation);
-	free(answer);
+	*link = result->older;
+	if (result->table != NULL)
+		table_free(result->table);
+	if (result->explanation != NULL)
+		explanation_free(result->explanation);
+	free(result);
 }
 
-bool cache_drop_one(struct cache *cache)
+bool query_cache_drop_one(struct query_cache *cache)
 {
-	struct answer **oldest = NULL;
+	struct cached_result **oldest = NULL;
 
-	for (struct answer **link = &cache->newest; *link != NULL; link = &(*link)->older)
+	for (struct cached_result **link = &cache->newest; *link != NULL; link = &(*link)->older)
 		if ((*link)->holders == 0)
 			oldest = link;
 	if (oldest != NULL)
@@ -157,17 +161,17 @@ bool cache_drop_one(struct cache *cache)
 	return oldest != NULL;
 }
 
-void cache_drop_stale(struct cache *cache, uint32_t edition)
+void query_cache_drop_stale(struct query_cache *cache, uint32_t generation)
 {
-	for (struct answer **link = &cache->newest; *link != NULL;) {
-		if ((*link)->holders == 0 && (*link)->question.origin.edition != edition)
+	for (struct cached_result **link = &cache->newest; *link != NULL;) {
+		if ((*link)->holders == 0 && (*link)->key.dataset.generation != generation)
 			drop(link);
 		else
 			link = &(*link)->older;
 	}
 }
 
-void cache_free(struct cache *cache)
+void query_cache_free(struct query_cache *cache)
 {
 	while (cache->newest != NULL)
 		drop(&cache->newest);

@@ -8,50 +8,50 @@
 
 #define SMALL_TRACE_BYTES (4u << 20)
 
-struct slot {
+struct trace_slot {
 	struct trace *trace; /* NULL until it is needed */
-	struct census census;
+	struct trace_counts counts;
 };
 
-struct pairing {
-	struct mark sides[2]; /* with no places where whole traces are compared */
+struct cached_comparison {
+	struct row_mark sides[2]; /* with no places where whole traces are compared */
 	char *names[2];
 	struct comparison *comparison;
 	bool swapped;
 };
 
-struct session {
+struct traces {
 	const char *const *paths;
 	size_t path_count;
 	bool follow;
-	struct slot *slots; /* one for each path, then one for all of them as a build */
-	struct pairing *pairings;
+	struct trace_slot *slots; /* one for each path, then one for all of them as a build */
+	struct cached_comparison *pairings;
 	size_t pairing_count, pairing_capacity;
-	uint32_t edition;
+	uint32_t generation;
 };
 
-struct session *session_new(const char *const *paths, size_t count, bool follow)
+struct traces *traces_new(const char *const *paths, size_t count, bool follow)
 {
-	struct session *session = xmalloc(sizeof(*session));
+	struct traces *traces = xmalloc(sizeof(*traces));
 
-	*session = (struct session){ .paths = paths,
-				     .path_count = count,
-				     .follow = follow,
-				     .slots = xcalloc(count + 1, sizeof(struct slot)) };
-	return session;
+	*traces = (struct traces){ .paths = paths,
+				   .path_count = count,
+				   .follow = follow,
+				   .slots = xcalloc(count + 1, sizeof(struct trace_slot)) };
+	return traces;
 }
 
-static void forget_pairings(struct session *session)
+static void forget_comparisons(struct traces *traces)
 {
-	for (size_t i = 0; i < session->pairing_count; i++) {
-		comparison_free(session->pairings[i].comparison);
-		free(session->pairings[i].names[SIDE_A]);
-		free(session->pairings[i].names[SIDE_B]);
+	for (size_t i = 0; i < traces->pairing_count; i++) {
+		comparison_free(traces->pairings[i].comparison);
+		free(traces->pairings[i].names[SIDE_A]);
+		free(traces->pairings[i].names[SIDE_B]);
 	}
-	session->pairing_count = 0;
+	traces->pairing_count = 0;
 }
 
-static void free_slots(struct slot *slots, size_t count)
+static void free_slots(struct trace_slot *slots, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (slots[i].trace != NULL)
@@ -59,183 +59,184 @@ static void free_slots(struct slot *slots, size_t count)
 	free(slots);
 }
 
-void session_free(struct session *session)
+void traces_free(struct traces *traces)
 {
-	forget_pairings(session);
-	free(session->pairings);
-	free_slots(session->slots, session->path_count + 1);
-	free(session);
+	forget_comparisons(traces);
+	free(traces->pairings);
+	free_slots(traces->slots, traces->path_count + 1);
+	free(traces);
 }
 
-size_t session_path_count(const struct session *session)
+size_t traces_path_count(const struct traces *traces)
 {
-	return session->path_count;
+	return traces->path_count;
 }
 
-bool session_follows(const struct session *session)
+bool traces_follows(const struct traces *traces)
 {
-	return session->follow;
+	return traces->follow;
 }
 
-void session_follow(struct session *session, bool follow)
+void traces_follow(struct traces *traces, bool follow)
 {
-	session->follow = follow;
+	traces->follow = follow;
 }
 
-static struct census take_census(const struct trace *trace)
+static struct trace_counts count_trace(const struct trace *trace)
 {
-	struct census census = { .overhead = notes_overhead(trace) };
+	struct trace_counts counts = { .overhead = notes_overhead(trace) };
 
 	for (size_t i = 0; i < trace_unit_count(trace); i++) {
 		const struct unit *unit = trace_unit(trace, i);
 
-		census.units += unit->run == trace_run(trace, 0);
-		census.several_files |= strcmp(unit->file, trace_unit(trace, 0)->file) != 0;
+		counts.units += unit->run == trace_run(trace, 0);
+		counts.several_files |= strcmp(unit->file, trace_unit(trace, 0)->file) != 0;
 	}
-	return census;
+	return counts;
 }
 
 /* A pipe can be read only once, so every load is shown the traces that may hold its bytes. */
-static bool load_slot(const struct session *session, size_t index, struct slot *slot,
+static bool load_slot(const struct traces *traces, size_t index, struct trace_slot *slot,
 		      const struct progress *progress, char **error)
 {
-	const size_t build = session->path_count;
+	const size_t build = traces->path_count;
 	struct load_options options = { .progress = progress,
 					.lazy = true,
-					.follow = session->follow,
-					.previous = session->slots[index].trace };
+					.follow = traces->follow,
+					.previous = traces->slots[index].trace };
 
 	if (options.previous == NULL)
-		options.previous = session->slots[build].trace;
-	for (size_t i = 0; i < build && session->slots[index].trace == NULL; i++)
-		if (session->slots[i].trace != NULL && strcmp(session->paths[i], "-") == 0)
-			options.previous = session->slots[i].trace;
-	slot->trace = index == build ? load_trace(session->paths, build, &options, error)
-				     : load_trace(&session->paths[index], 1, &options, error);
+		options.previous = traces->slots[build].trace;
+	for (size_t i = 0; i < build && traces->slots[index].trace == NULL; i++)
+		if (traces->slots[i].trace != NULL && strcmp(traces->paths[i], "-") == 0)
+			options.previous = traces->slots[i].trace;
+	slot->trace = index == build ? load_trace(traces->paths, build, &options, error)
+				     : load_trace(&traces->paths[index], 1, &options, error);
 	if (slot->trace != NULL)
-		slot->census = take_census(slot->trace);
+		slot->counts = count_trace(slot->trace);
 	return slot->trace != NULL;
 }
 
-bool session_provide(struct session *session, const struct viewpoint *viewpoint,
-		     const struct progress *progress, char **error)
+bool traces_load(struct traces *traces, const struct compare_mode *compare_mode,
+		 const struct progress *progress, char **error)
 {
-	const size_t first = viewpoint->compare ? 0 : session->path_count;
-	const size_t end = viewpoint->compare ? session->path_count : first + 1;
+	const size_t first = compare_mode->compare ? 0 : traces->path_count;
+	const size_t end = compare_mode->compare ? traces->path_count : first + 1;
 
 	for (size_t i = first; i < end; i++)
-		if (session->slots[i].trace == NULL &&
-		    !load_slot(session, i, &session->slots[i], progress, error))
+		if (traces->slots[i].trace == NULL &&
+		    !load_slot(traces, i, &traces->slots[i], progress, error))
 			return false;
 	return true;
 }
 
-bool session_reload(struct session *session, const struct progress *progress, char **error)
+bool traces_reload(struct traces *traces, const struct progress *progress, char **error)
 {
-	const size_t count = session->path_count + 1;
-	struct slot *fresh = xcalloc(count, sizeof(*fresh));
+	const size_t count = traces->path_count + 1;
+	struct trace_slot *fresh = xcalloc(count, sizeof(*fresh));
 
 	for (size_t i = 0; i < count; i++) {
-		if (session->slots[i].trace != NULL &&
-		    !load_slot(session, i, &fresh[i], progress, error)) {
+		if (traces->slots[i].trace != NULL &&
+		    !load_slot(traces, i, &fresh[i], progress, error)) {
 			free_slots(fresh, count);
 			return false;
 		}
 	}
-	forget_pairings(session);
-	free_slots(session->slots, count);
-	session->slots = fresh;
-	session->edition++;
+	forget_comparisons(traces);
+	free_slots(traces->slots, count);
+	traces->slots = fresh;
+	traces->generation++;
 	return true;
 }
 
-static char *name_of_mark(const struct session *session, struct mark mark, struct mark other)
+static char *name_of_mark(const struct traces *traces, struct row_mark mark, struct row_mark other)
 {
-	const char *trace = trace_name(session->slots[mark.trace].trace);
+	const char *trace = trace_name(traces->slots[mark.trace].trace);
 
-	if (mark.place == NULL)
+	if (mark.drill == NULL)
 		return xstrdup(trace);
 	if (mark.trace == other.trace)
 		return xstrdup(label_display(mark.label));
 	return xasprintf("%s of %s", label_display(mark.label), trace);
 }
 
-static bool same_mark(struct mark left, struct mark right)
+static bool same_mark(struct row_mark left, struct row_mark right)
 {
-	return left.trace == right.trace && left.place == right.place;
+	return left.trace == right.trace && left.drill == right.drill;
 }
 
-static struct pairing *find_pairing(struct session *session, const struct mark sides[2])
+static struct cached_comparison *find_comparison(struct traces *traces,
+						 const struct row_mark sides[2])
 {
-	for (size_t i = 0; i < session->pairing_count; i++)
-		if (same_mark(session->pairings[i].sides[SIDE_A], sides[SIDE_A]) &&
-		    same_mark(session->pairings[i].sides[SIDE_B], sides[SIDE_B]))
-			return &session->pairings[i];
-	RESERVE(session->pairings, session->pairing_capacity, session->pairing_count + 1);
+	for (size_t i = 0; i < traces->pairing_count; i++)
+		if (same_mark(traces->pairings[i].sides[SIDE_A], sides[SIDE_A]) &&
+		    same_mark(traces->pairings[i].sides[SIDE_B], sides[SIDE_B]))
+			return &traces->pairings[i];
+	RESERVE(traces->pairings, traces->pairing_capacity, traces->pairing_count + 1);
 
-	struct pairing *pairing = &session->pairings[session->pairing_count++];
-	struct comparison_side comparands[2] = { { 0 }, { 0 } };
+	struct cached_comparison *pairing = &traces->pairings[traces->pairing_count++];
+	struct comparison_side compared[2] = { { 0 }, { 0 } };
 
 	for (size_t side = 0; side < 2; side++) {
 		pairing->sides[side] = sides[side];
-		pairing->names[side] = name_of_mark(session, sides[side], sides[1 - side]);
-		comparands[side].trace = session->slots[sides[side].trace].trace;
-		comparands[side].name = pairing->names[side];
-		if (sides[side].place != NULL)
-			comparands[side].base = sides[side].place->scope;
+		pairing->names[side] = name_of_mark(traces, sides[side], sides[1 - side]);
+		compared[side].trace = traces->slots[sides[side].trace].trace;
+		compared[side].name = pairing->names[side];
+		if (sides[side].drill != NULL)
+			compared[side].base = sides[side].drill->scope;
 	}
-	pairing->comparison = comparison_new(&comparands[SIDE_A], &comparands[SIDE_B]);
+	pairing->comparison = comparison_new(&compared[SIDE_A], &compared[SIDE_B]);
 	pairing->swapped = false;
 	return pairing;
 }
 
-struct origin session_origin(struct session *session, const struct viewpoint *viewpoint,
-			     const struct place *place)
+struct dataset traces_dataset(struct traces *traces, const struct compare_mode *compare_mode,
+			      const struct drill_path *drill)
 {
-	const struct mark whole[2] = { { .trace = 0 }, { .trace = viewpoint->other } };
-	struct origin origin = { .side_count = 1,
-				 .indexes = { session->path_count },
-				 .edition = session->edition };
+	const struct row_mark whole[2] = { { .trace = 0 }, { .trace = compare_mode->other } };
+	struct dataset dataset = { .side_count = 1,
+				   .indexes = { traces->path_count },
+				   .generation = traces->generation };
 
-	if (place->pair != NULL || viewpoint->compare) {
-		struct pairing *pairing =
-			find_pairing(session, place->pair != NULL ? place->pair->marks : whole);
+	if (drill->pair != NULL || compare_mode->compare) {
+		struct cached_comparison *pairing =
+			find_comparison(traces, drill->pair != NULL ? drill->pair->marks : whole);
 
-		if (pairing->swapped != viewpoint->swapped)
+		if (pairing->swapped != compare_mode->swapped)
 			comparison_swap(pairing->comparison);
-		origin.swapped = pairing->swapped = viewpoint->swapped;
-		origin.comparison = pairing->comparison;
-		origin.side_count = 2;
-		origin.indexes[SIDE_A] = pairing->sides[origin.swapped].trace;
-		origin.indexes[SIDE_B] = pairing->sides[!origin.swapped].trace;
+		dataset.swapped = pairing->swapped = compare_mode->swapped;
+		dataset.comparison = pairing->comparison;
+		dataset.side_count = 2;
+		dataset.indexes[SIDE_A] = pairing->sides[dataset.swapped].trace;
+		dataset.indexes[SIDE_B] = pairing->sides[!dataset.swapped].trace;
 	}
-	for (size_t side = 0; side < origin.side_count; side++) {
-		origin.traces[side] = session->slots[origin.indexes[side]].trace;
-		origin.census[side] = session->slots[origin.indexes[side]].census;
+	for (size_t side = 0; side < dataset.side_count; side++) {
+		dataset.traces[side] = traces->slots[dataset.indexes[side]].trace;
+		dataset.counts[side] = traces->slots[dataset.indexes[side]].counts;
 	}
-	return origin;
+	return dataset;
 }
 
-bool origin_equal(const struct origin *left, const struct origin *right)
+bool dataset_equal(const struct dataset *left, const struct dataset *right)
 {
-	return left->edition == right->edition && left->comparison == right->comparison &&
+	return left->generation == right->generation && left->comparison == right->comparison &&
 	       left->swapped == right->swapped;
 }
 
-bool origin_has(const struct origin *origin, enum label_kind kind)
+bool dataset_has(const struct dataset *dataset, enum label_kind kind)
 {
-	return trace_has(origin->traces[SIDE_A], kind) ||
-	       trace_has(origin->traces[origin->side_count - 1], kind);
+	return trace_has(dataset->traces[SIDE_A], kind) ||
+	       trace_has(dataset->traces[dataset->side_count - 1], kind);
 }
 
-bool origin_is_small(const struct origin *origin)
+bool dataset_is_small(const struct dataset *dataset)
 {
-	return trace_byte_count(origin->traces[SIDE_A]) < SMALL_TRACE_BYTES &&
-	       trace_byte_count(origin->traces[origin->side_count - 1]) < SMALL_TRACE_BYTES;
+	return trace_byte_count(dataset->traces[SIDE_A]) < SMALL_TRACE_BYTES &&
+	       trace_byte_count(dataset->traces[dataset->side_count - 1]) < SMALL_TRACE_BYTES;
 }
 
-const char *origin_name(const struct origin *origin, enum side side)
+const char *dataset_name(const struct dataset *dataset, enum side side)
 {
-	return origin->comparison != NULL ? comparison_side(origin->comparison, side)->name
-					  : trace_name(origin->traces[SIDE_A]);
+	return dataset->comparison != NULL ? comparison_side(dataset->comparison, side)->name
+					   : trace_name(dataset->traces[SIDE_A]);
 }

@@ -4,7 +4,7 @@
 
 #include "common/base/alloc.h"
 
-void list_shed(struct list *list)
+void fold_list_unload(struct fold_list *list)
 {
 	outline_free(&list->outline);
 	free(list->lines);
@@ -13,39 +13,39 @@ void list_shed(struct list *list)
 	list->peek.unfolded_count = 0;
 }
 
-void list_free(struct list *list)
+void fold_list_free(struct fold_list *list)
 {
-	list_shed(list);
+	fold_list_unload(list);
 	free(list->peek.unfolded);
 	map_free(&list->folds.open);
 	map_free(&list->filtered_folds.open);
 }
 
-static struct folds *folds_of(struct list *list)
+static struct folds *folds_of(struct fold_list *list)
 {
 	return list->filtered ? &list->filtered_folds : &list->folds;
 }
 
-void list_forget_filtered_folds(struct list *list)
+void fold_list_forget_filtered_folds(struct fold_list *list)
 {
 	map_free(&list->filtered_folds.open);
 	list->filtered_folds = (struct folds){ 0 };
 }
 
-static bool is_open(const struct list *list, uint32_t position)
+static bool is_open(const struct fold_list *list, uint32_t position)
 {
-	return list->outline.flags[position] & SIEVE_OPEN;
+	return list->outline.flags[position] & VISIBILITY_OPEN;
 }
 
-static void set_open(struct list *list, uint32_t position, bool open)
+static void set_open(struct fold_list *list, uint32_t position, bool open)
 {
-	list->outline.flags[position] &= (uint8_t)~SIEVE_OPEN;
-	list->outline.flags[position] |= open ? SIEVE_OPEN : 0;
+	list->outline.flags[position] &= (uint8_t)~VISIBILITY_OPEN;
+	list->outline.flags[position] |= open ? VISIBILITY_OPEN : 0;
 	map_put(&folds_of(list)->open, list->outline.identities[position], open);
 }
 
 /* How an entry first looked is remembered too, so that growing figures move no fold. */
-static void restore_folds(struct list *list)
+static void restore_folds(struct fold_list *list)
 {
 	const struct folds *folds = folds_of(list);
 
@@ -56,13 +56,13 @@ static void restore_folds(struct list *list)
 		const uint32_t known = map_get(&folds->open, list->outline.identities[position]);
 
 		set_open(list, position,
-			 known != MAP_MISSING		    ? known
-			 : folds->others == FOLDS_AS_SIEVED ? is_open(list, position)
-							    : folds->others == FOLDS_ALL_OPEN);
+			 known != MAP_MISSING		  ? known
+			 : folds->others == FOLDS_DEFAULT ? is_open(list, position)
+							  : folds->others == FOLDS_ALL_OPEN);
 	}
 }
 
-static void lay_lines(struct list *list)
+static void lay_lines(struct fold_list *list)
 {
 	const uint8_t *flags = list->outline.flags;
 	const uint32_t *ends = list->outline.ends, end = list->outline.count;
@@ -71,7 +71,7 @@ static void lay_lines(struct list *list)
 
 	for (uint32_t position = 0; position < end;) {
 		lines[count++] = position;
-		if (__builtin_expect(flags[position] & SIEVE_OPEN, SIEVE_OPEN))
+		if (__builtin_expect(flags[position] & VISIBILITY_OPEN, VISIBILITY_OPEN))
 			position++;
 		else
 			position = ends[position];
@@ -80,7 +80,7 @@ static void lay_lines(struct list *list)
 }
 
 /* The line of the position, or of the folded entry that hides it. */
-static size_t line_of(const struct list *list, uint32_t position)
+static size_t line_of(const struct fold_list *list, uint32_t position)
 {
 	size_t low = 0, high = list->scroll.count;
 
@@ -95,30 +95,30 @@ static size_t line_of(const struct list *list, uint32_t position)
 	return low;
 }
 
-uint32_t list_position(const struct list *list)
+uint32_t fold_list_position(const struct fold_list *list)
 {
 	return list->scroll.count > 0 ? list->lines[list->scroll.cursor] : POSITION_NONE;
 }
 
-uint32_t list_row(const struct list *list)
+uint32_t fold_list_row(const struct fold_list *list)
 {
-	const uint32_t position = list_position(list);
+	const uint32_t position = fold_list_position(list);
 
-	if (position == POSITION_NONE || outline_gathered(&list->outline, position) != NULL)
+	if (position == POSITION_NONE || outline_small_rows(&list->outline, position) != NULL)
 		return ROW_NONE;
 	return list->outline.rows[position];
 }
 
-static void note_selection(struct list *list)
+static void note_selection(struct fold_list *list)
 {
 	if (list->scroll.count == 0)
 		return;
-	list->selected = list->outline.identities[list_position(list)];
+	list->selected = list->outline.identities[fold_list_position(list)];
 	list->moved = true;
 }
 
 /* Keeps the selection as high on the screen as it was, unless the first lines can show as well. */
-static void put_cursor_level(struct list *list, size_t line)
+static void put_cursor_level(struct fold_list *list, size_t line)
 {
 	struct scroll *scroll = &list->scroll;
 	const size_t height = scroll->cursor - scroll->top;
@@ -128,7 +128,7 @@ static void put_cursor_level(struct list *list, size_t line)
 	scroll->cursor = line;
 }
 
-static void reveal(struct list *list, uint32_t position)
+static void reveal(struct fold_list *list, uint32_t position)
 {
 	bool changed = false;
 
@@ -142,50 +142,51 @@ static void reveal(struct list *list, uint32_t position)
 		lay_lines(list);
 }
 
-static bool pushes_heavy_off(const struct list *list)
+static bool pushes_heavy_off(const struct fold_list *list)
 {
 	for (size_t line = list->scroll.height; line < list->scroll.count; line++)
-		if (list->outline.flags[list->lines[line]] & SIEVE_HEAVY)
+		if (list->outline.flags[list->lines[line]] & VISIBILITY_HEAVY)
 			return true;
 	return false;
 }
 
 /* Of the branches that the sieve would unfold, keeps those that leave all heavy rows in sight. */
-static void fit_overview(struct list *list)
+static void fit_overview(struct fold_list *list)
 {
 	struct outline *outline = &list->outline;
 	bool *wanted = xcalloc(outline->count, sizeof(*wanted));
 
 	for (uint32_t at = 0; at < outline->count; at++) {
 		wanted[at] = outline_has_children(outline, at) && is_open(list, at) &&
-			     outline->flags[at] & SIEVE_HEAVY;
+			     outline->flags[at] & VISIBILITY_HEAVY;
 		if (wanted[at])
-			outline->flags[at] &= (uint8_t)~SIEVE_OPEN;
+			outline->flags[at] &= (uint8_t)~VISIBILITY_OPEN;
 	}
 	for (uint32_t depth = 0; depth < list->scroll.height; depth++) {
 		for (uint32_t at = 0; at < outline->count;
 		     at = is_open(list, at) ? at + 1 : outline->ends[at]) {
 			if (!wanted[at] || outline->depths[at] != depth)
 				continue;
-			outline->flags[at] |= SIEVE_OPEN;
+			outline->flags[at] |= VISIBILITY_OPEN;
 			lay_lines(list);
 			if (pushes_heavy_off(list))
-				outline->flags[at] &= (uint8_t)~SIEVE_OPEN;
+				outline->flags[at] &= (uint8_t)~VISIBILITY_OPEN;
 		}
 	}
 	free(wanted);
 }
 
-void list_show(struct list *list, struct outline outline, bool filtered)
+void fold_list_show(struct fold_list *list, struct outline outline, bool filtered)
 {
 	const uint32_t position =
 		list->moved ? outline_find_identity(&outline, list->selected) : POSITION_NONE;
 
-	list_shed(list);
+	fold_list_unload(list);
 	list->outline = outline;
 	list->filtered = filtered;
 	list->lines = xcalloc(outline.count, sizeof(*list->lines));
-	if (outline.count > 0 && outline.flags[0] & SIEVE_HEAVY && folds_of(list)->open.count == 0)
+	if (outline.count > 0 && outline.flags[0] & VISIBILITY_HEAVY &&
+	    folds_of(list)->open.count == 0)
 		fit_overview(list);
 	restore_folds(list);
 	lay_lines(list);
@@ -196,7 +197,7 @@ void list_show(struct list *list, struct outline outline, bool filtered)
 	scroll_fit(&list->scroll, list->scroll.height);
 }
 
-void list_select(struct list *list, uint32_t position)
+void fold_list_select(struct fold_list *list, uint32_t position)
 {
 	struct scroll *scroll = &list->scroll;
 
@@ -210,7 +211,7 @@ void list_select(struct list *list, uint32_t position)
 	note_selection(list);
 }
 
-void list_begin_peek(struct list *list)
+void fold_list_begin_peek(struct fold_list *list)
 {
 	list->peek.scroll = list->scroll;
 	list->peek.moved = list->moved;
@@ -218,7 +219,7 @@ void list_begin_peek(struct list *list)
 	list->peek.unfolded_count = 0;
 }
 
-void list_peek(struct list *list, uint32_t position)
+void fold_list_peek(struct fold_list *list, uint32_t position)
 {
 	struct peek *peek = &list->peek;
 
@@ -227,10 +228,10 @@ void list_peek(struct list *list, uint32_t position)
 		if (!is_open(list, at))
 			peek->unfolded[peek->unfolded_count++] = at;
 	}
-	list_select(list, position);
+	fold_list_select(list, position);
 }
 
-void list_unpeek(struct list *list)
+void fold_list_unpeek(struct fold_list *list)
 {
 	struct peek *peek = &list->peek;
 
@@ -247,7 +248,7 @@ void list_unpeek(struct list *list)
 }
 
 /* Scrolls so that what was unfolded shows, as far as the selection stays in sight. */
-static void toggle(struct list *list, uint32_t position)
+static void toggle(struct fold_list *list, uint32_t position)
 {
 	struct scroll *scroll = &list->scroll;
 
@@ -262,9 +263,9 @@ static void toggle(struct list *list, uint32_t position)
 		scroll->top = end - scroll->height;
 }
 
-static void fold_all(struct list *list, bool open)
+static void fold_all(struct fold_list *list, bool open)
 {
-	const uint32_t position = list_position(list);
+	const uint32_t position = fold_list_position(list);
 	struct folds *folds = folds_of(list);
 
 	map_clear(&folds->open);
@@ -274,7 +275,7 @@ static void fold_all(struct list *list, bool open)
 	put_cursor_level(list, line_of(list, position));
 }
 
-static void go_left(struct list *list, uint32_t position)
+static void go_left(struct fold_list *list, uint32_t position)
 {
 	if (outline_has_children(&list->outline, position) && is_open(list, position))
 		toggle(list, position);
@@ -282,7 +283,7 @@ static void go_left(struct list *list, uint32_t position)
 		list->scroll.cursor = line_of(list, list->outline.parents[position]);
 }
 
-static void go_right(struct list *list, uint32_t position)
+static void go_right(struct fold_list *list, uint32_t position)
 {
 	if (!is_open(list, position))
 		toggle(list, position);
@@ -290,25 +291,25 @@ static void go_right(struct list *list, uint32_t position)
 		list->scroll.cursor++;
 }
 
-static void click(struct list *list, struct request request)
+static void click(struct fold_list *list, struct action_request request)
 {
 	if (request.argument >= list->scroll.count)
 		return;
 	list->scroll.cursor = request.argument;
 	if (request.action == ACTION_TOGGLE)
-		toggle(list, list_position(list));
+		toggle(list, fold_list_position(list));
 }
 
-bool list_act(struct list *list, struct request request)
+bool fold_list_act(struct fold_list *list, struct action_request request)
 {
 	const enum action action = request.action;
 
 	if (list->scroll.count == 0)
 		return scroll_act(&list->scroll, action);
 	if (action == ACTION_LEFT)
-		go_left(list, list_position(list));
+		go_left(list, fold_list_position(list));
 	else if (action == ACTION_RIGHT)
-		go_right(list, list_position(list));
+		go_right(list, fold_list_position(list));
 	else if (action == ACTION_EXPAND_ALL || action == ACTION_COLLAPSE_ALL)
 		fold_all(list, action == ACTION_EXPAND_ALL);
 	else if (action == ACTION_SELECT || action == ACTION_TOGGLE)

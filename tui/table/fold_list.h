@@ -9,7 +9,7 @@
 struct folds {
 	struct map open; /* by identity */
 	enum {
-		FOLDS_AS_SIEVED,
+		FOLDS_DEFAULT,
 		FOLDS_ALL_OPEN,
 		FOLDS_ALL_CLOSED,
 	} others;
@@ -25,7 +25,7 @@ struct peek {
 };
 
 /* A zeroed struct is an empty list. */
-struct list {
+struct fold_list {
 	struct outline outline;
 	uint32_t *lines; /* the positions that are not folded away */
 	struct scroll scroll;
@@ -36,24 +36,25 @@ struct list {
 	struct peek peek;
 };
 
-void list_free(struct list *list);
-/* Frees what grows with the table, until the next list_show. */
-void list_shed(struct list *list);
+void fold_list_free(struct fold_list *list);
+/* Frees what grows with the table, until the next fold_list_show. */
+void fold_list_unload(struct fold_list *list);
 /* Takes over the outline. A filtered one has folds of its own. */
-void list_show(struct list *list, struct outline outline, bool filtered);
-void list_forget_filtered_folds(struct list *list);
+void fold_list_show(struct fold_list *list, struct outline outline, bool filtered);
+void fold_list_forget_filtered_folds(struct fold_list *list);
 
 /* POSITION_NONE in an empty list. */
-uint32_t list_position(const struct list *list);
+uint32_t fold_list_position(const struct fold_list *list);
 /* ROW_NONE unless a row of the table is selected. */
-uint32_t list_row(const struct list *list);
+uint32_t fold_list_row(const struct fold_list *list);
 /* Unfolds what hides it. */
-void list_select(struct list *list, uint32_t position);
-/* list_peek selects like list_select; list_unpeek restores all as it was at list_begin_peek. */
-void list_begin_peek(struct list *list);
-void list_peek(struct list *list, uint32_t position);
-void list_unpeek(struct list *list);
+void fold_list_select(struct fold_list *list, uint32_t position);
+/* fold_list_peek selects like fold_list_select; fold_list_unpeek restores all as it was at
+ * fold_list_begin_peek. */
+void fold_list_begin_peek(struct fold_list *list);
+void fold_list_peek(struct fold_list *list, uint32_t position);
+void fold_list_unpeek(struct fold_list *list);
 /* Moves and folds. False if the request is neither. */
-bool list_act(struct list *list, struct request request);
+bool fold_list_act(struct fold_list *list, struct action_request request);
 
 #endif

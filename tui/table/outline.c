@@ -7,113 +7,113 @@
 #include "common/base/map.h"
 
 /* Fewer tiny rows than this save no lines worth a key press. */
-#define LEAST_GATHERED 3
+#define LEAST_SMALL_ROWS 3
 
 /* The tree that will be shown. Its nodes are the rows, then the gatherings, then the root. */
-struct builder {
-	const struct sieve *sieve;
-	uint32_t row_count, gathered_count;
+struct outline_builder {
+	const struct visibility_rules *rules;
+	uint32_t row_count, small_rows_count;
 	uint8_t *flags;
 	uint32_t *steps; /* of each row's identity: a copy, as rows in sorted order lie far apart */
-	struct map gathering_of_parent;
-	struct gathered *gathered;
-	size_t gathered_capacity;
+	struct map small_rows_of_parent;
+	struct small_rows *small_rows;
+	size_t small_rows_capacity;
 	uint32_t *first_child, *next_sibling;
 };
 
 /* An aside may not be added to ordinary rows. */
-static bool may_gather(const struct builder *builder, uint32_t row, struct row_key key)
+static bool is_small(const struct outline_builder *builder, uint32_t row, struct row_key key)
 {
-	const uint8_t wanted = SIEVE_KEPT | SIEVE_SLIGHT;
+	const uint8_t wanted = VISIBILITY_KEPT | VISIBILITY_SMALL;
 
 	return (builder->flags[row] & wanted) == wanted &&
 	       key.aside == (key.parent != ROW_NONE &&
-			     table_key(builder->sieve->table, key.parent).aside);
+			     table_key(builder->rules->table, key.parent).aside);
 }
 
-static void gather(struct builder *builder, uint32_t row, uint32_t parent)
+static void add_small_row(struct outline_builder *builder, uint32_t row, uint32_t parent)
 {
-	const struct table *table = builder->sieve->table;
+	const struct table *table = builder->rules->table;
 	const uint32_t index =
-		map_get_or_put(&builder->gathering_of_parent, parent, builder->gathered_count);
+		map_get_or_put(&builder->small_rows_of_parent, parent, builder->small_rows_count);
 
-	if (index == builder->gathered_count) {
-		RESERVE(builder->gathered, builder->gathered_capacity, (size_t)index + 1);
-		builder->gathered[builder->gathered_count++] = (struct gathered){ 0 };
+	if (index == builder->small_rows_count) {
+		RESERVE(builder->small_rows, builder->small_rows_capacity, (size_t)index + 1);
+		builder->small_rows[builder->small_rows_count++] = (struct small_rows){ 0 };
 	}
-	builder->gathered[index].count++;
+	builder->small_rows[index].count++;
 	for (enum side side = SIDE_A; side <= (enum side)table_compares(table); side++) {
 		for (int self = 0; self < 2; self++) {
 			const struct figures *figures = table_figures(table, row, side, self);
 
 			if (figures != NULL)
-				figures_add(&builder->gathered[index].sums[side][self], figures);
+				figures_add(&builder->small_rows[index].sums[side][self], figures);
 		}
 	}
 }
 
 /* The node of the gathering among this parent's children, or ROW_NONE. */
-static uint32_t gathering_under(const struct builder *builder, uint32_t parent)
+static uint32_t small_rows_under(const struct outline_builder *builder, uint32_t parent)
 {
-	if (builder->gathered == NULL)
+	if (builder->small_rows == NULL)
 		return ROW_NONE;
 
-	const uint32_t index = map_get(&builder->gathering_of_parent, parent);
-	const uint32_t least = builder->sieve->hide_small ? 1 : LEAST_GATHERED;
+	const uint32_t index = map_get(&builder->small_rows_of_parent, parent);
+	const uint32_t least = builder->rules->hide_small ? 1 : LEAST_SMALL_ROWS;
 
-	return index != MAP_MISSING && builder->gathered[index].count >= least
+	return index != MAP_MISSING && builder->small_rows[index].count >= least
 		       ? builder->row_count + index
 		       : ROW_NONE;
 }
 
-static void prepend(struct builder *builder, uint32_t parent, uint32_t child)
+static void prepend(struct outline_builder *builder, uint32_t parent, uint32_t child)
 {
 	builder->next_sibling[child] = builder->first_child[parent];
 	builder->first_child[parent] = child;
 }
 
 /* Lists are built from their ends, so a gathering goes in first. Returns the root. */
-static uint32_t link_nodes(struct builder *builder)
+static uint32_t link_nodes(struct outline_builder *builder)
 {
-	const uint32_t root = builder->row_count + builder->gathered_count;
+	const uint32_t root = builder->row_count + builder->small_rows_count;
 	const size_t size = ((size_t)root + 1) * sizeof(uint32_t);
 
 	builder->first_child = memset(xmalloc(size), 0xff, size);
 	builder->next_sibling = memset(xmalloc(size), 0xff, size);
 	for (uint32_t i = builder->row_count; i-- > 0;) {
-		const uint32_t row = builder->sieve->order[i];
+		const uint32_t row = builder->rules->order[i];
 
-		if (!(builder->flags[row] & SIEVE_KEPT))
+		if (!(builder->flags[row] & VISIBILITY_KEPT))
 			continue;
 
-		const uint32_t parent = builder->sieve->nested
-						? table_key(builder->sieve->table, row).parent
+		const uint32_t parent = builder->rules->nested
+						? table_key(builder->rules->table, row).parent
 						: ROW_NONE;
 		const uint32_t holder = parent == ROW_NONE ? root : parent;
-		const uint32_t gathering = gathering_under(builder, parent);
-		const bool slight = builder->flags[row] & SIEVE_SLIGHT;
+		const uint32_t small_rows = small_rows_under(builder, parent);
+		const bool small = builder->flags[row] & VISIBILITY_SMALL;
 
-		if (gathering != ROW_NONE && builder->first_child[holder] == ROW_NONE)
-			prepend(builder, holder, gathering);
-		prepend(builder, gathering != ROW_NONE && slight ? gathering : holder, row);
+		if (small_rows != ROW_NONE && builder->first_child[holder] == ROW_NONE)
+			prepend(builder, holder, small_rows);
+		prepend(builder, small_rows != ROW_NONE && small ? small_rows : holder, row);
 	}
 	return root;
 }
 
 /* A row keeps its identity when it moves into a gathering or out of one. */
-static uint64_t identify(const struct outline *outline, const struct builder *builder,
+static uint64_t identify(const struct outline *outline, const struct outline_builder *builder,
 			 uint32_t node, uint32_t parent)
 {
 	const uint64_t step = node < outline->row_count ? builder->steps[node] : LABEL_NONE;
 
-	if (parent != POSITION_NONE && outline_gathered(outline, parent) != NULL)
+	if (parent != POSITION_NONE && outline_small_rows(outline, parent) != NULL)
 		parent = outline->parents[parent];
 	return hash_bytes(&step, sizeof(step),
 			  parent == POSITION_NONE ? 0 : outline->identities[parent]);
 }
 
-static uint32_t append(struct outline *outline, const struct builder *builder, uint32_t node,
-		       uint32_t parent)
+static uint32_t append(struct outline *outline, const struct outline_builder *builder,
+		       uint32_t node, uint32_t parent)
 {
 	const uint32_t position = outline->count++;
 
@@ -123,12 +123,12 @@ static uint32_t append(struct outline *outline, const struct builder *builder, u
 	outline->depths[position] = parent == POSITION_NONE ? 0 : outline->depths[parent] + 1;
 	outline->flags[position] = node < builder->row_count ? builder->flags[node] : 0;
 	if (builder->first_child[node] == ROW_NONE)
-		outline->flags[position] |= SIEVE_OPEN;
+		outline->flags[position] |= VISIBILITY_OPEN;
 	outline->identities[position] = identify(outline, builder, node, parent);
 	return position;
 }
 
-static void flatten(struct outline *outline, const struct builder *builder, uint32_t root)
+static void flatten(struct outline *outline, const struct outline_builder *builder, uint32_t root)
 {
 	uint32_t node = builder->first_child[root], parent = POSITION_NONE;
 
@@ -144,21 +144,21 @@ static void flatten(struct outline *outline, const struct builder *builder, uint
 	}
 }
 
-struct outline outline_build(const struct sieve *sieve)
+struct outline outline_build(const struct visibility_rules *rules)
 {
-	struct builder builder = { .sieve = sieve,
-				   .row_count = table_count(sieve->table),
-				   .flags = sieve_rows(sieve) };
+	struct outline_builder builder = { .rules = rules,
+					   .row_count = table_count(rules->table),
+					   .flags = visibility_flags(rules) };
 
 	builder.steps = xcalloc(builder.row_count, sizeof(*builder.steps));
 	for (uint32_t row = 0; row < builder.row_count; row++) {
-		const struct row_key key = table_key(sieve->table, row);
+		const struct row_key key = table_key(rules->table, row);
 
 		builder.steps[row] = key.label << 1 | key.aside;
-		if (may_gather(&builder, row, key))
-			gather(&builder, row, key.parent);
+		if (is_small(&builder, row, key))
+			add_small_row(&builder, row, key.parent);
 		else
-			builder.flags[row] &= (uint8_t)~SIEVE_SLIGHT;
+			builder.flags[row] &= (uint8_t)~VISIBILITY_SMALL;
 	}
 
 	const uint32_t root = link_nodes(&builder);
@@ -169,14 +169,14 @@ struct outline outline_build(const struct sieve *sieve)
 				   .depths = xcalloc(root, sizeof(uint32_t)),
 				   .flags = xcalloc(root, sizeof(uint8_t)),
 				   .identities = xcalloc(root, sizeof(uint64_t)),
-				   .gathered = builder.gathered };
+				   .small_rows = builder.small_rows };
 
 	flatten(&outline, &builder, root);
 	free(builder.flags);
 	free(builder.steps);
 	free(builder.first_child);
 	free(builder.next_sibling);
-	map_free(&builder.gathering_of_parent);
+	map_free(&builder.small_rows_of_parent);
 	return outline;
 }
 
@@ -188,15 +188,15 @@ void outline_free(struct outline *outline)
 	free(outline->depths);
 	free(outline->flags);
 	free(outline->identities);
-	free(outline->gathered);
+	free(outline->small_rows);
 	*outline = (struct outline){ 0 };
 }
 
-const struct gathered *outline_gathered(const struct outline *outline, uint32_t position)
+const struct small_rows *outline_small_rows(const struct outline *outline, uint32_t position)
 {
 	const uint32_t row = outline->rows[position];
 
-	return row < outline->row_count ? NULL : &outline->gathered[row - outline->row_count];
+	return row < outline->row_count ? NULL : &outline->small_rows[row - outline->row_count];
 }
 
 bool outline_has_children(const struct outline *outline, uint32_t position)

@@ -10,7 +10,7 @@
 #define POSITION_NONE UINT32_MAX
 
 /* What an "N smaller" entry stands for. */
-struct gathered {
+struct small_rows {
 	uint32_t count;
 	struct figures sums[2][2]; /* by side; total, then self */
 };
@@ -22,16 +22,16 @@ struct outline {
 	uint32_t *parents;  /* POSITION_NONE at the top */
 	uint32_t *ends;	    /* the position after the entry's last descendant */
 	uint32_t *depths;
-	uint8_t *flags;	      /* of the sieve; one with no children is always SIEVE_OPEN */
+	uint8_t *flags;	      /* of the sieve; one with no children is always VISIBILITY_OPEN */
 	uint64_t *identities; /* equal for the same path of labels in any table */
-	struct gathered *gathered;
+	struct small_rows *small_rows;
 };
 
-struct outline outline_build(const struct sieve *sieve);
+struct outline outline_build(const struct visibility_rules *rules);
 void outline_free(struct outline *outline);
 
 /* NULL for an entry that is a row of the table. */
-const struct gathered *outline_gathered(const struct outline *outline, uint32_t position);
+const struct small_rows *outline_small_rows(const struct outline *outline, uint32_t position);
 bool outline_has_children(const struct outline *outline, uint32_t position);
 /* Both return POSITION_NONE if there is no such entry. */
 uint32_t outline_find_row(const struct outline *outline, uint32_t row);

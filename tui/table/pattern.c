@@ -87,73 +87,73 @@ static size_t job_end(size_t job, size_t rows)
 	return (job + 1) * ROWS_PER_JOB < rows ? (job + 1) * ROWS_PER_JOB : rows;
 }
 
-struct sweep {
+struct match_job {
 	struct pattern *pattern;
 	const struct table *table;
 	bool *flags;
 };
 
-static void sweep_some(void *context, unsigned worker, size_t job)
+static void match_some(void *context, unsigned worker, size_t job)
 {
-	const struct sweep *sweep = context;
-	const size_t end = job_end(job, table_count(sweep->table));
+	const struct match_job *work = context;
+	const size_t end = job_end(job, table_count(work->table));
 
 	for (size_t row = job * ROWS_PER_JOB; row < end && !parallel_cancelled(); row++)
-		sweep->flags[row] = matches(sweep->pattern, worker,
-					    table_key(sweep->table, (uint32_t)row).label);
+		work->flags[row] =
+			matches(work->pattern, worker, table_key(work->table, (uint32_t)row).label);
 }
 
 bool *pattern_match_all(struct pattern *pattern, const struct table *table,
 			const struct progress *progress)
 {
-	struct sweep sweep = { pattern, table, xcalloc(table_count(table), sizeof(bool)) };
+	struct match_job work = { pattern, table, xcalloc(table_count(table), sizeof(bool)) };
 
-	if (parallel_for(job_count(table_count(table)), sweep_some, &sweep, progress))
-		return sweep.flags;
-	free(sweep.flags);
+	if (parallel_for(job_count(table_count(table)), match_some, &work, progress))
+		return work.flags;
+	free(work.flags);
 	return NULL;
 }
 
-struct hunt {
+struct find_job {
 	struct pattern *pattern;
-	const struct search *search;
+	const struct pattern_search *search;
 	atomic_size_t nearest; /* in steps from the start */
 };
 
-static size_t index_after(const struct search *search, size_t steps)
+static size_t index_after(const struct pattern_search *search, size_t steps)
 {
 	return (search->start + (search->backward ? search->count - steps : steps)) % search->count;
 }
 
-static void hunt_some(void *context, unsigned worker, size_t job)
+static void find_some(void *context, unsigned worker, size_t job)
 {
-	struct hunt *hunt = context;
-	const struct search *search = hunt->search;
+	struct find_job *work = context;
+	const struct pattern_search *search = work->search;
 	const size_t end = job_end(job, search->count);
 
 	for (size_t steps = job * ROWS_PER_JOB; steps < end && !parallel_cancelled(); steps++) {
 		const uint32_t row = search->rows[index_after(search, steps)];
-		size_t nearest = atomic_load(&hunt->nearest);
+		size_t nearest = atomic_load(&work->nearest);
 
 		if (nearest < steps)
 			return;
 		if (row >= table_count(search->table) ||
-		    !matches(hunt->pattern, worker, table_key(search->table, row).label))
+		    !matches(work->pattern, worker, table_key(search->table, row).label))
 			continue;
 		while (steps < nearest &&
-		       !atomic_compare_exchange_weak(&hunt->nearest, &nearest, steps))
+		       !atomic_compare_exchange_weak(&work->nearest, &nearest, steps))
 			continue;
 	}
 }
 
-bool pattern_find(struct pattern *pattern, const struct search *search,
+bool pattern_find(struct pattern *pattern, const struct pattern_search *search,
 		  const struct progress *progress, size_t *found)
 {
-	struct hunt hunt = { pattern, search, PATTERN_NO_MATCH };
+	struct find_job work = { pattern, search, PATTERN_NO_MATCH };
 
-	if (!parallel_for(job_count(search->count), hunt_some, &hunt, progress))
+	if (!parallel_for(job_count(search->count), find_some, &work, progress))
 		return false;
-	*found = atomic_load(&hunt.nearest);
+	*found = atomic_load(&work.nearest);
 	if (*found != PATTERN_NO_MATCH)
 		*found = index_after(search, *found);
 	return true;

@@ -20,7 +20,7 @@ const char *pattern_text(const struct pattern *pattern);
 bool *pattern_match_all(struct pattern *pattern, const struct table *table,
 			const struct progress *progress);
 
-struct search {
+struct pattern_search {
 	const struct table *table;
 	const uint32_t *rows; /* those past the table's last are passed over */
 	size_t count;
@@ -29,7 +29,7 @@ struct search {
 };
 
 /* Sets `*found` to an index of `rows`, or to PATTERN_NO_MATCH. False if cancelled. */
-bool pattern_find(struct pattern *pattern, const struct search *search,
+bool pattern_find(struct pattern *pattern, const struct pattern_search *search,
 		  const struct progress *progress, size_t *found);
 
 #endif

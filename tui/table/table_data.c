@@ -9,36 +9,36 @@
 
 #define ROWS_PER_JOB 2048
 
-struct question digest_question(const struct browser *browser, const struct view *view,
-				const struct place *place)
+struct query_key table_view_query_key(const struct browser *browser, const struct view *view,
+				      const struct drill_path *drill)
 {
-	struct question question = { .origin = browser_origin(browser, place),
-				     .place = place,
-				     .by = view->by,
-				     .nested = view->nested,
-				     .measure = browser->settings.sort.measure };
+	struct query_key query_key = { .dataset = browser_dataset(browser, drill),
+				       .drill = drill,
+				       .by = view->by,
+				       .nested = view->nested,
+				       .measure = browser->settings.sort.measure };
 
-	question.families = view->has_families && browser->settings.families &&
-			    !question_lists_members(&question);
-	return question;
+	query_key.families = view->has_families && browser->settings.families &&
+			     !query_key_lists_members(&query_key);
+	return query_key;
 }
 
-void digest_free(struct digest *digest, const struct digest *kept)
+void table_data_free(struct table_data *data, const struct table_data *kept)
 {
-	answer_release(digest->answer);
-	answer_release(digest->explained);
-	if (digest->order != kept->order)
-		free(digest->order);
-	if (digest->exponents != kept->exponents)
-		free(digest->exponents);
-	if (digest->members != kept->members)
-		free(digest->members);
-	if (digest->churn != kept->churn)
-		free(digest->churn);
-	*digest = (struct digest){ 0 };
+	query_cache_release(data->result);
+	query_cache_release(data->explanation_result);
+	if (data->order != kept->order)
+		free(data->order);
+	if (data->exponents != kept->exponents)
+		free(data->exponents);
+	if (data->members != kept->members)
+		free(data->members);
+	if (data->churn != kept->churn)
+		free(data->churn);
+	*data = (struct table_data){ 0 };
 }
 
-static struct sort bend_sort(const struct table *table, struct sort sort)
+static struct sort usable_sort(const struct table *table, struct sort sort)
 {
 	bool has_counter = false;
 
@@ -55,22 +55,22 @@ static struct sort bend_sort(const struct table *table, struct sort sort)
 }
 
 /* A family is no scope that an explanation could be asked for. */
-static bool add_explanation(struct browser *browser, struct digest *next)
+static bool add_explanation(struct browser *browser, struct table_data *next)
 {
-	const struct question *asked = &next->answer->question;
-	struct question question = { .origin = asked->origin,
-				     .place = asked->place,
-				     .explain = true,
-				     .measure = next->sort.measure };
+	const struct query_key *asked = &next->result->key;
+	struct query_key query_key = { .dataset = asked->dataset,
+				       .drill = asked->drill,
+				       .explain = true,
+				       .measure = next->sort.measure };
 
-	if (asked->origin.comparison == NULL || asked->place->family != LABEL_NONE)
+	if (asked->dataset.comparison == NULL || asked->drill->family != LABEL_NONE)
 		return true;
-	question.measure.self = false;
-	if (question.measure.metric == METRIC_CALLS)
-		question.measure.metric = METRIC_ELAPSED;
-	next->explained =
-		cache_ask(&browser->cache, &question, browser_progress(browser, "Explaining"));
-	return next->explained != NULL;
+	query_key.measure.self = false;
+	if (query_key.measure.metric == METRIC_CALLS)
+		query_key.measure.metric = METRIC_ELAPSED;
+	next->explanation_result = query_cache_get(&browser->cache, &query_key,
+						   browser_progress(browser, "Explaining"));
+	return next->explanation_result != NULL;
 }
 
 struct membership {
@@ -90,24 +90,24 @@ static void find_members(void *context, unsigned worker, size_t job)
 			family_relabel(NULL, table_key(work->table, row).label) == work->family;
 }
 
-static bool add_members(struct browser *browser, struct digest *next)
+static bool add_members(struct browser *browser, struct table_data *next)
 {
-	const struct table *table = next->answer->table;
+	const struct table *table = next->result->table;
 
-	if (next->members != NULL || !question_lists_members(&next->answer->question))
+	if (next->members != NULL || !query_key_lists_members(&next->result->key))
 		return true;
 	next->members = xcalloc(table_count(table), sizeof(bool));
 
-	struct membership work = { table, next->answer->question.place->family, next->members };
+	struct membership work = { table, next->result->key.drill->family, next->members };
 
 	return parallel_for(table_count(table) / ROWS_PER_JOB + 1, find_members, &work,
 			    browser_progress(browser, "Grouping"));
 }
 
-enum metric digest_growth_clock(const struct digest *digest)
+enum metric table_data_growth_clock(const struct table_data *data)
 {
-	const struct table *table = digest->answer->table;
-	const enum metric sorted = digest->sort.measure.metric;
+	const struct table *table = data->result->table;
+	const enum metric sorted = data->sort.measure.metric;
 
 	if (metric_is_clock(sorted) && sorted != METRIC_ELAPSED)
 		return sorted;
@@ -122,20 +122,21 @@ enum metric digest_growth_clock(const struct digest *digest)
 }
 
 /* Of the newer side. They take every unit's full tree, so a large trace waits to be asked. */
-static bool add_exponents(struct browser *browser, struct digest *next)
+static bool add_exponents(struct browser *browser, struct table_data *next)
 {
-	const struct question *question = &next->answer->question;
-	const struct origin *origin = &question->origin;
-	const struct table *table = next->answer->table;
-	const enum metric metric = digest_growth_clock(next);
+	const struct query_key *query_key = &next->result->key;
+	const struct dataset *dataset = &query_key->dataset;
+	const struct table *table = next->result->table;
+	const enum metric metric = table_data_growth_clock(next);
 
-	if (next->exponents != NULL || question->place->pair != NULL ||
-	    place_holds(question->place, LABEL_FUNCTION) || !origin_has(origin, LABEL_COUNTER) ||
-	    !(origin_is_small(origin) || browser->settings.by_exponent))
+	if (next->exponents != NULL || query_key->drill->pair != NULL ||
+	    drill_path_holds(query_key->drill, LABEL_FUNCTION) ||
+	    !dataset_has(dataset, LABEL_COUNTER) ||
+	    !(dataset_is_small(dataset) || browser->settings.by_exponent))
 		return true;
 
 	struct growth_fits *fits =
-		growth_of_all(origin->traces[origin->side_count - 1], &question->place->scope,
+		growth_of_all(dataset->traces[dataset->side_count - 1], &query_key->drill->scope,
 			      metric, browser_progress(browser, "Fitting"));
 	bool any = false;
 
@@ -159,21 +160,21 @@ static bool add_exponents(struct browser *browser, struct digest *next)
 
 static int compare_exponents(const void *left, const void *right, void *context)
 {
-	const struct digest *digest = context;
+	const struct table_data *data = context;
 	const uint32_t rows[2] = { *(const uint32_t *)left, *(const uint32_t *)right };
-	const double first = digest->exponents[rows[0]], second = digest->exponents[rows[1]];
+	const double first = data->exponents[rows[0]], second = data->exponents[rows[1]];
 
 	if (!isnan(first) != !isnan(second))
 		return isnan(first) ? 1 : -1;
 	if (!isnan(first) && first != second)
-		return (first < second) != digest->sort.reverse ? 1 : -1;
-	return label_compare(table_key(digest->answer->table, rows[0]).label,
-			     table_key(digest->answer->table, rows[1]).label);
+		return (first < second) != data->sort.reverse ? 1 : -1;
+	return label_compare(table_key(data->result->table, rows[0]).label,
+			     table_key(data->result->table, rows[1]).label);
 }
 
-static bool add_order(struct browser *browser, struct digest *next)
+static bool add_order(struct browser *browser, struct table_data *next)
 {
-	const struct table *table = next->answer->table;
+	const struct table *table = next->result->table;
 
 	if (next->order != NULL)
 		return true;
@@ -190,14 +191,14 @@ static void raise_to(int64_t *largest, struct value value)
 		*largest = llabs(value.amount);
 }
 
-static void add_scales(struct digest *next)
+static void add_scales(struct table_data *next)
 {
-	const struct table *table = next->answer->table;
+	const struct table *table = next->result->table;
 	const struct measure measure = next->sort.measure;
 
 	for (uint32_t row = 0; row < table_count(table); row++) {
 		/* All that lies outside headers would dwarf every header. */
-		if (!next->answer->question.nested && next->answer->named_count > 0 &&
+		if (!next->result->key.nested && next->result->named_count > 0 &&
 		    label_kind(table_key(table, row).label) == LABEL_REMAINDER)
 			continue;
 		raise_to(&next->largest_amount, table_value(table, row, SIDE_A, measure));
@@ -206,23 +207,24 @@ static void add_scales(struct digest *next)
 			raise_to(&next->largest_change, table_change(table, row, measure));
 		}
 	}
-	if (table_compares(table) && next->answer->question.nested)
+	if (table_compares(table) && next->result->key.nested)
 		next->churn = breakdown_churn(table, measure);
 }
 
-static bool fill(struct browser *browser, const struct view *view, const struct digest *last,
-		 struct digest *next)
+static bool fill(struct browser *browser, const struct view *view, const struct table_data *last,
+		 struct table_data *next)
 {
-	next->sort = bend_sort(next->answer->table, browser->settings.sort);
+	next->sort = usable_sort(next->result->table, browser->settings.sort);
 
-	const bool same_rows = next->answer == last->answer;
+	const bool same_rows = next->result == last->result;
 	const bool same_figures =
 		same_rows && measure_equal(next->sort.measure, last->sort.measure);
 
 	next->members = same_rows ? last->members : NULL;
-	next->exponents = same_rows && digest_growth_clock(next) == digest_growth_clock(last)
-				  ? last->exponents
-				  : NULL;
+	next->exponents =
+		same_rows && table_data_growth_clock(next) == table_data_growth_clock(last)
+			? last->exponents
+			: NULL;
 	if (!add_explanation(browser, next) || !add_members(browser, next) ||
 	    (view->has_exponents && !add_exponents(browser, next)))
 		return false;
@@ -242,18 +244,18 @@ static bool fill(struct browser *browser, const struct view *view, const struct 
 	return true;
 }
 
-bool digest_make(struct browser *browser, const struct pane *pane, const struct digest *last,
-		 struct digest *next)
+bool table_data_make(struct browser *browser, const struct pane *pane,
+		     const struct table_data *last, struct table_data *next)
 {
-	const struct question question = digest_question(browser, pane->view, pane->place);
-	const char *activity = question.origin.comparison != NULL ? "Comparing" : "Adding up";
+	const struct query_key query_key = table_view_query_key(browser, pane->view, pane->drill);
+	const char *activity = query_key.dataset.comparison != NULL ? "Comparing" : "Adding up";
 
-	*next = (struct digest){
-		.answer =
-			cache_ask(&browser->cache, &question, browser_progress(browser, activity)),
+	*next = (struct table_data){
+		.result = query_cache_get(&browser->cache, &query_key,
+					  browser_progress(browser, activity)),
 	};
-	if (next->answer != NULL && fill(browser, pane->view, last, next))
+	if (next->result != NULL && fill(browser, pane->view, last, next))
 		return true;
-	digest_free(next, last);
+	table_data_free(next, last);
 	return false;
 }

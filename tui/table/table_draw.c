@@ -21,9 +21,9 @@
 #define TWO_WAY_BAR 6
 #define STEEP_EXPONENT 1.5
 
-struct line {
+struct table_line {
 	struct pen pen;
-	struct entry entry;
+	struct table_entry entry;
 	bool selected;
 };
 
@@ -34,7 +34,7 @@ struct indentation {
 };
 
 static void write_heading(struct pen *pen, const char *text, int width, const struct sort *sorted,
-			  struct request request)
+			  struct action_request request)
 {
 	const bool rises = sorted != NULL && sorted->reverse != (sorted->key == SORT_NAME);
 	char *marked =
@@ -42,7 +42,7 @@ static void write_heading(struct pen *pen, const char *text, int width, const st
 			  sorted == NULL ? "" : glyph(rises ? GLYPH_ASCENDING : GLYPH_DESCENDING));
 	const int x = pen->x;
 
-	pen_space(pen, STYLE_PLAIN, width - text_width(marked));
+	pen_space(pen, STYLE_PLAIN, width - pen_text_width(marked));
 	pen_take(pen, sorted != NULL ? STYLE_CURRENT : STYLE_STRONG, marked);
 	canvas_add_zone(pen->canvas, (struct area){ x, pen->y, pen->x - x, 1 }, request);
 	pen_space(pen, STYLE_PLAIN, 1);
@@ -58,60 +58,60 @@ static void write_bar_heading(struct pen *pen, const char *text, int width)
 	pen_space(pen, STYLE_PLAIN, end - pen->x);
 }
 
-static void write_bar_headings(struct pen *pen, const struct grid *grid, bool compares)
+static void write_bar_headings(struct pen *pen, const struct widths *widths, bool compares)
 {
 	write_bar_heading(pen,
-			  !compares		    ? ""
-			  : grid->bar_for_each_side ? "A"
-						    : "A/B",
-			  grid->amount_bar);
-	if (grid->bar_for_each_side)
-		write_bar_heading(pen, "B", grid->amount_bar);
-	write_bar_heading(pen, "", grid->change_bar);
+			  !compares		      ? ""
+			  : widths->bar_for_each_side ? "A"
+						      : "A/B",
+			  widths->amount_bar);
+	if (widths->bar_for_each_side)
+		write_bar_heading(pen, "B", widths->amount_bar);
+	write_bar_heading(pen, "", widths->change_bar);
 }
 
-static void write_name_heading(struct pen *pen, const struct digest *digest,
+static void write_name_heading(struct pen *pen, const struct table_data *data,
 			       const struct sort *sort)
 {
-	const struct question *question = &digest->answer->question;
-	char *heading =
-		xasprintf("%s%s", describe_kind(question->by), question->families ? " family" : "");
+	const struct query_key *query_key = &data->result->key;
+	char *heading = xasprintf("%s%s", describe_kind(query_key->by),
+				  query_key->families ? " family" : "");
 
 	heading[0] = (char)toupper((unsigned char)heading[0]);
 	pen_space(pen, STYLE_PLAIN, pen_room(pen) > LEAST_NAME_WIDTH ? 2 : 0);
 	write_heading(pen, heading, 0, sort->key == SORT_NAME ? sort : NULL,
-		      (struct request){ ACTION_SORT_COLUMN, SORT_COLUMN_NAME });
+		      (struct action_request){ ACTION_SORT_COLUMN, SORT_COLUMN_NAME });
 	free(heading);
 }
 
-static void draw_headings(struct pen pen, const struct listing *listing)
+static void draw_headings(struct pen pen, const struct table_widget *widget)
 {
-	const struct digest *digest = &listing->digest;
-	const struct grid *grid = &listing->grid;
-	const struct table *table = listing_table(listing);
-	const struct sort *sort = &digest->sort;
+	const struct table_data *data = &widget->data;
+	const struct widths *widths = &widget->widths;
+	const struct table *table = table_widget_table(widget);
+	const struct sort *sort = &data->sort;
 
-	for (uint32_t i = 0; i < grid->columns.count; i++) {
-		const struct column *column = &grid->columns.items[i];
-		const bool sorted = !digest->by_exponent && column_is_sorted(column, table, sort);
+	for (uint32_t i = 0; i < widths->columns.count; i++) {
+		const struct column *column = &widths->columns.items[i];
+		const bool sorted = !data->by_exponent && column_is_sorted(column, table, sort);
 
 		write_heading(&pen, column->heading, (int)column->width, sorted ? sort : NULL,
-			      (struct request){ ACTION_SORT_COLUMN, i });
-		if (i + 1 == grid->bars_after)
-			write_bar_headings(&pen, grid, table_compares(table));
+			      (struct action_request){ ACTION_SORT_COLUMN, i });
+		if (i + 1 == widths->bars_after)
+			write_bar_headings(&pen, widths, table_compares(table));
 	}
-	if (grid->shows_exponent)
-		write_heading(&pen, "Exp", EXPONENT_WIDTH, digest->by_exponent ? sort : NULL,
-			      (struct request){ .action = ACTION_SORT_EXPONENT });
-	write_name_heading(&pen, digest, sort);
+	if (widths->shows_exponent)
+		write_heading(&pen, "Exp", EXPONENT_WIDTH, data->by_exponent ? sort : NULL,
+			      (struct action_request){ .action = ACTION_SORT_EXPONENT });
+	write_name_heading(&pen, data, sort);
 }
 
-static enum style on_line(const struct line *line, enum style style)
+static enum style on_line(const struct table_line *line, enum style style)
 {
 	return line->selected ? STYLE_SELECTED : style;
 }
 
-static void write_cell(struct line *line, enum style style, const char *text, int width)
+static void write_cell(struct table_line *line, enum style style, const char *text, int width)
 {
 	pen_write_right(&line->pen, on_line(line, style), text, width);
 	pen_space(&line->pen, on_line(line, STYLE_PLAIN), 1);
@@ -125,36 +125,36 @@ static double fraction(struct value value, int64_t largest)
 		       : 0;
 }
 
-static void write_amount_bars(struct line *line)
+static void write_amount_bars(struct table_line *line)
 {
-	const struct listing *listing = line->entry.listing;
-	const struct digest *digest = &listing->digest;
-	const struct grid *grid = &listing->grid;
+	const struct table_widget *widget = line->entry.widget;
+	const struct table_data *data = &widget->data;
+	const struct widths *widths = &widget->widths;
 	const enum style style = line->selected ? STYLE_SELECTED_BAR : STYLE_BAR;
-	const bool compares = table_compares(listing_table(listing));
+	const bool compares = table_compares(table_widget_table(widget));
 	double sides[2] = { 0, 0 };
 
 	for (enum side side = SIDE_A; side <= (enum side)compares; side++)
-		sides[side] = fraction(entry_value(&line->entry, side, digest->sort.measure),
-				       digest->largest_amount);
-	if (compares && !grid->bar_for_each_side)
-		glyph_bar_pair(&line->pen, style, sides[SIDE_A], sides[SIDE_B], grid->amount_bar);
+		sides[side] = fraction(table_entry_value(&line->entry, side, data->sort.measure),
+				       data->largest_amount);
+	if (compares && !widths->bar_for_each_side)
+		glyph_bar_pair(&line->pen, style, sides[SIDE_A], sides[SIDE_B], widths->amount_bar);
 	else
-		glyph_bar(&line->pen, style, sides[SIDE_A], grid->amount_bar);
+		glyph_bar(&line->pen, style, sides[SIDE_A], widths->amount_bar);
 	write_cell(line, STYLE_PLAIN, "", 0);
-	if (grid->bar_for_each_side) {
-		glyph_bar(&line->pen, style, sides[SIDE_B], grid->amount_bar);
+	if (widths->bar_for_each_side) {
+		glyph_bar(&line->pen, style, sides[SIDE_B], widths->amount_bar);
 		write_cell(line, STYLE_PLAIN, "", 0);
 	}
 }
 
-static void write_change_bar(struct line *line)
+static void write_change_bar(struct table_line *line)
 {
-	const struct digest *digest = &line->entry.listing->digest;
-	const struct value change = entry_change(&line->entry, digest->sort.measure);
-	const double size = fraction(change, digest->largest_change);
-	const int width = line->entry.listing->grid.change_bar;
-	enum style style = entry_change_style(&line->entry, digest->sort.measure);
+	const struct table_data *data = &line->entry.widget->data;
+	const struct value change = table_entry_change(&line->entry, data->sort.measure);
+	const double size = fraction(change, data->largest_change);
+	const int width = line->entry.widget->widths.change_bar;
+	enum style style = table_entry_change_style(&line->entry, data->sort.measure);
 
 	style = line->selected ? STYLE_SELECTED_BAR : style == STYLE_PLAIN ? STYLE_FAINT : style;
 	if (width < TWO_WAY_BAR) {
@@ -167,10 +167,10 @@ static void write_change_bar(struct line *line)
 	write_cell(line, STYLE_PLAIN, "", width < TWO_WAY_BAR ? 0 : width % 2);
 }
 
-static void write_exponent(struct line *line)
+static void write_exponent(struct table_line *line)
 {
 	const uint32_t row = line->entry.row;
-	const double exponent = row != ROW_NONE ? line->entry.listing->digest.exponents[row] : NAN;
+	const double exponent = row != ROW_NONE ? line->entry.widget->data.exponents[row] : NAN;
 	char *text = isnan(exponent) ? xstrdup(row != ROW_NONE ? NUMBER_UNKNOWN : "")
 				     : xasprintf("%.1f", fabs(exponent) < 0.05 ? 0 : exponent);
 
@@ -179,42 +179,42 @@ static void write_exponent(struct line *line)
 	free(text);
 }
 
-static void write_figures(struct line *line)
+static void write_figures(struct table_line *line)
 {
-	const struct grid *grid = &line->entry.listing->grid;
+	const struct widths *widths = &line->entry.widget->widths;
 
-	for (size_t i = 0; i < grid->columns.count; i++) {
-		const struct column *column = &grid->columns.items[i];
+	for (size_t i = 0; i < widths->columns.count; i++) {
+		const struct column *column = &widths->columns.items[i];
 		const bool tells_change = column->kind == COLUMN_CHANGE ||
 					  column->kind == COLUMN_PERCENT ||
 					  column->kind == COLUMN_VERDICT;
 
 		write_cell(line,
-			   line->entry.gathered != NULL ? STYLE_FAINT
-			   : tells_change ? entry_change_style(&line->entry, column->measure)
+			   line->entry.small_rows != NULL ? STYLE_FAINT
+			   : tells_change ? table_entry_change_style(&line->entry, column->measure)
 					  : STYLE_PLAIN,
-			   entry_cell(&line->entry, column).text, (int)column->width);
-		if (i + 1 == grid->bars_after && grid->amount_bar > 0)
+			   table_entry_cell(&line->entry, column).text, (int)column->width);
+		if (i + 1 == widths->bars_after && widths->amount_bar > 0)
 			write_amount_bars(line);
-		if (i + 1 == grid->bars_after && grid->change_bar > 0)
+		if (i + 1 == widths->bars_after && widths->change_bar > 0)
 			write_change_bar(line);
 	}
-	if (grid->shows_exponent)
+	if (widths->shows_exponent)
 		write_exponent(line);
 }
 
 /* What must be said of a row, which its name gives way to. */
-static void write_remarks(struct line *line, struct row_key key)
+static void write_remarks(struct table_line *line, struct row_key key)
 {
-	const struct listing *listing = line->entry.listing;
+	const struct table_widget *widget = line->entry.widget;
 	const enum verdict verdict =
-		table_judgement(listing_table(listing), line->entry.row)->verdict;
-	const struct measure measure = listing->digest.sort.measure;
+		table_judgement(table_widget_table(widget), line->entry.row)->verdict;
+	const struct measure measure = widget->data.sort.measure;
 	struct pen *pen = &line->pen;
 
-	if (!listing->grid.shows_verdict && pen_room(pen) > LEAST_NAME_WIDTH / 2 &&
+	if (!widget->widths.shows_verdict && pen_room(pen) > LEAST_NAME_WIDTH / 2 &&
 	    (verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER)) {
-		pen_write_last(pen, on_line(line, entry_change_style(&line->entry, measure)),
+		pen_write_last(pen, on_line(line, table_entry_change_style(&line->entry, measure)),
 			       verdict == VERDICT_SLOWER ? " slower " : " faster ");
 	}
 	if (key.aside && pen_room(pen) > LEAST_NAME_WIDTH / 2)
@@ -223,35 +223,35 @@ static void write_remarks(struct line *line, struct row_key key)
 		pen_write(pen, on_line(line, STYLE_WARNING), NUMBER_PARTIAL);
 }
 
-static bool cancels(const struct entry *entry)
+static bool cancels(const struct table_entry *entry)
 {
-	const struct churn *churn = entry->listing->digest.churn;
+	const struct churn *churn = entry->widget->data.churn;
 
 	return churn != NULL && entry->row != ROW_NONE && churn_cancels(churn[entry->row]);
 }
 
-static void write_churn(struct line *line)
+static void write_churn(struct table_line *line)
 {
-	const struct digest *digest = &line->entry.listing->digest;
-	const struct churn churn = digest->churn[line->entry.row];
-	const enum metric metric = digest->sort.measure.metric;
+	const struct table_data *data = &line->entry.widget->data;
+	const struct churn churn = data->churn[line->entry.row];
+	const enum metric metric = data->sort.measure.metric;
 	char *parts = xasprintf(
 		" %s %s", number_change((struct value){ churn.grew, true, false }, metric).text,
 		number_change((struct value){ churn.shrank, true, false }, metric).text);
 
 	pen_space(&line->pen, on_line(line, STYLE_PLAIN), 1);
 	pen_write(&line->pen, on_line(line, STYLE_WARNING), glyph(GLYPH_CANCELS));
-	if (text_width(parts) <= pen_room(&line->pen))
+	if (pen_text_width(parts) <= pen_room(&line->pen))
 		pen_write(&line->pen, on_line(line, STYLE_FAINT), parts);
 	free(parts);
 }
 
 /* Two timers may share a name, and then only this tells them apart. */
-static void write_group(struct line *line, label_id label)
+static void write_group(struct table_line *line, label_id label)
 {
 	const char *group = printer_group(label);
 
-	if (group == NULL || line->entry.listing->digest.answer->question.nested ||
+	if (group == NULL || line->entry.widget->data.result->key.nested ||
 	    pen_room(&line->pen) < LEAST_NAME_WIDTH / 3)
 		return;
 	pen_space(&line->pen, on_line(line, STYLE_PLAIN), 2);
@@ -259,41 +259,41 @@ static void write_group(struct line *line, label_id label)
 		 shorten_label(label_group(label), (size_t)pen_room(&line->pen)));
 }
 
-static void write_name(struct line *line, const struct browser *browser)
+static void write_name(struct table_line *line, const struct browser *browser)
 {
-	const struct listing *listing = line->entry.listing;
+	const struct table_widget *widget = line->entry.widget;
 
 	struct pen *pen = &line->pen;
 
-	if (line->entry.gathered != NULL) {
+	if (line->entry.small_rows != NULL) {
 		pen_take(pen, on_line(line, STYLE_FAINT),
-			 entry_name(&line->entry, pen_room(pen), false));
+			 table_entry_name(&line->entry, pen_room(pen), false));
 		return;
 	}
 
-	const struct row_key key = table_key(listing_table(listing), line->entry.row);
-	const bool hit = listing->digest.answer->question.nested &&
-			 listing->list.outline.flags[line->entry.position] & SIEVE_HIT;
+	const struct row_key key = table_key(table_widget_table(widget), line->entry.row);
+	const bool hit = widget->data.result->key.nested &&
+			 widget->list.outline.flags[line->entry.position] & VISIBILITY_HIT;
 
-	if (browser->mark.place != NULL && browser->mark.label == key.label) {
+	if (browser->mark.drill != NULL && browser->mark.label == key.label) {
 		pen_write(pen, on_line(line, STYLE_WARNING), glyph(GLYPH_MARK));
 		pen_space(pen, on_line(line, STYLE_PLAIN), 1);
 	}
 	write_remarks(line, key);
 	pen_take(pen, on_line(line, hit ? STYLE_STRONG : STYLE_PLAIN),
-		 entry_name(&line->entry, pen_room(pen) - (cancels(&line->entry) ? 2 : 0),
-			    browser->settings.whole_names));
+		 table_entry_name(&line->entry, pen_room(pen) - (cancels(&line->entry) ? 2 : 0),
+				  browser->settings.whole_names));
 	if (cancels(&line->entry))
 		write_churn(line);
 	write_group(line, key.label);
 }
 
-static void write_fold(struct line *line, struct indentation indentation, uint32_t index)
+static void write_fold(struct table_line *line, struct indentation indentation, uint32_t index)
 {
-	const struct outline *outline = &line->entry.listing->list.outline;
+	const struct outline *outline = &line->entry.widget->list.outline;
 	const uint32_t position = line->entry.position, depth = outline->depths[position];
 	const enum style style = on_line(line, STYLE_PLAIN);
-	const bool open = outline->flags[position] & SIEVE_OPEN;
+	const bool open = outline->flags[position] & VISIBILITY_OPEN;
 	const bool narrow = pen_room(&line->pen) <= LEAST_NAME_WIDTH;
 	struct pen *pen = &line->pen;
 
@@ -301,7 +301,7 @@ static void write_fold(struct line *line, struct indentation indentation, uint32
 		pen_space(pen, style, (int)(depth - indentation.hidden) * indentation.step);
 	if (outline_has_children(outline, position)) {
 		canvas_add_zone(pen->canvas, (struct area){ pen->x - 1, pen->y, 3, 1 },
-				(struct request){ ACTION_TOGGLE, index });
+				(struct action_request){ ACTION_TOGGLE, index });
 		pen_write(pen, style, glyph(open ? GLYPH_UNFOLDED : GLYPH_FOLDED));
 	} else {
 		pen_space(pen, style, 1);
@@ -309,7 +309,7 @@ static void write_fold(struct line *line, struct indentation indentation, uint32
 	pen_space(pen, style, narrow ? 0 : 1);
 }
 
-static struct indentation choose_indentation(const struct list *list, int room)
+static struct indentation choose_indentation(const struct fold_list *list, int room)
 {
 	const struct scroll *scroll = &list->scroll;
 	const int spare = room > LEAST_NAME_WIDTH * 4 / 3 ? room - LEAST_NAME_WIDTH : room / 4;
@@ -323,45 +323,47 @@ static struct indentation choose_indentation(const struct list *list, int room)
 	return (struct indentation){ deepest > (uint32_t)spare ? deepest - (uint32_t)spare : 0, 1 };
 }
 
-static void draw_lines(struct browser *browser, struct listing *listing, struct area area)
+static void draw_lines(struct browser *browser, struct table_widget *widget, struct area area)
 {
-	const struct scroll *scroll = &listing->list.scroll;
+	const struct scroll *scroll = &widget->list.scroll;
 	struct indentation indentation = { 0 };
 
-	scroll_fit(&listing->list.scroll, (size_t)area.height);
+	scroll_fit(&widget->list.scroll, (size_t)area.height);
 	for (int y = 0; y < area.height && scroll->top + (size_t)y < scroll->count; y++) {
 		const uint32_t index = (uint32_t)scroll->top + (uint32_t)y;
-		struct line line = { pen_at(browser->host->canvas, area, y),
-				     entry_at(listing, listing->list.lines[index]),
-				     index == scroll->cursor };
+		struct table_line line = { pen_at(browser->host->canvas, area, y),
+					   table_entry_at(widget, widget->list.lines[index]),
+					   index == scroll->cursor };
 		struct pen ground = line.pen;
 
 		pen_space(&ground, on_line(&line, STYLE_PLAIN), line.selected ? area.width : 0);
 		canvas_add_zone(line.pen.canvas, (struct area){ area.x, line.pen.y, area.width, 1 },
-				(struct request){ ACTION_SELECT, index });
+				(struct action_request){ ACTION_SELECT, index });
 		write_figures(&line);
 		if (y == 0)
-			indentation = choose_indentation(&listing->list, pen_room(&line.pen));
+			indentation = choose_indentation(&widget->list, pen_room(&line.pen));
 		write_fold(&line, indentation, index);
 		write_name(&line, browser);
 	}
 }
 
-static void draw_emptiness(struct browser *browser, const struct listing *listing, struct pen pen)
+static void draw_emptiness(struct browser *browser, const struct table_widget *widget,
+			   struct pen pen)
 {
 	pen_space(&pen, STYLE_PLAIN, 1);
 	pen_write_fitted(&pen, STYLE_FAINT,
-			 listing->filter != NULL	     ? "Nothing matches the filter"
-			 : session_follows(browser->session) ? "Waiting for figures"
-							     : "Nothing was recorded here");
+			 widget->filter != NULL		   ? "Nothing matches the filter"
+			 : traces_follows(browser->traces) ? "Waiting for figures"
+							   : "Nothing was recorded here");
 }
 
 /* The selected row's name, wrapped, in a third of the area. Returns the lines it took. */
-static int draw_whole_name(struct canvas *canvas, const struct listing *listing, struct area area)
+static int draw_whole_name(struct canvas *canvas, const struct table_widget *widget,
+			   struct area area)
 {
-	const uint32_t row = list_row(&listing->list);
+	const uint32_t row = fold_list_row(&widget->list);
 	const int height = area.height / 3;
-	struct document document = { 0 };
+	struct text_box box = { 0 };
 
 	if (height < 2)
 		return 0;
@@ -373,29 +375,28 @@ static int draw_whole_name(struct canvas *canvas, const struct listing *listing,
 	while (pen_room(&rule) > 0)
 		pen_write(&rule, STYLE_FAINT, glyph(GLYPH_HORIZONTAL));
 	if (row != ROW_NONE)
-		document_add(&document, STYLE_PLAIN, NULL, "%s",
-			     label_display(table_key(listing_table(listing), row).label));
-	document_draw(&document, canvas,
-		      (struct area){ area.x, area.y + 1, area.width, height - 1 });
-	document_free(&document);
+		text_box_add(&box, STYLE_PLAIN, NULL, "%s",
+			     label_display(table_key(table_widget_table(widget), row).label));
+	text_box_draw(&box, canvas, (struct area){ area.x, area.y + 1, area.width, height - 1 });
+	text_box_free(&box);
 	return height;
 }
 
-void grid_draw(struct browser *browser, struct pane *pane, struct area area)
+void table_draw(struct browser *browser, struct pane *pane, struct area area)
 {
 	struct canvas *canvas = browser->host->canvas;
-	struct listing *listing = pane->listing;
+	struct table_widget *widget = pane->table_widget;
 
-	if (listing->grid.width != area.width)
-		listing->grid = layout_grid(&listing->digest, area.width);
+	if (widget->widths.width != area.width)
+		widget->widths = widths_choose(&widget->data, area.width);
 	if (area.height > 1) {
-		draw_headings(pen_at(canvas, area, 0), listing);
+		draw_headings(pen_at(canvas, area, 0), widget);
 		area.y++;
 		area.height--;
 	}
 	if (browser->settings.whole_names)
-		area.height -= draw_whole_name(canvas, listing, area);
-	draw_lines(browser, listing, area);
-	if (listing->list.scroll.count == 0)
-		draw_emptiness(browser, listing, pen_at(canvas, area, 0));
+		area.height -= draw_whole_name(canvas, widget, area);
+	draw_lines(browser, widget, area);
+	if (widget->list.scroll.count == 0)
+		draw_emptiness(browser, widget, pen_at(canvas, area, 0));
 }

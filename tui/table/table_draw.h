@@ -6,7 +6,7 @@
 #include "tui/viewer/view.h"
 
 /* The widths of bars leave out the space after each. A width of 0 means none. */
-struct grid {
+struct widths {
 	int width; /* that it was laid out for; 0 if it is out of date */
 	struct columns columns;
 	size_t bars_after; /* how many columns stand before the bars */
@@ -17,6 +17,6 @@ struct grid {
 	bool shows_verdict;
 };
 
-void grid_draw(struct browser *browser, struct pane *pane, struct area area);
+void table_draw(struct browser *browser, struct pane *pane, struct area area);
 
 #endif

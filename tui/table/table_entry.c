@@ -7,66 +7,68 @@
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 
-struct entry entry_at(const struct listing *listing, uint32_t position)
+struct table_entry table_entry_at(const struct table_widget *widget, uint32_t position)
 {
-	const struct outline *outline = &listing->list.outline;
-	const struct gathered *gathered = outline_gathered(outline, position);
+	const struct outline *outline = &widget->list.outline;
+	const struct small_rows *small_rows = outline_small_rows(outline, position);
 
-	return (struct entry){ listing, position,
-			       gathered == NULL ? outline->rows[position] : ROW_NONE, gathered };
+	return (struct table_entry){ widget, position,
+				     small_rows == NULL ? outline->rows[position] : ROW_NONE,
+				     small_rows };
 }
 
-struct value entry_value(const struct entry *entry, enum side side, struct measure measure)
+struct value table_entry_value(const struct table_entry *entry, enum side side,
+			       struct measure measure)
 {
-	if (entry->gathered == NULL)
-		return table_value(listing_table(entry->listing), entry->row, side, measure);
+	if (entry->small_rows == NULL)
+		return table_value(table_widget_table(entry->widget), entry->row, side, measure);
 	if (measure.metric == METRIC_COUNTER)
 		return (struct value){ 0 };
 
-	const struct figures *sums = entry->gathered->sums[side];
+	const struct figures *sums = entry->small_rows->sums[side];
 	const struct value total = figures_value(&sums[false], measure.metric);
 	const struct value self = figures_value(&sums[true], measure.metric);
 
 	if (measure.self)
 		return self;
 	/* In a flat list, one row's total may hold another's. */
-	return entry->listing->digest.answer->question.nested || total.amount == self.amount
+	return entry->widget->data.result->key.nested || total.amount == self.amount
 		       ? total
 		       : (struct value){ 0 };
 }
 
-static bool side_lacks_all(const struct gathered *gathered, enum side side)
+static bool side_lacks_all(const struct small_rows *small_rows, enum side side)
 {
-	return (gathered->sums[side][false].known | gathered->sums[side][false].missing) == 0;
+	return (small_rows->sums[side][false].known | small_rows->sums[side][false].missing) == 0;
 }
 
-struct value entry_change(const struct entry *entry, struct measure measure)
+struct value table_entry_change(const struct table_entry *entry, struct measure measure)
 {
-	if (entry->gathered == NULL)
-		return table_change(listing_table(entry->listing), entry->row, measure);
+	if (entry->small_rows == NULL)
+		return table_change(table_widget_table(entry->widget), entry->row, measure);
 
-	const struct value a = entry_value(entry, SIDE_A, measure);
-	const struct value b = entry_value(entry, SIDE_B, measure);
+	const struct value a = table_entry_value(entry, SIDE_A, measure);
+	const struct value b = table_entry_value(entry, SIDE_B, measure);
 
-	if (!table_change(listing_table(entry->listing), TABLE_TOTAL, measure).known ||
-	    !(a.known || side_lacks_all(entry->gathered, SIDE_A)) ||
-	    !(b.known || side_lacks_all(entry->gathered, SIDE_B)))
+	if (!table_change(table_widget_table(entry->widget), TABLE_TOTAL, measure).known ||
+	    !(a.known || side_lacks_all(entry->small_rows, SIDE_A)) ||
+	    !(b.known || side_lacks_all(entry->small_rows, SIDE_B)))
 		return (struct value){ 0 };
 	return (struct value){ saturating_subtract(b.amount, a.amount), true,
 			       a.partial || b.partial };
 }
 
-struct number entry_cell(const struct entry *entry, const struct column *column)
+struct number table_entry_cell(const struct table_entry *entry, const struct column *column)
 {
-	const struct table *table = listing_table(entry->listing);
+	const struct table *table = table_widget_table(entry->widget);
 	const struct measure measure = column->measure;
 
-	if (entry->gathered == NULL)
+	if (entry->small_rows == NULL)
 		return column_cell(column, table, entry->row);
 
 	const struct value value = column->kind == COLUMN_CHANGE
-					   ? entry_change(entry, measure)
-					   : entry_value(entry, column->side, measure);
+					   ? table_entry_change(entry, measure)
+					   : table_entry_value(entry, column->side, measure);
 	const struct value whole = table_value(table, TABLE_TOTAL, column->side, measure);
 
 	if (value.known && column->kind == COLUMN_VALUE)
@@ -78,22 +80,23 @@ struct number entry_cell(const struct entry *entry, const struct column *column)
 	return (struct number){ "" };
 }
 
-enum style entry_change_style(const struct entry *entry, struct measure measure)
+enum style table_entry_change_style(const struct table_entry *entry, struct measure measure)
 {
-	const int64_t change = entry_change(entry, measure).amount;
+	const int64_t change = table_entry_change(entry, measure).amount;
 
 	if (change == 0 ||
-	    (entry->gathered == NULL && metric_is_clock(measure.metric) &&
-	     table_judgement(listing_table(entry->listing), entry->row)->verdict == VERDICT_SAME))
+	    (entry->small_rows == NULL && metric_is_clock(measure.metric) &&
+	     table_judgement(table_widget_table(entry->widget), entry->row)->verdict ==
+		     VERDICT_SAME))
 		return STYLE_PLAIN;
 	return change > 0 ? STYLE_WORSE : STYLE_BETTER;
 }
 
-static char *describe_gathering(const struct entry *entry)
+static char *describe_small_rows(const struct table_entry *entry)
 {
-	const uint32_t count = entry->gathered->count;
+	const uint32_t count = entry->small_rows->count;
 
-	if (entry->listing->hide_small && table_compares(listing_table(entry->listing)))
+	if (entry->widget->hide_small && table_compares(table_widget_table(entry->widget)))
 		return xasprintf("%s small change%s", number_count(count).text,
 				 describe_plural(count));
 	return xasprintf("%s smaller", number_count(count).text);
@@ -114,17 +117,18 @@ static char *name_of_member(label_id label, size_t room)
 	return rest;
 }
 
-char *entry_name(const struct entry *entry, int width, bool whole)
+char *table_entry_name(const struct table_entry *entry, int width, bool whole)
 {
 	const size_t room = width > 0 ? (size_t)width : 0;
 	char *text;
 
-	if (entry->gathered != NULL) {
-		text = describe_gathering(entry);
+	if (entry->small_rows != NULL) {
+		text = describe_small_rows(entry);
 	} else {
-		const label_id label = table_key(listing_table(entry->listing), entry->row).label;
+		const label_id label =
+			table_key(table_widget_table(entry->widget), entry->row).label;
 
-		if (!whole && entry->listing->digest.members == NULL)
+		if (!whole && entry->widget->data.members == NULL)
 			return shorten_label(label, room);
 		text = whole ? shorten_label(label, SHORTEN_NO_LIMIT) : name_of_member(label, room);
 	}

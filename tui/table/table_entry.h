@@ -4,24 +4,25 @@
 
 #include "tui/viewer/table_view.h"
 
-struct entry {
-	const struct listing *listing;
+struct table_entry {
+	const struct table_widget *widget;
 	uint32_t position;
-	uint32_t row;			 /* ROW_NONE for a gathering */
-	const struct gathered *gathered; /* NULL for a row */
+	uint32_t row;			     /* ROW_NONE for a gathering */
+	const struct small_rows *small_rows; /* NULL for a row */
 };
 
-struct entry entry_at(const struct listing *listing, uint32_t position);
+struct table_entry table_entry_at(const struct table_widget *widget, uint32_t position);
 
 /* A gathering's are unknown where adding up its rows would count some time twice. */
-struct value entry_value(const struct entry *entry, enum side side, struct measure measure);
-struct value entry_change(const struct entry *entry, struct measure measure);
+struct value table_entry_value(const struct table_entry *entry, enum side side,
+			       struct measure measure);
+struct value table_entry_change(const struct table_entry *entry, struct measure measure);
 /* Empty where a gathering has no such figure. */
-struct number entry_cell(const struct entry *entry, const struct column *column);
+struct number table_entry_cell(const struct table_entry *entry, const struct column *column);
 /* Worse, better, or plain where nothing changed or the runs show no difference. */
-enum style entry_change_style(const struct entry *entry, struct measure measure);
+enum style table_entry_change_style(const struct table_entry *entry, struct measure measure);
 
 /* In at most `width` columns, for the caller to free. With `whole`, its end is lost first. */
-char *entry_name(const struct entry *entry, int width, bool whole);
+char *table_entry_name(const struct table_entry *entry, int width, bool whole);
 
 #endif

@@ -5,14 +5,14 @@
 #include "common/query/table.h"
 
 enum {
-	SIEVE_KEPT = 1 << 0,
-	SIEVE_SLIGHT = 1 << 1, /* may be gathered with its like into one line */
-	SIEVE_OPEN = 1 << 2,   /* unfolded until the user says otherwise */
-	SIEVE_HIT = 1 << 3,    /* the filter matches it, or it is the target */
-	SIEVE_HEAVY = 1 << 4,  /* it belongs on the first screen */
+	VISIBILITY_KEPT = 1 << 0,
+	VISIBILITY_SMALL = 1 << 1, /* may be gathered with its like into one line */
+	VISIBILITY_OPEN = 1 << 2,  /* unfolded until the user says otherwise */
+	VISIBILITY_HIT = 1 << 3,   /* the filter matches it, or it is the target */
+	VISIBILITY_HEAVY = 1 << 4, /* it belongs on the first screen */
 };
 
-struct sieve {
+struct visibility_rules {
 	const struct table *table;
 	const uint32_t *order; /* from table_order */
 	struct sort sort;
@@ -24,6 +24,6 @@ struct sieve {
 };
 
 /* The flags of each row, for the caller to free. */
-uint8_t *sieve_rows(const struct sieve *sieve);
+uint8_t *visibility_flags(const struct visibility_rules *rules);
 
 #endif

@@ -7,6 +7,6 @@
 
 #define EXPONENT_WIDTH 5
 
-struct grid layout_grid(const struct digest *digest, int width);
+struct widths widths_choose(const struct table_data *data, int width);
 
 #endif

@@ -62,13 +62,13 @@ char *canvas_line(const struct canvas *canvas, int y)
 	return line;
 }
 
-void canvas_add_zone(struct canvas *canvas, struct area area, struct request request)
+void canvas_add_zone(struct canvas *canvas, struct area area, struct action_request request)
 {
 	RESERVE(canvas->zones, canvas->zone_capacity, canvas->zone_count + 1);
 	canvas->zones[canvas->zone_count++] = (struct zone){ area, request };
 }
 
-struct request canvas_request_at(const struct canvas *canvas, int x, int y)
+struct action_request canvas_request_at(const struct canvas *canvas, int x, int y)
 {
 	for (size_t i = canvas->zone_count; i-- > 0;) {
 		const struct area *area = &canvas->zones[i].area;
@@ -77,7 +77,7 @@ struct request canvas_request_at(const struct canvas *canvas, int x, int y)
 		    y < area->y + area->height)
 			return canvas->zones[i].request;
 	}
-	return (struct request){ .action = ACTION_NONE };
+	return (struct action_request){ .action = ACTION_NONE };
 }
 
 struct pen pen_at(struct canvas *canvas, struct area area, int line)
@@ -97,7 +97,7 @@ int pen_room(const struct pen *pen)
 }
 
 /* Overwriting half of a wide character blanks its other half. */
-static struct cell *place(struct pen *pen, enum style style, wchar_t character, int width)
+static struct cell *put(struct pen *pen, enum style style, wchar_t character, int width)
 {
 	struct cell *cell = cell_at(pen->canvas, pen->x, pen->y);
 
@@ -140,7 +140,7 @@ void pen_write(struct pen *pen, enum style style, const char *text)
 		if (width > pen_room(pen))
 			return;
 		if (width > 0)
-			base = place(pen, style, character, width);
+			base = put(pen, style, character, width);
 		else if (width == 0 && base != NULL)
 			combine(base, character);
 	}
@@ -159,20 +159,20 @@ void pen_write_fitted(struct pen *pen, enum style style, const char *text)
 
 void pen_write_right(struct pen *pen, enum style style, const char *text, int width)
 {
-	pen_space(pen, style, width - text_width(text));
+	pen_space(pen, style, width - pen_text_width(text));
 	pen_write(pen, style, text);
 }
 
 void pen_space(struct pen *pen, enum style style, int count)
 {
 	for (; count > 0 && pen_room(pen) > 0; count--)
-		place(pen, style, L' ', 1);
+		put(pen, style, L' ', 1);
 }
 
 bool pen_write_last(struct pen *pen, enum style style, const char *text)
 {
 	struct pen last = *pen;
-	const int width = text_width(text);
+	const int width = pen_text_width(text);
 
 	if (width > pen_room(pen))
 		return false;
@@ -182,7 +182,7 @@ bool pen_write_last(struct pen *pen, enum style style, const char *text)
 	return true;
 }
 
-int text_width(const char *printable_text)
+int pen_text_width(const char *printable_text)
 {
 	return (int)printable_width(printable_text);
 }

@@ -48,7 +48,7 @@ struct area {
 /* What a click somewhere means. */
 struct zone {
 	struct area area;
-	struct request request;
+	struct action_request request;
 };
 
 /* A zeroed struct is an empty canvas. */
@@ -74,9 +74,9 @@ const struct cell *canvas_cell(const struct canvas *canvas, int x, int y);
 /* Without trailing spaces, for the caller to free. */
 char *canvas_line(const struct canvas *canvas, int y);
 
-void canvas_add_zone(struct canvas *canvas, struct area area, struct request request);
+void canvas_add_zone(struct canvas *canvas, struct area area, struct action_request request);
 /* Of the last zone added there; ACTION_NONE if there is none. */
-struct request canvas_request_at(const struct canvas *canvas, int x, int y);
+struct action_request canvas_request_at(const struct canvas *canvas, int x, int y);
 
 /* At the start of a line of the area, counted from its top. */
 struct pen pen_at(struct canvas *canvas, struct area area, int line);
@@ -93,6 +93,6 @@ void pen_space(struct pen *pen, enum style style, int count);
  */
 bool pen_write_last(struct pen *pen, enum style style, const char *text);
 
-int text_width(const char *printable_text);
+int pen_text_width(const char *printable_text);
 
 #endif

@@ -81,29 +81,29 @@ static int read_after_escape(void)
 	return key_of_sequence(sequence);
 }
 
-static struct event read_mouse(void)
+static struct key_event read_mouse(void)
 {
 	MEVENT mouse;
 
 	if (getmouse(&mouse) != OK)
-		return (struct event){ 0 };
+		return (struct key_event){ 0 };
 	if (mouse.bstate & BUTTON4_PRESSED)
-		return (struct event){ .key = PRESS_WHEEL_UP };
+		return (struct key_event){ .key = PRESS_WHEEL_UP };
 	if (mouse.bstate & BUTTON5_PRESSED)
-		return (struct event){ .key = PRESS_WHEEL_DOWN };
+		return (struct key_event){ .key = PRESS_WHEEL_DOWN };
 	if (mouse.bstate & BUTTON1_PRESSED)
-		return (struct event){ PRESS_CLICK, mouse.x, mouse.y };
-	return (struct event){ 0 };
+		return (struct key_event){ PRESS_CLICK, mouse.x, mouse.y };
+	return (struct key_event){ 0 };
 }
 
-bool keyboard_read(struct event *event)
+bool keyboard_read(struct key_event *event)
 {
 	wint_t character = 0;
 	const int kind = get_wch(&character);
 
 	if (kind == ERR)
 		return false;
-	*event = (struct event){ .key = (int)character };
+	*event = (struct key_event){ .key = (int)character };
 	if (kind == KEY_CODE_YES && character == KEY_MOUSE)
 		*event = read_mouse();
 	else if (kind == KEY_CODE_YES)

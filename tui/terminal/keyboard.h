@@ -9,6 +9,6 @@
 /* Once curses has started. */
 void keyboard_start(void);
 /* Never waits. False if nothing has come. What means nothing here, such as a resize, is key 0. */
-bool keyboard_read(struct event *event);
+bool keyboard_read(struct key_event *event);
 
 #endif

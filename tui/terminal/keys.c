@@ -22,7 +22,10 @@ const struct binding keys_bindings[] = {
 	  { PRESS_ESCAPE },
 	  { ACTION_ESCAPE, 0 },
 	  "cancel, drop the filter or mark, or back" },
-	{ NULL, { 'w' }, { ACTION_TRAIL, 0 }, "follow the heaviest path or largest change" },
+	{ NULL,
+	  { 'w' },
+	  { ACTION_HEAVIEST_PATH, 0 },
+	  "follow the heaviest path or largest change" },
 
 	{ "Views",
 	  { '1', '2', '3', '4', '5', '6', '7', '8', '9' },
@@ -78,12 +81,12 @@ const struct binding keys_bindings[] = {
 
 const size_t keys_binding_count = COUNT_OF(keys_bindings);
 
-struct request keys_request(int key)
+struct action_request keys_request(int key)
 {
 	if (key == PRESS_WHEEL_UP)
-		return (struct request){ .action = ACTION_SCROLL_UP };
+		return (struct action_request){ .action = ACTION_SCROLL_UP };
 	if (key == PRESS_WHEEL_DOWN)
-		return (struct request){ .action = ACTION_SCROLL_DOWN };
+		return (struct action_request){ .action = ACTION_SCROLL_DOWN };
 	for (size_t i = 0; i < keys_binding_count; i++) {
 		const struct binding *binding = &keys_bindings[i];
 
@@ -91,11 +94,11 @@ struct request keys_request(int key)
 			if (binding->keys[k] != key)
 				continue;
 			if (binding->request.action == ACTION_TAB)
-				return (struct request){ ACTION_TAB, k };
+				return (struct action_request){ ACTION_TAB, k };
 			return binding->request;
 		}
 	}
-	return (struct request){ .action = ACTION_NONE };
+	return (struct action_request){ .action = ACTION_NONE };
 }
 
 struct key_name keys_name(int key)

@@ -27,7 +27,7 @@ enum {
 	PRESS_CLICK,
 };
 
-struct event {
+struct key_event {
 	int key;
 	int x, y; /* of a click */
 };
@@ -49,7 +49,7 @@ enum action {
 	ACTION_ENTER,
 	ACTION_BACK,
 	ACTION_ESCAPE,
-	ACTION_TRAIL,
+	ACTION_HEAVIEST_PATH,
 	ACTION_TAB, /* argument: its place among the tabs */
 	ACTION_NEXT_TAB,
 	ACTION_PREVIOUS_TAB,
@@ -88,7 +88,7 @@ enum action {
 	ACTION_COUNT,
 };
 
-struct request {
+struct action_request {
 	enum action action;
 	uint32_t argument;
 };
@@ -98,14 +98,14 @@ struct request {
 struct binding {
 	const char *section;	    /* of the help, where a new one begins; else NULL */
 	int keys[BINDING_MAX_KEYS]; /* unused ones are 0 */
-	struct request request;
+	struct action_request request;
 	const char *help;
 };
 
 extern const struct binding keys_bindings[];
 extern const size_t keys_binding_count;
 
-struct request keys_request(int key);
+struct action_request keys_request(int key);
 
 struct key_name {
 	char text[16];

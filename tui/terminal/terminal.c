@@ -19,7 +19,7 @@ struct terminal {
 	bool hung_up;
 	struct look looks[STYLE_COUNT];
 	struct sigaction old_actions[COUNT_OF(ending_signals)];
-	struct event *queue;
+	struct key_event *queue;
 	size_t queue_count, queue_capacity;
 };
 
@@ -132,14 +132,14 @@ void terminal_show(const struct terminal *terminal, const struct canvas *canvas)
 	refresh();
 }
 
-void terminal_distrust(void)
+void terminal_repaint(void)
 {
 	clearok(curscr, TRUE);
 }
 
 static void fill_queue(struct terminal *terminal)
 {
-	struct event event;
+	struct key_event event;
 
 	while (keyboard_read(&event)) {
 		RESERVE(terminal->queue, terminal->queue_capacity, terminal->queue_count + 1);
@@ -174,7 +174,7 @@ static void wait_for_input(struct terminal *terminal, int timeout_ms)
 		terminal->hung_up = true;
 }
 
-bool terminal_read(struct terminal *terminal, struct event *event, int timeout_ms)
+bool terminal_read(struct terminal *terminal, struct key_event *event, int timeout_ms)
 {
 	if (terminal->queue_count == 0)
 		wait_for_input(terminal, timeout_ms);

@@ -23,10 +23,10 @@ bool terminal_ended(const struct terminal *terminal);
 void terminal_fit(struct canvas *canvas);
 void terminal_show(const struct terminal *terminal, const struct canvas *canvas);
 /* Makes the next showing repaint every cell. */
-void terminal_distrust(void);
+void terminal_repaint(void);
 
 /* False if the time ran out, or a signal came. */
-bool terminal_read(struct terminal *terminal, struct event *event, int timeout_ms);
+bool terminal_read(struct terminal *terminal, struct key_event *event, int timeout_ms);
 bool terminal_key_waiting(struct terminal *terminal);
 /* Has Esc been typed ahead? Then it is dropped, with the keys before it. */
 bool terminal_take_escape(struct terminal *terminal);

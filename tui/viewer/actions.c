@@ -8,20 +8,20 @@
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 
-static void go_back(struct browser *browser, struct request request)
+static void go_back(struct browser *browser, struct action_request request)
 {
-	if (request.action == ACTION_ESCAPE && browser->mark.place != NULL &&
+	if (request.action == ACTION_ESCAPE && browser->mark.drill != NULL &&
 	    !browser_pane(browser)->view->is_overlay)
-		browser->mark.place = NULL;
+		browser->mark.drill = NULL;
 	else
-		stack_pop(browser);
+		panes_pop(browser);
 }
 
-static void quit(struct browser *browser, struct request request)
+static void quit(struct browser *browser, struct action_request request)
 {
 	(void)request;
 	if (browser_pane(browser)->view->is_overlay)
-		stack_pop(browser);
+		panes_pop(browser);
 	else
 		browser->quit = true;
 }
@@ -30,12 +30,12 @@ static void quit(struct browser *browser, struct request request)
 static void toggle_overlay(struct browser *browser, const struct view *view)
 {
 	if (browser_pane(browser)->view == view)
-		stack_pop(browser);
+		panes_pop(browser);
 	else
-		stack_push(browser, view, browser_pane(browser)->place);
+		panes_push(browser, view, browser_pane(browser)->drill);
 }
 
-static void show_text(struct browser *browser, struct request request)
+static void show_text(struct browser *browser, struct action_request request)
 {
 	toggle_overlay(browser, request.action == ACTION_HELP ? &help_view : &about_view);
 }
@@ -43,15 +43,15 @@ static void show_text(struct browser *browser, struct request request)
 /* The selection is pinned, so that a reload does not put another row in its place. */
 static label_id pin_selection(const struct browser *browser)
 {
-	struct listing *listing = listing_under(browser_pane(browser));
+	struct table_widget *widget = table_view_under(browser_pane(browser));
 
-	if (list_row(&listing->list) == ROW_NONE)
+	if (fold_list_row(&widget->list) == ROW_NONE)
 		return LABEL_NONE;
-	list_select(&listing->list, list_position(&listing->list));
-	return table_key(listing_table(listing), list_row(&listing->list)).label;
+	fold_list_select(&widget->list, fold_list_position(&widget->list));
+	return table_key(table_widget_table(widget), fold_list_row(&widget->list)).label;
 }
 
-static void show_details(struct browser *browser, struct request request)
+static void show_details(struct browser *browser, struct action_request request)
 {
 	(void)request;
 	toggle_overlay(browser, pin_selection(browser) != LABEL_NONE ||
@@ -60,7 +60,7 @@ static void show_details(struct browser *browser, struct request request)
 					: &about_view);
 }
 
-static void show_growth(struct browser *browser, struct request request)
+static void show_growth(struct browser *browser, struct action_request request)
 {
 	const label_id label = pin_selection(browser);
 
@@ -71,25 +71,25 @@ static void show_growth(struct browser *browser, struct request request)
 		browser_say(browser, "Select a timer to plot its growth");
 }
 
-static void show_callers(struct browser *browser, struct request request)
+static void show_callers(struct browser *browser, struct action_request request)
 {
 	const struct pane *pane = browser_pane(browser);
 	const label_id label = pin_selection(browser);
 	const struct view *view = label != LABEL_NONE ? callers_view(label_kind(label)) : NULL;
-	struct place *place = NULL;
+	struct drill_path *drill = NULL;
 
 	(void)request;
 	if (view == NULL)
 		browser_say(browser, "Select a timer, function, header or template");
-	else if (listing_is_family(listing_under(pane), label))
+	else if (table_widget_is_family(table_view_under(pane), label))
 		browser_say(browser, "Enter lists the family; then select one of it");
-	else if ((place = place_with_label(pane->place, label)) != NULL)
-		stack_push(browser, view, place);
+	else if ((drill = drill_path_with_label(pane->drill, label)) != NULL)
+		panes_push(browser, view, drill);
 }
 
-static void flip_setting(struct browser *browser, struct request request)
+static void flip_setting(struct browser *browser, struct action_request request)
 {
-	struct settings settings = browser->settings;
+	struct view_settings settings = browser->settings;
 
 	if (request.action == ACTION_WHOLE_NAMES) {
 		browser->settings.whole_names = !settings.whole_names;
@@ -97,33 +97,34 @@ static void flip_setting(struct browser *browser, struct request request)
 		browser_say(browser, "Families are in the Functions and Templates views");
 	} else {
 		settings.families = !settings.families;
-		browser_apply(browser, &settings);
+		panes_apply_settings(browser, &settings);
 	}
 }
 
-static void reload(struct browser *browser, struct request request)
+static void reload(struct browser *browser, struct action_request request)
 {
 	(void)request;
-	if (browser_reload(browser))
+	if (panes_reload(browser))
 		browser_say(browser, "Reloaded");
 }
 
-static void flip_follow(struct browser *browser, struct request request)
+static void flip_follow(struct browser *browser, struct action_request request)
 {
 	(void)request;
-	session_follow(browser->session, !session_follows(browser->session));
+	traces_follow(browser->traces, !traces_follows(browser->traces));
 }
 
-static void save(struct browser *browser, struct request request)
+static void save(struct browser *browser, struct action_request request)
 {
 	(void)request;
-	saving_begin(browser);
+	save_view_begin(browser);
 }
 
-static void (*const handlers[ACTION_COUNT])(struct browser *browser, struct request request) = {
+static void (*const handlers[ACTION_COUNT])(struct browser *browser,
+					    struct action_request request) = {
 	[ACTION_BACK] = go_back,
 	[ACTION_ESCAPE] = go_back,
-	[ACTION_TRAIL] = drill_along_trail,
+	[ACTION_HEAVIEST_PATH] = drill_heaviest_path,
 	[ACTION_TAB] = tabs_act,
 	[ACTION_NEXT_TAB] = tabs_act,
 	[ACTION_PREVIOUS_TAB] = tabs_act,
@@ -134,19 +135,19 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser, struct requ
 	[ACTION_GROWTH] = show_growth,
 	[ACTION_FAMILIES] = flip_setting,
 	[ACTION_WHOLE_NAMES] = flip_setting,
-	[ACTION_COMPARE] = comparing_toggle,
-	[ACTION_SWAP] = comparing_flip,
-	[ACTION_HIDE_SMALL] = comparing_flip,
-	[ACTION_MARK] = comparing_mark,
-	[ACTION_NEXT_TRACE] = comparing_step,
-	[ACTION_PREVIOUS_TRACE] = comparing_step,
+	[ACTION_COMPARE] = compare_actions_toggle,
+	[ACTION_SWAP] = compare_actions_flip,
+	[ACTION_HIDE_SMALL] = compare_actions_flip,
+	[ACTION_MARK] = compare_actions_mark,
+	[ACTION_NEXT_TRACE] = compare_actions_step,
+	[ACTION_PREVIOUS_TRACE] = compare_actions_step,
 	[ACTION_SAVE] = save,
 	[ACTION_RELOAD] = reload,
 	[ACTION_FOLLOW] = flip_follow,
 	[ACTION_QUIT] = quit,
 };
 
-void actions_perform(struct browser *browser, struct request request)
+void actions_perform(struct browser *browser, struct action_request request)
 {
 	struct pane *pane = browser_pane(browser);
 
@@ -154,7 +155,7 @@ void actions_perform(struct browser *browser, struct request request)
 		handlers[request.action](browser, request);
 }
 
-void actions_move(struct browser *browser, struct request request)
+void actions_move(struct browser *browser, struct action_request request)
 {
 	struct pane *pane = browser_pane(browser);
 

@@ -4,8 +4,8 @@
 
 #include "tui/viewer/browser.h"
 
-void actions_perform(struct browser *browser, struct request request);
+void actions_perform(struct browser *browser, struct action_request request);
 /* Only if it moves the selection up or down, which a prompt allows. */
-void actions_move(struct browser *browser, struct request request);
+void actions_move(struct browser *browser, struct action_request request);
 
 #endif

@@ -11,50 +11,51 @@
 
 static bool refuse_among_marks(struct browser *browser)
 {
-	const bool marked = browser_pane(browser)->place->pair != NULL;
+	const bool marked = browser_pane(browser)->drill->pair != NULL;
 
 	if (marked)
 		browser_say(browser, "Two marked rows are being compared; go back first");
 	return marked;
 }
 
-void comparing_toggle(struct browser *browser, struct request request)
+void compare_actions_toggle(struct browser *browser, struct action_request request)
 {
-	struct settings settings = browser->settings;
+	struct view_settings settings = browser->settings;
 
 	(void)request;
-	settings.viewpoint.compare = !settings.viewpoint.compare;
-	if (session_path_count(browser->session) < 2)
+	settings.compare_mode.compare = !settings.compare_mode.compare;
+	if (traces_path_count(browser->traces) < 2)
 		browser_say(browser, "Only one path was given; m marks two rows to compare");
 	else if (!refuse_among_marks(browser))
-		browser_apply(browser, &settings);
+		panes_apply_settings(browser, &settings);
 }
 
-void comparing_flip(struct browser *browser, struct request request)
+void compare_actions_flip(struct browser *browser, struct action_request request)
 {
-	struct settings settings = browser->settings;
-	bool *flag =
-		request.action == ACTION_SWAP ? &settings.viewpoint.swapped : &settings.hide_small;
+	struct view_settings settings = browser->settings;
+	bool *flag = request.action == ACTION_SWAP ? &settings.compare_mode.swapped
+						   : &settings.hide_small;
 
 	*flag = !*flag;
-	if (browser_origin(browser, browser_pane(browser)->place).comparison == NULL)
+	if (browser_dataset(browser, browser_pane(browser)->drill).comparison == NULL)
 		browser_say(browser, "Nothing is being compared");
 	else
-		browser_apply(browser, &settings);
+		panes_apply_settings(browser, &settings);
 }
 
-void comparing_step(struct browser *browser, struct request request)
+void compare_actions_step(struct browser *browser, struct action_request request)
 {
-	const size_t others = session_path_count(browser->session) - 1;
-	struct settings settings = browser->settings;
+	const size_t others = traces_path_count(browser->traces) - 1;
+	struct view_settings settings = browser->settings;
 
-	if (others < 2 || !settings.viewpoint.compare) {
+	if (others < 2 || !settings.compare_mode.compare) {
 		browser_say(browser, "That steps through a comparison of three traces or more");
 	} else if (!refuse_among_marks(browser)) {
 		const size_t steps = request.action == ACTION_NEXT_TRACE ? 1 : others - 1;
 
-		settings.viewpoint.other = (settings.viewpoint.other - 1 + steps) % others + 1;
-		browser_apply(browser, &settings);
+		settings.compare_mode.other =
+			(settings.compare_mode.other - 1 + steps) % others + 1;
+		panes_apply_settings(browser, &settings);
 	}
 }
 
@@ -66,22 +67,23 @@ static label_id own_label(const struct comparison *comparison, enum side side, l
 }
 
 /* The same place in one side's own names, where a comparison has given joint ones. */
-static struct place *own_place(struct browser *browser, const struct comparison *comparison,
-			       enum side side, const struct place *joint)
+static struct drill_path *own_drill_path(struct browser *browser,
+					 const struct comparison *comparison, enum side side,
+					 const struct drill_path *joint)
 {
 	struct scope scope = joint->scope;
 
 	for (size_t i = 0; i < scope.term_count; i++)
 		if (scope.terms[i].label != LABEL_NONE)
 			scope.terms[i].label = own_label(comparison, side, scope.terms[i].label);
-	return place_of_scope(browser->root, &scope);
+	return drill_path_of_scope(browser->root, &scope);
 }
 
 /* No one name may stand for the row: it can join clones, or lie on a path with timers left out. */
-static bool holds_row(struct browser *browser, struct trace *trace, const struct place *place,
+static bool holds_row(struct browser *browser, struct trace *trace, const struct drill_path *drill,
 		      const struct figures *row)
 {
-	const struct query query = { .by = LABEL_UNIT, .scope = place->scope };
+	const struct query query = { .by = LABEL_UNIT, .scope = drill->scope };
 	struct rows *rows = query_run(trace, &query, browser_progress(browser, "Marking"));
 
 	if (rows == NULL)
@@ -99,69 +101,70 @@ static bool holds_row(struct browser *browser, struct trace *trace, const struct
 }
 
 /* In a comparison a row stands for side B, unless only A has it. */
-static struct mark mark_of_selection(struct browser *browser, const struct pane *pane)
+static struct row_mark mark_of_selection(struct browser *browser, const struct pane *pane)
 {
-	const struct table *table = listing_table(pane->listing);
-	const uint32_t row = list_row(&pane->listing->list);
+	const struct table *table = table_widget_table(pane->table_widget);
+	const uint32_t row = fold_list_row(&pane->table_widget->list);
 	const label_id label = row != ROW_NONE ? table_key(table, row).label : LABEL_NONE;
-	const struct origin origin = browser_origin(browser, pane->place);
+	const struct dataset dataset = browser_dataset(browser, pane->drill);
 
 	if (label == LABEL_NONE || !(label_is_subject(label) || label_kind(label) == LABEL_UNIT ||
 				     label_kind(label) == LABEL_FILE)) {
 		browser_say(browser, "Mark a unit, file, function, header or template");
-		return (struct mark){ 0 };
+		return (struct row_mark){ 0 };
 	}
 	if (pane->view->nested) {
 		browser_say(browser, "A row of a chain cannot be marked; go back to its own view");
-		return (struct mark){ 0 };
+		return (struct row_mark){ 0 };
 	}
-	if (listing_is_family(pane->listing, label) ||
-	    (pane->place->family != LABEL_NONE && pane->listing->digest.members == NULL)) {
+	if (table_widget_is_family(pane->table_widget, label) ||
+	    (pane->drill->family != LABEL_NONE && pane->table_widget->data.members == NULL)) {
 		browser_say(browser, "A family cannot be marked, only one of its members");
-		return (struct mark){ 0 };
+		return (struct row_mark){ 0 };
 	}
 
 	const enum side side =
 		table_compares(table) && table_figures(table, row, SIDE_B, false) != NULL ? SIDE_B
 											  : SIDE_A;
-	struct place *place = listing_place_of_row(browser, pane, row);
+	struct drill_path *drill = table_view_drill_path(browser, pane, row);
 
-	if (place == NULL || origin.comparison == NULL)
-		return (struct mark){ origin.indexes[side], place, label, pane->place };
-	place = own_place(browser, origin.comparison, side, place);
-	if (!holds_row(browser, origin.traces[side], place, table_figures(table, row, side, false)))
-		place = NULL;
-	return (struct mark){ origin.indexes[side], place, label, pane->place };
+	if (drill == NULL || dataset.comparison == NULL)
+		return (struct row_mark){ dataset.indexes[side], drill, label, pane->drill };
+	drill = own_drill_path(browser, dataset.comparison, side, drill);
+	if (!holds_row(browser, dataset.traces[side], drill,
+		       table_figures(table, row, side, false)))
+		drill = NULL;
+	return (struct row_mark){ dataset.indexes[side], drill, label, pane->drill };
 }
 
 /* The first mark is side A, also while the sides of the traces are swapped. */
-static void compare_marks(struct browser *browser, struct mark first, struct mark second)
+static void compare_marks(struct browser *browser, struct row_mark first, struct row_mark second)
 {
-	const bool swapped = browser->settings.viewpoint.swapped;
+	const bool swapped = browser->settings.compare_mode.swapped;
 
-	if (stack_push(browser, &tree_view,
-		       place_of_marks(browser->root, swapped ? second : first,
-				      swapped ? first : second)))
-		browser->mark.place = NULL;
+	if (panes_push(browser, &tree_view,
+		       drill_path_of_marks(browser->root, swapped ? second : first,
+					   swapped ? first : second)))
+		browser->mark.drill = NULL;
 }
 
-void comparing_mark(struct browser *browser, struct request request)
+void compare_actions_mark(struct browser *browser, struct action_request request)
 {
 	const struct pane *pane = browser_pane(browser);
 
 	(void)request;
-	if (pane->listing == NULL || refuse_among_marks(browser))
+	if (pane->table_widget == NULL || refuse_among_marks(browser))
 		return;
 
-	const struct mark first = browser->mark, mark = mark_of_selection(browser, pane);
+	const struct row_mark first = browser->mark, mark = mark_of_selection(browser, pane);
 
-	if (mark.place == NULL)
+	if (mark.drill == NULL)
 		return;
-	if (first.place == NULL)
+	if (first.drill == NULL)
 		browser->mark = mark;
 	else if (first.label == mark.label && first.trace == mark.trace &&
 		 first.chosen_in == mark.chosen_in)
-		browser->mark.place = NULL;
+		browser->mark.drill = NULL;
 	else
 		compare_marks(browser, first, mark);
 }

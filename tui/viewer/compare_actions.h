@@ -5,11 +5,11 @@
 #include "tui/viewer/browser.h"
 
 /* Between side by side and one build. */
-void comparing_toggle(struct browser *browser, struct request request);
+void compare_actions_toggle(struct browser *browser, struct action_request request);
 /* For ACTION_SWAP and ACTION_HIDE_SMALL. */
-void comparing_flip(struct browser *browser, struct request request);
+void compare_actions_flip(struct browser *browser, struct action_request request);
 /* For ACTION_NEXT_TRACE and ACTION_PREVIOUS_TRACE. */
-void comparing_step(struct browser *browser, struct request request);
-void comparing_mark(struct browser *browser, struct request request);
+void compare_actions_step(struct browser *browser, struct action_request request);
+void compare_actions_mark(struct browser *browser, struct action_request request);
 
 #endif

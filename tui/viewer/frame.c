@@ -44,13 +44,13 @@ void frame_draw_typing(struct browser *browser)
 /* Whatever hides rows is always in sight. */
 static void write_restrictions(const struct browser *browser, struct pen *pen)
 {
-	const struct listing *listing = browser_pane(browser)->listing;
+	const struct table_widget *widget = browser_pane(browser)->table_widget;
 
-	if (listing == NULL || listing->filter == NULL ||
-	    browser->prompt.ops == &finding_filter_prompt)
+	if (widget == NULL || widget->filter == NULL ||
+	    browser->prompt.ops == &search_filter_prompt)
 		return;
 
-	char *text = printable(pattern_text(listing->filter));
+	char *text = printable(pattern_text(widget->filter));
 
 	pen_write(pen, STYLE_WARNING, " filter: ");
 	pen_take(pen, STYLE_WARNING, printable_fit(text, (size_t)pen_room(pen) / 2, CUT_END));
@@ -79,8 +79,9 @@ static void write_guidance(const struct browser *browser, struct pen *pen)
 {
 	const struct pane *pane = browser_pane(browser);
 	const char *always = pane->view->is_overlay ? "? help" : "? help" HINT_GAP "q quit";
-	const int reserved = text_width(always) + (int)strlen(HINT_GAP);
-	const bool compares = pane->listing != NULL && table_compares(listing_table(pane->listing));
+	const int reserved = pen_text_width(always) + (int)strlen(HINT_GAP);
+	const bool compares = pane->table_widget != NULL &&
+			      table_compares(table_widget_table(pane->table_widget));
 
 	char *status = pane->view->ops->status(pane);
 
@@ -88,7 +89,7 @@ static void write_guidance(const struct browser *browser, struct pen *pen)
 		pen_take(pen, STYLE_PLAIN, xasprintf(" %s ", status));
 	free(status);
 	pen->limit -= reserved;
-	if (browser->mark.place != NULL && pane->listing != NULL)
+	if (browser->mark.drill != NULL && pane->table_widget != NULL)
 		write_hints(pen, "m compare with the marked row" HINT_GAP "Esc unmark");
 	else if (browser->depth > 1 && !pane->view->is_overlay)
 		write_hints(pen, "Esc back");

@@ -19,16 +19,16 @@
 #define CRUMB_SEPARATOR " > "
 #define LEAST_CRUMB_WIDTH 12
 
-struct header {
+struct header_lines {
 	const struct browser *browser;
 	const struct pane *pane;
-	struct origin origin;
+	struct dataset dataset;
 	const struct explanation *explanation; /* or NULL */
 	struct canvas *canvas;
 	int used;
 };
 
-static struct pen next_line(struct header *header)
+static struct pen next_line(struct header_lines *header)
 {
 	const struct area whole = { 0, 0, header->canvas->width, header->canvas->height };
 
@@ -45,11 +45,11 @@ static void write_raw(struct pen *pen, enum style style, const char *raw)
 
 static void write_hint(struct pen *pen, const char *hint)
 {
-	if (pen_room(pen) > 4 * text_width(hint))
+	if (pen_room(pen) > 4 * pen_text_width(hint))
 		pen_write_last(pen, STYLE_FAINT, hint);
 }
 
-static void draw_headline(struct header *header)
+static void draw_headline(struct header_lines *header)
 {
 	const struct explanation *explanation = header->explanation;
 	struct pen pen = next_line(header);
@@ -66,7 +66,7 @@ static void draw_headline(struct header *header)
 	free(sentence);
 }
 
-static void draw_trust(struct header *header)
+static void draw_trust(struct header_lines *header)
 {
 	const struct explanation *explanation = header->explanation;
 	struct strings facts = { 0 };
@@ -86,21 +86,22 @@ static void draw_trust(struct header *header)
 }
 
 /* The steps to the place, from the last back as far as they fit. The caller frees it. */
-static char *trail_of_crumbs(const struct place *place, int width)
+static char *breadcrumbs(const struct drill_path *drill, int width)
 {
 	char *trail = xstrdup("");
 
-	for (; place != NULL; place = place->pair == place ? NULL : place->parent) {
+	for (; drill != NULL; drill = drill->pair == drill ? NULL : drill->parent) {
 		const bool last = *trail == '\0',
-			   first = place->parent == NULL || place->pair == place;
-		const int more = text_width(printable_ellipsis()) + text_width(CRUMB_SEPARATOR);
-		const int room = width - text_width(trail) -
-				 (last ? 0 : text_width(CRUMB_SEPARATOR)) -
+			   first = drill->parent == NULL || drill->pair == drill;
+		const int more =
+			pen_text_width(printable_ellipsis()) + pen_text_width(CRUMB_SEPARATOR);
+		const int room = width - pen_text_width(trail) -
+				 (last ? 0 : pen_text_width(CRUMB_SEPARATOR)) -
 				 (first || width < 2 * LEAST_CRUMB_WIDTH ? 0 : more);
 		const int share = last && room > 3 * LEAST_CRUMB_WIDTH ? room * 2 / 3 : room;
 		const bool fits =
-			last || room >= (first ? text_width("marked") : LEAST_CRUMB_WIDTH);
-		char *crumb = fits ? place_crumb(place, share > 0 ? (size_t)share : 0)
+			last || room >= (first ? pen_text_width("marked") : LEAST_CRUMB_WIDTH);
+		char *crumb = fits ? drill_path_breadcrumb(drill, share > 0 ? (size_t)share : 0)
 				   : xstrdup(printable_ellipsis());
 		char *longer = xasprintf("%s%s%s", crumb, last ? "" : CRUMB_SEPARATOR, trail);
 
@@ -118,11 +119,11 @@ static bool has_tab(const struct view *view)
 	return !view->is_overlay && !view->shows_callers;
 }
 
-static void draw_tabs(struct header *header)
+static void draw_tabs(struct header_lines *header)
 {
 	const struct pane *pane = header->pane;
 	struct pen pen = next_line(header);
-	char *trail = trail_of_crumbs(pane->place, pen_room(&pen) - 2);
+	char *trail = breadcrumbs(pane->drill, pen_room(&pen) - 2);
 
 	if (has_tab(pane->view)) {
 		tabs_draw(header->browser, &pen);
@@ -132,7 +133,7 @@ static void draw_tabs(struct header *header)
 	}
 	pen.limit--;
 	pen.x += 2;
-	if (pane->place->parent != NULL && !pen_write_last(&pen, STYLE_STRONG, trail)) {
+	if (pane->drill->parent != NULL && !pen_write_last(&pen, STYLE_STRONG, trail)) {
 		pen = next_line(header);
 		pen_space(&pen, STYLE_PLAIN, 1);
 		pen_write(&pen, STYLE_STRONG, trail);
@@ -141,14 +142,14 @@ static void draw_tabs(struct header *header)
 }
 
 /* The first is NULL if there are none. */
-static size_t count_warnings(const struct header *header, const char **first)
+static size_t count_warnings(const struct header_lines *header, const char **first)
 {
-	const struct origin *origin = &header->origin;
+	const struct dataset *dataset = &header->dataset;
 	const struct strings *lists[] = {
 		header->explanation != NULL ? &header->explanation->warnings : NULL,
-		trace_warnings(origin->traces[SIDE_A]),
-		origin->side_count > 1 && origin->traces[SIDE_B] != origin->traces[SIDE_A]
-			? trace_warnings(origin->traces[SIDE_B])
+		trace_warnings(dataset->traces[SIDE_A]),
+		dataset->side_count > 1 && dataset->traces[SIDE_B] != dataset->traces[SIDE_A]
+			? trace_warnings(dataset->traces[SIDE_B])
 			: NULL,
 	};
 	size_t count = 0;
@@ -162,7 +163,7 @@ static size_t count_warnings(const struct header *header, const char **first)
 	return count;
 }
 
-static void draw_warning(struct header *header, const char *first, size_t count)
+static void draw_warning(struct header_lines *header, const char *first, size_t count)
 {
 	struct pen pen = next_line(header);
 	char *hint = count > 1 ? xasprintf(" I all %zu ", count) : xstrdup(" I more ");
@@ -178,7 +179,7 @@ static void write_open_timers(struct pen *pen, const struct strings *timers)
 {
 	char *path = xstrdup("");
 
-	for (size_t i = timers->count; i-- > 0 && text_width(path) <= pen_room(pen);) {
+	for (size_t i = timers->count; i-- > 0 && pen_text_width(path) <= pen_room(pen);) {
 		char *name = printable(timers->items[i]);
 		char *longer =
 			xasprintf("%s%s%s", name, *path != '\0' ? CRUMB_SEPARATOR : "", path);
@@ -191,7 +192,8 @@ static void write_open_timers(struct pen *pen, const struct strings *timers)
 	free(path);
 }
 
-static void draw_open_work(struct header *header, const struct open_work *work, const char *side)
+static void draw_open_work(struct header_lines *header, const struct open_work *work,
+			   const char *side)
 {
 	struct pen pen = next_line(header);
 
@@ -213,17 +215,17 @@ static void draw_open_work(struct header *header, const struct open_work *work, 
 	write_open_timers(&pen, &work->timers);
 }
 
-static void draw_all_open_work(struct header *header)
+static void draw_all_open_work(struct header_lines *header)
 {
-	const struct origin *origin = &header->origin;
+	const struct dataset *dataset = &header->dataset;
 	const size_t sides =
-		origin->traces[SIDE_B] == origin->traces[SIDE_A] ? 1 : origin->side_count;
+		dataset->traces[SIDE_B] == dataset->traces[SIDE_A] ? 1 : dataset->side_count;
 	size_t room = (size_t)header->canvas->height / OPEN_WORK_DIVISOR, left = 0;
 
 	for (size_t side = 0; side < sides; side++)
-		left += trace_open_count(origin->traces[side]);
+		left += trace_open_count(dataset->traces[side]);
 	for (size_t side = 0; side < sides; side++) {
-		const struct trace *trace = origin->traces[side];
+		const struct trace *trace = dataset->traces[side];
 
 		for (size_t i = 0; i < trace_open_count(trace) && (room > 1 || left == 1); i++) {
 			draw_open_work(header, trace_open(trace, i),
@@ -244,11 +246,12 @@ static void draw_all_open_work(struct header *header)
 int header_draw(const struct browser *browser)
 {
 	const struct pane *pane = browser_pane(browser);
-	struct header header = { .browser = browser,
-				 .pane = pane,
-				 .origin = browser_origin(browser, pane->place),
-				 .explanation = listing_explanation(listing_under(pane)),
-				 .canvas = browser->host->canvas };
+	struct header_lines header = { .browser = browser,
+				       .pane = pane,
+				       .dataset = browser_dataset(browser, pane->drill),
+				       .explanation =
+					       table_widget_explanation(table_view_under(pane)),
+				       .canvas = browser->host->canvas };
 	const int height = header.canvas->height;
 	const bool explains = header.explanation != NULL && !pane->view->is_overlay;
 	const char *warning;

@@ -10,10 +10,10 @@
 #define REFRESH_MS 500
 #define STATUS_TROUBLE 2
 
-struct viewer {
+struct main_loop {
 	struct terminal *terminal;
 	struct canvas canvas;
-	struct session *session;
+	struct traces *traces;
 	struct browser *browser;
 };
 
@@ -27,101 +27,101 @@ static int64_t now_ms(void)
 
 static void show(void *context)
 {
-	struct viewer *viewer = context;
+	struct main_loop *loop = context;
 
-	terminal_show(viewer->terminal, &viewer->canvas);
-	terminal_fit(&viewer->canvas);
+	terminal_show(loop->terminal, &loop->canvas);
+	terminal_fit(&loop->canvas);
 }
 
 static bool cancels(void *context)
 {
-	return terminal_take_escape(((struct viewer *)context)->terminal);
+	return terminal_take_escape(((struct main_loop *)context)->terminal);
 }
 
 static bool key_waiting(void *context)
 {
-	return terminal_key_waiting(((struct viewer *)context)->terminal);
+	return terminal_key_waiting(((struct main_loop *)context)->terminal);
 }
 
 static bool ended(void *context)
 {
-	return terminal_ended(((struct viewer *)context)->terminal);
+	return terminal_ended(((struct main_loop *)context)->terminal);
 }
 
 /* Returns when the next one is due. A slow refresh leaves the user at least as long again. */
-static int64_t refresh(struct viewer *viewer)
+static int64_t refresh(struct main_loop *loop)
 {
 	const int64_t start = now_ms();
 
-	browser_refresh(viewer->browser);
+	viewer_refresh(loop->browser);
 
 	const int64_t spent = now_ms() - start;
 
 	return start + (2 * spent > REFRESH_MS ? 2 * spent : REFRESH_MS);
 }
 
-static int time_to_wait(const struct viewer *viewer, int64_t due)
+static int time_to_wait(const struct main_loop *loop, int64_t due)
 {
 	const int64_t left = due - now_ms();
 
-	return !session_follows(viewer->session) ? TERMINAL_FOR_EVER : left > 0 ? (int)left : 0;
+	return !traces_follows(loop->traces) ? TERMINAL_FOR_EVER : left > 0 ? (int)left : 0;
 }
 
 /* Every key is drawn, as the next may depend on the layout, but only the last of a burst is sent.
  */
-static void browse(struct viewer *viewer)
+static void browse(struct main_loop *loop)
 {
 	int64_t due = now_ms() + REFRESH_MS;
-	struct event event;
+	struct key_event event;
 
-	while (!browser_has_quit(viewer->browser) && !ended(viewer)) {
-		if (!key_waiting(viewer))
-			browser_settle(viewer->browser);
+	while (!viewer_has_quit(loop->browser) && !ended(loop)) {
+		if (!key_waiting(loop))
+			viewer_settle(loop->browser);
 
-		const bool idle = !key_waiting(viewer);
+		const bool idle = !key_waiting(loop);
 
-		terminal_fit(&viewer->canvas);
-		browser_draw(viewer->browser);
+		terminal_fit(&loop->canvas);
+		viewer_draw(loop->browser);
 		if (idle)
-			show(viewer);
-		if (terminal_read(viewer->terminal, &event, time_to_wait(viewer, due))) {
+			show(loop);
+		if (terminal_read(loop->terminal, &event, time_to_wait(loop, due))) {
 			if (keys_request(event.key).action == ACTION_REDRAW)
-				terminal_distrust();
-			browser_press(viewer->browser, event);
+				terminal_repaint();
+			viewer_press(loop->browser, event);
 		}
-		if (time_to_wait(viewer, due) == 0 && !ended(viewer))
-			due = refresh(viewer);
+		if (time_to_wait(loop, due) == 0 && !ended(loop))
+			due = refresh(loop);
 	}
 }
 
-static void run_in_terminal(struct viewer *viewer, const struct viewer_options *options,
+static void run_in_terminal(struct main_loop *loop, const struct viewer_options *options,
 			    char **error)
 {
-	const struct host host = { &viewer->canvas, show, cancels, key_waiting, ended, viewer };
+	const struct viewer_host host = { &loop->canvas, show, cancels, key_waiting, ended, loop };
 
-	viewer->browser = browser_new(options, viewer->session, &host);
-	terminal_fit(&viewer->canvas);
-	if (browser_start(viewer->browser, error))
-		browse(viewer);
-	terminal_close(viewer->terminal);
-	browser_free(viewer->browser);
-	canvas_free(&viewer->canvas);
+	loop->browser = viewer_new(options, loop->traces, &host);
+	terminal_fit(&loop->canvas);
+	if (viewer_start(loop->browser, error))
+		browse(loop);
+	terminal_close(loop->terminal);
+	viewer_free(loop->browser);
+	canvas_free(&loop->canvas);
 }
 
 int viewer_run(const struct viewer_options *options)
 {
-	const struct viewpoint viewpoint = browser_first_viewpoint(options);
-	struct viewer viewer = {
-		.session = session_new(options->paths, options->path_count, options->follow),
+	const struct compare_mode compare_mode = viewer_first_compare_mode(options);
+	struct main_loop loop = {
+		.traces = traces_new(options->paths, options->path_count, options->follow),
 	};
 	char *error = NULL;
 	const bool loaded =
-		session_provide(viewer.session, &viewpoint, message_progress("Reading"), &error);
+		traces_load(loop.traces, &compare_mode, message_progress("Reading"), &error);
 
 	message_progress_end();
-	if (loaded && (viewer.terminal = terminal_open(&error)) != NULL)
-		run_in_terminal(&viewer, options, &error);
-	session_free(viewer.session);
+	if (loaded && (loop.terminal = terminal_open(&error)) != NULL)
+		run_in_terminal(&loop, options, &error);
+	traces_free(loop.traces);
 	if (error == NULL)
 		return 0;
 	message("%s", error);

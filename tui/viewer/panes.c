@@ -13,11 +13,11 @@ static void free_pane(struct pane *pane)
 {
 	if (pane->view->ops->release != NULL)
 		pane->view->ops->release(pane);
-	listing_free(pane->listing);
+	table_widget_free(pane->table_widget);
 	free(pane);
 }
 
-void stack_free(struct browser *browser)
+void panes_free(struct browser *browser)
 {
 	for (size_t i = 0; i < browser->depth; i++)
 		if (browser->stack[i]->view->is_overlay)
@@ -28,11 +28,11 @@ void stack_free(struct browser *browser)
 	free(browser->stack);
 }
 
-static struct pane *new_pane(const struct view *view, struct place *place)
+static struct pane *new_pane(const struct view *view, struct drill_path *drill)
 {
 	struct pane *pane = xmalloc(sizeof(*pane));
 
-	*pane = (struct pane){ .view = view, .place = place };
+	*pane = (struct pane){ .view = view, .drill = drill };
 	return pane;
 }
 
@@ -46,27 +46,28 @@ static struct pane *take_out(struct browser *browser, size_t index)
 	return pane;
 }
 
-static struct pane *recall(struct browser *browser, const struct view *view, struct place *place)
+static struct pane *recall(struct browser *browser, const struct view *view,
+			   struct drill_path *drill)
 {
 	size_t index = 0;
 
 	while (index < browser->pane_count &&
-	       (browser->panes[index]->view != view || browser->panes[index]->place != place))
+	       (browser->panes[index]->view != view || browser->panes[index]->drill != drill))
 		index++;
 
 	struct pane *pane =
-		index < browser->pane_count ? take_out(browser, index) : new_pane(view, place);
+		index < browser->pane_count ? take_out(browser, index) : new_pane(view, drill);
 
 	RESERVE(browser->panes, browser->pane_capacity, browser->pane_count + 1);
 	browser->panes[browser->pane_count++] = pane;
 	return pane;
 }
 
-bool stack_prepare(struct browser *browser, struct pane *pane)
+bool panes_prepare(struct browser *browser, struct pane *pane)
 {
 	if (pane->stamp == browser->stamp)
 		return true;
-	if (pane->below != NULL && !stack_prepare(browser, pane->below))
+	if (pane->below != NULL && !panes_prepare(browser, pane->below))
 		return false;
 	if (!pane->view->ops->prepare(browser, pane))
 		return false;
@@ -74,29 +75,29 @@ bool stack_prepare(struct browser *browser, struct pane *pane)
 	return true;
 }
 
-struct pane *stack_fetch(struct browser *browser, const struct view *view, struct place *place)
+struct pane *panes_fetch(struct browser *browser, const struct view *view, struct drill_path *drill)
 {
-	struct pane *pane = recall(browser, view, place);
+	struct pane *pane = recall(browser, view, drill);
 
-	return stack_prepare(browser, pane) ? pane : NULL;
+	return panes_prepare(browser, pane) ? pane : NULL;
 }
 
 static struct pane *open_overlay(struct browser *browser, const struct view *view,
-				 struct place *place)
+				 struct drill_path *drill)
 {
-	struct pane *pane = new_pane(view, place);
+	struct pane *pane = new_pane(view, drill);
 
 	pane->below = browser_pane(browser);
-	if (stack_prepare(browser, pane))
+	if (panes_prepare(browser, pane))
 		return pane;
 	free_pane(pane);
 	return NULL;
 }
 
-bool stack_push(struct browser *browser, const struct view *view, struct place *place)
+bool panes_push(struct browser *browser, const struct view *view, struct drill_path *drill)
 {
-	struct pane *pane = view->is_overlay ? open_overlay(browser, view, place)
-					     : stack_fetch(browser, view, place);
+	struct pane *pane = view->is_overlay ? open_overlay(browser, view, drill)
+					     : panes_fetch(browser, view, drill);
 
 	if (pane == NULL)
 		return false;
@@ -113,9 +114,9 @@ static void drop_top(struct browser *browser)
 		free_pane(pane);
 }
 
-bool stack_switch(struct browser *browser, const struct view *view)
+bool panes_switch(struct browser *browser, const struct view *view)
 {
-	struct pane *pane = stack_fetch(browser, view, browser_pane(browser)->place);
+	struct pane *pane = panes_fetch(browser, view, browser_pane(browser)->drill);
 
 	if (pane == NULL)
 		return false;
@@ -125,13 +126,13 @@ bool stack_switch(struct browser *browser, const struct view *view)
 	return true;
 }
 
-bool stack_pop(struct browser *browser)
+bool panes_pop(struct browser *browser)
 {
 	if (browser->depth == 1) {
 		const struct pane *only = browser_pane(browser);
 		/* A scope from the command line can be left too. */
-		struct pane *whole = only->place != browser->root
-					     ? stack_fetch(browser, only->view, browser->root)
+		struct pane *whole = only->drill != browser->root
+					     ? panes_fetch(browser, only->view, browser->root)
 					     : NULL;
 
 		if (whole != NULL)
@@ -142,8 +143,8 @@ bool stack_pop(struct browser *browser)
 	struct pane *next = browser->stack[browser->depth - 2];
 
 	if (!next->view->is_overlay)
-		recall(browser, next->view, next->place);
-	if (!stack_prepare(browser, next))
+		recall(browser, next->view, next->drill);
+	if (!panes_prepare(browser, next))
 		return false;
 	drop_top(browser);
 	return true;
@@ -166,18 +167,18 @@ static bool is_stacked(const struct browser *browser, const struct pane *pane)
 	return false;
 }
 
-static void shed(const struct browser *browser, struct pane *pane)
+static void unload(const struct browser *browser, struct pane *pane)
 {
-	if (pane->listing == NULL || is_shown(browser, pane))
+	if (pane->table_widget == NULL || is_shown(browser, pane))
 		return;
-	listing_shed(pane->listing);
+	table_widget_unload(pane->table_widget);
 	pane->stamp = 0;
 }
 
-static void shed_down_to(struct browser *browser, size_t rows, bool spare_way_back)
+static void unload_down_to(struct browser *browser, size_t rows, bool spare_way_back)
 {
-	for (size_t next = 0; cache_size(&browser->cache) > rows;) {
-		if (cache_drop_one(&browser->cache))
+	for (size_t next = 0; query_cache_size(&browser->cache) > rows;) {
+		if (query_cache_drop_one(&browser->cache))
 			continue;
 		if (next == browser->pane_count)
 			break;
@@ -185,11 +186,11 @@ static void shed_down_to(struct browser *browser, size_t rows, bool spare_way_ba
 		struct pane *pane = browser->panes[next++];
 
 		if (!spare_way_back || !is_stacked(browser, pane))
-			shed(browser, pane);
+			unload(browser, pane);
 	}
 }
 
-void stack_trim(struct browser *browser)
+void panes_trim(struct browser *browser)
 {
 	for (size_t i = 0; i < browser->pane_count && browser->pane_count > MAX_PANES;) {
 		if (is_stacked(browser, browser->panes[i]))
@@ -197,17 +198,17 @@ void stack_trim(struct browser *browser)
 		else
 			free_pane(take_out(browser, i));
 	}
-	shed_down_to(browser, BUDGET_ROWS, false);
+	unload_down_to(browser, BUDGET_ROWS, false);
 }
 
-void stack_make_room(struct browser *browser)
+void panes_make_room(struct browser *browser)
 {
-	shed_down_to(browser, BUDGET_ROWS / 3, true);
+	unload_down_to(browser, BUDGET_ROWS / 3, true);
 }
 
-void stack_drop_stale(struct browser *browser)
+void panes_drop_stale(struct browser *browser)
 {
 	for (size_t i = 0; i < browser->pane_count; i++)
-		shed(browser, browser->panes[i]);
-	cache_drop_stale(&browser->cache, browser_origin(browser, browser->root).edition);
+		unload(browser, browser->panes[i]);
+	query_cache_drop_stale(&browser->cache, browser_dataset(browser, browser->root).generation);
 }

@@ -65,9 +65,9 @@ static void accept_name(struct browser *browser, const char *text)
 
 static const struct prompt_ops name_prompt = { .label = " save as: ", .accept = accept_name };
 
-void saving_begin(struct browser *browser)
+void save_view_begin(struct browser *browser)
 {
 	prompt_open(&browser->prompt, &name_prompt, "");
-	if (browser_pane(browser)->listing != NULL)
+	if (browser_pane(browser)->table_widget != NULL)
 		browser->prompt.echo = ".txt .json .csv .md .folded ";
 }

@@ -5,7 +5,7 @@
 #include "common/base/strings.h"
 #include "tui/viewer/browser.h"
 
-void saving_begin(struct browser *browser);
+void save_view_begin(struct browser *browser);
 /* Frees the lines. Replaces `path` atomically, or returns -1 with errno. */
 int saving_write_lines(struct strings *lines, const char *path);
 

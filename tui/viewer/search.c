@@ -3,33 +3,34 @@
 #define NO_MATCH "no match "
 
 /* From the selection, or so many entries past it. False if cancelled. */
-static bool seek(struct browser *browser, struct listing *listing, int step, size_t *found)
+static bool seek(struct browser *browser, struct table_widget *widget, int step, size_t *found)
 {
-	const struct outline *outline = &listing->list.outline;
+	const struct outline *outline = &widget->list.outline;
 	const size_t start =
-		(size_t)((int64_t)list_position(&listing->list) + outline->count + step);
-	const struct search search = { .table = listing_table(listing),
-				       .rows = outline->rows,
-				       .count = outline->count,
-				       .start = outline->count > 0 ? start % outline->count : 0,
-				       .backward = step < 0 };
+		(size_t)((int64_t)fold_list_position(&widget->list) + outline->count + step);
+	const struct pattern_search search = { .table = table_widget_table(widget),
+					       .rows = outline->rows,
+					       .count = outline->count,
+					       .start = outline->count > 0 ? start % outline->count
+									   : 0,
+					       .backward = step < 0 };
 
-	return pattern_find(browser->sought, &search, browser_progress(browser, "Searching"),
-			    found);
+	return pattern_find(browser->search_pattern, &search,
+			    browser_progress(browser, "Searching"), found);
 }
 
 static bool find_as_typed(struct browser *browser, const char *text)
 {
-	struct listing *listing = browser_pane(browser)->listing;
+	struct table_widget *widget = browser_pane(browser)->table_widget;
 	size_t found = PATTERN_NO_MATCH;
 
-	list_unpeek(&listing->list);
-	pattern_free(browser->sought);
-	browser->sought = pattern_new(text);
-	if (browser->sought != NULL && !seek(browser, listing, 0, &found))
+	fold_list_unpeek(&widget->list);
+	pattern_free(browser->search_pattern);
+	browser->search_pattern = pattern_new(text);
+	if (browser->search_pattern != NULL && !seek(browser, widget, 0, &found))
 		return false;
 	if (found != PATTERN_NO_MATCH)
-		list_peek(&listing->list, (uint32_t)found);
+		fold_list_peek(&widget->list, (uint32_t)found);
 	browser->prompt.echo = found == PATTERN_NO_MATCH && *text != '\0' ? NO_MATCH : NULL;
 	return true;
 }
@@ -43,29 +44,29 @@ static void accept_find(struct browser *browser, const char *text)
 
 static void abandon_find(struct browser *browser)
 {
-	list_unpeek(&browser_pane(browser)->listing->list);
+	fold_list_unpeek(&browser_pane(browser)->table_widget->list);
 }
 
 static const struct prompt_ops find_prompt = {
 	.label = " find: ", .change = find_as_typed, .accept = accept_find, .abandon = abandon_find
 };
 
-static void find_again(struct browser *browser, struct listing *listing, int step)
+static void find_again(struct browser *browser, struct table_widget *widget, int step)
 {
-	const uint32_t from = list_position(&listing->list);
+	const uint32_t from = fold_list_position(&widget->list);
 	size_t found = PATTERN_NO_MATCH;
 
-	if (browser->sought == NULL) {
+	if (browser->search_pattern == NULL) {
 		browser_say(browser, "Nothing to find again; / starts a search");
 		return;
 	}
-	if (!seek(browser, listing, step, &found))
+	if (!seek(browser, widget, step, &found))
 		return;
 	if (found == PATTERN_NO_MATCH) {
-		browser_say(browser, "Nothing matches %s", pattern_text(browser->sought));
+		browser_say(browser, "Nothing matches %s", pattern_text(browser->search_pattern));
 		return;
 	}
-	list_select(&listing->list, (uint32_t)found);
+	fold_list_select(&widget->list, (uint32_t)found);
 	if (found == from)
 		browser_say(browser, "This is the only match");
 	else if ((found < from) == (step > 0))
@@ -76,9 +77,10 @@ static bool filter_as_typed(struct browser *browser, const char *text)
 {
 	struct pane *pane = browser_pane(browser);
 
-	if (!listing_filter(browser, pane, text))
+	if (!search_set_filter(browser, pane, text))
 		return false;
-	browser->prompt.echo = *text != '\0' && pane->listing->match_count == 0 ? NO_MATCH : NULL;
+	browser->prompt.echo =
+		*text != '\0' && pane->table_widget->match_count == 0 ? NO_MATCH : NULL;
 	return true;
 }
 
@@ -92,21 +94,21 @@ static void abandon_filter(struct browser *browser)
 	filter_as_typed(browser, "");
 }
 
-const struct prompt_ops finding_filter_prompt = { .label = " filter: ",
-						  .change = filter_as_typed,
-						  .accept = accept_filter,
-						  .abandon = abandon_filter };
+const struct prompt_ops search_filter_prompt = { .label = " filter: ",
+						 .change = filter_as_typed,
+						 .accept = accept_filter,
+						 .abandon = abandon_filter };
 
-bool finding_act(struct browser *browser, struct listing *listing, struct request request)
+bool search_act(struct browser *browser, struct table_widget *widget, struct action_request request)
 {
 	if (request.action == ACTION_FIND) {
-		list_begin_peek(&listing->list);
+		fold_list_begin_peek(&widget->list);
 		prompt_open(&browser->prompt, &find_prompt, "");
 	} else if (request.action == ACTION_FILTER) {
-		prompt_open(&browser->prompt, &finding_filter_prompt,
-			    listing->filter != NULL ? pattern_text(listing->filter) : "");
+		prompt_open(&browser->prompt, &search_filter_prompt,
+			    widget->filter != NULL ? pattern_text(widget->filter) : "");
 	} else if (request.action == ACTION_FIND_NEXT || request.action == ACTION_FIND_PREVIOUS) {
-		find_again(browser, listing, request.action == ACTION_FIND_NEXT ? 1 : -1);
+		find_again(browser, widget, request.action == ACTION_FIND_NEXT ? 1 : -1);
 	} else {
 		return false;
 	}

@@ -4,9 +4,10 @@
 
 #include "tui/viewer/table_view.h"
 
-extern const struct prompt_ops finding_filter_prompt;
+extern const struct prompt_ops search_filter_prompt;
 
 /* False if the request is for neither. */
-bool finding_act(struct browser *browser, struct listing *listing, struct request request);
+bool search_act(struct browser *browser, struct table_widget *widget,
+		struct action_request request);
 
 #endif

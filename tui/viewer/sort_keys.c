@@ -3,31 +3,31 @@
 #include <limits.h>
 
 /* One place that < and > can step to. */
-struct stop {
+struct sort_choice {
 	struct sort sort;
 	bool by_exponent;
 };
 
-static bool is_current(const struct digest *digest, struct stop stop)
+static bool is_current(const struct table_data *data, struct sort_choice stop)
 {
-	if (stop.by_exponent || digest->by_exponent)
-		return stop.by_exponent == digest->by_exponent;
-	return stop.sort.key == digest->sort.key &&
-	       measure_equal(stop.sort.measure, digest->sort.measure);
+	if (stop.by_exponent || data->by_exponent)
+		return stop.by_exponent == data->by_exponent;
+	return stop.sort.key == data->sort.key &&
+	       measure_equal(stop.sort.measure, data->sort.measure);
 }
 
 /* Choosing the present order again reverses it. */
-static bool choose(struct browser *browser, const struct digest *digest, struct stop stop)
+static bool choose(struct browser *browser, const struct table_data *data, struct sort_choice stop)
 {
-	struct settings settings = browser->settings;
+	struct view_settings settings = browser->settings;
 
 	settings.sort = stop.sort;
-	settings.sort.reverse = is_current(digest, stop) && !digest->sort.reverse;
+	settings.sort.reverse = is_current(data, stop) && !data->sort.reverse;
 	settings.by_exponent = stop.by_exponent;
-	return browser_apply(browser, &settings);
+	return panes_apply_settings(browser, &settings);
 }
 
-static void choose_metric(struct browser *browser, const struct listing *listing,
+static void choose_metric(struct browser *browser, const struct table_widget *widget,
 			  enum metric metric)
 {
 	static const char *const words[] = {
@@ -35,8 +35,8 @@ static void choose_metric(struct browser *browser, const struct listing *listing
 		[METRIC_SYSTEM] = "System time was",   [METRIC_CPU] = "CPU time was",
 		[METRIC_CALLS] = "Calls were",	       [METRIC_MEMORY] = "Memory was",
 	};
-	const struct table *table = listing_table(listing);
-	struct sort sort = listing->digest.sort;
+	const struct table *table = table_widget_table(widget);
+	struct sort sort = widget->data.sort;
 
 	sort.key = sort.key == SORT_NAME ? SORT_AMOUNT : sort.key;
 	sort.measure = (struct measure){ .metric = metric, .self = sort.measure.self };
@@ -46,107 +46,111 @@ static void choose_metric(struct browser *browser, const struct listing *listing
 		 comparison_clock(table, sort.measure).metric != metric)
 		browser_say(browser, "%s measured on one side only", words[metric]);
 	else
-		choose(browser, &listing->digest, (struct stop){ .sort = sort });
+		choose(browser, &widget->data, (struct sort_choice){ .sort = sort });
 }
 
-static void choose_key(struct browser *browser, const struct listing *listing, enum sort_key key)
+static void choose_key(struct browser *browser, const struct table_widget *widget,
+		       enum sort_key key)
 {
-	const struct sort sort = { .key = key, .measure = listing->digest.sort.measure };
+	const struct sort sort = { .key = key, .measure = widget->data.sort.measure };
 
-	if (key != SORT_NAME && !table_compares(listing_table(listing)))
+	if (key != SORT_NAME && !table_compares(table_widget_table(widget)))
 		browser_say(browser, "That order is for comparisons");
 	else
-		choose(browser, &listing->digest, (struct stop){ .sort = sort });
+		choose(browser, &widget->data, (struct sort_choice){ .sort = sort });
 }
 
-static void choose_exponent(struct browser *browser, const struct listing *listing)
+static void choose_exponent(struct browser *browser, const struct table_widget *widget)
 {
-	const struct settings before = browser->settings;
-	const struct stop stop = { { .measure = listing->digest.sort.measure }, true };
+	const struct view_settings before = browser->settings;
+	const struct sort_choice stop = { { .measure = widget->data.sort.measure }, true };
 
 	if (!browser_pane(browser)->view->has_exponents) {
 		browser_say(browser, "Growth exponents are in the Timers view");
-	} else if (choose(browser, &listing->digest, stop) && !listing->digest.by_exponent) {
-		browser_apply(browser, &before);
+	} else if (choose(browser, &widget->data, stop) && !widget->data.by_exponent) {
+		panes_apply_settings(browser, &before);
 		browser_say(browser, "No timer here ran in enough functions of known size");
 	}
 }
 
 /* Of all columns, so that stepping brings in those that do not fit. Returns how many. */
-static size_t list_stops(const struct listing *listing, struct stop stops[COLUMNS_MAX + 2])
+static size_t list_stops(const struct table_widget *widget,
+			 struct sort_choice stops[COLUMNS_MAX + 2])
 {
-	const struct digest *digest = &listing->digest;
-	const struct table *table = listing_table(listing);
+	const struct table_data *data = &widget->data;
+	const struct table *table = table_widget_table(widget);
 	const struct sort plain = {
-		.measure =
-			measure_known(table, (struct measure){ .self = digest->sort.measure.self })
+		.measure = measure_known(table, (struct measure){ .self = data->sort.measure.self })
 	};
 	const struct columns columns = columns_choose(
-		table, digest->answer->question.by,
-		digest->sort.measure.metric == METRIC_CPU ? &digest->sort : &plain, INT_MAX);
+		table, data->result->key.by,
+		data->sort.measure.metric == METRIC_CPU ? &data->sort : &plain, INT_MAX);
 	size_t count = 0;
 
 	for (size_t i = 0; i < columns.count; i++) {
-		stops[count] = (struct stop){ 0 };
+		stops[count] = (struct sort_choice){ 0 };
 		if (column_sort(&columns.items[i], table, &stops[count].sort) &&
-		    stops[count].sort.measure.self == digest->sort.measure.self)
+		    stops[count].sort.measure.self == data->sort.measure.self)
 			count++;
 	}
-	if (digest->exponents != NULL)
-		stops[count++] = (struct stop){ plain, true };
-	stops[count++] = (struct stop){ .sort = { .key = SORT_NAME, .measure = plain.measure } };
+	if (data->exponents != NULL)
+		stops[count++] = (struct sort_choice){ plain, true };
+	stops[count++] =
+		(struct sort_choice){ .sort = { .key = SORT_NAME, .measure = plain.measure } };
 	return count;
 }
 
-static void step(struct browser *browser, const struct listing *listing, bool right)
+static void step(struct browser *browser, const struct table_widget *widget, bool right)
 {
-	struct stop stops[COLUMNS_MAX + 2];
-	const size_t count = list_stops(listing, stops);
+	struct sort_choice stops[COLUMNS_MAX + 2];
+	const size_t count = list_stops(widget, stops);
 	size_t at = 0;
 
-	while (at < count - 1 && !is_current(&listing->digest, stops[at]))
+	while (at < count - 1 && !is_current(&widget->data, stops[at]))
 		at++;
 	if (right ? at + 1 < count : at > 0)
-		choose(browser, &listing->digest, stops[right ? at + 1 : at - 1]);
+		choose(browser, &widget->data, stops[right ? at + 1 : at - 1]);
 }
 
-static void choose_column(struct browser *browser, const struct listing *listing, uint32_t index)
+static void choose_column(struct browser *browser, const struct table_widget *widget,
+			  uint32_t index)
 {
-	struct stop stop = { .sort = { .measure = listing->digest.sort.measure } };
+	struct sort_choice stop = { .sort = { .measure = widget->data.sort.measure } };
 
 	if (index == SORT_COLUMN_NAME) {
-		choose_key(browser, listing, SORT_NAME);
-	} else if (index < listing->grid.columns.count) {
-		const struct column *column = &listing->grid.columns.items[index];
+		choose_key(browser, widget, SORT_NAME);
+	} else if (index < widget->widths.columns.count) {
+		const struct column *column = &widget->widths.columns.items[index];
 
-		if (column_sort(column, listing_table(listing), &stop.sort) ||
+		if (column_sort(column, table_widget_table(widget), &stop.sort) ||
 		    column->kind == COLUMN_SHARE)
-			choose(browser, &listing->digest, stop);
+			choose(browser, &widget->data, stop);
 	}
 }
 
-static void flip_self(struct browser *browser, const struct listing *listing)
+static void flip_self(struct browser *browser, const struct table_widget *widget)
 {
-	struct settings settings = browser->settings;
+	struct view_settings settings = browser->settings;
 
-	settings.sort.measure.self = !listing->digest.sort.measure.self;
-	browser_apply(browser, &settings);
+	settings.sort.measure.self = !widget->data.sort.measure.self;
+	panes_apply_settings(browser, &settings);
 }
 
-bool sorting_act(struct browser *browser, struct listing *listing, struct request request)
+bool sort_keys_act(struct browser *browser, struct table_widget *widget,
+		   struct action_request request)
 {
 	if (request.action == ACTION_SORT_METRIC)
-		choose_metric(browser, listing, (enum metric)request.argument);
+		choose_metric(browser, widget, (enum metric)request.argument);
 	else if (request.action == ACTION_SORT_KEY)
-		choose_key(browser, listing, (enum sort_key)request.argument);
+		choose_key(browser, widget, (enum sort_key)request.argument);
 	else if (request.action == ACTION_SORT_EXPONENT)
-		choose_exponent(browser, listing);
+		choose_exponent(browser, widget);
 	else if (request.action == ACTION_SORT_LEFT || request.action == ACTION_SORT_RIGHT)
-		step(browser, listing, request.action == ACTION_SORT_RIGHT);
+		step(browser, widget, request.action == ACTION_SORT_RIGHT);
 	else if (request.action == ACTION_SORT_COLUMN)
-		choose_column(browser, listing, request.argument);
+		choose_column(browser, widget, request.argument);
 	else if (request.action == ACTION_SELF)
-		flip_self(browser, listing);
+		flip_self(browser, widget);
 	else
 		return false;
 	return true;

@@ -8,6 +8,7 @@
 #define SORT_COLUMN_NAME COLUMNS_MAX
 
 /* False if the request is not about sorting. */
-bool sorting_act(struct browser *browser, struct listing *listing, struct request request);
+bool sort_keys_act(struct browser *browser, struct table_widget *widget,
+		   struct action_request request);
 
 #endif

@@ -28,13 +28,13 @@ const struct view *tabs_view_of(const struct query *query)
 static bool is_offered(const struct browser *browser, const struct view *view)
 {
 	const struct pane *pane = browser_pane(browser);
-	const struct origin origin = browser_origin(browser, pane->place);
+	const struct dataset dataset = browser_dataset(browser, pane->drill);
 
 	if (view == pane->view || view->by == LABEL_TIMER || view->by == LABEL_UNIT)
 		return true;
 	if (view->by == LABEL_FILE)
-		return origin.comparison == NULL && origin.census[SIDE_A].several_files;
-	return origin_has(&origin, view->by);
+		return dataset.comparison == NULL && dataset.counts[SIDE_A].several_files;
+	return dataset_has(&dataset, view->by);
 }
 
 static bool is_shown(const struct browser *browser, uint32_t index)
@@ -62,7 +62,7 @@ static uint32_t current_tab(const struct browser *browser)
 	return 0;
 }
 
-void tabs_act(struct browser *browser, struct request request)
+void tabs_act(struct browser *browser, struct action_request request)
 {
 	uint32_t index = 0;
 
@@ -80,19 +80,19 @@ void tabs_act(struct browser *browser, struct request request)
 	if (index == TAB_COUNT)
 		browser_say(browser, "This trace has no view %u", (unsigned)request.argument + 1);
 	else if (is_offered(browser, tabs[index]))
-		stack_switch(browser, tabs[index]);
+		panes_switch(browser, tabs[index]);
 	else
 		browser_say(browser, "No %s was recorded", describe_kind(tabs[index]->by));
 }
 
 /* How short the titles of the other tabs are, and how far apart. */
-struct squeeze {
+struct tab_spacing {
 	int letters, gap;
 };
 
-static const struct squeeze squeezes[] = { { 16, 2 }, { 16, 1 }, { 6, 1 }, { 4, 1 }, { 0, 1 } };
+static const struct tab_spacing squeezes[] = { { 16, 2 }, { 16, 1 }, { 6, 1 }, { 4, 1 }, { 0, 1 } };
 
-static char *caption(const struct browser *browser, uint32_t index, struct squeeze squeeze)
+static char *caption(const struct browser *browser, uint32_t index, struct tab_spacing squeeze)
 {
 	const int letters = tabs[index] == browser_pane(browser)->view ? 16 : squeeze.letters;
 
@@ -100,7 +100,7 @@ static char *caption(const struct browser *browser, uint32_t index, struct squee
 			 letters > 0 ? " " : "", letters, tabs[index]->title);
 }
 
-static int width_at(const struct browser *browser, struct squeeze squeeze)
+static int width_at(const struct browser *browser, struct tab_spacing squeeze)
 {
 	int width = 1 - squeeze.gap;
 
@@ -116,7 +116,7 @@ static int width_at(const struct browser *browser, struct squeeze squeeze)
 
 void tabs_draw(const struct browser *browser, struct pen *pen)
 {
-	const struct squeeze *squeeze = squeezes;
+	const struct tab_spacing *squeeze = squeezes;
 
 	while (squeeze->letters > 0 && width_at(browser, *squeeze) > pen_room(pen))
 		squeeze++;
@@ -133,6 +133,6 @@ void tabs_draw(const struct browser *browser, struct pen *pen)
 								: STYLE_FAINT,
 			 caption(browser, i, *squeeze));
 		canvas_add_zone(pen->canvas, (struct area){ x, pen->y, pen->x - x, 1 },
-				(struct request){ ACTION_TAB, number_of(browser, i) });
+				(struct action_request){ ACTION_TAB, number_of(browser, i) });
 	}
 }

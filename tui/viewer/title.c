@@ -20,7 +20,7 @@ static void write_raw(struct pen *pen, const char *raw, int width)
 /* Frees the text, and leaves it out if it does not fit. */
 static void write_fact(struct pen *pen, char *text)
 {
-	if (text_width(text) + 2 <= pen_room(pen)) {
+	if (pen_text_width(text) + 2 <= pen_room(pen)) {
 		pen_space(pen, STYLE_BANNER, 2);
 		pen_write(pen, STYLE_BANNER, text);
 	}
@@ -34,20 +34,20 @@ static char *counted(size_t count, const char *noun)
 }
 
 /* Calls have no total, as each counts entries of its own label. */
-static struct measure measure_of_total(const struct listing *listing)
+static struct measure measure_of_total(const struct table_widget *widget)
 {
-	struct measure measure = listing->digest.sort.measure;
+	struct measure measure = widget->data.sort.measure;
 
 	measure.self = false;
 	if (measure.metric == METRIC_CALLS)
-		measure = measure_known(listing_table(listing), (struct measure){ 0 });
+		measure = measure_known(table_widget_table(widget), (struct measure){ 0 });
 	return measure;
 }
 
-static void write_total(struct pen *pen, const struct listing *listing)
+static void write_total(struct pen *pen, const struct table_widget *widget)
 {
-	const struct table *table = listing_table(listing);
-	const struct measure measure = measure_of_total(listing);
+	const struct table *table = table_widget_table(widget);
+	const struct measure measure = measure_of_total(widget);
 	const bool wide = pen_room(pen) > WIDTH_FOR_PROGRAM_NAME / 2;
 	char *name =
 		printable(measure.metric == METRIC_ELAPSED || !wide ? "" : measure_name(measure));
@@ -66,56 +66,59 @@ static void write_total(struct pen *pen, const struct listing *listing)
 	free(name);
 }
 
-static void write_build(const struct browser *browser, struct pen *pen, const struct origin *origin)
+static void write_build(const struct browser *browser, struct pen *pen,
+			const struct dataset *dataset)
 {
-	const struct census *census = &origin->census[SIDE_A];
-	const struct answer *functions =
-		cache_peek(&browser->cache, &(struct question){ .origin = *origin,
-								.place = browser->root,
-								.by = LABEL_FUNCTION });
-	const size_t paths = session_path_count(browser->session);
-	const uint32_t runs = trace_run_count(origin->traces[SIDE_A]);
+	const struct trace_counts *counts = &dataset->counts[SIDE_A];
+	const struct cached_result *functions =
+		query_cache_peek(&browser->cache, &(struct query_key){ .dataset = *dataset,
+								       .drill = browser->root,
+								       .by = LABEL_FUNCTION });
+	const size_t paths = traces_path_count(browser->traces);
+	const uint32_t runs = trace_run_count(dataset->traces[SIDE_A]);
 	const int room = pen_room(pen);
 
-	write_raw(pen, origin_name(origin, SIDE_A),
+	write_raw(pen, dataset_name(dataset, SIDE_A),
 		  room < 3 * LEAST_NAME_WIDTH ? room : room * 2 / 5);
 	if (paths > 1)
 		pen_take(pen, STYLE_BANNER, xasprintf(" +%zu", paths - 1));
 	pen_space(pen, STYLE_BANNER, 1);
-	write_fact(pen, counted(census->units, "unit"));
+	write_fact(pen, counted(counts->units, "unit"));
 	if (runs > 1)
 		write_fact(pen, xasprintf("mean of %u runs", (unsigned)runs));
 	if (functions != NULL && functions->named_count > 0)
 		write_fact(pen, counted(functions->named_count, "function"));
-	if (census->overhead.known)
+	if (counts->overhead.known)
 		write_fact(pen, xasprintf("overhead %s",
-					  number_value(census->overhead, METRIC_ELAPSED).text));
+					  number_value(counts->overhead, METRIC_ELAPSED).text));
 }
 
-static void write_sides(const struct browser *browser, struct pen *pen, const struct origin *origin)
+static void write_sides(const struct browser *browser, struct pen *pen,
+			const struct dataset *dataset)
 {
 	const struct pane *pane = browser_pane(browser);
-	const struct listing *listing = listing_under(pane);
-	const struct measure measure = measure_of_total(listing);
-	const size_t others = session_path_count(browser->session) - 1;
+	const struct table_widget *widget = table_view_under(pane);
+	const struct measure measure = measure_of_total(widget);
+	const size_t others = traces_path_count(browser->traces) - 1;
 
-	if (others > 1 && pane->place->pair == NULL) {
-		char *step = xasprintf(" %zu of %zu ", browser->settings.viewpoint.other, others);
+	if (others > 1 && pane->drill->pair == NULL) {
+		char *step =
+			xasprintf(" %zu of %zu ", browser->settings.compare_mode.other, others);
 
 		pen_write_last(pen, STYLE_BANNER, step);
 		free(step);
 	}
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
 		const struct number total = number_value(
-			table_value(listing_table(listing), TABLE_TOTAL, side, measure),
+			table_value(table_widget_table(widget), TABLE_TOTAL, side, measure),
 			measure.metric);
 		const int room = side == SIDE_A ? (pen_room(pen) - 1) / 2 : pen_room(pen);
-		const int beside_total = room - 5 - text_width(total.text);
+		const int beside_total = room - 5 - pen_text_width(total.text);
 		const bool with_total =
-			beside_total >= LEAST_NAME_WIDTH && listing->digest.members == NULL;
+			beside_total >= LEAST_NAME_WIDTH && widget->data.members == NULL;
 
 		pen_write(pen, STYLE_BANNER, side == SIDE_A ? "A " : "B ");
-		write_raw(pen, origin_name(origin, side), with_total ? beside_total : room - 2);
+		write_raw(pen, dataset_name(dataset, side), with_total ? beside_total : room - 2);
 		if (with_total)
 			pen_take(pen, STYLE_BANNER, xasprintf(" %s", total.text));
 		pen_space(pen, STYLE_BANNER, with_total ? 3 : 1);
@@ -125,23 +128,24 @@ static void write_sides(const struct browser *browser, struct pen *pen, const st
 void title_draw(const struct browser *browser, struct pen pen, bool alone, bool warned)
 {
 	const struct pane *pane = browser_pane(browser);
-	const struct origin origin = browser_origin(browser, pane->place);
+	const struct dataset dataset = browser_dataset(browser, pane->drill);
 	const bool wide = pen_room(&pen) >= WIDTH_FOR_PROGRAM_NAME;
 	struct pen ground = pen;
 
 	pen_space(&ground, STYLE_BANNER, pen_room(&pen));
 	/* The members of a family are picked from a table whose total is not theirs. */
-	if (listing_under(pane)->digest.members == NULL)
-		write_total(&pen, listing_under(pane));
-	if (session_follows(browser->session))
+	if (table_view_under(pane)->data.members == NULL)
+		write_total(&pen, table_view_under(pane));
+	if (traces_follows(browser->traces))
 		pen_write_last(&pen, STYLE_BANNER, wide ? " following " : " F");
 	pen_write(&pen, STYLE_BANNER, alone && warned ? "!" : " ");
 	if (wide)
 		pen_write(&pen, STYLE_BANNER, "ptview  ");
-	if (alone && pane->place->parent != NULL && pane->place->pair != pane->place)
-		pen_take(&pen, STYLE_BANNER, place_crumb(pane->place, (size_t)pen_room(&pen)));
-	else if (origin.comparison != NULL)
-		write_sides(browser, &pen, &origin);
+	if (alone && pane->drill->parent != NULL && pane->drill->pair != pane->drill)
+		pen_take(&pen, STYLE_BANNER,
+			 drill_path_breadcrumb(pane->drill, (size_t)pen_room(&pen)));
+	else if (dataset.comparison != NULL)
+		write_sides(browser, &pen, &dataset);
 	else
-		write_build(browser, &pen, &origin);
+		write_build(browser, &pen, &dataset);
 }

@@ -7,7 +7,7 @@
 #include "tui/terminal/canvas.h"
 
 struct browser;
-struct listing;
+struct table_widget;
 struct pane;
 
 struct view_ops {
@@ -15,7 +15,7 @@ struct view_ops {
 	bool (*prepare)(struct browser *browser, struct pane *pane);
 	void (*draw)(struct browser *browser, struct pane *pane, struct area area);
 	/* False leaves the request to the browser. */
-	bool (*act)(struct browser *browser, struct pane *pane, struct request request);
+	bool (*act)(struct browser *browser, struct pane *pane, struct action_request request);
 	/* For the footer, such as "3 of 41". The caller frees it. */
 	char *(*status)(const struct pane *pane);
 	/* 0, or -1 and errno. */
@@ -43,11 +43,11 @@ struct view {
 
 struct pane {
 	const struct view *view;
-	struct place *place;
-	struct pane *below;	 /* of an overlay */
-	uint32_t stamp;		 /* the browser's, when it was last prepared */
-	struct listing *listing; /* of a view of a table */
-	void *state;		 /* the view's own */
+	struct drill_path *drill;
+	struct pane *below;		   /* of an overlay */
+	uint32_t stamp;			   /* the browser's, when it was last prepared */
+	struct table_widget *table_widget; /* of a view of a table */
+	void *state;			   /* the view's own */
 };
 
 #endif

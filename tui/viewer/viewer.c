@@ -17,7 +17,7 @@
 static bool tick(void *context, size_t done, size_t total)
 {
 	struct browser *browser = context;
-	const struct host *host = browser->host;
+	const struct viewer_host *host = browser->host;
 	struct task *task = &browser->task;
 
 	if (host->ended(host->context) || (task->yields && host->key_waiting(host->context)))
@@ -42,33 +42,34 @@ const struct progress *browser_progress(struct browser *browser, const char *act
 	return &browser->task.progress;
 }
 
-struct viewpoint browser_first_viewpoint(const struct viewer_options *options)
+struct compare_mode viewer_first_compare_mode(const struct viewer_options *options)
 {
-	return (struct viewpoint){ .compare = options->compare, .other = 1 };
+	return (struct compare_mode){ .compare = options->compare, .other = 1 };
 }
 
-struct browser *browser_new(const struct viewer_options *options, struct session *session,
-			    const struct host *host)
+struct browser *viewer_new(const struct viewer_options *options, struct traces *traces,
+			   const struct viewer_host *host)
 {
 	struct browser *browser = xcalloc(1, sizeof(*browser));
 
 	browser->options = options;
-	browser->session = session;
+	browser->traces = traces;
 	browser->host = host;
-	browser->root = place_root();
+	browser->root = drill_path_root();
 	browser->stamp = 1;
-	browser->settings = (struct settings){ .viewpoint = browser_first_viewpoint(options),
-					       .sort = options->sort,
-					       .families = options->query.relabel != NULL };
+	browser->settings =
+		(struct view_settings){ .compare_mode = viewer_first_compare_mode(options),
+					.sort = options->sort,
+					.families = options->query.relabel != NULL };
 	return browser;
 }
 
-void browser_free(struct browser *browser)
+void viewer_free(struct browser *browser)
 {
-	stack_free(browser);
-	cache_free(&browser->cache);
-	place_free(browser->root);
-	pattern_free(browser->sought);
+	panes_free(browser);
+	query_cache_free(&browser->cache);
+	drill_path_free(browser->root);
+	pattern_free(browser->search_pattern);
 	free(browser->notice);
 	free(browser);
 }
@@ -76,26 +77,27 @@ void browser_free(struct browser *browser)
 /* Elapsed time is only the default, so no word is due when another clock stands in for it. */
 static void say_if_unmeasured(struct browser *browser)
 {
-	const struct digest *digest = &browser_pane(browser)->listing->digest;
+	const struct table_data *data = &browser_pane(browser)->table_widget->data;
 	const struct measure asked = browser->options->sort.measure;
 
-	if (asked.metric != METRIC_ELAPSED && !measure_equal(asked, digest->sort.measure))
+	if (asked.metric != METRIC_ELAPSED && !measure_equal(asked, data->sort.measure))
 		browser_say(browser, "Sorted by %s, as %s was not measured",
-			    measure_name(digest->sort.measure), measure_name(asked));
+			    measure_name(data->sort.measure), measure_name(asked));
 }
 
-bool browser_start(struct browser *browser, char **error)
+bool viewer_start(struct browser *browser, char **error)
 {
 	const struct query *query = &browser->options->query;
 	const bool whole = scope_is_whole(&query->scope);
-	struct place *place = whole ? browser->root : place_of_scope(browser->root, &query->scope);
+	struct drill_path *drill =
+		whole ? browser->root : drill_path_of_scope(browser->root, &query->scope);
 
 	*error = NULL;
-	if (!stack_push(browser, tabs_view_of(query), place))
+	if (!panes_push(browser, tabs_view_of(query), drill))
 		return false;
 	say_if_unmeasured(browser);
-	if (whole || session_follows(browser->session) ||
-	    table_matched(listing_table(browser_pane(browser)->listing)))
+	if (whole || traces_follows(browser->traces) ||
+	    table_matched(table_widget_table(browser_pane(browser)->table_widget)))
 		return true;
 
 	char *scope = describe_scope(&query->scope);
@@ -110,9 +112,9 @@ struct pane *browser_pane(const struct browser *browser)
 	return browser->depth > 0 ? browser->stack[browser->depth - 1] : NULL;
 }
 
-struct origin browser_origin(const struct browser *browser, const struct place *place)
+struct dataset browser_dataset(const struct browser *browser, const struct drill_path *drill)
 {
-	return session_origin(browser->session, &browser->settings.viewpoint, place);
+	return traces_dataset(browser->traces, &browser->settings.compare_mode, drill);
 }
 
 void browser_say(struct browser *browser, const char *format, ...)
@@ -135,35 +137,35 @@ static bool report(struct browser *browser, char *error)
 	return false;
 }
 
-bool browser_apply(struct browser *browser, const struct settings *settings)
+bool panes_apply_settings(struct browser *browser, const struct view_settings *settings)
 {
-	const struct settings before = browser->settings;
+	const struct view_settings before = browser->settings;
 	char *error = NULL;
 
-	if (!session_provide(browser->session, &settings->viewpoint,
-			     browser_progress(browser, "Reading"), &error))
+	if (!traces_load(browser->traces, &settings->compare_mode,
+			 browser_progress(browser, "Reading"), &error))
 		return report(browser, error);
 	browser->settings = *settings;
 	browser->stamp++;
-	if (stack_prepare(browser, browser_pane(browser)))
+	if (panes_prepare(browser, browser_pane(browser)))
 		return true;
 	browser->settings = before;
 	browser->stamp++;
 	return false;
 }
 
-bool browser_reload(struct browser *browser)
+bool panes_reload(struct browser *browser)
 {
 	char *error = NULL;
 
-	if (!session_reload(browser->session, browser_progress(browser, "Reading"), &error))
+	if (!traces_reload(browser->traces, browser_progress(browser, "Reading"), &error))
 		return report(browser, error);
 	browser->stamp++;
-	stack_drop_stale(browser);
+	panes_drop_stale(browser);
 
-	const bool prepared = stack_prepare(browser, browser_pane(browser));
+	const bool prepared = panes_prepare(browser, browser_pane(browser));
 
-	stack_drop_stale(browser);
+	panes_drop_stale(browser);
 	return prepared;
 }
 
@@ -172,24 +174,24 @@ static void end_task(struct browser *browser)
 	if (browser->task.cancelled)
 		browser_say(browser, "Cancelled");
 	browser->task = (struct task){ 0 };
-	stack_trim(browser);
+	panes_trim(browser);
 }
 
-void browser_refresh(struct browser *browser)
+void viewer_refresh(struct browser *browser)
 {
 	browser->task.quiet_ticks = REFRESH_QUIET_TICKS;
-	browser_reload(browser);
+	panes_reload(browser);
 
 	const bool cancelled = browser->task.cancelled;
 
 	end_task(browser);
 	if (cancelled) {
-		session_follow(browser->session, false);
+		traces_follow(browser->traces, false);
 		browser_say(browser, "No longer following; F resumes");
 	}
 }
 
-void browser_press(struct browser *browser, struct event event)
+void viewer_press(struct browser *browser, struct key_event event)
 {
 	if (event.key == 0)
 		return;
@@ -197,7 +199,7 @@ void browser_press(struct browser *browser, struct event event)
 	browser->notice = NULL;
 
 	const bool typing = browser->prompt.ops != NULL;
-	const struct request request =
+	const struct action_request request =
 		event.key == PRESS_CLICK
 			? canvas_request_at(browser->host->canvas, event.x, event.y)
 			: keys_request(event.key);
@@ -209,19 +211,19 @@ void browser_press(struct browser *browser, struct event event)
 	end_task(browser);
 }
 
-void browser_settle(struct browser *browser)
+void viewer_settle(struct browser *browser)
 {
 	browser->task.yields = true;
 	prompt_settle(&browser->prompt, browser);
 	end_task(browser);
 }
 
-void browser_draw(struct browser *browser)
+void viewer_draw(struct browser *browser)
 {
 	frame_draw(browser);
 }
 
-bool browser_has_quit(const struct browser *browser)
+bool viewer_has_quit(const struct browser *browser)
 {
 	return browser->quit;
 }

@@ -12,7 +12,7 @@
 struct browser;
 
 /* What the browser asks of its terminal during long work. */
-struct host {
+struct viewer_host {
 	struct canvas *canvas;
 	void (*show)(void *context);
 	/* Has the user pressed Esc? The key is used up. */
@@ -22,24 +22,24 @@ struct host {
 	void *context;
 };
 
-/* Borrows all three. The session must have provided browser_first_viewpoint. */
-struct browser *browser_new(const struct viewer_options *options, struct session *session,
-			    const struct host *host);
-void browser_free(struct browser *browser);
-struct viewpoint browser_first_viewpoint(const struct viewer_options *options);
+/* Borrows all three. The session must have provided viewer_first_compare_mode. */
+struct browser *viewer_new(const struct viewer_options *options, struct traces *traces,
+			   const struct viewer_host *host);
+void viewer_free(struct browser *browser);
+struct compare_mode viewer_first_compare_mode(const struct viewer_options *options);
 
 /*
  * Opens the first view. On failure `*error` is a line for the caller to free, or NULL if the user
  * cancelled it.
  */
-bool browser_start(struct browser *browser, char **error);
+bool viewer_start(struct browser *browser, char **error);
 
-void browser_press(struct browser *browser, struct event event);
+void viewer_press(struct browser *browser, struct key_event event);
 /* Does the work that was put off while more keys were waiting. */
-void browser_settle(struct browser *browser);
+void viewer_settle(struct browser *browser);
 /* Reads the traces again, with no word unless that fails or takes long. */
-void browser_refresh(struct browser *browser);
-void browser_draw(struct browser *browser);
-bool browser_has_quit(const struct browser *browser);
+void viewer_refresh(struct browser *browser);
+void viewer_draw(struct browser *browser);
+bool viewer_has_quit(const struct browser *browser);
 
 #endif

@@ -6,6 +6,6 @@
 #include "tui/widgets/text_box.h"
 
 /* Each key with its values, of the units named `only`, or of all if that is LABEL_NONE. */
-void about_add_metadata(struct document *document, const struct trace *trace, label_id only);
+void about_add_metadata(struct text_box *box, const struct trace *trace, label_id only);
 
 #endif

@@ -5,7 +5,7 @@
 
 #define CALLERS(kind, name, drill)                                                                 \
 	{                                                                                          \
-		.title = (name), .ops = &listing_ops,                                              \
+		.title = (name), .ops = &table_view_ops,                                           \
 		.hints = "Enter drill in  h/l fold  e/u/s sort  / find  i details", .by = (kind),  \
 		.nested = true, .shows_callers = true, .enter = (drill)                            \
 	}

@@ -10,38 +10,39 @@
 #define MOST_UNITS 20
 
 struct details {
-	struct document document;
-	const struct listing *listing;
+	struct text_box box;
+	const struct table_widget *widget;
 	const struct table *table;
 	uint32_t row;
 };
 
 static void add_names(struct details *details)
 {
-	struct document *document = &details->document;
+	struct text_box *box = &details->box;
 	const struct row_key key = table_key(details->table, details->row);
-	const enum label_kind by = details->listing->digest.answer->question.by;
+	const enum label_kind by = details->widget->data.result->key.by;
 
-	document_add(document, STYLE_STRONG,
-		     listing_is_family(details->listing, key.label) ? "family" : describe_kind(by),
+	text_box_add(box, STYLE_STRONG,
+		     table_widget_is_family(details->widget, key.label) ? "family"
+									: describe_kind(by),
 		     "%s", label_display(key.label));
 	if (printer_symbol(key.label) != NULL)
-		document_add(document, STYLE_PLAIN, "symbol", "%s", printer_symbol(key.label));
+		text_box_add(box, STYLE_PLAIN, "symbol", "%s", printer_symbol(key.label));
 	if (printer_group(key.label) != NULL)
-		document_add(document, STYLE_PLAIN, "group", "%s", printer_group(key.label));
+		text_box_add(box, STYLE_PLAIN, "group", "%s", printer_group(key.label));
 	for (uint32_t row = key.parent; row != ROW_NONE;
 	     row = table_key(details->table, row).parent)
-		document_add(document, STYLE_PLAIN, row == key.parent ? "within" : "", "%s",
+		text_box_add(box, STYLE_PLAIN, row == key.parent ? "within" : "", "%s",
 			     label_display(table_key(details->table, row).label));
 	if (key.aside)
-		document_add(document, STYLE_WARNING, "aside",
+		text_box_add(box, STYLE_WARNING, "aside",
 			     "overlaps other rows, and is in no total");
 }
 
 static void add_cells(struct details *details, enum style style, const char *label,
 		      const struct number cells[4])
 {
-	document_add(&details->document, style, label, "%10s %10s %10s %7s", cells[0].text,
+	text_box_add(&details->box, style, label, "%10s %10s %10s %7s", cells[0].text,
 		     cells[1].text, cells[2].text, cells[3].text);
 }
 
@@ -109,7 +110,7 @@ static void add_figures(struct details *details)
 	const bool compares = table_compares(details->table);
 	const struct measure clock = measure_known(details->table, (struct measure){ 0 });
 
-	document_add(&details->document, STYLE_PLAIN, NULL, "%s", "");
+	text_box_add(&details->box, STYLE_PLAIN, NULL, "%s", "");
 	add_cells(details, STYLE_STRONG, "", headings[compares]);
 	for (enum metric metric = METRIC_ELAPSED; metric < METRIC_COUNTER; metric++) {
 		if (metric == METRIC_CALLS)
@@ -136,8 +137,8 @@ static void add_part(struct details *details, int64_t amount, const char *more, 
 {
 	const struct value change = { .amount = amount, .known = true };
 
-	document_add(&details->document, STYLE_PLAIN, amount < 0 ? less : more, "%10s",
-		     number_change(change, details->listing->digest.sort.measure.metric).text);
+	text_box_add(&details->box, STYLE_PLAIN, amount < 0 ? less : more, "%10s",
+		     number_change(change, details->widget->data.sort.measure.metric).text);
 }
 
 static void add_verdict(struct details *details)
@@ -150,42 +151,41 @@ static void add_verdict(struct details *details)
 	};
 	const struct judgement *judgement = table_judgement(details->table, details->row);
 	const enum presence presence = presence_of(details->table, details->row);
-	struct document *document = &details->document;
+	struct text_box *box = &details->box;
 
 	if (presence != PRESENT_IN_BOTH)
-		document_add(document, STYLE_PLAIN, "presence", "%s", presences[presence]);
+		text_box_add(box, STYLE_PLAIN, "presence", "%s", presences[presence]);
 	if (table_judgement(details->table, TABLE_TOTAL)->verdict == VERDICT_UNTESTED)
-		document_add(document, STYLE_PLAIN, "verdict",
-			     "untested: that takes %d runs a side", COMPARISON_RUNS_NEEDED);
+		text_box_add(box, STYLE_PLAIN, "verdict", "untested: that takes %d runs a side",
+			     COMPARISON_RUNS_NEEDED);
 	else
-		document_add(document, STYLE_PLAIN, "verdict", "%s",
-			     verdict_name(judgement->verdict));
+		text_box_add(box, STYLE_PLAIN, "verdict", "%s", verdict_name(judgement->verdict));
 	if (judgement->has_spread)
-		document_add(document, STYLE_PLAIN, "spread", "%s in A, %s in B",
+		text_box_add(box, STYLE_PLAIN, "spread", "%s in A, %s in B",
 			     number_duration(judgement->spread[SIDE_A]).text,
 			     number_duration(judgement->spread[SIDE_B]).text);
 }
 
 static void add_change(struct details *details)
 {
-	const struct digest *digest = &details->listing->digest;
-	char *heading = xasprintf("Change in %s%s", digest->sort.measure.self ? "self " : "",
-				  measure_name(digest->sort.measure));
+	const struct table_data *data = &details->widget->data;
+	char *heading = xasprintf("Change in %s%s", data->sort.measure.self ? "self " : "",
+				  measure_name(data->sort.measure));
 	struct call_split split;
 
-	document_add_heading(&details->document, heading);
+	text_box_add_heading(&details->box, heading);
 	free(heading);
-	if (breakdown_by_calls(details->table, details->row, digest->sort.measure, &split)) {
-		const bool timed = metric_is_clock(digest->sort.measure.metric);
+	if (breakdown_by_calls(details->table, details->row, data->sort.measure, &split)) {
+		const bool timed = metric_is_clock(data->sort.measure.metric);
 
 		add_part(details, split.from_calls, "ran more often", "ran less often");
 		add_part(details, split.from_cost, timed ? "slower each time" : "more each time",
 			 timed ? "faster each time" : "less each time");
 	}
-	if (digest->churn != NULL && digest->churn[details->row].grew != 0 &&
-	    digest->churn[details->row].shrank != 0) {
-		add_part(details, digest->churn[details->row].grew, "grew inside", "");
-		add_part(details, digest->churn[details->row].shrank, "", "shrank inside");
+	if (data->churn != NULL && data->churn[details->row].grew != 0 &&
+	    data->churn[details->row].shrank != 0) {
+		add_part(details, data->churn[details->row].grew, "grew inside", "");
+		add_part(details, data->churn[details->row].shrank, "", "shrank inside");
 	}
 	add_verdict(details);
 }
@@ -198,66 +198,66 @@ static void list_units(struct details *details, const struct table *units, const
 	const uint32_t count = table_count(units);
 
 	for (uint32_t i = 0; i < count && i < MOST_UNITS; i++)
-		document_add(&details->document, STYLE_PLAIN, NULL, "%10s  %s",
+		text_box_add(&details->box, STYLE_PLAIN, NULL, "%10s  %s",
 			     column_cell(&column, units, order[i]).text,
 			     label_display(table_key(units, order[i]).label));
 	if (count > MOST_UNITS)
-		document_add(&details->document, STYLE_FAINT, NULL, "%10s  and %s more", "",
+		text_box_add(&details->box, STYLE_FAINT, NULL, "%10s  and %s more", "",
 			     number_count(count - MOST_UNITS).text);
 }
 
 /* Cancelling this costs only the list. */
 static void add_units(struct details *details, struct browser *browser, const struct pane *table)
 {
-	const struct place *place = listing_place_of_row(browser, table, details->row);
+	const struct drill_path *drill = table_view_drill_path(browser, table, details->row);
 
-	if (place == NULL)
+	if (drill == NULL)
 		return;
 
-	const struct question question = digest_question(browser, &units_view, place);
-	struct answer *answer =
-		cache_ask(&browser->cache, &question, browser_progress(browser, "Finding units"));
+	const struct query_key query_key = table_view_query_key(browser, &units_view, drill);
+	struct cached_result *result = query_cache_get(&browser->cache, &query_key,
+						       browser_progress(browser, "Finding units"));
 
-	document_add_heading(&details->document, "Units");
-	if (answer == NULL) {
-		document_add(&details->document, STYLE_FAINT, NULL, "not read");
+	text_box_add_heading(&details->box, "Units");
+	if (result == NULL) {
+		text_box_add(&details->box, STYLE_FAINT, NULL, "not read");
 		return;
 	}
 
-	struct sort sort = { .measure = details->listing->digest.sort.measure };
+	struct sort sort = { .measure = details->widget->data.sort.measure };
 
 	sort.measure.self = false;
 	if (sort.measure.metric == METRIC_CALLS)
-		sort.measure = measure_known(answer->table, (struct measure){ 0 });
+		sort.measure = measure_known(result->table, (struct measure){ 0 });
 
-	uint32_t *order = table_order(answer->table, &sort, NULL);
+	uint32_t *order = table_order(result->table, &sort, NULL);
 
-	list_units(details, answer->table, order, sort.measure);
+	list_units(details, result->table, order, sort.measure);
 	free(order);
-	answer_release(answer);
+	query_cache_release(result);
 }
 
-static void add_unit_metadata(struct details *details, const struct origin *origin)
+static void add_unit_metadata(struct details *details, const struct dataset *dataset)
 {
-	for (size_t side = 0; side < origin->side_count; side++) {
-		document_add_heading(&details->document, origin->side_count == 1 ? "Recording"
-							 : side == SIDE_A	 ? "Side A"
-										 : "Side B");
-		about_add_metadata(&details->document, origin->traces[side],
+	for (size_t side = 0; side < dataset->side_count; side++) {
+		text_box_add_heading(&details->box, dataset->side_count == 1 ? "Recording"
+						    : side == SIDE_A	     ? "Side A"
+									     : "Side B");
+		about_add_metadata(&details->box, dataset->traces[side],
 				   table_key(details->table, details->row).label);
 	}
 }
 
 static void describe(struct details *details, struct browser *browser, const struct pane *table)
 {
-	const struct origin origin = browser_origin(browser, table->place);
+	const struct dataset dataset = browser_dataset(browser, table->drill);
 
 	add_names(details);
 	add_figures(details);
 	if (table_compares(details->table))
 		add_change(details);
 	if (table->view->by == LABEL_UNIT)
-		add_unit_metadata(details, &origin);
+		add_unit_metadata(details, &dataset);
 	else if (!table->view->nested || table->view->by == LABEL_TIMER)
 		add_units(details, browser, table);
 }
@@ -266,26 +266,26 @@ static bool prepare(struct browser *browser, struct pane *pane)
 {
 	const struct pane *table = pane;
 
-	while (table->listing == NULL)
+	while (table->table_widget == NULL)
 		table = table->below;
 
-	struct details details = { .listing = table->listing,
-				   .table = listing_table(table->listing),
-				   .row = list_row(&table->listing->list) };
+	struct details details = { .widget = table->table_widget,
+				   .table = table_widget_table(table->table_widget),
+				   .row = fold_list_row(&table->table_widget->list) };
 
 	if (details.row != ROW_NONE)
 		describe(&details, browser, table);
 	else
-		document_add(&details.document, STYLE_FAINT, NULL, "The row is no longer there");
-	document_publish(pane, &details.document);
+		text_box_add(&details.box, STYLE_FAINT, NULL, "The row is no longer there");
+	text_view_set(pane, &details.box);
 	return true;
 }
 
-static const struct view_ops ops = DOCUMENT_OPS(prepare);
+static const struct view_ops ops = TEXT_VIEW_OPS(prepare);
 
 const struct view details_view = {
 	.title = "Details",
 	.ops = &ops,
-	.hints = DOCUMENT_HINTS "  I trace details",
+	.hints = TEXT_VIEW_HINTS "  I trace details",
 	.is_overlay = true,
 };

@@ -10,12 +10,13 @@
 static void open_row(struct browser *browser, struct pane *pane, uint32_t row,
 		     const struct view *view)
 {
-	struct place *place = listing_place_of_row(browser, pane, row);
+	struct drill_path *drill = table_view_drill_path(browser, pane, row);
 
-	if (listing_is_family(pane->listing, table_key(listing_table(pane->listing), row).label))
+	if (table_widget_is_family(pane->table_widget,
+				   table_key(table_widget_table(pane->table_widget), row).label))
 		view = pane->view;
-	if (place != NULL)
-		stack_push(browser, view, place);
+	if (drill != NULL)
+		panes_push(browser, view, drill);
 }
 
 void drill_to_tree(struct browser *browser, struct pane *pane, uint32_t row)
@@ -31,13 +32,13 @@ void drill_to_timers(struct browser *browser, struct pane *pane, uint32_t row)
 void drill_to_units(struct browser *browser, struct pane *pane, uint32_t row)
 {
 	open_row(browser, pane, row,
-		 place_holds(pane->place, LABEL_UNIT) ? &tree_view : &units_view);
+		 drill_path_holds(pane->drill, LABEL_UNIT) ? &tree_view : &units_view);
 }
 
 /* How much of a pane's time lies in named rows rather than in the one in brackets, from 0 to 1. */
-static double named_share(const struct listing *listing)
+static double named_share(const struct table_widget *widget)
 {
-	const struct table *table = listing_table(listing);
+	const struct table *table = table_widget_table(widget);
 	struct measure measure = measure_known(table, (struct measure){ .self = true });
 	double named = 0, all = 0;
 
@@ -51,43 +52,44 @@ static double named_share(const struct listing *listing)
 				named += amount;
 		}
 	}
-	return all > 0 ? named / all : listing->digest.answer->named_count > 0;
+	return all > 0 ? named / all : widget->data.result->named_count > 0;
 }
 
 /* The row that the headline blames, or ROW_NONE. */
-static uint32_t blamed_row(const struct listing *listing)
+static uint32_t blamed_row(const struct table_widget *widget)
 {
-	const struct explanation *explanation = listing_explanation(listing);
+	const struct explanation *explanation = table_widget_explanation(widget);
 
 	for (size_t i = 0; explanation != NULL && i < explanation->cause_count; i++)
-		if (label_kind(explanation->causes[i].label) == listing->digest.answer->question.by)
+		if (label_kind(explanation->causes[i].label) == widget->data.result->key.by)
 			return table_find(
-				listing_table(listing),
+				table_widget_table(widget),
 				(struct row_key){ explanation->causes[i].label, ROW_NONE, false });
 	return ROW_NONE;
 }
 
 /* The kind of subject that accounts for most of the place, else its units. NULL if cancelled. */
-static const struct view *best_view(struct browser *browser, struct place *place)
+static const struct view *best_view(struct browser *browser, struct drill_path *drill)
 {
 	static const struct view *const choices[] = { &functions_view, &templates_view,
 						      &headers_view };
-	const struct origin origin = browser_origin(browser, place);
+	const struct dataset dataset = browser_dataset(browser, drill);
 	const struct view *best = &units_view;
 	double best_share = 0;
 
 	for (size_t i = 0; i < COUNT_OF(choices) && best_share < 0.5; i++) {
-		if (!origin_has(&origin, choices[i]->by) || place_holds(place, choices[i]->by))
+		if (!dataset_has(&dataset, choices[i]->by) ||
+		    drill_path_holds(drill, choices[i]->by))
 			continue;
 
-		const struct pane *pane = stack_fetch(browser, choices[i], place);
+		const struct pane *pane = panes_fetch(browser, choices[i], drill);
 
 		if (pane == NULL)
 			return NULL;
 
-		const double share = named_share(pane->listing);
+		const double share = named_share(pane->table_widget);
 
-		if (blamed_row(pane->listing) != ROW_NONE)
+		if (blamed_row(pane->table_widget) != ROW_NONE)
 			return choices[i];
 		if (share > best_share) {
 			best = choices[i];
@@ -99,10 +101,10 @@ static const struct view *best_view(struct browser *browser, struct place *place
 
 static bool open_subjects(struct browser *browser, struct pane *pane, uint32_t row)
 {
-	struct place *place = listing_place_of_row(browser, pane, row);
-	const struct view *view = place != NULL ? best_view(browser, place) : NULL;
+	struct drill_path *drill = table_view_drill_path(browser, pane, row);
+	const struct view *view = drill != NULL ? best_view(browser, drill) : NULL;
 
-	return view != NULL && stack_push(browser, view, place);
+	return view != NULL && panes_push(browser, view, drill);
 }
 
 void drill_to_subjects(struct browser *browser, struct pane *pane, uint32_t row)
@@ -111,10 +113,10 @@ void drill_to_subjects(struct browser *browser, struct pane *pane, uint32_t row)
 }
 
 /* The child that holds most of a row, or ROW_NONE if the row itself holds more. */
-static uint32_t heaviest_child(const struct listing *listing, uint32_t row)
+static uint32_t heaviest_child(const struct table_widget *widget, uint32_t row)
 {
-	const struct table *table = listing_table(listing);
-	struct measure measure = listing->digest.sort.measure;
+	const struct table *table = table_widget_table(widget);
+	struct measure measure = widget->data.sort.measure;
 	uint32_t best = ROW_NONE;
 
 	if (table_compares(table))
@@ -124,7 +126,7 @@ static uint32_t heaviest_child(const struct listing *listing, uint32_t row)
 
 	self.self = true;
 	/* In a flat list, the largest total is only what encloses the rest. */
-	measure.self = !listing->digest.answer->question.nested;
+	measure.self = !widget->data.result->key.nested;
 
 	int64_t most = row == TABLE_TOTAL ? 0 : table_value(table, row, SIDE_A, self).amount;
 
@@ -142,68 +144,69 @@ static uint32_t heaviest_child(const struct listing *listing, uint32_t row)
 }
 
 /* From the top, unless the user has chosen a branch. */
-static uint32_t end_of_trail(const struct listing *listing)
+static uint32_t end_of_heaviest_path(const struct table_widget *widget)
 {
-	const struct list *list = &listing->list;
-	const uint32_t selected = list_row(list);
+	const struct fold_list *list = &widget->list;
+	const uint32_t selected = fold_list_row(list);
 	const bool chosen = selected != ROW_NONE && list->scroll.cursor > 0 &&
-			    outline_has_children(&list->outline, list_position(list));
+			    outline_has_children(&list->outline, fold_list_position(list));
 	uint32_t row = chosen ? selected : TABLE_TOTAL;
 
-	if (!listing->digest.answer->question.nested && blamed_row(listing) != ROW_NONE)
-		return blamed_row(listing);
+	if (!widget->data.result->key.nested && blamed_row(widget) != ROW_NONE)
+		return blamed_row(widget);
 
-	for (uint32_t next; (next = heaviest_child(listing, row)) != ROW_NONE;)
+	for (uint32_t next; (next = heaviest_child(widget, row)) != ROW_NONE;)
 		row = next;
 	return row;
 }
 
-static void select_end_of_trail(struct browser *browser, struct listing *listing)
+static void select_end_of_heaviest_path(struct browser *browser, struct table_widget *widget)
 {
-	const uint32_t row = end_of_trail(listing);
-	const uint32_t position = outline_find_row(&listing->list.outline, row);
+	const uint32_t row = end_of_heaviest_path(widget);
+	const uint32_t position = outline_find_row(&widget->list.outline, row);
 
 	if (row == ROW_NONE) {
-		browser_say(browser, table_compares(listing_table(listing)) ? "Nothing changed here"
-									    : "Nothing to follow");
+		browser_say(browser, table_compares(table_widget_table(widget))
+					     ? "Nothing changed here"
+					     : "Nothing to follow");
 	} else if (position == POSITION_NONE) {
 		browser_say(browser, "The trail leads to a row that is not listed here");
 	} else {
-		list_select(&listing->list, position);
-		listing->trail_end = listing->list.selected;
-		if (listing->digest.answer->question.by != LABEL_UNIT)
+		fold_list_select(&widget->list, position);
+		widget->heaviest_end = widget->list.selected;
+		if (widget->data.result->key.by != LABEL_UNIT)
 			browser_say(browser, "w again goes on into this row");
 	}
 }
 
 static bool open_next_stage(struct browser *browser, struct pane *pane, uint32_t row)
 {
-	const label_id label = table_key(listing_table(pane->listing), row).label;
+	const label_id label = table_key(table_widget_table(pane->table_widget), row).label;
 	const size_t depth = browser->depth;
 
 	if (pane->view->by == LABEL_TIMER || pane->view->by == LABEL_GROUP)
 		return open_subjects(browser, pane, row);
-	if (pane->view->by == LABEL_UNIT ||
-	    (place_holds(pane->place, LABEL_UNIT) && !listing_is_family(pane->listing, label)))
+	if (pane->view->by == LABEL_UNIT || (drill_path_holds(pane->drill, LABEL_UNIT) &&
+					     !table_widget_is_family(pane->table_widget, label)))
 		browser_say(browser, "The trail ends here");
 	else
 		open_row(browser, pane, row, &units_view);
 	return browser->depth > depth;
 }
 
-void drill_along_trail(struct browser *browser, struct request request)
+void drill_heaviest_path(struct browser *browser, struct action_request request)
 {
 	struct pane *pane = browser_pane(browser);
 
 	(void)request;
-	if (pane->listing == NULL)
+	if (pane->table_widget == NULL)
 		return;
 
-	const struct list *list = &pane->listing->list;
-	const bool arrived =
-		list_row(list) != ROW_NONE &&
-		list->outline.identities[list_position(list)] == pane->listing->trail_end;
+	const struct fold_list *list = &pane->table_widget->list;
+	const bool arrived = fold_list_row(list) != ROW_NONE &&
+			     list->outline.identities[fold_list_position(list)] ==
+				     pane->table_widget->heaviest_end;
 
-	if (!arrived || open_next_stage(browser, pane, list_row(list)))
-		select_end_of_trail(browser, browser_pane(browser)->listing);
+	if (!arrived || open_next_stage(browser, pane, fold_list_row(list)))
+		select_end_of_heaviest_path(browser, browser_pane(browser)->table_widget);
 }

@@ -25,7 +25,7 @@ struct flame {
 
 struct painter {
 	struct canvas *canvas;
-	const struct listing *listing;
+	const struct table_widget *widget;
 	const struct outline *outline;
 	struct area area;
 	struct measure measure;
@@ -33,49 +33,49 @@ struct painter {
 };
 
 /* Siblings that are yet to be painted, and the room that they have, in columns. */
-struct span {
+struct sibling_span {
 	uint32_t position, end;
 	double left, right, scale;
 };
 
-static struct measure total_measure(const struct listing *listing)
+static struct measure total_measure(const struct table_widget *widget)
 {
-	struct measure measure = listing->digest.sort.measure;
+	struct measure measure = widget->data.sort.measure;
 
 	measure.self = false;
 	/* Calls do not nest: a child can have more than its parent. */
 	return measure.metric == METRIC_CALLS
-		       ? measure_known(listing_table(listing), (struct measure){ 0 })
+		       ? measure_known(table_widget_table(widget), (struct measure){ 0 })
 		       : measure;
 }
 
 /* Both sides together, so that what is new and what is gone both have room. */
-static double weight(const struct listing *listing, uint32_t position)
+static double weight(const struct table_widget *widget, uint32_t position)
 {
-	const struct table *table = listing_table(listing);
-	const uint32_t row = listing->list.outline.rows[position];
+	const struct table *table = table_widget_table(widget);
+	const uint32_t row = widget->list.outline.rows[position];
 	double sum = 0;
 
 	for (enum side side = SIDE_A; side <= (enum side)table_compares(table); side++)
-		sum += (double)table_value(table, row, side, total_measure(listing)).amount;
+		sum += (double)table_value(table, row, side, total_measure(widget)).amount;
 	return sum > 0 && !table_key(table, row).aside ? sum : 0;
 }
 
-static double weight_of_siblings(const struct listing *listing, uint32_t first, uint32_t end)
+static double weight_of_siblings(const struct table_widget *widget, uint32_t first, uint32_t end)
 {
 	double sum = 0;
 
 	for (uint32_t position = first; position < end;
-	     position = listing->list.outline.ends[position])
-		sum += weight(listing, position);
+	     position = widget->list.outline.ends[position])
+		sum += weight(widget, position);
 	return sum;
 }
 
-static enum style style_of_change(const struct entry *entry, struct measure measure)
+static enum style style_of_change(const struct table_entry *entry, struct measure measure)
 {
-	const enum style direction = entry_change_style(entry, measure);
-	const double change = (double)llabs(entry_change(entry, measure).amount);
-	const double baseline = (double)entry_value(entry, SIDE_A, measure).amount;
+	const enum style direction = table_entry_change_style(entry, measure);
+	const double change = (double)llabs(table_entry_change(entry, measure).amount);
+	const double baseline = (double)table_entry_value(entry, SIDE_A, measure).amount;
 
 	if (direction == STYLE_PLAIN || change < baseline * SLIGHT_CHANGE)
 		return STYLE_FLAME_SAME;
@@ -84,9 +84,9 @@ static enum style style_of_change(const struct entry *entry, struct measure meas
 	return direction == STYLE_WORSE ? STYLE_FLAME_MUCH_WORSE : STYLE_FLAME_MUCH_BETTER;
 }
 
-static enum style style_of(const struct painter *painter, const struct entry *entry)
+static enum style style_of(const struct painter *painter, const struct table_entry *entry)
 {
-	const struct table *table = listing_table(painter->listing);
+	const struct table *table = table_widget_table(painter->widget);
 	const char *name = label_name(table_key(table, entry->row).label);
 
 	if (table_compares(table))
@@ -104,17 +104,18 @@ static const char *edge_of(enum style style)
 	return glyph(GLYPH_EDGE);
 }
 
-static struct number figure_of(const struct entry *entry, struct measure measure)
+static struct number figure_of(const struct table_entry *entry, struct measure measure)
 {
-	const bool compares = table_compares(listing_table(entry->listing));
+	const bool compares = table_compares(table_widget_table(entry->widget));
 
-	return entry_cell(entry, &(struct column){ .kind = compares ? COLUMN_CHANGE : COLUMN_VALUE,
-						   .measure = measure });
+	return table_entry_cell(entry,
+				&(struct column){ .kind = compares ? COLUMN_CHANGE : COLUMN_VALUE,
+						  .measure = measure });
 }
 
 static bool is_sliver(const struct painter *painter, uint32_t position, int width)
 {
-	const uint32_t selected = list_position(&painter->listing->list);
+	const uint32_t selected = fold_list_position(&painter->widget->list);
 
 	return width < LEAST_BOX &&
 	       (selected < position || selected >= painter->outline->ends[position]);
@@ -124,16 +125,16 @@ static void paint_box(const struct painter *painter, uint32_t position, int left
 {
 	const int line = (int)painter->outline->depths[position] - (int)painter->top;
 	const struct area box = { painter->area.x + left, painter->area.y + line, right - left, 1 };
-	const struct entry entry = entry_at(painter->listing, position);
+	const struct table_entry entry = table_entry_at(painter->widget, position);
 	const enum style own = style_of(painter, &entry);
 	const enum style style =
-		position == list_position(&painter->listing->list) ? STYLE_SELECTED : own;
+		position == fold_list_position(&painter->widget->list) ? STYLE_SELECTED : own;
 	const struct number figure = figure_of(&entry, painter->measure);
 	struct pen pen = pen_at(painter->canvas, box, 0);
 
 	if (line < 0 || line >= painter->area.height)
 		return;
-	canvas_add_zone(painter->canvas, box, (struct request){ ACTION_SELECT, position });
+	canvas_add_zone(painter->canvas, box, (struct action_request){ ACTION_SELECT, position });
 	if (is_sliver(painter, position, box.width)) {
 		while (pen_room(&pen) > 0)
 			pen_write(&pen, STYLE_FAINT, glyph(GLYPH_SHADE));
@@ -142,31 +143,32 @@ static void paint_box(const struct painter *painter, uint32_t position, int left
 	pen_write(&pen, style, edge_of(own));
 	if (pen_room(&pen) > 2)
 		pen_take(&pen, style,
-			 entry_name(&entry, pen_room(&pen), pen_room(&pen) < NARROW_BOX));
-	if (pen_room(&pen) > text_width(figure.text))
+			 table_entry_name(&entry, pen_room(&pen), pen_room(&pen) < NARROW_BOX));
+	if (pen_room(&pen) > pen_text_width(figure.text))
 		pen_take(&pen, style, xasprintf(" %s", figure.text));
 	pen_space(&pen, style, pen_room(&pen));
 }
 
 /* Children that add up to more than their parent, as peaks of memory do, are squeezed into it. */
-static struct span span_of(const struct painter *painter, uint32_t first, uint32_t end, double left,
-			   double right, double own_weight)
+static struct sibling_span span_of(const struct painter *painter, uint32_t first, uint32_t end,
+				   double left, double right, double own_weight)
 {
-	const double children = weight_of_siblings(painter->listing, first, end);
+	const double children = weight_of_siblings(painter->widget, first, end);
 	const double whole = children > own_weight ? children : own_weight;
 
-	return (struct span){ first, end, left, right, whole > 0 ? (right - left) / whole : 0 };
+	return (struct sibling_span){ first, end, left, right,
+				      whole > 0 ? (right - left) / whole : 0 };
 }
 
-static void paint_spans(const struct painter *painter, struct span first)
+static void paint_spans(const struct painter *painter, struct sibling_span first)
 {
-	struct span *stack = NULL;
+	struct sibling_span *stack = NULL;
 	size_t depth = 0, capacity = 0;
 
 	RESERVE(stack, capacity, 1);
 	stack[depth++] = first;
 	while (depth > 0) {
-		struct span *span = &stack[depth - 1];
+		struct sibling_span *span = &stack[depth - 1];
 		const uint32_t position = span->position;
 
 		if (position >= span->end) {
@@ -174,7 +176,7 @@ static void paint_spans(const struct painter *painter, struct span first)
 			continue;
 		}
 
-		const double own = weight(painter->listing, position);
+		const double own = weight(painter->widget, position);
 		const double left = span->left, right = left + own * span->scale;
 		const uint32_t end = painter->outline->ends[position];
 
@@ -195,10 +197,10 @@ static void paint_spans(const struct painter *painter, struct span first)
 }
 
 /* The innermost zoom that still holds the selection, or POSITION_NONE. The others are undone. */
-static uint32_t zoomed_box(struct flame *flame, const struct list *list)
+static uint32_t zoomed_box(struct flame *flame, const struct fold_list *list)
 {
 	for (; flame->count > 0; flame->count--)
-		for (uint32_t at = list_position(list); at != POSITION_NONE;
+		for (uint32_t at = fold_list_position(list); at != POSITION_NONE;
 		     at = list->outline.parents[at])
 			if (list->outline.identities[at] == flame->zooms[flame->count - 1])
 				return at;
@@ -207,43 +209,46 @@ static uint32_t zoomed_box(struct flame *flame, const struct list *list)
 
 static void describe_selection(const struct painter *painter, struct pen pen)
 {
-	const struct entry entry =
-		entry_at(painter->listing, list_position(&painter->listing->list));
-	const bool compares = table_compares(listing_table(painter->listing));
+	const struct table_entry entry =
+		table_entry_at(painter->widget, fold_list_position(&painter->widget->list));
+	const bool compares = table_compares(table_widget_table(painter->widget));
 	struct column column = { .measure = painter->measure };
-	const struct number first = entry_cell(&entry, &column);
+	const struct number first = table_entry_cell(&entry, &column);
 
 	column.kind = compares ? COLUMN_PERCENT : COLUMN_SHARE;
 
-	const struct number percent = entry_cell(&entry, &column);
+	const struct number percent = table_entry_cell(&entry, &column);
 
 	column = (struct column){ .measure = painter->measure, .side = compares };
 	column.measure.self = !compares;
 
-	const struct number second = entry_cell(&entry, &column);
+	const struct number second = table_entry_cell(&entry, &column);
 	char *figures =
 		compares ? xasprintf("  %s to %s  %s  %s ", first.text, second.text,
 				     figure_of(&entry, painter->measure).text, percent.text)
 			 : xasprintf("  %s  %s  self %s ", first.text, percent.text, second.text);
 
-	if (pen_room(&pen) > text_width(figures) * 3 / 2)
+	if (pen_room(&pen) > pen_text_width(figures) * 3 / 2)
 		pen_write_last(&pen, STYLE_PLAIN, figures);
 	pen_space(&pen, STYLE_PLAIN, 1);
-	pen_take(&pen, STYLE_STRONG, entry_name(&entry, pen_room(&pen), false));
+	pen_take(&pen, STYLE_STRONG, table_entry_name(&entry, pen_room(&pen), false));
 	free(figures);
 }
 
 static void draw(struct browser *browser, struct pane *pane, struct area area)
 {
 	struct flame *flame = pane->state;
-	const struct list *list = &pane->listing->list;
+	const struct fold_list *list = &pane->table_widget->list;
 	const struct outline *outline = &list->outline;
-	struct painter painter = {
-		browser->host->canvas, pane->listing, outline, area, total_measure(pane->listing), 0
-	};
+	struct painter painter = { browser->host->canvas,
+				   pane->table_widget,
+				   outline,
+				   area,
+				   total_measure(pane->table_widget),
+				   0 };
 
-	if (list_position(list) == POSITION_NONE) {
-		grid_draw(browser, pane, area);
+	if (fold_list_position(list) == POSITION_NONE) {
+		table_draw(browser, pane, area);
 		return;
 	}
 	if (area.height > 1)
@@ -252,7 +257,7 @@ static void draw(struct browser *browser, struct pane *pane, struct area area)
 	const uint32_t zoom = zoomed_box(flame, list);
 	/* One level below the selection stays in sight, where there is room. */
 	struct scroll levels = { .count = UINT32_MAX,
-				 .cursor = outline->depths[list_position(list)],
+				 .cursor = outline->depths[fold_list_position(list)],
 				 .top = flame->top };
 
 	scroll_fit(&levels, (size_t)painter.area.height - (painter.area.height > 2));
@@ -264,27 +269,28 @@ static void draw(struct browser *browser, struct pane *pane, struct area area)
 	for (uint32_t at = zoom; at != POSITION_NONE; at = outline->parents[at])
 		paint_box(&painter, at, 0, area.width);
 	paint_spans(&painter, span_of(&painter, zoom + 1, outline->ends[zoom], 0, area.width,
-				      weight(pane->listing, zoom)));
+				      weight(pane->table_widget, zoom)));
 }
 
 /* The next or previous box of the same level within the zoom, or the same one. */
-static uint32_t neighbour(const struct listing *listing, uint32_t zoom, uint32_t from, bool right)
+static uint32_t neighbour(const struct table_widget *widget, uint32_t zoom, uint32_t from,
+			  bool right)
 {
-	const struct outline *outline = &listing->list.outline;
+	const struct outline *outline = &widget->list.outline;
 	const uint32_t first = zoom == POSITION_NONE ? 0 : zoom;
 	const uint32_t end = zoom == POSITION_NONE ? outline->count : outline->ends[zoom];
 
 	for (uint32_t at = right ? from + 1 : from - 1; at >= first && at < end;
 	     right ? at++ : at--)
-		if (outline->depths[at] == outline->depths[from] && weight(listing, at) > 0)
+		if (outline->depths[at] == outline->depths[from] && weight(widget, at) > 0)
 			return at;
 	return from;
 }
 
-static uint32_t destination(struct pane *pane, struct request request)
+static uint32_t destination(struct pane *pane, struct action_request request)
 {
-	const struct list *list = &pane->listing->list;
-	const uint32_t from = list_position(list), zoom = zoomed_box(pane->state, list);
+	const struct fold_list *list = &pane->table_widget->list;
+	const uint32_t from = fold_list_position(list), zoom = zoomed_box(pane->state, list);
 
 	switch (request.action) {
 	case ACTION_UP:
@@ -298,7 +304,7 @@ static uint32_t destination(struct pane *pane, struct request request)
 		return from + outline_has_children(&list->outline, from);
 	case ACTION_LEFT:
 	case ACTION_RIGHT:
-		return neighbour(pane->listing, zoom, from, request.action == ACTION_RIGHT);
+		return neighbour(pane->table_widget, zoom, from, request.action == ACTION_RIGHT);
 	case ACTION_FIRST:
 	case ACTION_COLLAPSE_ALL:
 		return 0;
@@ -312,28 +318,28 @@ static uint32_t destination(struct pane *pane, struct request request)
 	}
 }
 
-static bool act(struct browser *browser, struct pane *pane, struct request request)
+static bool act(struct browser *browser, struct pane *pane, struct action_request request)
 {
 	struct flame *flame = pane->state;
-	struct list *list = &pane->listing->list;
-	const uint32_t from = list_position(list);
+	struct fold_list *list = &pane->table_widget->list;
+	const uint32_t from = fold_list_position(list);
 
 	if (from == POSITION_NONE)
-		return listing_act(browser, pane, request);
+		return table_view_act(browser, pane, request);
 
 	const uint32_t to = destination(pane, request), zoom = zoomed_box(flame, list);
 
 	if (to != POSITION_NONE) {
-		list_select(list, to);
+		fold_list_select(list, to);
 	} else if (request.action == ACTION_ENTER && zoom != from) {
-		list_select(list, from);
+		fold_list_select(list, from);
 		RESERVE(flame->zooms, flame->capacity, flame->count + 1);
 		flame->zooms[flame->count++] = list->selected;
 	} else if (zoom != POSITION_NONE &&
 		   (request.action == ACTION_BACK || request.action == ACTION_ESCAPE)) {
 		flame->count--;
 	} else {
-		return listing_act(browser, pane, request);
+		return table_view_act(browser, pane, request);
 	}
 	return true;
 }
@@ -342,7 +348,7 @@ static bool prepare(struct browser *browser, struct pane *pane)
 {
 	if (pane->state == NULL)
 		pane->state = xcalloc(1, sizeof(struct flame));
-	return listing_prepare(browser, pane);
+	return table_view_prepare(browser, pane);
 }
 
 static char *status(const struct pane *pane)
@@ -361,7 +367,7 @@ static void release(struct pane *pane)
 	free(flame);
 }
 
-static const struct view_ops ops = { prepare, draw, act, status, listing_save, release };
+static const struct view_ops ops = { prepare, draw, act, status, table_view_save, release };
 
 const struct view flame_view = {
 	.title = "Flame",

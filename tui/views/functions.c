@@ -5,7 +5,7 @@
 
 const struct view functions_view = {
 	.title = "Functions",
-	.ops = &listing_ops,
+	.ops = &table_view_ops,
 	.hints = "Enter its timers  / find  m mark  f families  i details  e/u/s sort  W whole "
 		 "names",
 	.by = LABEL_FUNCTION,

@@ -5,7 +5,7 @@
 
 const struct view groups_view = {
 	.title = "Groups",
-	.ops = &listing_ops,
+	.ops = &table_view_ops,
 	.hints = "Enter its timers  e/u/s sort  S self  / find  i details",
 	.by = LABEL_GROUP,
 	.enter = drill_to_timers,

@@ -12,10 +12,10 @@
 #define SAVED_WIDTH 100
 #define SAVED_HEIGHT 48
 
-struct chart {
+struct growth_chart {
 	label_id timer;
 	enum metric metric;
-	struct origin origin;
+	struct dataset dataset;
 	struct growth *growth;	    /* in a comparison, of side B */
 	struct growth_fit baseline; /* of side A */
 	struct plot plot;
@@ -23,27 +23,27 @@ struct chart {
 };
 
 static struct growth *measure(struct browser *browser, const struct pane *pane,
-			      const struct chart *chart, enum side side)
+			      const struct growth_chart *chart, enum side side)
 {
-	const struct comparison *comparison = chart->origin.comparison;
-	const struct scope *scope = pane->place->pair != NULL
+	const struct comparison *comparison = chart->dataset.comparison;
+	const struct scope *scope = pane->drill->pair != NULL
 					    ? &comparison_side(comparison, side)->base
-					    : &pane->place->scope;
+					    : &pane->drill->scope;
 
-	return growth_of_timer(chart->origin.traces[side], scope, chart->timer, chart->metric,
+	return growth_of_timer(chart->dataset.traces[side], scope, chart->timer, chart->metric,
 			       browser_progress(browser, "Fitting"));
 }
 
-static void free_figures(struct chart *chart)
+static void free_figures(struct growth_chart *chart)
 {
 	if (chart->growth != NULL)
 		growth_free(chart->growth);
 	plot_free(&chart->plot);
 }
 
-static bool fill(struct browser *browser, const struct pane *pane, struct chart *chart)
+static bool fill(struct browser *browser, const struct pane *pane, struct growth_chart *chart)
 {
-	if (chart->origin.side_count > 1) {
+	if (chart->dataset.side_count > 1) {
 		struct growth *baseline = measure(browser, pane, chart, SIDE_A);
 
 		if (baseline == NULL)
@@ -51,29 +51,29 @@ static bool fill(struct browser *browser, const struct pane *pane, struct chart 
 		chart->baseline = baseline->fit;
 		growth_free(baseline);
 	}
-	chart->growth = measure(browser, pane, chart, (enum side)(chart->origin.side_count - 1));
+	chart->growth = measure(browser, pane, chart, (enum side)(chart->dataset.side_count - 1));
 	return chart->growth != NULL;
 }
 
 static bool prepare(struct browser *browser, struct pane *pane)
 {
-	const struct listing *listing = listing_under(pane);
-	const struct table *table = listing_table(listing);
+	const struct table_widget *widget = table_view_under(pane);
+	const struct table *table = table_widget_table(widget);
 
-	struct chart *chart = pane->state;
+	struct growth_chart *chart = pane->state;
 
 	if (chart == NULL) {
 		pane->state = chart = xcalloc(1, sizeof(*chart));
-		chart->timer = table_key(table, list_row(&listing->list)).label;
+		chart->timer = table_key(table, fold_list_row(&widget->list)).label;
 	}
 
-	struct chart next = { .timer = chart->timer,
-			      .metric = digest_growth_clock(&listing->digest),
-			      .origin = browser_origin(browser, pane->place),
-			      .scroll = chart->scroll };
+	struct growth_chart next = { .timer = chart->timer,
+				     .metric = table_data_growth_clock(&widget->data),
+				     .dataset = browser_dataset(browser, pane->drill),
+				     .scroll = chart->scroll };
 
 	if (chart->growth != NULL && next.metric == chart->metric &&
-	    origin_equal(&next.origin, &chart->origin))
+	    dataset_equal(&next.dataset, &chart->dataset))
 		return true;
 	if (!fill(browser, pane, &next))
 		return false;
@@ -93,7 +93,7 @@ static const char *shape_of(double exponent)
 				 : "worse than quadratic";
 }
 
-static void draw_verdict(const struct chart *chart, struct pen pen)
+static void draw_verdict(const struct growth_chart *chart, struct pen pen)
 {
 	const struct growth *growth = chart->growth;
 	const struct growth_fit *fit = &growth->fit;
@@ -130,7 +130,7 @@ static void write_columns(struct pen *pen, enum style style, const char *const c
 	pen_space(pen, style, 2);
 }
 
-static void draw_point(const struct chart *chart, size_t index, struct pen pen)
+static void draw_point(const struct growth_chart *chart, size_t index, struct pen pen)
 {
 	const struct growth_point *point = &chart->growth->points[index];
 	const bool selected = index == chart->scroll.cursor;
@@ -144,7 +144,7 @@ static void draw_point(const struct chart *chart, size_t index, struct pen pen)
 
 	pen_space(&ground, style, pen_room(&pen));
 	canvas_add_zone(pen.canvas, (struct area){ pen.x, pen.y, pen_room(&pen), 1 },
-			(struct request){ ACTION_SELECT, (uint32_t)index });
+			(struct action_request){ ACTION_SELECT, (uint32_t)index });
 	write_columns(&pen, style,
 		      (const char *const[]){ number.text, number_count(point->size).text,
 					     number_duration(point->amount).text, excess });
@@ -158,7 +158,7 @@ static void draw_point(const struct chart *chart, size_t index, struct pen pen)
 	free(excess);
 }
 
-static void draw_chart(struct chart *chart, struct canvas *canvas, struct area area)
+static void draw_chart(struct growth_chart *chart, struct canvas *canvas, struct area area)
 {
 	struct scroll *scroll = &chart->scroll;
 	const int plot_height = (area.height - 1) * 7 / 10;
@@ -189,19 +189,19 @@ static void draw(struct browser *browser, struct pane *pane, struct area area)
 	draw_chart(pane->state, browser->host->canvas, area);
 }
 
-static bool act(struct browser *browser, struct pane *pane, struct request request)
+static bool act(struct browser *browser, struct pane *pane, struct action_request request)
 {
-	struct chart *chart = pane->state;
+	struct growth_chart *chart = pane->state;
 	struct scroll *scroll = &chart->scroll;
 
 	if (request.action == ACTION_SELECT && request.argument < scroll->count) {
 		scroll->cursor = request.argument;
 	} else if (request.action == ACTION_ENTER && scroll->cursor < scroll->count) {
-		struct place *place = place_with_label(
-			pane->place, chart->growth->points[scroll->cursor].function);
+		struct drill_path *drill = drill_path_with_label(
+			pane->drill, chart->growth->points[scroll->cursor].function);
 
-		if (place != NULL)
-			stack_push(browser, &tree_view, place);
+		if (drill != NULL)
+			panes_push(browser, &tree_view, drill);
 	} else {
 		return scroll_act(scroll, request.action);
 	}
@@ -210,7 +210,7 @@ static bool act(struct browser *browser, struct pane *pane, struct request reque
 
 static char *status(const struct pane *pane)
 {
-	const struct growth *growth = ((const struct chart *)pane->state)->growth;
+	const struct growth *growth = ((const struct growth_chart *)pane->state)->growth;
 
 	return xasprintf("%s function%s, %s outlier%s",
 			 number_count((int64_t)growth->point_count).text,

@@ -5,7 +5,7 @@
 
 const struct view headers_view = {
 	.title = "Headers",
-	.ops = &listing_ops,
+	.ops = &table_view_ops,
 	.hints = "Enter its units  b include chains  S self  / find  i details",
 	.by = LABEL_HEADER,
 	.enter = drill_to_units,

@@ -7,17 +7,17 @@
 #include "tui/views/views.h"
 #include "tui/widgets/text_box.h"
 
-static void add_binding(struct document *document, const struct binding *binding)
+static void add_binding(struct text_box *box, const struct binding *binding)
 {
 	char keys[64] = "";
 
 	if (binding->section != NULL)
-		document_add_heading(document, binding->section);
+		text_box_add_heading(box, binding->section);
 	for (size_t i = 0; i < BINDING_MAX_KEYS && binding->keys[i] != 0; i++) {
 		strlcat(keys, i > 0 ? " " : "", sizeof(keys));
 		strlcat(keys, keys_name(binding->keys[i]).text, sizeof(keys));
 	}
-	document_add(document, STYLE_PLAIN, keys, "%s", binding->help);
+	text_box_add(box, STYLE_PLAIN, keys, "%s", binding->help);
 }
 
 static bool prepare(struct browser *browser, struct pane *pane)
@@ -32,27 +32,26 @@ static bool prepare(struct browser *browser, struct pane *pane)
 		{ glyph(GLYPH_CANCELS), "gains and losses inside the row cancel" },
 		{ "Exp", "time grows as function size to this power; 2 is quadratic" },
 	};
-	struct document document = { 0 };
+	struct text_box box = { 0 };
 
 	(void)browser;
 	for (size_t i = 0; i < keys_binding_count; i++)
-		add_binding(&document, &keys_bindings[i]);
-	document_add_heading(&document, "Mouse");
-	document_add(&document, STYLE_PLAIN, "wheel", "scroll");
-	document_add(&document, STYLE_PLAIN, "click",
-		     "select, fold, sort by a heading, open a view");
-	document_add_heading(&document, "Marks");
+		add_binding(&box, &keys_bindings[i]);
+	text_box_add_heading(&box, "Mouse");
+	text_box_add(&box, STYLE_PLAIN, "wheel", "scroll");
+	text_box_add(&box, STYLE_PLAIN, "click", "select, fold, sort by a heading, open a view");
+	text_box_add_heading(&box, "Marks");
 	for (size_t i = 0; i < COUNT_OF(marks); i++)
-		document_add(&document, STYLE_PLAIN, marks[i][0], "%s", marks[i][1]);
-	document_publish(pane, &document);
+		text_box_add(&box, STYLE_PLAIN, marks[i][0], "%s", marks[i][1]);
+	text_view_set(pane, &box);
 	return true;
 }
 
-static const struct view_ops ops = DOCUMENT_OPS(prepare);
+static const struct view_ops ops = TEXT_VIEW_OPS(prepare);
 
 const struct view help_view = {
 	.title = "Help",
 	.ops = &ops,
-	.hints = DOCUMENT_HINTS,
+	.hints = TEXT_VIEW_HINTS,
 	.is_overlay = true,
 };

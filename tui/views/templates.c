@@ -5,7 +5,7 @@
 
 const struct view templates_view = {
 	.title = "Templates",
-	.ops = &listing_ops,
+	.ops = &table_view_ops,
 	.hints = "Enter its units  f families  b chains  S self  / find  W whole names  i details",
 	.by = LABEL_TEMPLATE,
 	.has_families = true,

@@ -5,7 +5,7 @@
 
 const struct view timers_view = {
 	.title = "Timers",
-	.ops = &listing_ops,
+	.ops = &table_view_ops,
 	.hints = "Enter drill in  b callers  p growth  S self  e/u/s sort  / find  i details",
 	.by = LABEL_TIMER,
 	.has_exponents = true,

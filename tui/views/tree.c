@@ -5,7 +5,7 @@
 
 const struct view tree_view = {
 	.title = "Tree",
-	.ops = &listing_ops,
+	.ops = &table_view_ops,
 	.hints = "Enter drill in  e/u/s sort  / find  i details  w heaviest  S self  p growth",
 	.by = LABEL_TIMER,
 	.nested = true,

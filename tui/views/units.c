@@ -5,7 +5,7 @@
 
 const struct view units_view = {
 	.title = "Units",
-	.ops = &listing_ops,
+	.ops = &table_view_ops,
 	.hints = "Enter its tree  m mark  / find  e/u/s sort  i details",
 	.by = LABEL_UNIT,
 	.enter = drill_to_tree,

@@ -97,7 +97,7 @@ void prompt_draw(const struct prompt *prompt, struct pen pen)
 	pen_write(&pen, STYLE_STRONG, prompt->ops->label);
 	if (prompt->ops->asks_yes)
 		pen_write_last(&pen, STYLE_WARNING, "? y/n ");
-	else if (prompt->echo != NULL && pen_room(&pen) > 2 * text_width(prompt->echo))
+	else if (prompt->echo != NULL && pen_room(&pen) > 2 * pen_text_width(prompt->echo))
 		pen_write_last(&pen, STYLE_FAINT, prompt->echo);
 	if (pen_room(&pen) > 1)
 		pen_take(&pen, STYLE_PLAIN,

@@ -17,7 +17,7 @@ struct paragraph {
 	char *label, *text; /* printable; the label may be NULL */
 };
 
-struct piece {
+struct wrapped_line {
 	const struct paragraph *paragraph;
 	bool labelled;
 	int indent;
@@ -25,19 +25,19 @@ struct piece {
 	size_t length;
 };
 
-void document_free(struct document *document)
+void text_box_free(struct text_box *box)
 {
-	for (size_t i = 0; i < document->count; i++) {
-		free(document->paragraphs[i].label);
-		free(document->paragraphs[i].text);
+	for (size_t i = 0; i < box->count; i++) {
+		free(box->paragraphs[i].label);
+		free(box->paragraphs[i].text);
 	}
-	free(document->paragraphs);
-	free(document->lines);
-	*document = (struct document){ 0 };
+	free(box->paragraphs);
+	free(box->lines);
+	*box = (struct text_box){ 0 };
 }
 
-void document_add(struct document *document, enum style style, const char *label,
-		  const char *format, ...)
+void text_box_add(struct text_box *box, enum style style, const char *label, const char *format,
+		  ...)
 {
 	va_list arguments;
 
@@ -47,21 +47,21 @@ void document_add(struct document *document, enum style style, const char *label
 
 	const struct paragraph paragraph = { style, label != NULL ? printable(label) : NULL,
 					     printable(raw) };
-	const int width = label != NULL ? text_width(paragraph.label) : 0;
+	const int width = label != NULL ? pen_text_width(paragraph.label) : 0;
 
 	free(raw);
-	RESERVE(document->paragraphs, document->capacity, document->count + 1);
-	document->paragraphs[document->count++] = paragraph;
-	if (width > document->label_width && width <= MOST_LABEL_WIDTH)
-		document->label_width = width;
-	document->width = 0;
+	RESERVE(box->paragraphs, box->capacity, box->count + 1);
+	box->paragraphs[box->count++] = paragraph;
+	if (width > box->label_width && width <= MOST_LABEL_WIDTH)
+		box->label_width = width;
+	box->width = 0;
 }
 
-void document_add_heading(struct document *document, const char *text)
+void text_box_add_heading(struct text_box *box, const char *text)
 {
-	if (document->count > 0)
-		document_add(document, STYLE_PLAIN, NULL, "%s", "");
-	document_add(document, STYLE_STRONG, NULL, "%s", text);
+	if (box->count > 0)
+		text_box_add(box, STYLE_PLAIN, NULL, "%s", "");
+	text_box_add(box, STYLE_STRONG, NULL, "%s", text);
 }
 
 /* The bytes of one line. It ends at a space if that wastes less than half of it. */
@@ -78,96 +78,96 @@ static size_t line_length(const char *text, int width)
 								    : length;
 }
 
-static void add_line(struct document *document, struct piece piece)
+static void add_line(struct text_box *box, struct wrapped_line line)
 {
-	RESERVE(document->lines, document->line_capacity, document->scroll.count + 1);
-	document->lines[document->scroll.count++] = piece;
+	RESERVE(box->lines, box->line_capacity, box->scroll.count + 1);
+	box->lines[box->scroll.count++] = line;
 }
 
-static void wrap_paragraph(struct document *document, const struct paragraph *paragraph)
+static void wrap_paragraph(struct text_box *box, const struct paragraph *paragraph)
 {
-	const int beside = document->label_width + 3;
-	const bool fits = document->width - beside >= LEAST_TEXT_WIDTH;
-	struct piece piece = { paragraph, paragraph->label != NULL, 1, paragraph->text, 0 };
+	const int beside = box->label_width + 3;
+	const bool fits = box->width - beside >= LEAST_TEXT_WIDTH;
+	struct wrapped_line line = { paragraph, paragraph->label != NULL, 1, paragraph->text, 0 };
 
-	if (piece.labelled) {
-		piece.indent = fits ? beside : 2;
+	if (line.labelled) {
+		line.indent = fits ? beside : 2;
 		if (paragraph->label[0] != '\0' &&
-		    (!fits || text_width(paragraph->label) > document->label_width)) {
-			add_line(document, piece);
-			piece.labelled = false;
+		    (!fits || pen_text_width(paragraph->label) > box->label_width)) {
+			add_line(box, line);
+			line.labelled = false;
 		}
 	}
 	do {
-		piece.length = line_length(piece.text, document->width - piece.indent - 1);
-		add_line(document, piece);
-		piece.labelled = false;
-		piece.text += piece.length;
-		piece.text += strspn(piece.text, " ");
-	} while (*piece.text != '\0');
+		line.length = line_length(line.text, box->width - line.indent - 1);
+		add_line(box, line);
+		line.labelled = false;
+		line.text += line.length;
+		line.text += strspn(line.text, " ");
+	} while (*line.text != '\0');
 }
 
-static void wrap(struct document *document, int width)
+static void wrap(struct text_box *box, int width)
 {
-	if (document->width == width)
+	if (box->width == width)
 		return;
-	document->width = width;
-	document->scroll.count = 0;
-	for (size_t i = 0; i < document->count; i++)
-		wrap_paragraph(document, &document->paragraphs[i]);
+	box->width = width;
+	box->scroll.count = 0;
+	for (size_t i = 0; i < box->count; i++)
+		wrap_paragraph(box, &box->paragraphs[i]);
 }
 
-static void draw_line(const struct piece *piece, struct pen pen)
+static void draw_line(const struct wrapped_line *line, struct pen pen)
 {
-	const int text_x = pen.x + piece->indent;
+	const int text_x = pen.x + line->indent;
 
 	pen_space(&pen, STYLE_PLAIN, 1);
-	if (piece->labelled)
-		pen_write_fitted(&pen, STYLE_FAINT, piece->paragraph->label);
+	if (line->labelled)
+		pen_write_fitted(&pen, STYLE_FAINT, line->paragraph->label);
 	pen_space(&pen, STYLE_PLAIN, text_x - pen.x);
-	pen_take(&pen, piece->paragraph->style, xstrndup(piece->text, piece->length));
+	pen_take(&pen, line->paragraph->style, xstrndup(line->text, line->length));
 }
 
-void document_draw(struct document *document, struct canvas *canvas, struct area area)
+void text_box_draw(struct text_box *box, struct canvas *canvas, struct area area)
 {
-	struct scroll *scroll = &document->scroll;
+	struct scroll *scroll = &box->scroll;
 
-	wrap(document, area.width);
+	wrap(box, area.width);
 	scroll->cursor = scroll->top;
 	scroll_fit(scroll, (size_t)area.height);
 	for (int y = 0; y < area.height && scroll->top + (size_t)y < scroll->count; y++)
-		draw_line(&document->lines[scroll->top + (size_t)y], pen_at(canvas, area, y));
+		draw_line(&box->lines[scroll->top + (size_t)y], pen_at(canvas, area, y));
 }
 
-void document_publish(struct pane *pane, struct document *fresh)
+void text_view_set(struct pane *pane, struct text_box *fresh)
 {
-	struct document *document = pane->state;
+	struct text_box *box = pane->state;
 
-	if (document == NULL)
-		pane->state = document = xcalloc(1, sizeof(*document));
-	fresh->scroll.top = document->scroll.top;
-	document_free(document);
-	*document = *fresh;
+	if (box == NULL)
+		pane->state = box = xcalloc(1, sizeof(*box));
+	fresh->scroll.top = box->scroll.top;
+	text_box_free(box);
+	*box = *fresh;
 }
 
-void document_show(struct browser *browser, struct pane *pane, struct area area)
+void text_view_draw(struct browser *browser, struct pane *pane, struct area area)
 {
-	document_draw(pane->state, browser->host->canvas, area);
+	text_box_draw(pane->state, browser->host->canvas, area);
 }
 
 /* There is no cursor to be seen, so it is put at the edge that makes a step scroll. */
-bool document_act(struct browser *browser, struct pane *pane, struct request request)
+bool text_view_act(struct browser *browser, struct pane *pane, struct action_request request)
 {
-	struct scroll *scroll = &((struct document *)pane->state)->scroll;
+	struct scroll *scroll = &((struct text_box *)pane->state)->scroll;
 
 	(void)browser;
 	scroll->cursor = scroll->top + (request.action == ACTION_DOWN ? scroll->height - 1 : 0);
 	return scroll_act(scroll, request.action);
 }
 
-char *document_status(const struct pane *pane)
+char *text_view_status(const struct pane *pane)
 {
-	const struct scroll *scroll = &((const struct document *)pane->state)->scroll;
+	const struct scroll *scroll = &((const struct text_box *)pane->state)->scroll;
 	const size_t end = scroll->top + scroll->height;
 
 	if (scroll->count <= scroll->height)
@@ -175,26 +175,26 @@ char *document_status(const struct pane *pane)
 	return xasprintf("%zu-%zu of %zu", scroll->top + 1, end, scroll->count);
 }
 
-int document_save(struct browser *browser, struct pane *pane, const char *path)
+int text_view_save(struct browser *browser, struct pane *pane, const char *path)
 {
-	struct document *document = pane->state;
+	struct text_box *box = pane->state;
 	struct canvas canvas = { 0 };
 	struct strings lines = { 0 };
 
 	(void)browser;
-	wrap(document, SAVED_WIDTH);
-	for (size_t i = 0; i < document->scroll.count; i++) {
+	wrap(box, SAVED_WIDTH);
+	for (size_t i = 0; i < box->scroll.count; i++) {
 		canvas_resize(&canvas, SAVED_WIDTH, 1);
-		draw_line(&document->lines[i], (struct pen){ &canvas, 0, 0, SAVED_WIDTH });
+		draw_line(&box->lines[i], (struct pen){ &canvas, 0, 0, SAVED_WIDTH });
 		strings_take(&lines, canvas_line(&canvas, 0));
 	}
 	canvas_free(&canvas);
 	return saving_write_lines(&lines, path);
 }
 
-void document_release(struct pane *pane)
+void text_view_release(struct pane *pane)
 {
 	if (pane->state != NULL)
-		document_free(pane->state);
+		text_box_free(pane->state);
 	free(pane->state);
 }

@@ -7,39 +7,39 @@
 #include "tui/widgets/scroll.h"
 
 /* A zeroed struct is an empty document. */
-struct document {
+struct text_box {
 	struct paragraph *paragraphs;
 	size_t count, capacity;
-	struct piece *lines;
+	struct wrapped_line *lines;
 	size_t line_capacity;
 	int width; /* that the lines were wrapped for; 0 if they are out of date */
 	int label_width;
 	struct scroll scroll;
 };
 
-void document_free(struct document *document);
+void text_box_free(struct text_box *box);
 /* Arguments may be raw. Labels stand in a column to the left; `label` may be NULL. */
-void document_add(struct document *document, enum style style, const char *label,
-		  const char *format, ...) PRINTF_LIKE(4, 5);
+void text_box_add(struct text_box *box, enum style style, const char *label, const char *format,
+		  ...) PRINTF_LIKE(4, 5);
 /* After an empty line, unless it is the first thing. */
-void document_add_heading(struct document *document, const char *text);
-void document_draw(struct document *document, struct canvas *canvas, struct area area);
+void text_box_add_heading(struct text_box *box, const char *text);
+void text_box_draw(struct text_box *box, struct canvas *canvas, struct area area);
 
 /* The rest serves a view whose state is a document. */
 
 /* Takes over `fresh`, and keeps the place that the pane was scrolled to. */
-void document_publish(struct pane *pane, struct document *fresh);
-void document_show(struct browser *browser, struct pane *pane, struct area area);
-bool document_act(struct browser *browser, struct pane *pane, struct request request);
-char *document_status(const struct pane *pane);
-int document_save(struct browser *browser, struct pane *pane, const char *path);
-void document_release(struct pane *pane);
+void text_view_set(struct pane *pane, struct text_box *fresh);
+void text_view_draw(struct browser *browser, struct pane *pane, struct area area);
+bool text_view_act(struct browser *browser, struct pane *pane, struct action_request request);
+char *text_view_status(const struct pane *pane);
+int text_view_save(struct browser *browser, struct pane *pane, const char *path);
+void text_view_release(struct pane *pane);
 
-#define DOCUMENT_HINTS "j/k scroll  Esc back"
-#define DOCUMENT_OPS(prepare)                                                                      \
+#define TEXT_VIEW_HINTS "j/k scroll  Esc back"
+#define TEXT_VIEW_OPS(prepare)                                                                     \
 	{                                                                                          \
-		prepare, document_show, document_act, document_status, document_save,              \
-			document_release                                                           \
+		prepare, text_view_draw, text_view_act, text_view_status, text_view_save,          \
+			text_view_release                                                          \
 	}
 
 #endif
