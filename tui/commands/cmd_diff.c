@@ -1,4 +1,4 @@
-#include "tui/commands/diff.h"
+#include "tui/commands/cmd_diff.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "tui/commands/cmd_diff.h"
 #include "tui/commands/commands.h"
-#include "tui/commands/diff.h"
 #include "tui/commands/print.h"
 #include "tui/viewer/main_loop.h"
 

@@ -5,8 +5,8 @@
 
 #include "common/base/files.h"
 #include "tui/commands/bench_rounds.h"
+#include "tui/commands/cmd_diff.h"
 #include "tui/commands/commands.h"
-#include "tui/commands/diff.h"
 #include "tui/text/message.h"
 
 #define DEFAULT_RUNS 6

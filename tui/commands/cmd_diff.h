@@ -1,5 +1,5 @@
-#ifndef COMMANDS_DIFF_H
-#define COMMANDS_DIFF_H
+#ifndef COMMANDS_CMD_DIFF_H
+#define COMMANDS_CMD_DIFF_H
 
 #include "tui/commands/fail_over.h"
 #include "tui/commands/query_options.h"
