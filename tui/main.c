@@ -3,15 +3,15 @@
 #include <string.h>
 
 #include "tui/commands/commands.h"
-#include "tui/record/record.h"
+#include "tui/record/gcc.h"
 #include "tui/text/message.h"
 
 static const struct {
 	const char *name;
 	int (*run)(int argc, char **argv);
 } commands[] = {
-	{ "report", report_main }, { "diff", diff_main },   { "record", record_main },
-	{ "bench", bench_main },   { "merge", merge_main },
+	{ "report", cmd_report }, { "diff", cmd_diff },	  { "record", cmd_record },
+	{ "bench", cmd_bench },	  { "merge", cmd_merge },
 };
 
 static void do_nothing(int signal_number)
@@ -37,13 +37,13 @@ static int dispatch(int argc, char **argv)
 	for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++)
 		if (strcmp(argv[1], commands[i].name) == 0)
 			return commands[i].run(argc - 1, argv + 1);
-	return browse_main(argc, argv);
+	return cmd_browse(argc, argv);
 }
 
 int main(int argc, char **argv)
 {
-	if (argc > 0 && record_is_wrapper(argv[0]))
-		return record_wrapper_main(argc, argv);
+	if (argc > 0 && gcc_is_wrapper(argv[0]))
+		return gcc_wrapper_main(argc, argv);
 	setlocale(LC_CTYPE, "");
 	survive(SIGPIPE);
 	survive(SIGXFSZ);

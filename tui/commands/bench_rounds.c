@@ -27,8 +27,8 @@ static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
 static volatile sig_atomic_t interrupt, preparing_pid;
 
 /* Runs are kept apart from the user's tree, which --prepare may well clean. */
-struct session {
-	const struct rounds *rounds;
+struct bench_state {
+	const struct bench_rounds *rounds;
 	char *folder;
 	int log_fd;
 	struct strings told; /* notes that every run would repeat */
@@ -53,26 +53,26 @@ static void catch_interrupts(struct sigaction *before)
 				  NULL);
 }
 
-static char *path_of_run(const struct session *session, enum side side, uint32_t run)
+static char *path_of_run(const struct bench_state *state, enum side side, uint32_t run)
 {
-	return xasprintf("%s/%c%u.pt", session->folder, "ab"[side], run);
+	return xasprintf("%s/%c%u.pt", state->folder, "ab"[side], run);
 }
 
-static void clear_log(const struct session *session)
+static void clear_log(const struct bench_state *state)
 {
-	if (!session->rounds->show_output && ftruncate(session->log_fd, 0) == 0)
-		lseek(session->log_fd, 0, SEEK_SET);
+	if (!state->rounds->show_output && ftruncate(state->log_fd, 0) == 0)
+		lseek(state->log_fd, 0, SEEK_SET);
 }
 
-static void show_log_tail(const struct session *session)
+static void show_log_tail(const struct bench_state *state)
 {
-	const off_t end = session->rounds->show_output ? 0 : lseek(session->log_fd, 0, SEEK_END);
+	const off_t end = state->rounds->show_output ? 0 : lseek(state->log_fd, 0, SEEK_END);
 	const uint64_t start = end > LOG_TAIL_BYTES ? (uint64_t)end - LOG_TAIL_BYTES : 0;
 	char tail[LOG_TAIL_BYTES + 1] = "";
 	char *rest = tail;
 
 	if (end > 0)
-		tail[file_read_at(session->log_fd, tail, LOG_TAIL_BYTES, start)] = '\0';
+		tail[file_read_at(state->log_fd, tail, LOG_TAIL_BYTES, start)] = '\0';
 	if (start > 0 && strchr(tail, '\n'))
 		strsep(&rest, "\n");
 	for (const char *line; (line = strsep(&rest, "\n"));)
@@ -104,85 +104,85 @@ static int run_shell(const char *command, int log_fd)
 	return WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static bool prepare(const struct session *session)
+static bool prepare(const struct bench_state *state)
 {
-	if (!session->rounds->prepare)
+	if (!state->rounds->prepare)
 		return true;
-	clear_log(session);
+	clear_log(state);
 
-	const int status = run_shell(session->rounds->prepare, session->log_fd);
+	const int status = run_shell(state->rounds->prepare, state->log_fd);
 
 	if (status != 0 && !interrupt) {
-		show_log_tail(session);
-		message("--prepare failed with status %d: %s", status, session->rounds->prepare);
+		show_log_tail(state);
+		message("--prepare failed with status %d: %s", status, state->rounds->prepare);
 	}
 	return status == 0 && !interrupt;
 }
 
 /* A note about the run's own file is, to the user, about the side's output. */
-static void tell_once(struct session *session, enum side side, const char *path, const char *note)
+static void tell_once(struct bench_state *state, enum side side, const char *path, const char *note)
 {
 	const char *at = strstr(note, path);
 	char *text = at ? xasprintf("%.*s%s%s", (int)(at - note), note,
-				    session->rounds->outputs[side], at + strlen(path))
+				    state->rounds->outputs[side], at + strlen(path))
 			: xstrdup(note);
 
-	if (!strings_contain(&session->told, text))
+	if (!strings_contain(&state->told, text))
 		message("%s", text);
-	strings_take(&session->told, text);
+	strings_take(&state->told, text);
 }
 
-static bool check_result(struct session *session, enum side side, const char *path,
+static bool check_result(struct bench_state *state, enum side side, const char *path,
 			 const struct record_result *result)
 {
-	const char *command = session->rounds->commands[side];
+	const char *command = state->rounds->commands[side];
 
 	if (result->interrupted && !interrupt)
 		interrupt = result->signal != 0 ? result->signal : SIGINT;
 	if (interrupt)
 		return false;
 	if (result->status != 0) {
-		show_log_tail(session);
+		show_log_tail(state);
 		message("command %c failed with status %d: %s", "AB"[side], result -> status,
 			command);
 		return false;
 	}
 	for (size_t i = 0; i < result->notes.count; i++)
-		tell_once(session, side, path, result->notes.items[i]);
+		tell_once(state, side, path, result->notes.items[i]);
 	if (result->error)
 		message("%s", result->error);
 	else if (result->units == 0)
 		message("command %c compiled nothing that could be recorded: %s%s", "AB"[side],
 			command,
-			session -> rounds
+			state -> rounds
 			-> prepare ? "" : " (if it was up to date, try --prepare 'make clean')");
 	return !result->error && result->units > 0;
 }
 
-static bool record_run(struct session *session, enum side side, uint32_t run)
+static bool record_run(struct bench_state *state, enum side side, uint32_t run)
 {
-	char *const argv[] = { SHELL, "-c", (char *)session->rounds->commands[side], NULL };
+	char *const argv[] = { SHELL, "-c", (char *)state->rounds->commands[side], NULL };
 
-	if (interrupt || !prepare(session))
+	if (interrupt || !prepare(state))
 		return false;
 
-	char *path = path_of_run(session, side, run);
+	char *path = path_of_run(state, side, run);
 	const struct record_options options = { .output = path,
-						.granularity_us = session->rounds->granularity_us,
-						.log_fd = session->log_fd };
+						.granularity_us = state->rounds->granularity_us,
+						.log_fd = state->log_fd };
 	struct record_result result;
 
-	clear_log(session);
+	clear_log(state);
 	record_command(argv, &options, &result);
 
-	const bool recorded = check_result(session, side, path, &result);
+	const bool recorded = check_result(state, side, path, &result);
 
 	record_result_free(&result);
 	free(path);
 	return recorded;
 }
 
-static void tell_progress(const struct rounds *rounds, uint32_t round, int64_t started)
+static void tell_progress(const struct bench_rounds *rounds, uint32_t round, int64_t started)
 {
 	const bool warming = round < rounds->warm_ups;
 	const int64_t left = round == 0 ? 0
@@ -196,16 +196,16 @@ static void tell_progress(const struct rounds *rounds, uint32_t round, int64_t s
 }
 
 /* Returns how many rounds of runs are complete. A warm-up's file is replaced by the first run's. */
-static uint32_t record_all(struct session *session)
+static uint32_t record_all(struct bench_state *state)
 {
-	const struct rounds *rounds = session->rounds;
+	const struct bench_rounds *rounds = state->rounds;
 	const int64_t started = monotonic_ns();
 
 	for (uint32_t round = 0; round < rounds->warm_ups + rounds->runs; round++) {
 		const uint32_t run = round < rounds->warm_ups ? 0 : round - rounds->warm_ups;
 
 		tell_progress(rounds, round, started);
-		if (!record_run(session, SIDE_A, run) || !record_run(session, SIDE_B, run))
+		if (!record_run(state, SIDE_A, run) || !record_run(state, SIDE_B, run))
 			return run;
 	}
 	return rounds->runs;
@@ -236,13 +236,13 @@ static bool save_run(struct save *save, const char *path, uint32_t run)
 	return true;
 }
 
-static bool save_side(const struct session *session, enum side side, uint32_t runs)
+static bool save_side(const struct bench_state *state, enum side side, uint32_t runs)
 {
-	const char *output = session->rounds->outputs[side];
+	const char *output = state->rounds->outputs[side];
 	struct save *save = save_begin(output);
 
 	for (uint32_t run = 0; save && run < runs; run++) {
-		char *path = path_of_run(session, side, run);
+		char *path = path_of_run(state, side, run);
 		const bool saved = save_run(save, path, run);
 
 		free(path);
@@ -257,49 +257,49 @@ static bool save_side(const struct session *session, enum side side, uint32_t ru
 	return false;
 }
 
-static void begin_session(struct session *session)
+static void begin_session(struct bench_state *state)
 {
-	session->log_fd = session->rounds->show_output ? STDERR_FILENO : file_open_temporary();
-	session->folder = xasprintf("%s/ptview-bench-XXXXXX", file_temporary_folder());
-	if (session->log_fd == -1 || !mkdtemp(session->folder))
+	state->log_fd = state->rounds->show_output ? STDERR_FILENO : file_open_temporary();
+	state->folder = xasprintf("%s/ptview-bench-XXXXXX", file_temporary_folder());
+	if (state->log_fd == -1 || !mkdtemp(state->folder))
 		message_die("%s: %s", file_temporary_folder(), strerror(errno));
 }
 
-static void end_session(struct session *session)
+static void end_session(struct bench_state *state)
 {
-	for (uint32_t run = 0; run < session->rounds->runs; run++) {
+	for (uint32_t run = 0; run < state->rounds->runs; run++) {
 		for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-			char *path = path_of_run(session, side, run);
+			char *path = path_of_run(state, side, run);
 
 			unlink(path);
 			free(path);
 		}
 	}
-	rmdir(session->folder);
-	free(session->folder);
-	strings_free(&session->told);
-	if (!session->rounds->show_output)
-		close(session->log_fd);
+	rmdir(state->folder);
+	free(state->folder);
+	strings_free(&state->told);
+	if (!state->rounds->show_output)
+		close(state->log_fd);
 }
 
-int rounds_record(const struct rounds *rounds)
+int bench_rounds_record(const struct bench_rounds *rounds)
 {
-	struct session session = { .rounds = rounds };
+	struct bench_state state = { .rounds = rounds };
 	struct sigaction before[COUNT_OF(interrupts)];
 
 	catch_interrupts(before);
-	begin_session(&session);
+	begin_session(&state);
 
-	const uint32_t runs = record_all(&session);
+	const uint32_t runs = record_all(&state);
 	const bool saved =
-		runs > 0 && save_side(&session, SIDE_A, runs) && save_side(&session, SIDE_B, runs);
+		runs > 0 && save_side(&state, SIDE_A, runs) && save_side(&state, SIDE_B, runs);
 
 	if (saved)
 		message("wrote %u run%s each to %s and %s", runs, runs == 1 ? "" : "s",
 			rounds->outputs[SIDE_A], rounds->outputs[SIDE_B]);
 	else if (interrupt && runs == 0)
 		message("interrupted before a run of both commands: nothing was written");
-	end_session(&session);
+	end_session(&state);
 	for (size_t i = 0; i < COUNT_OF(interrupts); i++)
 		sigaction(interrupts[i], &before[i], NULL);
 	if (interrupt)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct rounds {
+struct bench_rounds {
 	const char *commands[2]; /* for sh(1) */
 	const char *outputs[2];
 	const char *prepare; /* run before each command; may be NULL */
@@ -19,6 +19,6 @@ struct rounds {
  * the outputs get the rounds that were complete, if any. Returns 0, EXIT_TROUBLE, or 128 plus the
  * signal that interrupted it.
  */
-int rounds_record(const struct rounds *rounds);
+int bench_rounds_record(const struct bench_rounds *rounds);
 
 #endif

@@ -29,7 +29,7 @@ static const struct flag flags[] = {
 	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
 	  "let Clang drop shorter spans (default 0, which keeps all)" },
 	{ FLAG_SHOW_OUTPUT, "show-output", NULL, "pass the commands' output on to standard error" },
-	{ FLAG_FAIL_OVER, "fail-over", "PERCENT", GATE_FLAG_HELP },
+	{ FLAG_FAIL_OVER, "fail-over", "PERCENT", FAIL_OVER_HELP },
 	{ 0 },
 };
 
@@ -38,18 +38,18 @@ static const struct usage usage = {
 	.synopsis = "[OPTION]... 'COMMAND A' 'COMMAND B'",
 	.about = "Record two shell commands in turn, several times each, into a.pt and b.pt. Then\n"
 		 "compare them as ptview diff does, with a verdict for each row.\n",
-	.flags = { flags, options_flags },
+	.flags = { flags, query_options_flags },
 };
 
-struct request {
-	struct rounds rounds;
+struct bench_arguments {
+	struct bench_rounds rounds;
 	const char *folder;
-	struct gate gate;
+	struct fail_over limit;
 };
 
-static void take_flag(struct request *request, int code, const char *argument)
+static void take_flag(struct bench_arguments *arguments, int code, const char *argument)
 {
-	struct rounds *rounds = &request->rounds;
+	struct bench_rounds *rounds = &arguments->rounds;
 
 	if (code == FLAG_RUNS)
 		rounds->runs = (uint32_t)usage_number("--runs", argument, 1, MOST_RUNS);
@@ -63,11 +63,11 @@ static void take_flag(struct request *request, int code, const char *argument)
 	else if (code == FLAG_SHOW_OUTPUT)
 		rounds->show_output = true;
 	else if (code == FLAG_FAIL_OVER)
-		request->gate = gate_parse(argument);
+		arguments->limit = fail_over_parse(argument);
 	else if (*argument == '\0')
 		usage_error("--output needs the name of a folder");
 	else
-		request->folder = argument;
+		arguments->folder = argument;
 }
 
 static void make_folders(const char *folder)
@@ -96,32 +96,32 @@ static void add_output(struct strings *outputs, const char *folder, const char *
 	replacement_abandon(trial);
 }
 
-int bench_main(int argc, char **argv)
+int cmd_bench(int argc, char **argv)
 {
-	struct request request = { .rounds = { .warm_ups = 1, .runs = DEFAULT_RUNS } };
-	struct options options = options_default();
+	struct bench_arguments arguments = { .rounds = { .warm_ups = 1, .runs = DEFAULT_RUNS } };
+	struct query_options options = query_options_default();
 	struct strings outputs = { 0 };
 
 	for (int code; (code = usage_next(&usage, argc, argv)) != -1;)
-		if (!options_take(&options, code, optarg))
-			take_flag(&request, code, optarg);
+		if (!query_options_take(&options, code, optarg))
+			take_flag(&arguments, code, optarg);
 	if (argc - optind != 2)
 		usage_error("two commands are needed, each in quotes");
-	options_finish(&options, argc, argv);
-	if (request.folder)
-		make_folders(request.folder);
-	add_output(&outputs, request.folder, "a.pt");
-	add_output(&outputs, request.folder, "b.pt");
+	query_options_finish(&options, argc, argv);
+	if (arguments.folder)
+		make_folders(arguments.folder);
+	add_output(&outputs, arguments.folder, "a.pt");
+	add_output(&outputs, arguments.folder, "b.pt");
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-		request.rounds.commands[side] = options.paths[side];
-		request.rounds.outputs[side] = outputs.items[side];
+		arguments.rounds.commands[side] = options.paths[side];
+		arguments.rounds.outputs[side] = outputs.items[side];
 	}
-	options.paths = request.rounds.outputs;
+	options.paths = arguments.rounds.outputs;
 
-	int status = rounds_record(&request.rounds);
+	int status = bench_rounds_record(&arguments.rounds);
 
 	if (status == EXIT_DONE)
-		status = diff_show(&options, request.gate);
+		status = cmd_diff_show(&options, arguments.limit);
 	strings_free(&outputs);
 	return status;
 }

@@ -29,13 +29,13 @@ static const struct usage usage = {
 		"  diff      compare traces with a baseline\n"
 		"  bench     run two builds in turn, and compare them\n"
 		"  merge     join traces and reports into one file\n",
-	.flags = { flags, options_flags },
+	.flags = { flags, query_options_flags },
 };
 
-static int print(const struct options *options, bool follow)
+static int print(const struct query_options *options, bool follow)
 {
 	if (options->path_count == 2)
-		return diff_show(options, (struct gate){ 0 });
+		return cmd_diff_show(options, (struct fail_over){ 0 });
 
 	struct trace *trace = print_load(options->paths, options->path_count,
 					 &(struct load_options){ .follow = follow });
@@ -45,18 +45,18 @@ static int print(const struct options *options, bool follow)
 	return EXIT_DONE;
 }
 
-int browse_main(int argc, char **argv)
+int cmd_browse(int argc, char **argv)
 {
-	struct options options = options_default();
+	struct query_options options = query_options_default();
 	bool follow = false;
 
 	for (int code; (code = usage_next(&usage, argc, argv)) != -1;)
-		follow |= !options_take(&options, code, optarg);
-	options_finish(&options, argc, argv);
+		follow |= !query_options_take(&options, code, optarg);
+	query_options_finish(&options, argc, argv);
 	if (options.path_count == 2 && strcmp(options.paths[0], "-") == 0 &&
 	    strcmp(options.paths[1], "-") == 0)
 		usage_error("only one side can be read from standard input");
-	if (options_want_print(&options))
+	if (query_options_want_print(&options))
 		return print(&options, follow);
 	return viewer_run(&(struct viewer_options){ .paths = options.paths,
 						    .path_count = options.path_count,

@@ -15,7 +15,7 @@ enum {
 };
 
 static const struct flag flags[] = {
-	{ FLAG_FAIL_OVER, "fail-over", "PERCENT", GATE_FLAG_HELP },
+	{ FLAG_FAIL_OVER, "fail-over", "PERCENT", FAIL_OVER_HELP },
 	{ 0 },
 };
 
@@ -25,10 +25,10 @@ static const struct usage usage = {
 	.about = "Compare B, and each further path, with the baseline A: what changed, where, and\n"
 		 "whether it is beyond noise. Prints if the output is no terminal, or --format or\n"
 		 "--fail-over is given; otherwise opens the viewer.\n",
-	.flags = { flags, options_flags },
+	.flags = { flags, query_options_flags },
 };
 
-static struct table *query_table(struct comparison *comparison, const struct options *options)
+static struct table *query_table(struct comparison *comparison, const struct query_options *options)
 {
 	struct table *table = comparison_query(comparison, &options->query, options->sort.measure,
 					       message_progress("Comparing"));
@@ -37,14 +37,14 @@ static struct table *query_table(struct comparison *comparison, const struct opt
 	return table;
 }
 
-static int print_pair(const struct options *options, struct gate gate, struct trace *a,
+static int print_pair(const struct query_options *options, struct fail_over limit, struct trace *a,
 		      struct trace *b)
 {
 	const struct query *query = &options->query;
 	struct comparison *comparison = comparison_new(&(struct comparison_side){ .trace = a },
 						       &(struct comparison_side){ .trace = b });
 	struct table *table = query_table(comparison, options);
-	struct options shown = *options;
+	struct query_options shown = *options;
 	struct measure measure = options->sort.measure;
 	int status = EXIT_DONE;
 
@@ -64,9 +64,9 @@ static int print_pair(const struct options *options, struct gate gate, struct tr
 					       .traces = { a, b },
 					       .comparison = comparison,
 					       .explanation = explanation });
-	if (gate.set)
-		status = gate_judge(gate, table, explanation, measure,
-				    !scope_is_whole(&query->scope));
+	if (limit.set)
+		status = fail_over_judge(limit, table, explanation, measure,
+					 !scope_is_whole(&query->scope));
 	explanation_free(explanation);
 	table_free(table);
 	comparison_free(comparison);
@@ -74,7 +74,7 @@ static int print_pair(const struct options *options, struct gate gate, struct tr
 }
 
 /* Several comparisons make an array in JSON, and follow each other in text. */
-static int print_all(const struct options *options, struct gate gate)
+static int print_all(const struct query_options *options, struct fail_over limit)
 {
 	const size_t count = options->path_count;
 	const bool array = count > 2 && options->format == PRINTOUT_JSON;
@@ -87,7 +87,7 @@ static int print_all(const struct options *options, struct gate gate)
 		if (array || i > 1)
 			puts(!array ? "" : i == 1 ? "[" : ",");
 
-		const int status = print_pair(options, gate, traces[0], traces[i]);
+		const int status = print_pair(options, limit, traces[0], traces[i]);
 
 		worst = status > worst ? status : worst;
 	}
@@ -99,10 +99,10 @@ static int print_all(const struct options *options, struct gate gate)
 	return worst;
 }
 
-int diff_show(const struct options *options, struct gate gate)
+int cmd_diff_show(const struct query_options *options, struct fail_over limit)
 {
-	if (gate.set || options_want_print(options))
-		return print_all(options, gate);
+	if (limit.set || query_options_want_print(options))
+		return print_all(options, limit);
 	return viewer_run(&(struct viewer_options){ .paths = options->paths,
 						    .path_count = options->path_count,
 						    .compare = true,
@@ -110,7 +110,7 @@ int diff_show(const struct options *options, struct gate gate)
 						    .sort = options->sort });
 }
 
-static void check_paths(const struct options *options)
+static void check_paths(const struct query_options *options)
 {
 	size_t piped = 0;
 
@@ -125,15 +125,15 @@ static void check_paths(const struct options *options)
 		usage_error("this format holds one comparison: give two paths");
 }
 
-int diff_main(int argc, char **argv)
+int cmd_diff(int argc, char **argv)
 {
-	struct options options = options_default();
-	struct gate gate = { 0 };
+	struct query_options options = query_options_default();
+	struct fail_over limit = { 0 };
 
 	for (int code; (code = usage_next(&usage, argc, argv)) != -1;)
-		if (!options_take(&options, code, optarg))
-			gate = gate_parse(optarg);
-	options_finish(&options, argc, argv);
+		if (!query_options_take(&options, code, optarg))
+			limit = fail_over_parse(optarg);
+	query_options_finish(&options, argc, argv);
 	check_paths(&options);
-	return diff_show(&options, gate);
+	return cmd_diff_show(&options, limit);
 }

@@ -5,9 +5,9 @@
 #include "tui/commands/query_options.h"
 
 /*
- * Compares each later path of the options with the first: in print if they or the gate call for
+ * Compares each later path of the options with the first: in print if they or the limit call for
  * that, else in the viewer. Returns the exit status.
  */
-int diff_show(const struct options *options, struct gate gate);
+int cmd_diff_show(const struct query_options *options, struct fail_over limit);
 
 #endif

@@ -43,7 +43,7 @@ static void spare_other_files(const char *output)
 		message_die("%s", error);
 }
 
-int merge_main(int argc, char **argv)
+int cmd_merge(int argc, char **argv)
 {
 	const char *output = NULL;
 

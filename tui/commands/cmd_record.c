@@ -43,8 +43,8 @@ static void summarise(const struct record_options *options, const struct record_
 			result->run + 1, options->output);
 	else
 		message("recorded %s unit%s in %s", units.text, plural, options->output);
-	for (size_t i = 0; i < result->costs.count; i++)
-		fprintf(stderr, "%s\n", result->costs.items[i]);
+	for (size_t i = 0; i < result->summary.count; i++)
+		fprintf(stderr, "%s\n", result->summary.items[i]);
 }
 
 /* A shell stops a loop or a script only if the signal itself ended the command. */
@@ -55,7 +55,7 @@ static void end_by(int signal_number)
 	raise(signal_number);
 }
 
-int record_main(int argc, char **argv)
+int cmd_record(int argc, char **argv)
 {
 	struct record_options options = { .output = "trace.pt",
 					  .granularity_us = RECORD_DEFAULT_GRANULARITY_US };

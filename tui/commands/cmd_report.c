@@ -7,16 +7,16 @@ static const struct usage usage = {
 	.about =
 		"Print the rows of all paths, added up. A PATH is a trace, a compiler's report, a\n"
 		"folder of them, or - for standard input.\n",
-	.flags = { options_flags },
+	.flags = { query_options_flags },
 };
 
-int report_main(int argc, char **argv)
+int cmd_report(int argc, char **argv)
 {
-	struct options options = options_default();
+	struct query_options options = query_options_default();
 
 	for (int code; (code = usage_next(&usage, argc, argv)) != -1;)
-		options_take(&options, code, optarg);
-	options_finish(&options, argc, argv);
+		query_options_take(&options, code, optarg);
+	query_options_finish(&options, argc, argv);
 
 	struct trace *trace = print_load(options.paths, options.path_count, NULL);
 

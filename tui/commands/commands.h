@@ -4,15 +4,15 @@
 
 enum {
 	EXIT_DONE = 0,
-	EXIT_GATE_TRIPPED = 1,
+	EXIT_OVER_LIMIT = 1,
 	EXIT_TROUBLE = 2, /* bad usage, bad input, or output that could not be written */
 };
 
-int browse_main(int argc, char **argv); /* ptview with no subcommand */
-int report_main(int argc, char **argv);
-int diff_main(int argc, char **argv);
-int record_main(int argc, char **argv);
-int bench_main(int argc, char **argv);
-int merge_main(int argc, char **argv);
+int cmd_browse(int argc, char **argv); /* ptview with no subcommand */
+int cmd_report(int argc, char **argv);
+int cmd_diff(int argc, char **argv);
+int cmd_record(int argc, char **argv);
+int cmd_bench(int argc, char **argv);
+int cmd_merge(int argc, char **argv);
 
 #endif

@@ -12,7 +12,7 @@
 /* So that growth of exactly a limit such as 0.1, which no double holds, does not pass it. */
 #define ROUNDING 1e-12
 
-struct gate gate_parse(const char *text)
+struct fail_over fail_over_parse(const char *text)
 {
 	const size_t length = strspn(text, "0123456789.");
 	char *end;
@@ -21,7 +21,7 @@ struct gate gate_parse(const char *text)
 	if (length == 0 || end != text + length || (*end != '\0' && strcmp(end, "%") != 0) ||
 	    !isfinite(percent))
 		usage_error("--fail-over takes a percentage such as 5 or 0.5, not '%s'", text);
-	return (struct gate){ true, percent };
+	return (struct fail_over){ true, percent };
 }
 
 /* Why the growth is no percentage, for the caller to free; or NULL. */
@@ -51,8 +51,8 @@ static int refuse(const char *obstacle)
 	return EXIT_TROUBLE;
 }
 
-int gate_judge(struct gate gate, const struct table *table, const struct explanation *explanation,
-	       struct measure measure, bool scoped)
+int fail_over_judge(struct fail_over limit, const struct table *table,
+		    const struct explanation *explanation, struct measure measure, bool scoped)
 {
 	char *obstacle = obstacle_of(table, explanation, measure, scoped);
 
@@ -64,20 +64,20 @@ int gate_judge(struct gate gate, const struct table *table, const struct explana
 
 	const char *what = scoped ? "the scope" : "the total";
 	const double percent = explanation->has_percent ? explanation->percent : 0;
-	const bool over = percent > gate.percent * (1 + ROUNDING);
+	const bool over = percent > limit.percent * (1 + ROUNDING);
 	const enum verdict verdict = explanation->verdict;
 
 	if (over && (verdict == VERDICT_SLOWER || verdict == VERDICT_UNTESTED)) {
 		message("%s grew by %.2f%% (%s), over the limit of %g%%%s", what, percent,
-			measure_name(measure), gate.percent,
+			measure_name(measure), limit.percent,
 			verdict == VERDICT_SLOWER ? " and beyond noise" : "");
-		return EXIT_GATE_TRIPPED;
+		return EXIT_OVER_LIMIT;
 	}
 	/* What B lacks could only have made it larger. */
 	if (explanation->incomplete[SIDE_B])
 		return refuse("the total of B is incomplete");
 	if (over)
 		message("%s grew by %.2f%% (%s), over the limit of %g%% but within noise", what,
-			percent, measure_name(measure), gate.percent);
+			percent, measure_name(measure), limit.percent);
 	return EXIT_DONE;
 }

@@ -39,7 +39,7 @@ static bool has_counter(const struct table *table, label_id counter)
 	return false;
 }
 
-void print_check_table(const struct options *options, const struct table *table)
+void print_check_table(const struct query_options *options, const struct table *table)
 {
 	const struct scope *scope = &options->query.scope;
 	const struct sort *sort = &options->sort;
@@ -92,7 +92,7 @@ static void warn_of_gaps(const struct printout *printout, enum printout_format f
 			"than the total");
 }
 
-void print_table(const struct options *options, struct printout printout)
+void print_table(const struct query_options *options, struct printout printout)
 {
 	printout.query = &options->query;
 	printout.sort = options->sort;
@@ -115,7 +115,7 @@ void print_table(const struct options *options, struct printout printout)
 		message_die("standard output: %s", strerror(cause));
 }
 
-void print_report(const struct options *options, struct trace *trace)
+void print_report(const struct query_options *options, struct trace *trace)
 {
 	struct table *table =
 		table_of(query_run(trace, &options->query, message_progress("Adding up")));

@@ -14,14 +14,14 @@ struct trace *print_load(const char *const *paths, size_t count, const struct lo
 void print_warnings(const struct trace *trace);
 
 /* Fails if the scope matched on no side, or the counter to sort by is on none. */
-void print_check_table(const struct options *options, const struct table *table);
+void print_check_table(const struct query_options *options, const struct table *table);
 /*
  * Writes the printout to standard output, with the query, sort, top and format of the options and
  * the terminal's width, and all printout_warnings to standard error.
  */
-void print_table(const struct options *options, struct printout printout);
+void print_table(const struct query_options *options, struct printout printout);
 
 /* All of `ptview report` once the trace is loaded. */
-void print_report(const struct options *options, struct trace *trace);
+void print_report(const struct query_options *options, struct trace *trace);
 
 #endif

@@ -22,7 +22,7 @@ enum {
 	FLAG_SCOPE, /* plus the kind of label */
 };
 
-const struct flag options_flags[] = {
+const struct flag query_options_flags[] = {
 	{ FLAG_BY, "by", "KIND",
 	  "rows of: tree (default), timer, function, unit, header, template, group, file" },
 	{ FLAG_CHAINS, "chains", NULL,
@@ -46,12 +46,12 @@ const struct flag options_flags[] = {
 	{ 0 },
 };
 
-struct options options_default(void)
+struct query_options query_options_default(void)
 {
-	return (struct options){ .query = { .by = LABEL_TIMER } };
+	return (struct query_options){ .query = { .by = LABEL_TIMER } };
 }
 
-static void take_by(struct options *options, const char *word)
+static void take_by(struct query_options *options, const char *word)
 {
 	static const enum label_kind kinds[] = { LABEL_TIMER,  LABEL_FUNCTION, LABEL_UNIT,
 						 LABEL_HEADER, LABEL_TEMPLATE, LABEL_GROUP,
@@ -85,7 +85,7 @@ static struct measure measure_by_name(const char *word)
 		word);
 }
 
-static void take_sort(struct options *options, const char *word)
+static void take_sort(struct query_options *options, const char *word)
 {
 	struct sort *sort = &options->sort;
 	const bool self = sort->measure.self;
@@ -112,7 +112,7 @@ static enum sort_key order_by_name(const char *word)
 	usage_error("--order takes change, percent, a or b, not '%s'", word);
 }
 
-static void take_format(struct options *options, const char *word)
+static void take_format(struct query_options *options, const char *word)
 {
 	options->format_given = true;
 	if (!printout_format_by_name(word, &options->format))
@@ -127,7 +127,7 @@ static void take_scope(struct scope *scope, enum label_kind kind, const char *na
 	scope->terms[scope->term_count++] = (struct scope_term){ .kind = kind, .text = name };
 }
 
-bool options_take(struct options *options, int code, const char *argument)
+bool query_options_take(struct query_options *options, int code, const char *argument)
 {
 	if (code >= FLAG_SCOPE && code <= FLAG_SCOPE + LABEL_GROUP)
 		take_scope(&options->query.scope, (enum label_kind)(code - FLAG_SCOPE), argument);
@@ -154,7 +154,7 @@ bool options_take(struct options *options, int code, const char *argument)
 	return true;
 }
 
-void options_finish(struct options *options, int argc, char **argv)
+void query_options_finish(struct query_options *options, int argc, char **argv)
 {
 	struct query *query = &options->query;
 
@@ -170,7 +170,7 @@ void options_finish(struct options *options, int argc, char **argv)
 	options->path_count = (size_t)(argc - optind);
 }
 
-bool options_want_print(const struct options *options)
+bool query_options_want_print(const struct query_options *options)
 {
 	return options->format_given || !isatty(STDOUT_FILENO);
 }

@@ -1,12 +1,12 @@
 /*
  * The flags that choose rows and their form, shared by browsing, report and diff:
  *
- *	struct options options = options_default();
+ *	struct query_options options = query_options_default();
  *
  *	while ((code = usage_next(&usage, argc, argv)) != -1)
- *		if (!options_take(&options, code, optarg))
+ *		if (!query_options_take(&options, code, optarg))
  *			take_own_flag(code, optarg);
- *	options_finish(&options, argc, argv);
+ *	query_options_finish(&options, argc, argv);
  */
 #ifndef COMMANDS_QUERY_OPTIONS_H
 #define COMMANDS_QUERY_OPTIONS_H
@@ -15,9 +15,9 @@
 #include "tui/output/printout.h"
 
 /* For a usage's `flags`. Their codes are from 1024 up. */
-extern const struct flag options_flags[];
+extern const struct flag query_options_flags[];
 
-struct options {
+struct query_options {
 	struct query query; /* --by, --chains, the scopes, and the relabelling of --families */
 	bool by_given;
 	bool chains, families;
@@ -30,12 +30,12 @@ struct options {
 	size_t path_count;
 };
 
-struct options options_default(void);
+struct query_options query_options_default(void);
 /* False if the flag is none of these. A bad argument is a usage error. */
-bool options_take(struct options *options, int code, const char *argument);
+bool query_options_take(struct query_options *options, int code, const char *argument);
 /* Takes the operands as paths, and refuses flags that do not go together. */
-void options_finish(struct options *options, int argc, char **argv);
+void query_options_finish(struct query_options *options, int argc, char **argv);
 /* Should rows be printed rather than browsed: is --format given, or the output no terminal? */
-bool options_want_print(const struct options *options);
+bool query_options_want_print(const struct query_options *options);
 
 #endif

@@ -21,7 +21,7 @@ static void write_string(FILE *file, const char *raw)
 
 	fputc('"', file);
 	while (*raw != '\0') {
-		const struct character character = unicode_next(raw);
+		const struct unicode_char character = unicode_next(raw);
 		const bool special = *raw == '"' || *raw == '\\';
 
 		if (special || !character.valid || unicode_is_unsafe(character.code)) {

@@ -5,50 +5,50 @@
 
 #include "common/compare/comparison.h"
 
-#define DIGEST_ROWS 15
+#define LARGEST_CHANGES 15
 
-enum mark {
-	MARK_ABSENT,
-	MARK_CANDIDATE,
-	MARK_KEPT,
+enum row_state {
+	STATE_ABSENT,
+	STATE_CANDIDATE,
+	STATE_KEPT,
 };
 
 /* Which rows a printer keeps: the first of this order, and their ancestors. */
-struct choice {
+struct row_limit {
 	struct sort sort;
 	size_t rows;	    /* how many, besides ancestors */
 	size_t rows_in_all; /* no more are taken once there are so many, with ancestors */
 	bool changed_only;
 };
 
-/* In a tree the largest totals are only wrappers, so a digest goes by self figures. */
-static struct choice choice_of(const struct printer *printer)
+/* In a tree the largest totals are only wrappers, so a largest_only goes by self figures. */
+static struct row_limit limit_of(const struct printer *printer)
 {
 	const struct printout *printout = printer->printout;
-	struct choice choice = { printout->sort, printout->top > 0 ? printout->top : SIZE_MAX,
-				 SIZE_MAX, printer->digest };
+	struct row_limit limit = { printout->sort, printout->top > 0 ? printout->top : SIZE_MAX,
+				   SIZE_MAX, printer->largest_only };
 
-	if (printer->digest && printout->top == 0) {
-		choice.sort.measure.self |= printout->query->nested;
-		choice.rows_in_all = DIGEST_ROWS;
+	if (printer->largest_only && printout->top == 0) {
+		limit.sort.measure.self |= printout->query->nested;
+		limit.rows_in_all = LARGEST_CHANGES;
 	}
-	return choice;
+	return limit;
 }
 
-static void mark_kept(const struct table *table, struct choice choice, const uint32_t *ranking,
-		      size_t length, uint8_t *marks)
+static void mark_kept(const struct table *table, struct row_limit limit, const uint32_t *ranking,
+		      size_t length, uint8_t *states)
 {
 	size_t taken = 0, kept = 0;
 
-	for (size_t i = 0; i < length && taken < choice.rows && kept < choice.rows_in_all; i++) {
-		if (marks[ranking[i]] == MARK_ABSENT ||
-		    (choice.changed_only &&
-		     table_change(table, ranking[i], choice.sort.measure).amount == 0))
+	for (size_t i = 0; i < length && taken < limit.rows && kept < limit.rows_in_all; i++) {
+		if (states[ranking[i]] == STATE_ABSENT ||
+		    (limit.changed_only &&
+		     table_change(table, ranking[i], limit.sort.measure).amount == 0))
 			continue;
 		taken++;
-		for (uint32_t row = ranking[i]; row != ROW_NONE && marks[row] != MARK_KEPT;
+		for (uint32_t row = ranking[i]; row != ROW_NONE && states[row] != STATE_KEPT;
 		     row = table_key(table, row).parent) {
-			marks[row] = MARK_KEPT;
+			states[row] = STATE_KEPT;
 			kept++;
 		}
 	}
@@ -56,32 +56,33 @@ static void mark_kept(const struct table *table, struct choice choice, const uin
 
 static void keep_costliest(struct printer *printer)
 {
-	const struct choice choice = choice_of(printer);
-	uint8_t *marks = xcalloc(table_count(printer->table), sizeof(*marks));
+	const struct row_limit limit = limit_of(printer);
+	uint8_t *states = xcalloc(table_count(printer->table), sizeof(*states));
 	size_t count = 0;
 
 	for (size_t i = 0; i < printer->count; i++)
-		marks[printer->rows[i]] = MARK_CANDIDATE;
-	if (printer->printout->query->nested && choice.sort.key != SORT_NAME) {
-		uint32_t *ranking = table_ranking(printer->table, &choice.sort);
+		states[printer->rows[i]] = STATE_CANDIDATE;
+	if (printer->printout->query->nested && limit.sort.key != SORT_NAME) {
+		uint32_t *ranking = table_ranking(printer->table, &limit.sort);
 
-		mark_kept(printer->table, choice, ranking, table_count(printer->table), marks);
+		mark_kept(printer->table, limit, ranking, table_count(printer->table), states);
 		free(ranking);
 	} else {
-		mark_kept(printer->table, choice, printer->rows, printer->count, marks);
+		mark_kept(printer->table, limit, printer->rows, printer->count, states);
 	}
 	for (size_t i = 0; i < printer->count; i++)
-		if (marks[printer->rows[i]] == MARK_KEPT)
+		if (states[printer->rows[i]] == STATE_KEPT)
 			printer->rows[count++] = printer->rows[i];
 	printer->count = count;
-	free(marks);
+	free(states);
 }
 
-struct printer printer_open(const struct printout *printout, FILE *file, bool digest)
+struct printer printer_open(const struct printout *printout, FILE *file, bool largest_only)
 {
-	struct printer printer = {
-		.printout = printout, .table = printout->table, .file = file, .digest = digest
-	};
+	struct printer printer = { .printout = printout,
+				   .table = printout->table,
+				   .file = file,
+				   .largest_only = largest_only };
 
 	if (printout->order == NULL) {
 		printer.count = table_count(printout->table);
@@ -91,7 +92,7 @@ struct printer printer_open(const struct printout *printout, FILE *file, bool di
 		printer.rows = xcalloc(printer.count, sizeof(*printer.rows));
 		memcpy(printer.rows, printout->order, printer.count * sizeof(*printer.rows));
 	}
-	if (digest || (printout->top > 0 && printout->top < printer.count))
+	if (largest_only || (printout->top > 0 && printout->top < printer.count))
 		keep_costliest(&printer);
 	return printer;
 }

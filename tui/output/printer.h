@@ -10,10 +10,10 @@ struct printer {
 	FILE *file;
 	uint32_t *rows; /* depth first, each after its parent */
 	size_t count;
-	bool digest; /* of a comparison, for a pull request: only the largest changes */
+	bool largest_only; /* of a comparison, for a pull request: only the largest changes */
 };
 
-struct printer printer_open(const struct printout *printout, FILE *file, bool digest);
+struct printer printer_open(const struct printout *printout, FILE *file, bool largest_only);
 void printer_close(struct printer *printer);
 
 /* Is there an index-th row, and is the file still sound? */

@@ -63,9 +63,9 @@ struct strings printout_warnings(const struct printout *printout)
 
 int printout_write(const struct printout *printout, enum printout_format format, FILE *file)
 {
-	const bool digest = format == PRINTOUT_MARKDOWN && table_compares(printout->table) &&
-			    printout->order == NULL;
-	struct printer printer = printer_open(printout, file, digest);
+	const bool largest_only = format == PRINTOUT_MARKDOWN && table_compares(printout->table) &&
+				  printout->order == NULL;
+	struct printer printer = printer_open(printout, file, largest_only);
 
 	errno = EIO;
 	formats[format].write(&printer);

@@ -8,7 +8,7 @@
 
 #define LEFT_OUT_FRAME "[left out]"
 
-struct weight {
+struct stack_weight {
 	int64_t by_side[2];
 };
 
@@ -27,10 +27,10 @@ static void write_frame(FILE *file, label_id label)
 }
 
 /* Neither reader can draw less than nothing. */
-static struct weight weight_of(const struct printer *printer, uint32_t row)
+static struct stack_weight weight_of(const struct printer *printer, uint32_t row)
 {
 	struct measure measure = printer->printout->sort.measure;
-	struct weight weight = { 0 };
+	struct stack_weight weight = { 0 };
 
 	measure.self = true;
 	if (table_key(printer->table, row).aside)
@@ -43,7 +43,7 @@ static struct weight weight_of(const struct printer *printer, uint32_t row)
 	return weight;
 }
 
-static void add_weight(struct weight *sum, struct weight more)
+static void add_weight(struct stack_weight *sum, struct stack_weight more)
 {
 	for (enum side side = SIDE_A; side <= SIDE_B; side++)
 		sum->by_side[side] = saturating_add(sum->by_side[side], more.by_side[side]);
@@ -51,7 +51,7 @@ static void add_weight(struct weight *sum, struct weight more)
 
 /* The path of `row`, which may be ROW_NONE, and then `last_frame` if there is one. */
 static void write_stack(const struct printer *printer, uint32_t row, const char *last_frame,
-			struct weight weight)
+			struct stack_weight weight)
 {
 	if (weight.by_side[SIDE_A] == 0 && weight.by_side[SIDE_B] == 0)
 		return;
@@ -71,17 +71,17 @@ static void write_stack(const struct printer *printer, uint32_t row, const char 
 }
 
 /* For each row, and last for the top, the weight of the branches below it that are left out. */
-static struct weight *weights_left_out(const struct printer *printer)
+static struct stack_weight *weights_left_out(const struct printer *printer)
 {
 	const uint32_t count = table_count(printer->table);
-	struct weight *below = xcalloc((size_t)count + 1, sizeof(*below));
+	struct stack_weight *below = xcalloc((size_t)count + 1, sizeof(*below));
 	bool *shown = xcalloc(count, sizeof(*shown));
 
 	for (size_t i = 0; i < printer->count; i++)
 		shown[printer->rows[i]] = true;
 	for (uint32_t row = count; row-- > 0;) {
 		const uint32_t parent = table_key(printer->table, row).parent;
-		struct weight *sum = &below[parent != ROW_NONE ? parent : count];
+		struct stack_weight *sum = &below[parent != ROW_NONE ? parent : count];
 
 		if (!shown[row]) {
 			add_weight(sum, weight_of(printer, row));
@@ -94,7 +94,7 @@ static struct weight *weights_left_out(const struct printer *printer)
 
 void printout_folded(const struct printer *printer)
 {
-	struct weight *left_out = weights_left_out(printer);
+	struct stack_weight *left_out = weights_left_out(printer);
 
 	for (size_t i = 0; printer_has_row(printer, i); i++) {
 		write_stack(printer, printer->rows[i], NULL, weight_of(printer, printer->rows[i]));

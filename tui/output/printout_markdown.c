@@ -144,8 +144,8 @@ static void write_name(const struct row_names *names, uint32_t row)
 	const char *display = label_display(table_key(printer->table, row).label);
 	char *raw = qualifier != NULL ? xasprintf("%s [%s]", display, qualifier) : xstrdup(display);
 	char *whole = printable_in_file(raw), *remark = row_name_remark(names, row);
-	char *name =
-		shorten_symbol(whole, printer->digest ? COMPARED_NAME_WIDTH : SHORTEN_NO_LIMIT);
+	char *name = shorten_symbol(whole,
+				    printer->largest_only ? COMPARED_NAME_WIDTH : SHORTEN_NO_LIMIT);
 
 	fputs("| ", printer->file);
 	for (unsigned level = row_name_indent(printer, row); level > 0; level--)

@@ -56,39 +56,39 @@ static void add_option(struct workspace *workspace, const char *option, const ch
 }
 
 /* Takes a name that hides no file of the user's. Naming the file outright fails an old Clang. */
-static int offer_config(struct clang_reach *reach, struct workspace *workspace)
+static int offer_config(struct clang_setup *setup, struct workspace *workspace)
 {
-	const struct survey *survey = &reach->survey;
+	const struct found_clangs *clangs = &setup->clangs;
 	const unsigned each = CONFIG_BY_NAME | CONFIG_BY_TARGET;
 	int result = 0;
 
-	if (survey->refuses_hook) {
-		reach->obstacle = "one on PATH or in the command cannot load " HOOK "; use another";
-	} else if (!survey->has_old &&
-		   (survey->taken & CONFIG_BY_BOTH || (survey->taken & each) == each)) {
+	if (clangs->refuses_hook) {
+		setup->obstacle = "one on PATH or in the command cannot load " HOOK "; use another";
+	} else if (!clangs->has_old &&
+		   (clangs->taken & CONFIG_BY_BOTH || (clangs->taken & each) == each)) {
 		add_option(workspace, "--config=", CONFIG_FILE);
-	} else if (!(survey->taken & CONFIG_BY_NAME)) {
-		reach->hides = CONFIG_BY_NAME;
+	} else if (!(clangs->taken & CONFIG_BY_NAME)) {
+		setup->hides = CONFIG_BY_NAME;
 		result =
 			add_config_name(workspace, "clang") | add_config_name(workspace, "clang++");
-	} else if (!(survey->taken & CONFIG_BY_TARGET)) {
-		reach->hides = CONFIG_BY_TARGET;
-		for (size_t i = 0; i < survey->targets.count; i++)
-			result |= add_config_name(workspace, survey->targets.items[i]);
+	} else if (!(clangs->taken & CONFIG_BY_TARGET)) {
+		setup->hides = CONFIG_BY_TARGET;
+		for (size_t i = 0; i < clangs->targets.count; i++)
+			result |= add_config_name(workspace, clangs->targets.items[i]);
 	} else {
-		reach->obstacle = "it has configuration files of its own, and the way round them "
+		setup->obstacle = "it has configuration files of its own, and the way round them "
 				  "would fail the Clang before 16 that is also here; take that "
 				  "one off PATH";
 	}
-	if (reach->hides != 0)
+	if (setup->hides != 0)
 		add_option(workspace, "--config-user-dir=", CONFIGS);
 	return result;
 }
 
-int clang_prepare(struct clang_reach *reach, struct workspace *workspace, char *const *argv,
+int clang_prepare(struct clang_setup *setup, struct workspace *workspace, char *const *argv,
 		  uint32_t granularity_us)
 {
-	const char *hook = reach->survey.hook = workspace_library(HOOK);
+	const char *hook = setup->clangs.hook = workspace_library(HOOK);
 
 	if (can_log_untouched()) {
 		strings_add(&workspace->environment, "CC_PRINT_PROC_STAT=1");
@@ -96,16 +96,16 @@ int clang_prepare(struct clang_reach *reach, struct workspace *workspace, char *
 			    workspace_path(workspace, UNTOUCHED_LOG));
 	}
 	if (hook == NULL) {
-		reach->obstacle =
+		setup->obstacle =
 			"there is no " HOOK " beside ptview or in ../lib/ptview; install it again";
 		return 0;
 	}
 	strings_add(&workspace->environment, JOB_FOLDER_VARIABLE "=%s", workspace->folder);
-	survey_likely(&reach->survey, argv);
+	find_clang_likely(&setup->clangs, argv);
 	if (mkdir(workspace_path(workspace, JOB_JOBS), 0700) == -1 ||
 	    mkdir(workspace_path(workspace, CONFIGS), 0700) == -1 ||
 	    write_config(workspace_path(workspace, CONFIG_FILE), hook, granularity_us) != 0 ||
-	    offer_config(reach, workspace) != 0)
+	    offer_config(setup, workspace) != 0)
 		return -1;
 	return 0;
 }
@@ -127,29 +127,29 @@ static bool any_ran_untouched(const char *log)
 	return found;
 }
 
-static const char *obstacle_of(const struct clang_reach *reach)
+static const char *obstacle_of(const struct clang_setup *setup)
 {
-	if (reach->obstacle != NULL)
-		return reach->obstacle;
-	if (reach->survey.taken & CONFIG_BY_BOTH && reach->survey.has_old)
+	if (setup->obstacle != NULL)
+		return setup->obstacle;
+	if (setup->clangs.taken & CONFIG_BY_BOTH && setup->clangs.has_old)
 		return "it is older than 16, or has a configuration file of its own; use Clang 16 "
 		       "or later with no older one on PATH";
 	return "it is older than 16, or reads other configuration; use Clang 16 or later";
 }
 
-void clang_explain(struct clang_reach *reach, struct workspace *workspace, const struct jobs *jobs,
+void clang_explain(struct clang_setup *setup, struct workspace *workspace, const struct jobs *jobs,
 		   struct strings *notes)
 {
 	if (any_ran_untouched(workspace_path(workspace, UNTOUCHED_LOG)))
 		strings_add(notes,
 			    "a Clang ran untouched: %s, or compile with -ftime-trace and open the "
 			    "build folder",
-			    obstacle_of(reach));
+			    obstacle_of(setup));
 	for (size_t i = 0; i < jobs->count; i++) {
 		const char *program = jobs->items[i].program;
 
-		if (!strings_contain(&reach->survey.programs, program) &&
-		    (survey_one(&reach->survey, program) & reach->hides) != 0)
+		if (!strings_contain(&setup->clangs.programs, program) &&
+		    (find_clang_inspect(&setup->clangs, program) & setup->hides) != 0)
 			strings_add(
 				notes,
 				"%s may have run without its own configuration file, as it was "
@@ -158,7 +158,7 @@ void clang_explain(struct clang_reach *reach, struct workspace *workspace, const
 	}
 }
 
-void clang_free(struct clang_reach *reach)
+void clang_free(struct clang_setup *setup)
 {
-	survey_free(&reach->survey);
+	find_clang_free(&setup->clangs);
 }

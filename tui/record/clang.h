@@ -13,18 +13,18 @@
 #include "tui/record/workspace.h"
 
 /* Starts zeroed. */
-struct clang_reach {
-	struct survey survey;
+struct clang_setup {
+	struct found_clangs clangs;
 	unsigned hides;	      /* the kind of configuration file that the recording's own replaces */
 	const char *obstacle; /* why no Clang can be reached; or NULL */
 };
 
 /* 0, or -1 and errno. */
-int clang_prepare(struct clang_reach *reach, struct workspace *workspace, char *const *argv,
+int clang_prepare(struct clang_setup *setup, struct workspace *workspace, char *const *argv,
 		  uint32_t granularity_us);
 /* After the build: notes on any Clang that ran untouched, or not as it would have. */
-void clang_explain(struct clang_reach *reach, struct workspace *workspace, const struct jobs *jobs,
+void clang_explain(struct clang_setup *setup, struct workspace *workspace, const struct jobs *jobs,
 		   struct strings *notes);
-void clang_free(struct clang_reach *reach);
+void clang_free(struct clang_setup *setup);
 
 #endif

@@ -42,7 +42,7 @@ static void list_kind(struct trace *trace, enum label_kind kind, struct strings 
 	table_free(table);
 }
 
-void costs_list(const char *path, struct strings *lines)
+void closing_summary_add(const char *path, struct strings *lines)
 {
 	char *error = NULL;
 	struct trace *trace = load_trace(&path, 1, &(struct load_options){ .lazy = true }, &error);

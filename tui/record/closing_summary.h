@@ -4,6 +4,6 @@
 #include "common/base/strings.h"
 
 /* Adds lines that list the few costliest units and functions of a trace. */
-void costs_list(const char *path, struct strings *lines);
+void closing_summary_add(const char *path, struct strings *lines);
 
 #endif

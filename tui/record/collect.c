@@ -15,16 +15,16 @@
 #define WAIT_STEP_US 10000
 #define WAIT_STEPS 300
 
-struct pick {
+struct kept_unit {
 	size_t index; /* in the trace */
 	const char *name;
 	const struct job *job; /* NULL unless it is from Clang */
 };
 
-struct harvest {
+struct collected {
 	struct trace *trace; /* NULL if no compiler left anything */
-	struct pick *picks;
-	char **paths; /* of the picks' sources, which hold their names */
+	struct kept_unit *units;
+	char **paths; /* of the units' sources, which hold their names */
 	size_t count, probes;
 	struct strings losses;
 };
@@ -66,7 +66,7 @@ static bool await_files(const char *folder)
 static char *source_path(const struct unit *unit, const char *directory, const char *source)
 {
 	const char *compiler = unit_meta(unit, PT_META_COMPILER);
-	char *path = naming_absolute(directory, source);
+	char *path = source_names_absolute(directory, source);
 
 	if (ends_with(unit->file, ".json") || (compiler != NULL && starts_with(compiler, "GCC ")) ||
 	    (source[0] != '\0' && access(path, F_OK) == 0))
@@ -75,135 +75,135 @@ static char *source_path(const struct unit *unit, const char *directory, const c
 	return NULL;
 }
 
-static void pick_unit(struct harvest *harvest, size_t index, const struct job *job)
+static void keep_unit(struct collected *collected, size_t index, const struct job *job)
 {
-	const struct unit *unit = trace_unit(harvest->trace, index);
+	const struct unit *unit = trace_unit(collected->trace, index);
 	const char *directory = job != NULL ? job->directory : unit_meta(unit, PT_META_DIRECTORY);
 	const char *source =
 		job != NULL && job->source != NULL ? job->source : label_name(unit->name);
 
 	if (job != NULL && !job->compiles)
 		return;
-	if (directory != NULL && naming_is_probe(directory, source)) {
-		harvest->probes++;
+	if (directory != NULL && source_names_is_probe(directory, source)) {
+		collected->probes++;
 		return;
 	}
 	if (directory != NULL)
-		harvest->paths[harvest->count] = source_path(unit, directory, source);
-	harvest->picks[harvest->count++] = (struct pick){ index, source, job };
+		collected->paths[collected->count] = source_path(unit, directory, source);
+	collected->units[collected->count++] = (struct kept_unit){ index, source, job };
 }
 
-static int compare_picks(const void *left_pick, const void *right_pick)
+static int compare_units(const void *left_unit, const void *right_unit)
 {
-	const struct pick *left = left_pick, *right = right_pick;
+	const struct kept_unit *left = left_unit, *right = right_unit;
 	const int order = strcmp(left->name, right->name);
 
 	return order != 0 ? order : (left->index > right->index) - (left->index < right->index);
 }
 
-static void name_picks(struct harvest *harvest)
+static void name_units(struct collected *collected)
 {
-	const char **names = xcalloc(harvest->count, sizeof(*names));
+	const char **names = xcalloc(collected->count, sizeof(*names));
 	char *start = getcwd(NULL, 0);
 
-	naming_shorten(start != NULL ? start : "", harvest->paths, harvest->count, names);
-	for (size_t i = 0; i < harvest->count; i++) {
+	source_names_shorten(start != NULL ? start : "", collected->paths, collected->count, names);
+	for (size_t i = 0; i < collected->count; i++) {
 		if (names[i] != NULL)
-			harvest->picks[i].name = names[i];
+			collected->units[i].name = names[i];
 	}
-	qsort(harvest->picks, harvest->count, sizeof(*harvest->picks), compare_picks);
+	qsort(collected->units, collected->count, sizeof(*collected->units), compare_units);
 	free(start);
 	free(names);
 }
 
 /* A warning begins with the path of a file that is about to go. Its unit's name says more. */
-static void keep_warning(struct harvest *harvest, const char *folder, const char *warning)
+static void keep_warning(struct collected *collected, const char *folder, const char *warning)
 {
-	for (size_t i = 0; i < harvest->count; i++) {
-		const char *file = trace_unit(harvest->trace, harvest->picks[i].index)->file;
+	for (size_t i = 0; i < collected->count; i++) {
+		const char *file = trace_unit(collected->trace, collected->units[i].index)->file;
 
 		if (starts_with(warning, file)) {
-			strings_add(&harvest->losses, "%s%s", harvest->picks[i].name,
+			strings_add(&collected->losses, "%s%s", collected->units[i].name,
 				    warning + strlen(file));
 			return;
 		}
 	}
 	if (starts_with(warning, folder))
 		warning += strlen(folder) + strspn(warning + strlen(folder), "/: ");
-	strings_add(&harvest->losses, "%s", warning);
+	strings_add(&collected->losses, "%s", warning);
 }
 
-static void tell_of_unfinished_jobs(struct harvest *harvest, const struct jobs *jobs)
+static void tell_of_unfinished_jobs(struct collected *collected, const struct jobs *jobs)
 {
 	bool *arrived = xcalloc(jobs->count, sizeof(*arrived));
 
-	for (size_t i = 0; i < harvest->count; i++) {
-		if (harvest->picks[i].job != NULL)
-			arrived[harvest->picks[i].job - jobs->items] = true;
+	for (size_t i = 0; i < collected->count; i++) {
+		if (collected->units[i].job != NULL)
+			arrived[collected->units[i].job - jobs->items] = true;
 	}
 	for (size_t i = 0; i < jobs->count; i++) {
 		const struct job *job = &jobs->items[i];
 
 		if (!arrived[i] && job->compiles && job->source != NULL &&
-		    !naming_is_probe(job->directory, job->source))
-			strings_add(&harvest->losses,
+		    !source_names_is_probe(job->directory, job->source))
+			strings_add(&collected->losses,
 				    "%s: not recorded, as Clang left no trace of it", job->source);
 	}
 	free(arrived);
 }
 
-static void pick_units(struct harvest *harvest, const char *folder, const struct jobs *jobs)
+static void keep_units(struct collected *collected, const char *folder, const struct jobs *jobs)
 {
-	const size_t count = trace_unit_count(harvest->trace);
-	const struct strings *warnings = trace_warnings(harvest->trace);
+	const size_t count = trace_unit_count(collected->trace);
+	const struct strings *warnings = trace_warnings(collected->trace);
 
-	harvest->picks = xcalloc(count, sizeof(*harvest->picks));
-	harvest->paths = xcalloc(count, sizeof(*harvest->paths));
+	collected->units = xcalloc(count, sizeof(*collected->units));
+	collected->paths = xcalloc(count, sizeof(*collected->paths));
 	for (size_t i = 0; i < count; i++)
-		pick_unit(harvest, i, jobs_find(jobs, trace_unit(harvest->trace, i)->file));
-	name_picks(harvest);
+		keep_unit(collected, i, jobs_find(jobs, trace_unit(collected->trace, i)->file));
+	name_units(collected);
 	for (size_t i = 0; i < warnings->count; i++)
-		keep_warning(harvest, folder, warnings->items[i]);
+		keep_warning(collected, folder, warnings->items[i]);
 }
 
-struct harvest *harvest_gather(const char *folder, const struct jobs *jobs, struct strings *notes)
+struct collected *collect_units(const char *folder, const struct jobs *jobs, struct strings *notes)
 {
-	struct harvest *harvest = xcalloc(1, sizeof(*harvest));
+	struct collected *collected = xcalloc(1, sizeof(*collected));
 	char *error = NULL;
 
 	if (await_files(folder))
-		harvest->trace = load_trace(&folder, 1, NULL, &error);
-	if (harvest->trace != NULL)
-		pick_units(harvest, folder, jobs);
+		collected->trace = load_trace(&folder, 1, NULL, &error);
+	if (collected->trace != NULL)
+		keep_units(collected, folder, jobs);
 	if (error != NULL)
-		keep_warning(harvest, folder, error);
+		keep_warning(collected, folder, error);
 	free(error);
-	tell_of_unfinished_jobs(harvest, jobs);
-	for (size_t i = 0; i < harvest->losses.count; i++)
-		strings_add(notes, "%s", harvest->losses.items[i]);
-	return harvest;
+	tell_of_unfinished_jobs(collected, jobs);
+	for (size_t i = 0; i < collected->losses.count; i++)
+		strings_add(notes, "%s", collected->losses.items[i]);
+	return collected;
 }
 
-void harvest_free(struct harvest *harvest)
+void collect_free(struct collected *collected)
 {
-	if (harvest->trace != NULL)
-		trace_free(harvest->trace);
-	for (size_t i = 0; i < harvest->count; i++)
-		free(harvest->paths[i]);
-	free(harvest->paths);
-	free(harvest->picks);
-	strings_free(&harvest->losses);
-	free(harvest);
+	if (collected->trace != NULL)
+		trace_free(collected->trace);
+	for (size_t i = 0; i < collected->count; i++)
+		free(collected->paths[i]);
+	free(collected->paths);
+	free(collected->units);
+	strings_free(&collected->losses);
+	free(collected);
 }
 
-size_t harvest_unit_count(const struct harvest *harvest)
+size_t collect_unit_count(const struct collected *collected)
 {
-	return harvest->count;
+	return collected->count;
 }
 
-size_t harvest_probe_count(const struct harvest *harvest)
+size_t collect_probe_count(const struct collected *collected)
 {
-	return harvest->probes;
+	return collected->probes;
 }
 
 static void add_usage(struct figures *whole, const struct job_usage *usage)
@@ -217,26 +217,26 @@ static void add_usage(struct figures *whole, const struct job_usage *usage)
 	whole->missing &= (uint8_t) ~(HAS_CPU | HAS_SPLIT);
 }
 
-int harvest_save(struct harvest *harvest, const char *path, uint32_t run)
+int collect_save(struct collected *collected, const char *path, uint32_t run)
 {
 	struct save *save = save_begin(path);
 
 	if (save == NULL)
 		return -1;
-	for (size_t i = 0; i < harvest->count; i++) {
-		const struct pick *pick = &harvest->picks[i];
-		struct figures whole = trace_unit(harvest->trace, pick->index)->whole;
+	for (size_t i = 0; i < collected->count; i++) {
+		const struct kept_unit *kept = &collected->units[i];
+		struct figures whole = trace_unit(collected->trace, kept->index)->whole;
 		struct strings meta = { 0 };
 
-		if (pick->job != NULL) {
-			add_usage(&whole, &pick->job->usage);
-			job_describe(pick->job, &meta);
+		if (kept->job != NULL) {
+			add_usage(&whole, &kept->job->usage);
+			job_describe(kept->job, &meta);
 		}
-		save_unit(save, harvest->trace, pick->index,
-			  &(struct unit_edit){ pick->name, run, &whole, &meta });
+		save_unit(save, collected->trace, kept->index,
+			  &(struct unit_edit){ kept->name, run, &whole, &meta });
 		strings_free(&meta);
 	}
-	for (size_t i = 0; i < harvest->losses.count; i++)
-		save_warning(save, harvest->losses.items[i]);
+	for (size_t i = 0; i < collected->losses.count; i++)
+		save_warning(save, collected->losses.items[i]);
 	return save_commit(save);
 }

@@ -5,17 +5,17 @@
 #include "common/trace/trace.h"
 #include "tui/record/job.h"
 
-struct harvest;
+struct collected;
 
 /* `jobs` must outlive the result. Adds a note for everything that was lost. */
-struct harvest *harvest_gather(const char *folder, const struct jobs *jobs, struct strings *notes);
-void harvest_free(struct harvest *harvest);
+struct collected *collect_units(const char *folder, const struct jobs *jobs, struct strings *notes);
+void collect_free(struct collected *collected);
 
-size_t harvest_unit_count(const struct harvest *harvest);
+size_t collect_unit_count(const struct collected *collected);
 /* Trial compiles, which are not among the units. */
-size_t harvest_probe_count(const struct harvest *harvest);
+size_t collect_probe_count(const struct collected *collected);
 
 /* Writes the units as one run. 0, or -1 and errno. */
-int harvest_save(struct harvest *harvest, const char *path, uint32_t run);
+int collect_save(struct collected *collected, const char *path, uint32_t run);
 
 #endif

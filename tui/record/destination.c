@@ -136,13 +136,13 @@ static int lock_folder(const char *path)
 	return fd;
 }
 
-char *destination_store(const struct record_options *options, struct harvest *harvest,
+char *destination_store(const struct record_options *options, struct collected *collected,
 			const char *scratch, uint32_t *run)
 {
 	const int lock = options->append ? lock_folder(options->output) : -1;
 	char *error = find_next_run(options, run);
 
-	if (error == NULL && harvest_save(harvest, scratch, *run) == -1)
+	if (error == NULL && collect_save(collected, scratch, *run) == -1)
 		error = system_error(scratch);
 	if (error == NULL && put_in_place(options, scratch) == -1)
 		error = system_error(options->output);

@@ -11,8 +11,8 @@ char *destination_check_is_trace(const char *path);
 /* Before the build, so that it does not run in vain. */
 char *destination_check(const struct record_options *options);
 
-/* Saves the harvest in `scratch`, and from there, in one step, in the output. Sets its `run`. */
-char *destination_store(const struct record_options *options, struct harvest *harvest,
+/* Saves the collected in `scratch`, and from there, in one step, in the output. Sets its `run`. */
+char *destination_store(const struct record_options *options, struct collected *collected,
 			const char *scratch, uint32_t *run);
 
 #endif

@@ -52,20 +52,20 @@ static unsigned kinds_of_program(const char *program, const char *answer)
 	       kinds_in_folder(xstrndup(program, (size_t)(basename(program) - program)));
 }
 
-static unsigned ask(struct survey *survey, const char *program)
+static unsigned ask(struct found_clangs *clangs, const char *program)
 {
-	char *plugin = xasprintf("-fplugin=%s", survey->hook);
+	char *plugin = xasprintf("-fplugin=%s", clangs->hook);
 	const char *const argv[] = { program, "-v", plugin, "-E", "-xc", "/dev/null", NULL };
 	char *answer = process_output(argv, true);
 	char *version = value_after(answer, "clang version ");
 	unsigned kinds = 0;
 
-	if (strtol(version, NULL, 10) >= SURVEY_OLDEST_CLANG) {
-		strings_take(&survey->targets, value_after(answer, "Target: "));
+	if (strtol(version, NULL, 10) >= FIND_CLANG_OLDEST) {
+		strings_take(&clangs->targets, value_after(answer, "Target: "));
 		kinds = kinds_of_program(program, answer);
-		survey->refuses_hook |= strstr(answer, "unable to load plugin") != NULL;
+		clangs->refuses_hook |= strstr(answer, "unable to load plugin") != NULL;
 	} else if (version[0] != '\0') {
-		survey->has_old = true;
+		clangs->has_old = true;
 	}
 	free(version);
 	free(answer);
@@ -73,21 +73,21 @@ static unsigned ask(struct survey *survey, const char *program)
 	return kinds;
 }
 
-unsigned survey_one(struct survey *survey, const char *program)
+unsigned find_clang_inspect(struct found_clangs *clangs, const char *program)
 {
 	char *real = realpath(program, NULL);
 
 	/* A link to ccache is no Clang. */
 	if (real == NULL || strstr(basename(real), "clang") == NULL ||
-	    strings_contain(&survey->programs, real)) {
+	    strings_contain(&clangs->programs, real)) {
 		free(real);
 		return 0;
 	}
-	strings_take(&survey->programs, real);
+	strings_take(&clangs->programs, real);
 
-	const unsigned kinds = ask(survey, real);
+	const unsigned kinds = ask(clangs, real);
 
-	survey->taken |= kinds;
+	clangs->taken |= kinds;
 	return kinds;
 }
 
@@ -102,18 +102,18 @@ static bool is_compiler(const char *path)
 	return rest[strspn(rest, "-.0123456789")] == '\0';
 }
 
-static void survey_words(struct survey *survey, const char *text)
+static void find_in_words(struct found_clangs *clangs, const char *text)
 {
 	char *words = xstrdup(text != NULL ? text : "");
 
 	for (char *rest = words, *word; (word = strsep(&rest, WORD_BREAKS)) != NULL;) {
 		if (strchr(word, '/') != NULL && is_compiler(word))
-			survey_one(survey, word);
+			find_clang_inspect(clangs, word);
 	}
 	free(words);
 }
 
-static void survey_path(struct survey *survey, const char *path)
+static void find_in_path(struct found_clangs *clangs, const char *path)
 {
 	char *folders = xstrdup(path != NULL ? path : "");
 
@@ -125,7 +125,7 @@ static void survey_path(struct survey *survey, const char *path)
 			glob(pattern, 0, NULL, &found);
 		for (size_t i = 0; i < found.gl_pathc; i++) {
 			if (is_compiler(found.gl_pathv[i]))
-				survey_one(survey, found.gl_pathv[i]);
+				find_clang_inspect(clangs, found.gl_pathv[i]);
 		}
 		globfree(&found);
 		free(pattern);
@@ -133,18 +133,18 @@ static void survey_path(struct survey *survey, const char *path)
 	free(folders);
 }
 
-void survey_likely(struct survey *survey, char *const *argv)
+void find_clang_likely(struct found_clangs *clangs, char *const *argv)
 {
 	for (; *argv != NULL; argv++)
-		survey_words(survey, *argv);
-	survey_words(survey, getenv("CC"));
-	survey_words(survey, getenv("CXX"));
-	survey_path(survey, getenv("PATH"));
+		find_in_words(clangs, *argv);
+	find_in_words(clangs, getenv("CC"));
+	find_in_words(clangs, getenv("CXX"));
+	find_in_path(clangs, getenv("PATH"));
 }
 
-void survey_free(struct survey *survey)
+void find_clang_free(struct found_clangs *clangs)
 {
-	free(survey->hook);
-	strings_free(&survey->programs);
-	strings_free(&survey->targets);
+	free(clangs->hook);
+	strings_free(&clangs->programs);
+	strings_free(&clangs->targets);
 }

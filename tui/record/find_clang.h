@@ -4,7 +4,7 @@
 
 #include "common/base/strings.h"
 
-#define SURVEY_OLDEST_CLANG 16 /* the first that can be told where its trace goes */
+#define FIND_CLANG_OLDEST 16 /* the first that can be told where its trace goes */
 
 /* Of the files that Clang looks for by default. It reads at most one of a kind. */
 enum {
@@ -14,7 +14,7 @@ enum {
 };
 
 /* Starts zeroed but for `hook`. */
-struct survey {
+struct found_clangs {
 	char *hook;		 /* the library that each is tried with; owned */
 	struct strings programs; /* real paths */
 	struct strings targets;	 /* their default triples */
@@ -24,9 +24,9 @@ struct survey {
 };
 
 /* Those that are named in the command, $CC or $CXX, or found on $PATH. */
-void survey_likely(struct survey *survey, char *const *argv);
-/* Returns the kinds of file that this one has; none if it was surveyed before. */
-unsigned survey_one(struct survey *survey, const char *program);
-void survey_free(struct survey *survey);
+void find_clang_likely(struct found_clangs *clangs, char *const *argv);
+/* Returns the kinds of file that this one has; none if it was inspected before. */
+unsigned find_clang_inspect(struct found_clangs *clangs, const char *program);
+void find_clang_free(struct found_clangs *clangs);
 
 #endif

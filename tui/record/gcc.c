@@ -72,7 +72,7 @@ void gcc_explain(struct workspace *workspace, struct strings *notes)
 	globfree(&found);
 }
 
-bool record_is_wrapper(const char *argv0)
+bool gcc_is_wrapper(const char *argv0)
 {
 	for (size_t i = 0; i < COUNT_OF(programs); i++) {
 		if (strcmp(basename(argv0), programs[i]) == 0)
@@ -162,13 +162,13 @@ static bool wants_plugin(char **argv)
 		else if (starts_with(*at, "-fplugin="))
 			wants = !ends_with(*at, "/" PLUGIN) && strcmp(*at, "-fplugin=" PLUGIN) != 0;
 		else if (strcmp(*at, "-dumpbase") == 0 && at[1] != NULL && directory != NULL)
-			wants = !naming_is_probe(directory, at[1]);
+			wants = !source_names_is_probe(directory, at[1]);
 	}
 	free(directory);
 	return wants;
 }
 
-int record_wrapper_main(int argc, char **argv)
+int gcc_wrapper_main(int argc, char **argv)
 {
 	const char *named_driver = getenv("COLLECT_GCC");
 	const char *driver = named_driver != NULL ? named_driver : "gcc";

@@ -23,7 +23,7 @@ static bool asks_to_stop(int signal_number)
 	return signal_number != SIGCHLD && signal_number != SIGUSR1 && signal_number != SIGUSR2;
 }
 
-void process_hold_signals(struct held_signals *signals)
+void process_hold_signals(struct process_signals *signals)
 {
 	static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
 	struct sigaction action;
@@ -39,13 +39,13 @@ void process_hold_signals(struct held_signals *signals)
 	sigprocmask(SIG_BLOCK, &signals->held, &signals->mask_before);
 }
 
-static void restore_signals(const struct held_signals *signals)
+static void restore_signals(const struct process_signals *signals)
 {
 	sigaction(SIGCHLD, &signals->child_before, NULL);
 	sigprocmask(SIG_SETMASK, &signals->mask_before, NULL);
 }
 
-bool process_release_signals(const struct held_signals *signals)
+bool process_release_signals(const struct process_signals *signals)
 {
 	bool asked = false;
 	int pending;
@@ -77,7 +77,7 @@ static _Noreturn void become_command(char *const *argv, const struct strings *en
 
 /* Returns the child, or -1 and errno. */
 static pid_t start_command(char *const *argv, const struct strings *environment, int log_fd,
-			   const struct held_signals *signals)
+			   const struct process_signals *signals)
 {
 	int report[2];
 
@@ -102,7 +102,7 @@ static pid_t start_command(char *const *argv, const struct strings *environment,
 	return child;
 }
 
-static int wait_for_command(pid_t child, const struct held_signals *signals, bool *interrupted)
+static int wait_for_command(pid_t child, const struct process_signals *signals, bool *interrupted)
 {
 	int status = 0;
 	siginfo_t signal;
@@ -119,7 +119,7 @@ static int wait_for_command(pid_t child, const struct held_signals *signals, boo
 }
 
 bool process_run(char *const *argv, const struct strings *environment, int log_fd,
-		 const struct held_signals *signals, struct record_result *result)
+		 const struct process_signals *signals, struct record_result *result)
 {
 	const pid_t child = start_command(argv, environment, log_fd, signals);
 

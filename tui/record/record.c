@@ -10,15 +10,15 @@
 #include "tui/record/gcc.h"
 #include "tui/record/process.h"
 
-struct recording {
+struct record_state {
 	const struct record_options *options;
 	struct workspace workspace;
-	struct clang_reach clang;
+	struct clang_setup clang;
 };
 
-static int prepare(struct recording *recording, char *const *argv)
+static int prepare(struct record_state *state, char *const *argv)
 {
-	struct workspace *workspace = &recording->workspace;
+	struct workspace *workspace = &state->workspace;
 
 	if (workspace_open(workspace) == -1)
 		return -1;
@@ -27,15 +27,15 @@ static int prepare(struct recording *recording, char *const *argv)
 	strings_add(&workspace->environment, "CCACHE_DISABLE=1");
 	if (gcc_prepare(workspace) == -1)
 		return -1;
-	return clang_prepare(&recording->clang, workspace, argv,
-			     recording->options->granularity_us);
+	return clang_prepare(&state->clang, workspace, argv, state->options->granularity_us);
 }
 
-static const char *likely_cause(const struct record_result *result, const struct harvest *harvest)
+static const char *likely_cause(const struct record_result *result,
+				const struct collected *collected)
 {
 	if (result->notes.count > 0)
 		return "see above";
-	if (harvest_probe_count(harvest) > 0)
+	if (collect_probe_count(collected) > 0)
 		return "the only compiles were trials, such as those of configure, or read no file";
 	if (result->status != 0)
 		return "the command failed before it compiled anything";
@@ -44,49 +44,47 @@ static const char *likely_cause(const struct record_result *result, const struct
 	       "own prefix)";
 }
 
-static void gather(struct recording *recording, struct record_result *result)
+static void gather(struct record_state *state, struct record_result *result)
 {
-	struct workspace *workspace = &recording->workspace;
+	struct workspace *workspace = &state->workspace;
 	const char *scratch = workspace_path(workspace, "run.pt");
 	struct jobs jobs = { 0 };
 
 	jobs_read(&jobs, workspace_path(workspace, JOB_JOBS));
 
-	struct harvest *harvest =
-		harvest_gather(workspace_path(workspace, JOB_TRACES), &jobs, &result->notes);
+	struct collected *collected =
+		collect_units(workspace_path(workspace, JOB_TRACES), &jobs, &result->notes);
 
 	gcc_explain(workspace, &result->notes);
-	clang_explain(&recording->clang, workspace, &jobs, &result->notes);
-	result->units = harvest_unit_count(harvest);
+	clang_explain(&state->clang, workspace, &jobs, &result->notes);
+	result->units = collect_unit_count(collected);
 	if (result->units == 0)
 		strings_add(&result->notes, "nothing was recorded, and %s was not written: %s",
-			    recording->options->output, likely_cause(result, harvest));
+			    state->options->output, likely_cause(result, collected));
 	else
-		result->error =
-			destination_store(recording->options, harvest, scratch, &result->run);
-	harvest_free(harvest);
+		result->error = destination_store(state->options, collected, scratch, &result->run);
+	collect_free(collected);
 	jobs_free(&jobs);
 	if (result->units > 0 && result->error == NULL)
-		costs_list(scratch, &result->costs);
+		closing_summary_add(scratch, &result->summary);
 }
 
 bool record_command(char *const *argv, const struct record_options *options,
 		    struct record_result *result)
 {
-	struct recording recording = { .options = options };
-	struct held_signals signals;
+	struct record_state state = { .options = options };
+	struct process_signals signals;
 
 	*result = (struct record_result){ .error = destination_check(options) };
 	if (result->error != NULL)
 		return false;
 	process_hold_signals(&signals);
-	if (prepare(&recording, argv) == -1)
+	if (prepare(&state, argv) == -1)
 		result->error = xasprintf("cannot set up a temporary folder: %s", strerror(errno));
-	else if (process_run(argv, &recording.workspace.environment, options->log_fd, &signals,
-			     result))
-		gather(&recording, result);
-	clang_free(&recording.clang);
-	workspace_close(&recording.workspace);
+	else if (process_run(argv, &state.workspace.environment, options->log_fd, &signals, result))
+		gather(&state, result);
+	clang_free(&state.clang);
+	workspace_close(&state.workspace);
 	result->interrupted |= process_release_signals(&signals);
 	return result->error == NULL;
 }
@@ -94,6 +92,6 @@ bool record_command(char *const *argv, const struct record_options *options,
 void record_result_free(struct record_result *result)
 {
 	strings_free(&result->notes);
-	strings_free(&result->costs);
+	strings_free(&result->summary);
 	free(result->error);
 }

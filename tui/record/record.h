@@ -26,8 +26,9 @@ struct record_result {
 	uint32_t run;	  /* that they were given, from 0 */
 	struct strings
 		notes; /* a line each: what was not recorded, why, and what to do. Raw bytes */
-	struct strings costs; /* the lines that list the costliest units and functions. Printable */
-	char *error;	      /* why the trace could not be written; or NULL */
+	struct strings
+		summary; /* the lines that list the costliest units and functions. Printable */
+	char *error;	 /* why the trace could not be written; or NULL */
 };
 
 /*
@@ -37,9 +38,5 @@ struct record_result {
 bool record_command(char *const *argv, const struct record_options *options,
 		    struct record_result *result);
 void record_result_free(struct record_result *result);
-
-/* During a recording GCC runs ptview under the names of its own programs, such as cc1. */
-bool record_is_wrapper(const char *argv0);
-int record_wrapper_main(int argc, char **argv);
 
 #endif

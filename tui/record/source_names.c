@@ -19,7 +19,7 @@ static const char *const project_files[] = { ".git",	    ".hg",	    "Makefile",
 					     "configure",   "configure.ac", "meson.build",
 					     "build.ninja", "SConstruct" };
 
-bool naming_is_probe(const char *directory, const char *source)
+bool source_names_is_probe(const char *directory, const char *source)
 {
 	char *path = xasprintf("%s/%s", directory, source);
 	bool probe = false;
@@ -34,7 +34,7 @@ bool naming_is_probe(const char *directory, const char *source)
 	return probe;
 }
 
-char *naming_absolute(const char *directory, const char *source)
+char *source_names_absolute(const char *directory, const char *source)
 {
 	const char *name = basename(source);
 	char *folder = xasprintf("%s/%.*s", source[0] == '/' ? "" : directory, (int)(name - source),
@@ -99,7 +99,7 @@ static uint64_t key_of(const char *name)
 	return hash_bytes(name, strlen(name), 0);
 }
 
-void naming_shorten(const char *start, char *const *paths, size_t count, const char **names)
+void source_names_shorten(const char *start, char *const *paths, size_t count, const char **names)
 {
 	struct map first_with_name = { 0 }, ambiguous = { 0 };
 

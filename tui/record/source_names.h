@@ -6,15 +6,15 @@
 #include <stddef.h>
 
 /* Is this one of the trial compiles of configure, CMake, Meson or Kbuild? */
-bool naming_is_probe(const char *directory, const char *source);
+bool source_names_is_probe(const char *directory, const char *source);
 
 /* Absolute, with no dots and no links to folders, for the caller to free. It need not exist. */
-char *naming_absolute(const char *directory, const char *source);
+char *source_names_absolute(const char *directory, const char *source);
 
 /*
  * For each absolute path that is not NULL, sets `names` to the part of it below the top of its
  * project. `start` is the folder that the recording began in.
  */
-void naming_shorten(const char *start, char *const *paths, size_t count, const char **names);
+void source_names_shorten(const char *start, char *const *paths, size_t count, const char **names);
 
 #endif

@@ -14,7 +14,7 @@
 #define MOST_PERCENT 50
 
 /* How much of the sentence there is room for. */
-struct detail {
+struct sentence_limits {
 	size_t name_width;
 	size_t causes;
 	bool others; /* the runner-up and the offset */
@@ -65,9 +65,9 @@ static double percent_of(int64_t part, int64_t whole)
 	return whole == 0 ? INFINITY : 100.0 * (double)part / (double)whole;
 }
 
-static void append_place(char **text, struct cause cause, const struct detail *detail)
+static void append_place(char **text, struct cause cause, const struct sentence_limits *limits)
 {
-	char *name = shorten_label(cause.label, detail->name_width);
+	char *name = shorten_label(cause.label, limits->name_width);
 
 	append(text, " in %s", name);
 	free(name);
@@ -95,7 +95,7 @@ static void append_inner(char **text, struct cause cause, struct cause outer)
 				      : number_percent(share).text);
 }
 
-static char *describe(const struct explanation *explanation, const struct detail *detail)
+static char *describe(const struct explanation *explanation, const struct sentence_limits *limits)
 {
 	const struct cause *causes = explanation->causes;
 	char *text = xstrdup("");
@@ -111,27 +111,27 @@ static char *describe(const struct explanation *explanation, const struct detail
 		append(&text, "faster");
 	else
 		append_amount(&text, explanation, causes[0]);
-	append_place(&text, causes[0], detail);
-	for (size_t i = 1; i < explanation->cause_count && i < detail->causes; i++) {
+	append_place(&text, causes[0], limits);
+	for (size_t i = 1; i < explanation->cause_count && i < limits->causes; i++) {
 		append_inner(&text, causes[i], causes[i - 1]);
-		append_place(&text, causes[i], detail);
+		append_place(&text, causes[i], limits);
 	}
-	if (detail->others && explanation->runner_up.label != LABEL_NONE) {
+	if (limits->others && explanation->runner_up.label != LABEL_NONE) {
 		append(&text, "; ");
 		append_amount(&text, explanation, explanation->runner_up);
-		append_place(&text, explanation->runner_up, detail);
+		append_place(&text, explanation->runner_up, limits);
 	}
-	if (detail->others && explanation->offset.label != LABEL_NONE) {
+	if (limits->others && explanation->offset.label != LABEL_NONE) {
 		append(&text, "; offset by %s",
 		       change_of(explanation, explanation->offset.change).text);
-		append_place(&text, explanation->offset, detail);
+		append_place(&text, explanation->offset, limits);
 	}
 	return text;
 }
 
 char *headline_causes(const struct explanation *explanation, size_t width)
 {
-	static const struct detail details[] = {
+	static const struct sentence_limits attempts[] = {
 		{ LONGEST_NAME, 3, true },	 { 2 * SHORTEST_NAME, 3, true },
 		{ 2 * SHORTEST_NAME, 2, true },	 { 2 * SHORTEST_NAME, 3, false },
 		{ 2 * SHORTEST_NAME, 2, false }, { SHORTEST_NAME, 2, false },
@@ -139,9 +139,9 @@ char *headline_causes(const struct explanation *explanation, size_t width)
 	};
 	char *text = NULL;
 
-	for (size_t i = 0; i < COUNT_OF(details); i++) {
+	for (size_t i = 0; i < COUNT_OF(attempts); i++) {
 		free(text);
-		text = describe(explanation, &details[i]);
+		text = describe(explanation, &attempts[i]);
 		if (width == 0 || printable_width(text) <= width)
 			return text;
 	}

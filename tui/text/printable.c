@@ -28,7 +28,7 @@ const char *printable_ellipsis(void)
 }
 
 /* A combining mark with no base would join whatever was drawn before the text. */
-static bool can_show(struct character character, enum repertoire repertoire, bool has_base)
+static bool can_show(struct unicode_char character, enum repertoire repertoire, bool has_base)
 {
 	if (!character.valid || unicode_is_unsafe(character.code))
 		return false;
@@ -38,7 +38,7 @@ static bool can_show(struct character character, enum repertoire repertoire, boo
 	       wcwidth((wchar_t)character.code) >= (has_base ? 0 : 1);
 }
 
-static size_t spell_out(struct character character, char *out)
+static size_t spell_out(struct unicode_char character, char *out)
 {
 	const uint32_t code = character.code;
 
@@ -63,7 +63,7 @@ static char *made_safe(const char *raw, enum repertoire repertoire)
 			continue;
 		}
 
-		const struct character character = unicode_next(raw);
+		const struct unicode_char character = unicode_next(raw);
 
 		if (can_show(character, repertoire, length > 0)) {
 			memcpy(safe + length, raw, character.length);
@@ -95,7 +95,7 @@ static size_t step(const char **text)
 		return 1;
 	}
 
-	const struct character character = unicode_next(*text);
+	const struct unicode_char character = unicode_next(*text);
 	const int width = wcwidth((wchar_t)character.code);
 
 	*text += character.length;

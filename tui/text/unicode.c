@@ -17,11 +17,13 @@ static const struct {
 	{ 0xe0000, 0xe007f }, /* tags */
 };
 
-struct character unicode_next(const char *text)
+struct unicode_char unicode_next(const char *text)
 {
 	static const uint32_t least_of_length[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	const unsigned char *bytes = (const unsigned char *)text;
-	const struct character lone = { .code = bytes[0], .length = 1, .valid = bytes[0] < 0x80 };
+	const struct unicode_char lone = { .code = bytes[0],
+					   .length = 1,
+					   .valid = bytes[0] < 0x80 };
 
 	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
 		return lone;
@@ -36,7 +38,7 @@ struct character unicode_next(const char *text)
 	}
 	if (code < least_of_length[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
 		return lone;
-	return (struct character){ .code = code, .length = length, .valid = true };
+	return (struct unicode_char){ .code = code, .length = length, .valid = true };
 }
 
 bool unicode_is_unsafe(uint32_t code)

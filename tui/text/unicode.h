@@ -6,14 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct character {
+struct unicode_char {
 	uint32_t code; /* if not valid: the one byte */
 	size_t length;
 	bool valid;
 };
 
 /* The first character. Overlong forms, surrogates and cut sequences are not valid. */
-struct character unicode_next(const char *text);
+struct unicode_char unicode_next(const char *text);
 /* Is it a control character, or a mark that reorders or hides text? */
 bool unicode_is_unsafe(uint32_t code);
 
