@@ -53,6 +53,17 @@ static uint32_t find_or_append(struct string_table *table, struct slice text)
 	}
 }
 
+uint32_t string_table_find(const struct string_table *table, struct slice text)
+{
+	for (uint64_t seed = 0;; seed++) {
+		const uint32_t index =
+			map_get(&table->by_hash, hash_bytes(text.text, text.length, seed));
+
+		if (index == MAP_MISSING || holds(table, index, text))
+			return index;
+	}
+}
+
 uint32_t string_table_add(struct string_table *table, struct slice text)
 {
 	const uint32_t last = table->last;

@@ -15,6 +15,8 @@ struct string_table {
 };
 
 uint32_t string_table_add(struct string_table *table, struct slice text);
+/* MAP_MISSING if the text was never added. */
+uint32_t string_table_find(const struct string_table *table, struct slice text);
 /* Terminated. It lasts until the next string_table_add. */
 struct slice string_table_text(const struct string_table *table, uint32_t index);
 void string_table_free(struct string_table *table);

@@ -190,23 +190,6 @@ struct table *comparison_join(struct comparison *comparison, const struct query 
 	return table;
 }
 
-bool metric_is_clock(enum metric metric)
-{
-	return metric == METRIC_ELAPSED || metric == METRIC_USER || metric == METRIC_SYSTEM ||
-	       metric == METRIC_CPU;
-}
-
-struct measure comparison_clock(const struct table *table, struct measure wanted)
-{
-	const enum metric first = metric_is_clock(wanted.metric) ? wanted.metric : METRIC_ELAPSED;
-	const enum metric clocks[] = { first, METRIC_ELAPSED, METRIC_CPU };
-
-	for (size_t i = 0; i < COUNT_OF(clocks); i++)
-		if (table_change(table, TABLE_TOTAL, (struct measure){ .metric = clocks[i] }).known)
-			return (struct measure){ .metric = clocks[i], .self = wanted.self };
-	return (struct measure){ .metric = first, .self = wanted.self };
-}
-
 struct table *comparison_query(struct comparison *comparison, const struct query *query,
 			       struct measure tested, const struct progress *progress)
 {
@@ -214,7 +197,7 @@ struct table *comparison_query(struct comparison *comparison, const struct query
 
 	if (!table || !comparison_is_tested(comparison) || query->one_run)
 		return table;
-	tested = comparison_clock(table, tested);
+	tested = measure_shared_clock(table, tested);
 	if (!table_change(table, TABLE_TOTAL, tested).known ||
 	    test_rows(comparison, query, table, tested, progress))
 		return table;

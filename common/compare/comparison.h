@@ -2,8 +2,8 @@
 #ifndef COMPARE_COMPARISON_H
 #define COMPARE_COMPARISON_H
 
+#include "common/query/measure.h"
 #include "common/query/query.h"
-#include "common/query/table.h"
 
 /* With fewer runs than this on either side, every verdict is VERDICT_UNTESTED. */
 #define COMPARISON_RUNS_NEEDED 4
@@ -29,7 +29,7 @@ void comparison_swap(struct comparison *comparison);
 /*
  * Runs `query` on both sides, inside their base scopes, and joins what is the same under two
  * names. Labels of the table may be used in the scope of a later query. The query's own `relabel`
- * comes after the matching. Verdicts and spreads, TABLE_TOTAL's too, are of comparison_clock of
+ * comes after the matching. Verdicts and spreads, TABLE_TOTAL's too, are of measure_shared_clock of
  * `tested`: with enough runs, query again when the clock or `self` changes. The caller frees the
  * table. NULL if cancelled.
  */
@@ -39,11 +39,6 @@ struct table *comparison_query(struct comparison *comparison, const struct query
 /* The same without verdicts, which take a query for every run. */
 struct table *comparison_join(struct comparison *comparison, const struct query *query,
 			      const struct progress *progress);
-
-bool scope_is_whole(const struct scope *scope);
-bool metric_is_clock(enum metric metric);
-/* `wanted` if it is a clock that both sides have; else elapsed or CPU time, if they have that. */
-struct measure comparison_clock(const struct table *table, struct measure wanted);
 
 /* How many labels of one side were renamed to a table's `joint`. If any, `*first` is one of them.
  */

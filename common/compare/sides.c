@@ -8,11 +8,6 @@ struct relabelling {
 	const struct query *query;
 };
 
-bool scope_is_whole(const struct scope *scope)
-{
-	return scope->term_count == 0 && scope->path_length == 0 && !scope->file;
-}
-
 static label_id relabel(const void *context, label_id label)
 {
 	const struct relabelling *how = context;
@@ -23,32 +18,15 @@ static label_id relabel(const void *context, label_id label)
 	return how->query->relabel(how->query->relabel_context, joint);
 }
 
-/* Where the terms do not all fit, the scope keeps nothing: fewer terms would keep too much. */
-static struct scope scope_within(const struct scope *base, const struct scope *scope,
-				 const struct matching *matching)
-{
-	struct scope both = *base;
-
-	if (base->term_count + scope->term_count > SCOPE_MAX_TERMS)
-		return (struct scope){ .file = "" };
-	for (size_t i = 0; i < scope->term_count; i++)
-		both.terms[both.term_count++] = matching_resolve(matching, scope->terms[i]);
-	if (scope->path_length > 0) {
-		both.path = scope->path;
-		both.path_length = scope->path_length;
-	}
-	if (!both.file)
-		both.file = scope->file;
-	return both;
-}
-
 static struct rows *query_side(const struct sides *sides, enum side side, const struct query *query,
 			       const struct progress *progress)
 {
 	const struct relabelling how = { &sides->matching, side, query };
 	struct query own = *query;
 
-	own.scope = scope_within(&sides->side[side].base, &query->scope, &sides->matching);
+	for (size_t i = 0; i < own.scope.term_count; i++)
+		own.scope.terms[i] = matching_resolve(&sides->matching, own.scope.terms[i]);
+	own.scope = scope_within(&sides->side[side].base, &own.scope);
 	if (sides->matching.joints[side].count > 0) {
 		own.relabel = relabel;
 		own.relabel_context = &how;
@@ -107,13 +85,8 @@ static bool match_scope(struct sides *sides, const struct scope *scope,
 	struct rows *rows[2] = { NULL, NULL };
 	bool done = scope->path_length == 0 || match_kind(sides, LABEL_TIMER, rows, progress);
 
-	for (size_t i = 0; done && i < scope->term_count; i++) {
-		const struct scope_term *term = &scope->terms[i];
-
-		done = match_kind(sides,
-				  term->label != LABEL_NONE ? label_kind(term->label) : term->kind,
-				  rows, progress);
-	}
+	for (size_t i = 0; done && i < scope->term_count; i++)
+		done = match_kind(sides, scope_term_kind(&scope->terms[i]), rows, progress);
 	free_both(rows);
 	return done;
 }

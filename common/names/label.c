@@ -23,7 +23,7 @@ struct label {
 	char name[];
 };
 
-/* Read with no lock. A slot holds half of the hash above the id, or 0. */
+/* A hash table that is read with no lock. A slot is 0, or 32 bits of hash followed by the id. */
 struct slots {
 	size_t mask;
 	_Atomic uint64_t at[];
@@ -39,16 +39,16 @@ static struct shard {
 	struct strings blocks; /* labels, and outgrown slots that a reader may still be in */
 } shards[SHARD_COUNT];
 
-struct page {
+struct label_page {
 	struct label *labels[PAGE_SIZE];
-	uint8_t kinds[PAGE_SIZE]; /* again, close together, as passes over all rows ask for them */
+	uint8_t kinds[PAGE_SIZE]; /* a compact copy, for loops that ask about every row */
 };
 
-static _Atomic(struct page *) pages[(PT_MAX_ID >> PAGE_BITS) + 1];
+static _Atomic(struct label_page *) pages[(PT_MAX_ID >> PAGE_BITS) + 1];
 static atomic_uint last_id;
 static pthread_once_t locks_made = PTHREAD_ONCE_INIT;
 
-struct wanted {
+struct label_key {
 	enum label_kind kind;
 	label_id owner;
 	const char *name;
@@ -56,7 +56,7 @@ struct wanted {
 	uint32_t hash;
 };
 
-static const struct page *page_of(label_id id)
+static const struct label_page *page_of(label_id id)
 {
 	return atomic_load_explicit(&pages[id >> PAGE_BITS], memory_order_acquire);
 }
@@ -66,7 +66,7 @@ static struct label *label_at(label_id id)
 	return page_of(id)->labels[id % PAGE_SIZE];
 }
 
-static label_id find(const struct shard *shard, const struct wanted *wanted)
+static label_id find(const struct shard *shard, const struct label_key *wanted)
 {
 	const struct slots *slots = atomic_load_explicit(&shard->slots, memory_order_acquire);
 
@@ -89,7 +89,7 @@ static label_id find(const struct shard *shard, const struct wanted *wanted)
 	return LABEL_NONE;
 }
 
-static void place(struct slots *slots, uint64_t slot)
+static void put_slot(struct slots *slots, uint64_t slot)
 {
 	size_t at = slot >> 32;
 
@@ -112,7 +112,7 @@ static struct slots *slots_with_room(struct shard *shard)
 	slots->mask = size - 1;
 	for (size_t i = 0; i < old_size; i++)
 		if (old->at[i] != 0)
-			place(slots, old->at[i]);
+			put_slot(slots, old->at[i]);
 	strings_take(&shard->blocks, (char *)slots);
 	atomic_store_explicit(&shard->slots, slots, memory_order_release);
 	return slots;
@@ -141,10 +141,10 @@ static label_id give_id(struct label *label)
 	if (id > PT_MAX_ID)
 		alloc_fail();
 
-	struct page *page = atomic_load(&pages[id >> PAGE_BITS]);
+	struct label_page *page = atomic_load(&pages[id >> PAGE_BITS]);
 
 	if (page == NULL) {
-		struct page *fresh = xcalloc(1, sizeof(*fresh));
+		struct label_page *fresh = xcalloc(1, sizeof(*fresh));
 
 		if (atomic_compare_exchange_strong(&pages[id >> PAGE_BITS], &page, fresh))
 			page = fresh;
@@ -156,7 +156,7 @@ static label_id give_id(struct label *label)
 	return id;
 }
 
-static label_id insert(struct shard *shard, const struct wanted *wanted)
+static label_id insert(struct shard *shard, const struct label_key *wanted)
 {
 	struct label *label = allocate(shard, wanted->length);
 
@@ -169,7 +169,7 @@ static label_id insert(struct shard *shard, const struct wanted *wanted)
 
 	const label_id id = give_id(label);
 
-	place(slots_with_room(shard), (uint64_t)wanted->hash << 32 | id);
+	put_slot(slots_with_room(shard), (uint64_t)wanted->hash << 32 | id);
 	shard->count++;
 	return id;
 }
@@ -185,7 +185,7 @@ label_id label_intern(enum label_kind kind, label_id owner, const char *name, si
 	length = strnlen(name, length < PT_MAX_STRING ? length : PT_MAX_STRING);
 
 	const uint64_t hash = hash_bytes(name, length, (uint64_t)owner << 8 | kind);
-	const struct wanted wanted = { kind, owner, name, length, (uint32_t)hash };
+	const struct label_key wanted = { kind, owner, name, length, (uint32_t)hash };
 	struct shard *shard = &shards[(hash >> 32) % SHARD_COUNT];
 	label_id id = find(shard, &wanted);
 
@@ -280,7 +280,14 @@ int label_compare(label_id left, label_id right)
 	return order != 0 ? order : label_compare_raw(left, right);
 }
 
-/* Keeps nothing, as a scope by name asks this of every function of a build. */
+uint64_t label_hash(label_id label, uint64_t seed)
+{
+	if (label == LABEL_NONE)
+		return seed;
+	return hash_bytes(label_at(label)->name, label_at(label)->length, seed);
+}
+
+/* The demangled name is not cached, since a scope asks this about every function of a build. */
 static bool demangles_to(const char *symbol, bool parameters, const char *text)
 {
 	char *demangled = demangle(symbol, parameters);

@@ -60,6 +60,8 @@ const char *label_display(label_id label);
 int label_compare(label_id left, label_id right);
 /* A fixed order that needs no demangling, for breaking ties. */
 int label_compare_raw(label_id left, label_id right);
+/* A hash of the name alone, so the same in every run of ptview. LABEL_NONE gives `seed`. */
+uint64_t label_hash(label_id label, uint64_t seed);
 /*
  * Would a user who types `text` mean this label? It may be the symbol, the displayed name with or
  * without parameters, GROUP/NAME for a timer, or the last components of a unit's or header's path.

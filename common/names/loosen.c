@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/base/strings.h"
+#include "common/format/clone_suffix.h"
 #include "common/names/demangle.h"
 
 #define DIGITS "0123456789"
@@ -27,14 +28,8 @@ static void erase(char *start, const char *end)
 
 static bool is_clone_word(const char *word, size_t length)
 {
-	static const char *const words[] = { "llvm",	   "constprop", "isra",
-					     "part",	   "cold",	"lto_priv",
-					     "localalias", "__uniq",	"specialized" };
-
-	for (size_t i = 0; i < COUNT_OF(words); i++)
-		if (strlen(words[i]) == length && memcmp(words[i], word, length) == 0)
-			return true;
-	return length > 0 && strspn(word, DIGITS) >= length;
+	return clone_suffix_is_known(word, length) ||
+	       (length > 0 && strspn(word, DIGITS) >= length);
 }
 
 label_id spelling_without_clone(label_id label)

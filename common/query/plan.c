@@ -1,7 +1,5 @@
 #include "common/query/plan.h"
 
-#include <string.h>
-
 static label_id remainder_of(enum label_kind kind)
 {
 	static const char *const names[LABEL_REMAINDER + 1] = {
@@ -25,8 +23,7 @@ static void add_term(struct plan *plan, struct scope_term term)
 {
 	const uint32_t bit = 1u << plan->term_count;
 
-	if (term.label != LABEL_NONE)
-		term.kind = label_kind(term.label);
+	term.kind = scope_term_kind(&term);
 	if (term.kind == LABEL_REMAINDER) {
 		term.kind = kind_outside(term.label);
 		plan->absent_terms |= bit;
@@ -61,7 +58,7 @@ void plan_make(struct plan *plan, const struct query *query)
 	*plan = (struct plan){
 		.query = query,
 		.path_length = scope->path_length,
-		.names_files = query->by == LABEL_FILE,
+		.names_files = query->by == LABEL_FILE || scope_has_kind(scope, LABEL_FILE),
 		.remainder = remainder_of(query->by),
 		.ungrouped = label_get(LABEL_GROUP, "[no group]"),
 	};
@@ -71,16 +68,7 @@ void plan_make(struct plan *plan, const struct query *query)
 		add_term(plan, (struct scope_term){ .label = scope->path[0] });
 		plan->path_length = 0;
 	}
-	for (size_t i = 0; i < plan->term_count; i++)
-		plan->names_files |= plan->terms[i].kind == LABEL_FILE;
 	plan->detail = least_detail(plan);
-}
-
-static bool meets(const struct scope_term *term, label_id label)
-{
-	if (label == LABEL_NONE || term->label != LABEL_NONE)
-		return label != LABEL_NONE && label == term->label;
-	return label_kind(label) == term->kind && label_answers_to(label, term->text);
 }
 
 /* A query of timers has no use for the new name of each function, which can be costly. */
@@ -119,8 +107,9 @@ struct role plan_role(const struct plan *plan, label_id label)
 
 		if (plan->absent_terms & bit
 			    ? kind == term->kind && renamed != LABEL_NONE
-			    : meets(term, label) || (renamed != label && meets(term, renamed)) ||
-				      meets(term, group))
+			    : scope_term_is_met_by(term, label) ||
+				      (renamed != label && scope_term_is_met_by(term, renamed)) ||
+				      scope_term_is_met_by(term, group))
 			role.terms |= bit;
 	}
 	return role;
@@ -134,8 +123,7 @@ label_id plan_root_label(const struct plan *plan, const struct unit *unit)
 					 ? plan_role(plan, label_get(LABEL_FILE, unit->file))
 					 : (struct role){ 0 };
 
-	if ((name.terms | file.terms) != plan->unit_terms ||
-	    (query->scope.file != NULL && strcmp(unit->file, query->scope.file) != 0))
+	if ((name.terms | file.terms) != plan->unit_terms)
 		return LABEL_NONE;
 	if (plan->remainder != LABEL_NONE)
 		return plan->remainder;

@@ -3,29 +3,7 @@
 #define QUERY_QUERY_H
 
 #include "common/query/rows.h"
-#include "common/trace/trace.h"
-
-#define SCOPE_MAX_TERMS 16
-
-/*
- * Met by `label`; or, if that is LABEL_NONE, by any label of `kind` that answers to `text`.
- * The label of a row in brackets keeps the paths that hold no label of its kind.
- */
-struct scope_term {
-	label_id label;
-	enum label_kind kind;
-	const char *text; /* borrowed */
-};
-
-/* A zeroed scope keeps everything. */
-struct scope {
-	struct scope_term
-		terms[SCOPE_MAX_TERMS]; /* all must be met; units and groups can be terms */
-	size_t term_count;
-	const label_id *path; /* borrowed; if given, a path's timers must begin with these */
-	size_t path_length;
-	const char *file; /* borrowed; if given, only units read from this file */
-};
+#include "common/query/scope.h"
 
 struct query {
 	enum label_kind by; /* timer, function, header, template, unit, file or group */

@@ -3,7 +3,6 @@
  * the remainders are carried from row to row, in an order that depends on the names alone.
  */
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/base/alloc.h"
 #include "common/query/rows_private.h"
@@ -84,12 +83,6 @@ static int compare_ranks(const void *left, const void *right)
 	return (first > second) - (first < second);
 }
 
-static uint64_t hash_name(label_id label, uint64_t seed)
-{
-	return label != LABEL_NONE ? hash_bytes(label_name(label), strlen(label_name(label)), seed)
-				   : seed;
-}
-
 static struct ranked *rank_rows(const struct rows *rows)
 {
 	struct ranked *order = xcalloc(rows->count, sizeof(*order));
@@ -99,7 +92,7 @@ static struct ranked *rank_rows(const struct rows *rows)
 		const uint64_t above = key.parent != ROW_NONE ? order[key.parent].rank : 0;
 
 		order[i] = (struct ranked){
-			hash_name(key.label, hash_name(label_group(key.label), above)), i
+			label_hash(key.label, label_hash(label_group(key.label), above)), i
 		};
 	}
 	qsort(order, rows->count, sizeof(*order), compare_ranks);

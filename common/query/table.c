@@ -197,20 +197,9 @@ const struct figures *table_figures(const struct table *table, uint32_t row, enu
 		    : &rows_at(table->sides[side], index)->total;
 }
 
-static uint8_t bit_of(enum metric metric)
-{
-	static const uint8_t bits[METRIC_COUNTER + 1] = {
-		[METRIC_ELAPSED] = HAS_ELAPSED, [METRIC_USER] = HAS_SPLIT,
-		[METRIC_SYSTEM] = HAS_SPLIT,	[METRIC_CPU] = HAS_CPU,
-		[METRIC_CALLS] = HAS_CALLS,	[METRIC_MEMORY] = HAS_MEMORY,
-	};
-
-	return bits[metric];
-}
-
 struct value figures_value(const struct figures *figures, enum metric metric)
 {
-	if (figures == NULL || !(figures->known & bit_of(metric)))
+	if (figures == NULL || !(figures->known & metric_table[metric].bit))
 		return (struct value){ 0 };
 
 	const int64_t amounts[METRIC_COUNTER + 1] = {
@@ -221,7 +210,7 @@ struct value figures_value(const struct figures *figures, enum metric metric)
 
 	/* The one amount that cannot be negated. */
 	return (struct value){ amounts[metric] == INT64_MIN ? -INT64_MAX : amounts[metric], true,
-			       figures->missing & bit_of(metric) };
+			       figures->missing & metric_table[metric].bit };
 }
 
 struct value table_value(const struct table *table, uint32_t row, enum side side,
@@ -250,11 +239,12 @@ static bool absent_means_zero(const struct table *table, uint32_t row, enum side
 		return true;
 	if (measure.metric == METRIC_COUNTER)
 		return rows_counter_value(rows, ROW_NONE, measure.counter, false, &total);
-	if (figures != NULL &&
-	    ((figures->missing & bit_of(measure.metric)) != 0 || measure.metric == METRIC_CALLS))
+	if (figures != NULL && ((figures->missing & metric_table[measure.metric].bit) != 0 ||
+				measure.metric == METRIC_CALLS))
 		return false;
-	return (table->measured[side] & bit_of(measure.metric)) != 0 ||
-	       (rows_count(rows) == 0 && (rows_total(rows)->known & bit_of(measure.metric)) != 0);
+	return (table->measured[side] & metric_table[measure.metric].bit) != 0 ||
+	       (rows_count(rows) == 0 &&
+		(rows_total(rows)->known & metric_table[measure.metric].bit) != 0);
 }
 
 struct value table_change(const struct table *table, uint32_t row, struct measure measure)
@@ -294,7 +284,7 @@ bool table_knows(const struct table *table, enum metric metric)
 {
 	if (metric == METRIC_COUNTER)
 		return table->counter_count > 0;
-	return (table->measured[SIDE_A] | table->measured[SIDE_B]) & bit_of(metric);
+	return (table->measured[SIDE_A] | table->measured[SIDE_B]) & metric_table[metric].bit;
 }
 
 size_t table_counter_count(const struct table *table)
@@ -321,4 +311,43 @@ void table_judge(struct table *table, uint32_t row, const struct judgement *judg
 	if (table->judgements == NULL)
 		table->judgements = xcalloc((size_t)table->count + 1, sizeof(*table->judgements));
 	table->judgements[row == TABLE_TOTAL ? table->count : row] = *judgement;
+}
+
+bool table_matched(const struct table *table)
+{
+	return rows_matched(table_rows(table, SIDE_A)) ||
+	       (table_compares(table) && rows_matched(table_rows(table, SIDE_B)));
+}
+
+enum presence table_presence(const struct table *table, uint32_t row)
+{
+	if (!table_compares(table))
+		return PRESENT_IN_BOTH;
+
+	const bool in_a = table_figures(table, row, SIDE_A, false) != NULL;
+
+	if (in_a && table_figures(table, row, SIDE_B, false) != NULL)
+		return PRESENT_IN_BOTH;
+	if (table_judgement(table, row)->below_threshold)
+		return PRESENT_BELOW_THRESHOLD;
+	return in_a ? PRESENT_GONE : PRESENT_NEW;
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	static const char *const names[] = { [VERDICT_UNTESTED] = "untested",
+					     [VERDICT_SAME] = "same",
+					     [VERDICT_SLOWER] = "slower",
+					     [VERDICT_FASTER] = "faster" };
+
+	return names[verdict];
+}
+
+struct value table_spread(const struct table *table, uint32_t row, enum side side)
+{
+	const struct judgement *judgement = table_judgement(table, row);
+
+	if (!judgement->has_spread || table_figures(table, row, side, false) == NULL)
+		return (struct value){ .known = false };
+	return (struct value){ .amount = judgement->spread[side], .known = true };
 }

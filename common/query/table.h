@@ -4,6 +4,7 @@
 
 #include "common/base/parallel.h"
 #include "common/query/rows.h"
+#include "common/trace/metric.h"
 
 /* Wherever a function takes a row, this stands for the total. */
 #define TABLE_TOTAL ROW_NONE
@@ -13,16 +14,6 @@ struct table;
 enum side {
 	SIDE_A, /* the baseline; the only side of a table that compares nothing */
 	SIDE_B,
-};
-
-enum metric {
-	METRIC_ELAPSED,
-	METRIC_USER,
-	METRIC_SYSTEM,
-	METRIC_CPU,
-	METRIC_CALLS,
-	METRIC_MEMORY,
-	METRIC_COUNTER,
 };
 
 /* One number of a row. A zeroed struct is total elapsed time. */
@@ -53,6 +44,14 @@ struct judgement {
 	int64_t spread[2]; /* of each side's runs, in nanoseconds of the measure that was tested */
 };
 
+/* Which sides have a row. */
+enum presence {
+	PRESENT_IN_BOTH, /* also any row of a table that compares nothing */
+	PRESENT_NEW,
+	PRESENT_GONE,
+	PRESENT_BELOW_THRESHOLD, /* on one side only, and the other may have dropped it */
+};
+
 enum sort_key {
 	SORT_AMOUNT, /* the measure; in a comparison, the size of its change, real ones first */
 	SORT_NAME,
@@ -74,6 +73,8 @@ struct table *table_join(struct rows *a, struct rows *b);
 void table_free(struct table *table);
 
 bool table_compares(const struct table *table);
+/* Did the scope keep any path, on either side? */
+bool table_matched(const struct table *table);
 /* Rows are numbered from 0, parents before their children. */
 uint32_t table_count(const struct table *table);
 struct row_key table_key(const struct table *table, uint32_t row);
@@ -104,6 +105,11 @@ label_id table_counter(const struct table *table, size_t index);
 
 const struct judgement *table_judgement(const struct table *table, uint32_t row);
 void table_judge(struct table *table, uint32_t row, const struct judgement *judgement);
+enum presence table_presence(const struct table *table, uint32_t row);
+/* How much one side's runs vary. Unknown if the row was not tested, or the side lacks it. */
+struct value table_spread(const struct table *table, uint32_t row, enum side side);
+/* "untested", "same", "slower" or "faster". */
+const char *verdict_name(enum verdict verdict);
 
 /*
  * All rows depth first, siblings sorted, asides after their ordinary siblings; ties in a fixed

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/base/alloc.h"
-#include "common/base/map.h"
 #include "common/query/table.h"
 
 #define BATCH_ROWS 16384
@@ -51,11 +50,6 @@ static struct value sort_value(const struct table *table, uint32_t row, const st
 	return value;
 }
 
-static uint32_t hash_name(label_id label)
-{
-	return (uint32_t)hash_bytes(label_name(label), strlen(label_name(label)), 0);
-}
-
 static struct entry make_entry(const struct table *table, uint32_t row, const struct sort *sort)
 {
 	const struct row_key key = table_key(table, row);
@@ -77,7 +71,7 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 		.row = row,
 		.parent = key.parent,
 		.tie = table_count(table) > BATCH_ROWS && sort->key != SORT_NAME
-			       ? hash_name(key.label)
+			       ? (uint32_t)label_hash(key.label, 0)
 			       : 0,
 		.depth = (uint16_t)table_depth(table, row),
 		.tier = (uint8_t)(4 * key.aside + 2 * !value.known +

@@ -50,6 +50,36 @@ void meta_inherit(struct strings *meta, const struct strings *defaults)
 			append(meta, defaults->items[i], defaults->items[i + 1]);
 }
 
+void meta_summary_add(struct meta_summary *summary, const struct strings *meta)
+{
+	for (size_t i = 0; i + 1 < meta->count; i += 2) {
+		const size_t key_count = summary->keys.count;
+		const uint32_t key = string_table_add(&summary->keys, slice_of(meta->items[i]));
+
+		if (key == key_count) {
+			RESERVE(summary->values, summary->capacity, key_count + 1);
+			summary->values[key] = (struct string_table){ 0 };
+		}
+		string_table_add(&summary->values[key], slice_of(meta->items[i + 1]));
+	}
+}
+
+const struct string_table *meta_summary_values(const struct meta_summary *summary, const char *key)
+{
+	static const struct string_table none;
+	const uint32_t index = string_table_find(&summary->keys, slice_of(key));
+
+	return index != MAP_MISSING ? &summary->values[index] : &none;
+}
+
+void meta_summary_free(struct meta_summary *summary)
+{
+	for (size_t i = 0; i < summary->keys.count; i++)
+		string_table_free(&summary->values[i]);
+	string_table_free(&summary->keys);
+	free(summary->values);
+}
+
 const char *unit_meta(const struct unit *unit, const char *key)
 {
 	return meta_get(&unit->meta, key);

@@ -49,7 +49,7 @@ static int print_pair(const struct query_options *options, struct fail_over limi
 	int status = EXIT_DONE;
 
 	if (!options->sort_given) {
-		measure = shown.sort.measure = comparison_clock(table, measure);
+		measure = shown.sort.measure = measure_shared_clock(table, measure);
 		shown.sort_given = true;
 	}
 	measure.self = false;

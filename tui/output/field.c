@@ -21,15 +21,6 @@ enum part field_main_part(const struct table *table)
 	return table_compares(table) ? PART_DELTA : PART_A;
 }
 
-struct value field_spread(const struct table *table, uint32_t row, enum side side)
-{
-	const struct judgement *judgement = table_judgement(table, row);
-
-	if (!judgement->has_spread || table_figures(table, row, side, false) == NULL)
-		return (struct value){ .known = false };
-	return (struct value){ .amount = judgement->spread[side], .known = true };
-}
-
 struct value field_value(const struct table *table, uint32_t row, enum part part,
 			 struct measure measure)
 {

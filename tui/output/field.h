@@ -24,7 +24,6 @@ extern const char *const field_part_names[PART_COUNT];
 
 /* The change in a comparison, else the only side. */
 enum part field_main_part(const struct table *table);
-struct value field_spread(const struct table *table, uint32_t row, enum side side);
 struct value field_value(const struct table *table, uint32_t row, enum part part,
 			 struct measure measure);
 /* Is any figure of the row partial? For the change: on either side. */

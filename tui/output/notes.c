@@ -169,7 +169,8 @@ static void add_legend(struct strings *lines, const struct printer *printer)
 	for (size_t i = 0; i < printer->count; i++) {
 		partial |= field_partial(printer->table, printer->rows[i], part);
 		aside |= table_key(printer->table, printer->rows[i]).aside;
-		below |= presence_of(printer->table, printer->rows[i]) == PRESENT_BELOW_THRESHOLD;
+		below |=
+			table_presence(printer->table, printer->rows[i]) == PRESENT_BELOW_THRESHOLD;
 	}
 	if (partial)
 		strings_add(lines, "partial (" NUMBER_PARTIAL

@@ -113,7 +113,7 @@ static void write_judgement(const struct printer *printer, uint32_t row)
 	fprintf(printer->file, ",%s", verdict_name(judgement->verdict));
 	write_flag(printer->file, judgement->below_threshold);
 	for (enum side side = SIDE_A; side <= SIDE_B; side++)
-		write_number(printer->file, field_spread(printer->table, row, side));
+		write_number(printer->file, table_spread(printer->table, row, side));
 }
 
 static void write_row(const struct printer *printer, uint32_t row)

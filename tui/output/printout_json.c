@@ -49,7 +49,7 @@ static void put_part(struct json_writer *out, const struct table *table, uint32_
 	json_writer_open(out, field_part_names[part], '{');
 	put_figures(out, table, row, part);
 	if (part != PART_DELTA)
-		json_writer_value(out, "spread_ns", field_spread(table, row, (enum side)part));
+		json_writer_value(out, "spread_ns", table_spread(table, row, (enum side)part));
 	json_writer_close(out, '}');
 }
 

@@ -50,7 +50,7 @@ static struct sort usable_sort(const struct table *table, struct sort sort)
 	if (!table_compares(table) && sort.key != SORT_NAME)
 		sort.key = SORT_AMOUNT;
 	else if (table_compares(table) && metric_is_clock(sort.measure.metric))
-		sort.measure = comparison_clock(table, sort.measure);
+		sort.measure = measure_shared_clock(table, sort.measure);
 	return sort;
 }
 

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/compare/comparison.h"
-#include "tui/output/field.h"
+#include "common/base/alloc.h"
 #include "tui/text/printable.h"
 
 #define COUNTER_HEADING_WIDTH 12
@@ -29,17 +28,10 @@ enum need {
 	NEED_ALWAYS,
 };
 
-static const struct {
-	const char *name, *heading, *self_heading;
-	unsigned width;
-} metrics[] = {
-	[METRIC_ELAPSED] = { "elapsed", "Elapsed", "Self", 8 },
-	[METRIC_USER] = { "user", "User", "Self usr", 8 },
-	[METRIC_SYSTEM] = { "system", "System", "Self sys", 8 },
-	[METRIC_CPU] = { "cpu", "CPU", "Self CPU", 8 },
-	[METRIC_CALLS] = { "calls", "Calls", "Calls", 8 },
-	[METRIC_MEMORY] = { "memory", "Memory", "Self mem", 10 },
-	[METRIC_COUNTER] = { .width = 9 },
+static const unsigned unit_widths[] = {
+	[METRIC_IN_NANOSECONDS] = 8,
+	[METRIC_IN_BYTES] = 10,
+	[METRIC_IN_ITEMS] = 9,
 };
 
 static const struct {
@@ -61,40 +53,13 @@ struct layout {
 	bool counts_uses; /* the rows are headers or templates */
 };
 
-const char *measure_name(struct measure measure)
-{
-	return measure.metric == METRIC_COUNTER ? label_name(measure.counter)
-						: metrics[measure.metric].name;
-}
-
-struct measure measure_known(const struct table *table, struct measure wanted)
-{
-	static const enum metric fallbacks[] = { METRIC_ELAPSED, METRIC_CPU, METRIC_USER,
-						 METRIC_MEMORY };
-
-	if (wanted.metric == METRIC_COUNTER || table_knows(table, wanted.metric))
-		return wanted;
-	for (size_t i = 0; i < COUNT_OF(fallbacks); i++)
-		if (table_knows(table, fallbacks[i]))
-			return (struct measure){ .metric = fallbacks[i], .self = wanted.self };
-	if (table_counter_count(table) > 0)
-		return (struct measure){ METRIC_COUNTER, table_counter(table, 0), wanted.self };
-	return wanted;
-}
-
-bool measure_equal(struct measure left, struct measure right)
-{
-	return left.metric == right.metric && left.self == right.self &&
-	       (left.metric != METRIC_COUNTER || left.counter == right.counter);
-}
-
 static char *heading_of(const struct layout *layout, struct measure measure)
 {
 	if (measure.metric == METRIC_CALLS && layout->counts_uses)
 		return xstrdup("Count");
 	if (measure.metric != METRIC_COUNTER)
-		return xstrdup(measure.self ? metrics[measure.metric].self_heading
-					    : metrics[measure.metric].heading);
+		return xstrdup(measure.self ? metric_table[measure.metric].self_heading
+					    : metric_table[measure.metric].heading);
 
 	char *name = printable(label_name(measure.counter));
 	char *fitted = printable_fit(name, COUNTER_HEADING_WIDTH, CUT_MIDDLE);
@@ -122,9 +87,12 @@ static void add(struct layout *layout, struct column column, bool named, const c
 
 	const unsigned marked = (unsigned)printable_width(column.heading) + 1;
 
-	column.width = kinds[column.kind].width != 0 ? kinds[column.kind].width
-						     : metrics[column.measure.metric].width;
-	column.width += column.kind == COLUMN_CHANGE && column.measure.metric == METRIC_CALLS;
+	column.width = kinds[column.kind].width != 0
+			       ? kinds[column.kind].width
+			       : unit_widths[metric_table[column.measure.metric].unit];
+	/* Calls are never negative, so only their change needs room for a sign. */
+	column.width -= column.measure.metric == METRIC_CALLS && kinds[column.kind].width == 0 &&
+			column.kind != COLUMN_CHANGE;
 	column.width = marked > column.width ? marked : column.width;
 	layout->columns.items[layout->columns.count++] = column;
 }
@@ -251,10 +219,7 @@ static struct columns choose(const struct table *table, enum label_kind by, cons
 			     size_t width, bool brief)
 {
 	const bool self = sort->measure.self, compares = table_compares(table);
-	const struct measure elapsed = { .self = self }, known = measure_known(table, elapsed);
-	const struct measure lead = metric_is_clock(sort->measure.metric) ? sort->measure
-				    : metric_is_clock(known.metric)	  ? known
-									  : elapsed;
+	const struct measure lead = measure_known_clock(table, sort->measure);
 	struct layout layout = { .table = table,
 				 .sorted = sort->measure,
 				 .brief = brief,
@@ -301,36 +266,6 @@ size_t columns_width(const struct columns *columns)
 	return width;
 }
 
-bool table_matched(const struct table *table)
-{
-	return rows_matched(table_rows(table, SIDE_A)) ||
-	       (table_compares(table) && rows_matched(table_rows(table, SIDE_B)));
-}
-
-enum presence presence_of(const struct table *table, uint32_t row)
-{
-	if (!table_compares(table))
-		return PRESENT_IN_BOTH;
-
-	const bool in_a = table_figures(table, row, SIDE_A, false) != NULL;
-
-	if (in_a && table_figures(table, row, SIDE_B, false) != NULL)
-		return PRESENT_IN_BOTH;
-	if (table_judgement(table, row)->below_threshold)
-		return PRESENT_BELOW_THRESHOLD;
-	return in_a ? PRESENT_GONE : PRESENT_NEW;
-}
-
-const char *verdict_name(enum verdict verdict)
-{
-	static const char *const names[] = { [VERDICT_UNTESTED] = "untested",
-					     [VERDICT_SAME] = "same",
-					     [VERDICT_SLOWER] = "slower",
-					     [VERDICT_FASTER] = "faster" };
-
-	return names[verdict];
-}
-
 static struct number word(const char *text)
 {
 	struct number number;
@@ -370,7 +305,7 @@ static struct number percent_cell(const struct column *column, const struct tabl
 	static const char *const words[] = {
 		[PRESENT_NEW] = "new", [PRESENT_GONE] = "gone", [PRESENT_BELOW_THRESHOLD] = "below"
 	};
-	const enum presence presence = presence_of(table, row);
+	const enum presence presence = table_presence(table, row);
 	double percent;
 
 	if (presence != PRESENT_IN_BOTH)
@@ -396,7 +331,7 @@ struct number column_cell(const struct column *column, const struct table *table
 	case COLUMN_PERCENT:
 		return percent_cell(column, table, row);
 	case COLUMN_SPREAD:
-		return number_value(field_spread(table, row, column->side), METRIC_ELAPSED);
+		return number_value(table_spread(table, row, column->side), METRIC_ELAPSED);
 	case COLUMN_VERDICT:
 		break;
 	}

@@ -2,6 +2,7 @@
 #ifndef TEXT_COLUMN_H
 #define TEXT_COLUMN_H
 
+#include "common/query/measure.h"
 #include "tui/text/number.h"
 
 enum column_kind {
@@ -55,25 +56,5 @@ struct number column_cell(const struct column *column, const struct table *table
 bool column_sort(const struct column *column, const struct table *table, struct sort *sort);
 bool column_is_sorted(const struct column *column, const struct table *table,
 		      const struct sort *sort);
-
-/* `wanted`, unless no row knows it: then the first that some row does know. */
-struct measure measure_known(const struct table *table, struct measure wanted);
-bool measure_equal(struct measure left, struct measure right);
-/* As --sort spells it, such as "elapsed", or the counter's raw name. */
-const char *measure_name(struct measure measure);
-/* "untested", "same", "slower" or "faster". */
-const char *verdict_name(enum verdict verdict);
-
-enum presence {
-	PRESENT_IN_BOTH,
-	PRESENT_NEW,
-	PRESENT_GONE,
-	PRESENT_BELOW_THRESHOLD, /* on one side only, and the other may have dropped it */
-};
-
-/* Did the scope keep any path, on either side? */
-bool table_matched(const struct table *table);
-/* PRESENT_IN_BOTH also for any row of a table that compares nothing. */
-enum presence presence_of(const struct table *table, uint32_t row);
 
 #endif

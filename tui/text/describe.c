@@ -20,15 +20,12 @@ char *describe_scope(const struct scope *scope)
 {
 	struct string_builder text = { 0 };
 
-	if (scope->file != NULL)
-		string_builder_add(&text, "file %s", scope->file);
 	for (size_t i = 0; i < scope->term_count; i++) {
 		const struct scope_term *term = &scope->terms[i];
 		const bool typed = term->label == LABEL_NONE;
 
 		string_builder_separate(&text, ", ");
-		string_builder_add(&text, "%s %s",
-				   describe_kind(typed ? term->kind : label_kind(term->label)),
+		string_builder_add(&text, "%s %s", describe_kind(scope_term_kind(term)),
 				   typed ? term->text : label_display(term->label));
 	}
 	if (scope->path_length > 0)

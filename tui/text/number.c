@@ -120,9 +120,9 @@ struct number number_percent_change(double percent)
 
 static struct number in_unit(int64_t amount, enum metric metric)
 {
-	if (metric == METRIC_MEMORY)
+	if (metric_table[metric].unit == METRIC_IN_BYTES)
 		return number_bytes(amount);
-	if (metric != METRIC_CALLS && metric != METRIC_COUNTER)
+	if (metric_table[metric].unit == METRIC_IN_NANOSECONDS)
 		return number_duration(amount);
 	return fabs((double)amount) < 1e6 ? number_count(amount) : scaled(amount, large_counts);
 }

@@ -43,7 +43,7 @@ static void choose_metric(struct browser *browser, const struct table_widget *wi
 	if (!table_knows(table, metric))
 		browser_say(browser, "%s not measured here", words[metric]);
 	else if (table_compares(table) && metric_is_clock(metric) &&
-		 comparison_clock(table, sort.measure).metric != metric)
+		 measure_shared_clock(table, sort.measure).metric != metric)
 		browser_say(browser, "%s measured on one side only", words[metric]);
 	else
 		choose(browser, &widget->data, (struct sort_choice){ .sort = sort });

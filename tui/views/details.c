@@ -150,7 +150,7 @@ static void add_verdict(struct details *details)
 			"below threshold: one side may have dropped it as too short",
 	};
 	const struct judgement *judgement = table_judgement(details->table, details->row);
-	const enum presence presence = presence_of(details->table, details->row);
+	const enum presence presence = table_presence(details->table, details->row);
 	struct text_box *box = &details->box;
 
 	if (presence != PRESENT_IN_BOTH)

@@ -111,21 +111,15 @@ static struct suspects causes_in_table(const struct table *table, struct measure
 	};
 }
 
-static bool scope_names(const struct scope *scope, enum label_kind kind)
+static bool scope_fixes(const struct scope *scope, enum label_kind kind)
 {
-	for (size_t i = 0; i < scope->term_count; i++) {
-		const struct scope_term *term = &scope->terms[i];
-
-		if ((term->label != LABEL_NONE ? label_kind(term->label) : term->kind) == kind)
-			return true;
-	}
-	return kind == LABEL_TIMER && scope->path_length > 0;
+	return scope_has_kind(scope, kind) || (kind == LABEL_TIMER && scope->path_length > 0);
 }
 
 bool causes_fixed(const struct search *search, enum label_kind kind)
 {
-	return scope_names(&search->scope, kind) ||
-	       scope_names(&comparison_side(search->comparison, SIDE_A)->base, kind);
+	return scope_fixes(&search->scope, kind) ||
+	       scope_fixes(&comparison_side(search->comparison, SIDE_A)->base, kind);
 }
 
 static bool has_several(const struct search *search, enum label_kind kind)
@@ -202,6 +196,6 @@ bool causes_narrow(struct search *search, label_id label)
 
 	if (search->scope.term_count + base >= SCOPE_MAX_TERMS)
 		return false;
-	search->scope.terms[search->scope.term_count++] = (struct scope_term){ .label = label };
+	scope_add_label(&search->scope, label);
 	return true;
 }

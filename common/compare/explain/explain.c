@@ -34,7 +34,7 @@ static void choose_measure(struct explanation *explanation, const struct table *
 {
 	const bool known = table_change(tree, TABLE_TOTAL, wanted).known;
 
-	explanation->measure = known ? wanted : comparison_clock(tree, wanted);
+	explanation->measure = known ? wanted : measure_shared_clock(tree, wanted);
 	explanation->measure.self = false;
 	if (known || !metric_is_clock(wanted.metric) ||
 	    explanation->measure.metric == wanted.metric)
@@ -99,7 +99,7 @@ bool explain_nothing_in_common(const struct table *table)
 
 static void take_matched(struct explanation *explanation, const struct table *tree)
 {
-	const struct measure self = comparison_clock(tree, (struct measure){ .self = true });
+	const struct measure self = measure_shared_clock(tree, (struct measure){ .self = true });
 	double matched = 0, all = 0;
 
 	if (explanation->obstacle || explanation->empty[SIDE_A] || explanation->empty[SIDE_B])

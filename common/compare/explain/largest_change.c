@@ -111,7 +111,7 @@ struct trail *trail_follow(struct comparison *comparison, const struct scope *sc
 	struct trail *trail = xcalloc(1, sizeof(*trail));
 
 	if (!table_change(tree, TABLE_TOTAL, search.measure).known)
-		search.measure = comparison_clock(tree, search.measure);
+		search.measure = measure_shared_clock(tree, search.measure);
 	follow_timers(trail, tree, search.measure);
 	table_free(tree);
 	if (trail->path_length == 0)

@@ -15,25 +15,12 @@ struct units {
 	size_t count;
 };
 
-static bool is_in_base(const struct unit *unit, const struct scope *base)
-{
-	for (size_t i = 0; i < base->term_count; i++) {
-		const struct scope_term *term = &base->terms[i];
-
-		if (term->label != LABEL_NONE
-			    ? label_kind(term->label) == LABEL_UNIT && term->label != unit->name
-			    : term->kind == LABEL_UNIT && !label_answers_to(unit->name, term->text))
-			return false;
-	}
-	return !base->file || strcmp(base->file, unit->file) == 0;
-}
-
 static struct units units_of(const struct comparison_side *side)
 {
 	struct units units = { xcalloc(trace_unit_count(side->trace), sizeof(*units.items)), 0 };
 
 	for (size_t i = 0; i < trace_unit_count(side->trace); i++)
-		if (is_in_base(trace_unit(side->trace, i), &side->base))
+		if (scope_keeps_unit(&side->base, trace_unit(side->trace, i)))
 			units.items[units.count++] = trace_unit(side->trace, i);
 	return units;
 }

@@ -32,14 +32,9 @@ bool matching_lacks(const struct matching *matching, enum label_kind kind)
 
 static bool base_names(const struct scope *base, label_id label)
 {
-	for (size_t i = 0; i < base->term_count; i++) {
-		const struct scope_term *term = &base->terms[i];
-
-		if (term->label != LABEL_NONE ? term->label == label
-					      : term->kind == label_kind(label) &&
-							label_answers_to(label, term->text))
+	for (size_t i = 0; i < base->term_count; i++)
+		if (scope_term_is_met_by(&base->terms[i], label))
 			return true;
-	}
 	return false;
 }
 
@@ -175,8 +170,7 @@ struct scope_term matching_resolve(const struct matching *matching, struct scope
 	for (size_t i = 0; i < matching->joined_count; i++) {
 		const struct member *member = &matching->joined[i];
 
-		if (member->joint == LABEL_NONE || label_kind(member->original) != term.kind ||
-		    !label_answers_to(member->original, term.text))
+		if (member->joint == LABEL_NONE || !scope_term_is_met_by(&term, member->original))
 			continue;
 		/* The text may mean several rows, and then stays a text. */
 		if (label_answers_to(member->joint, term.text) ||

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "common/base/strings.h"
+#include "common/base/alloc.h"
+#include "common/names/llvm_pass.h"
 
 /* The share of all time that splicing must bring together to be worth the lost rows. */
 #define LEAST_GAIN 0.01
@@ -12,12 +12,7 @@
 
 static bool is_wrapper(label_id label)
 {
-	const char *name = label_name(label);
-
-	return label_kind(label) == LABEL_TIMER &&
-	       (strstr(name, "PassManager<") || ends_with(name, "PassAdaptor") ||
-		strstr(name, "PassAdaptor<") || strcmp(name, "DevirtSCCRepeatedPass") == 0 ||
-		strcmp(name, "ModuleInlinerWrapperPass") == 0);
+	return label_kind(label) == LABEL_TIMER && llvm_pass_is_wrapper(label_name(label));
 }
 
 static double self_time(const struct row *row)

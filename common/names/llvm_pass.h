@@ -1,0 +1,10 @@
+/* What the name of an LLVM pass says about it. */
+#ifndef NAMES_LLVM_PASS_H
+#define NAMES_LLVM_PASS_H
+
+#include <stdbool.h>
+
+/* Does it only run other passes, as a pass manager or an adaptor does? */
+bool llvm_pass_is_wrapper(const char *name);
+
+#endif

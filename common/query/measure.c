@@ -1,0 +1,57 @@
+#include "common/query/measure.h"
+
+#include "common/base/alloc.h"
+
+bool measure_equal(struct measure left, struct measure right)
+{
+	return left.metric == right.metric && left.self == right.self &&
+	       (left.metric != METRIC_COUNTER || left.counter == right.counter);
+}
+
+const char *measure_name(struct measure measure)
+{
+	return measure.metric == METRIC_COUNTER ? label_name(measure.counter)
+						: metric_table[measure.metric].name;
+}
+
+struct measure measure_known(const struct table *table, struct measure wanted)
+{
+	static const enum metric fallbacks[] = { METRIC_ELAPSED, METRIC_CPU, METRIC_USER,
+						 METRIC_MEMORY };
+
+	if (wanted.metric == METRIC_COUNTER || table_knows(table, wanted.metric))
+		return wanted;
+	for (size_t i = 0; i < COUNT_OF(fallbacks); i++)
+		if (table_knows(table, fallbacks[i]))
+			return (struct measure){ .metric = fallbacks[i], .self = wanted.self };
+	if (table_counter_count(table) > 0)
+		return (struct measure){ METRIC_COUNTER, table_counter(table, 0), wanted.self };
+	return wanted;
+}
+
+struct measure measure_known_clock(const struct table *table, struct measure wanted)
+{
+	const struct measure elapsed = { .self = wanted.self };
+	const struct measure known = measure_known(table, elapsed);
+
+	if (metric_is_clock(wanted.metric))
+		return wanted;
+	return metric_is_clock(known.metric) ? known : elapsed;
+}
+
+struct measure measure_shared_clock(const struct table *table, struct measure wanted)
+{
+	const enum metric first = metric_is_clock(wanted.metric) ? wanted.metric : METRIC_ELAPSED;
+	const enum metric clocks[] = { first, METRIC_ELAPSED, METRIC_CPU };
+
+	for (size_t i = 0; i < COUNT_OF(clocks); i++)
+		if (table_change(table, TABLE_TOTAL, (struct measure){ .metric = clocks[i] }).known)
+			return (struct measure){ .metric = clocks[i], .self = wanted.self };
+	return (struct measure){ .metric = first, .self = wanted.self };
+}
+
+struct measure measure_for_total(const struct table *table, struct measure sorted)
+{
+	sorted.self = false;
+	return sorted.metric == METRIC_CALLS ? measure_known(table, (struct measure){ 0 }) : sorted;
+}

@@ -1,0 +1,26 @@
+/* Names and compares measures, and chooses one that a table has when the wanted one is missing. */
+#ifndef QUERY_MEASURE_H
+#define QUERY_MEASURE_H
+
+#include "common/query/table.h"
+
+bool measure_equal(struct measure left, struct measure right);
+/* As --sort spells it, such as "elapsed", or the counter's raw name. */
+const char *measure_name(struct measure measure);
+
+/* `wanted`, unless no row knows it. Then a clock, memory or a counter that some row does know. */
+struct measure measure_known(const struct table *table, struct measure wanted);
+/* `wanted` if it is a clock. Else the first clock that some row knows, or else elapsed time. */
+struct measure measure_known_clock(const struct table *table, struct measure wanted);
+/*
+ * For a comparison: `wanted` if it is a clock that both sides have. Else elapsed or CPU time, if
+ * both have that.
+ */
+struct measure measure_shared_clock(const struct table *table, struct measure wanted);
+/*
+ * The inclusive measure in which to give the total of a table that is sorted by `sorted`. Calls
+ * have no total, as each row counts the entries of its own label, so a clock stands in for them.
+ */
+struct measure measure_for_total(const struct table *table, struct measure sorted);
+
+#endif
