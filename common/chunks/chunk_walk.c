@@ -12,7 +12,7 @@
 #define QUICK_READ_AHEAD 2048
 #define VERIFY_READ_AHEAD (256 * 1024)
 
-void pt_walk_free(struct pt_walk *walk)
+void chunk_walk_free(struct chunk_walk *walk)
 {
 	free(walk->window);
 }
@@ -22,7 +22,7 @@ static bool fits(uint64_t offset, size_t length, uint64_t size)
 	return offset <= size && length <= size - offset;
 }
 
-const uint8_t *pt_file_held(const struct pt_file *file, uint64_t offset, size_t length)
+const uint8_t *chunk_file_held(const struct chunk_file *file, uint64_t offset, size_t length)
 {
 	if (file->tail != NULL && offset >= file->size)
 		return fits(offset - file->size, length, file->tail_size)
@@ -33,16 +33,16 @@ const uint8_t *pt_file_held(const struct pt_file *file, uint64_t offset, size_t 
 }
 
 /* Of the stored bytes or of the tail, whichever the walk is in: nothing spans both. */
-static uint64_t end_of_part(const struct pt_walk *walk)
+static uint64_t end_of_part(const struct chunk_walk *walk)
 {
 	return walk->file->size + (walk->offset >= walk->file->size ? walk->file->tail_size : 0);
 }
 
 /* NULL if these bytes are past the end or cannot be read. */
-static const uint8_t *view(struct pt_walk *walk, uint64_t offset, size_t length)
+static const uint8_t *view(struct chunk_walk *walk, uint64_t offset, size_t length)
 {
 	const uint64_t size = walk->file->size;
-	const uint8_t *held = pt_file_held(walk->file, offset, length);
+	const uint8_t *held = chunk_file_held(walk->file, offset, length);
 
 	if (held != NULL || !fits(offset, length, size))
 		return held;
@@ -61,7 +61,7 @@ static const uint8_t *view(struct pt_walk *walk, uint64_t offset, size_t length)
 	return walk->window + (offset - walk->window_offset);
 }
 
-static bool stream_begins_at(struct pt_walk *walk, uint64_t offset)
+static bool stream_begins_at(struct chunk_walk *walk, uint64_t offset)
 {
 	const uint8_t *header = view(walk, offset, PT_STREAM_HEADER_SIZE);
 
@@ -71,14 +71,14 @@ static bool stream_begins_at(struct pt_walk *walk, uint64_t offset)
 	return true;
 }
 
-static bool chunk_begins_at(struct pt_walk *walk, uint64_t offset, struct pt_chunk *chunk)
+static bool chunk_begins_at(struct chunk_walk *walk, uint64_t offset, struct pt_chunk *chunk)
 {
 	const uint8_t *header = view(walk, offset, PT_CHUNK_HEADER_SIZE);
 
 	return header != NULL && pt_get_chunk_header(header, chunk);
 }
 
-static const uint8_t *checked_payload(struct pt_walk *walk, bool check)
+static const uint8_t *checked_payload(struct chunk_walk *walk, bool check)
 {
 	const struct pt_chunk *chunk = &walk->chunk;
 	const uint8_t *payload = view(walk, chunk->offset + PT_CHUNK_HEADER_SIZE, chunk->length);
@@ -89,13 +89,13 @@ static const uint8_t *checked_payload(struct pt_walk *walk, bool check)
 	return NULL;
 }
 
-const uint8_t *pt_walk_payload(struct pt_walk *walk)
+const uint8_t *chunk_walk_payload(struct chunk_walk *walk)
 {
 	return checked_payload(walk, !walk->verify);
 }
 
 /* Moves to the first sound header from `offset` on, or to the end. */
-static void resume(struct pt_walk *walk, uint64_t offset)
+static void resume(struct chunk_walk *walk, uint64_t offset)
 {
 	struct pt_chunk chunk;
 
@@ -111,16 +111,16 @@ static void resume(struct pt_walk *walk, uint64_t offset)
 	walk->offset = end_of_part(walk);
 }
 
-enum pt_step pt_walk_step(struct pt_walk *walk)
+enum chunk_step chunk_walk_step(struct chunk_walk *walk)
 {
 	const uint64_t offset = walk->offset, end = end_of_part(walk), left = end - offset;
 
 	walk->chunk.offset = offset;
 	if (left == 0)
-		return PT_STEP_END;
+		return CHUNK_STEP_END;
 	if (stream_begins_at(walk, offset)) {
 		walk->offset += PT_STREAM_HEADER_SIZE;
-		return PT_STEP_STREAM;
+		return CHUNK_STEP_STREAM;
 	}
 
 	const bool has_header = chunk_begins_at(walk, offset, &walk->chunk);
@@ -129,9 +129,9 @@ enum pt_step pt_walk_step(struct pt_walk *walk)
 
 	if (has_header && size <= left && (!walk->verify || checked_payload(walk, true) != NULL)) {
 		walk->offset += size;
-		return PT_STEP_CHUNK;
+		return CHUNK_STEP_CHUNK;
 	}
 	/* A chunk that was cut short may have another trace appended inside its length. */
 	resume(walk, offset + (has_header ? PT_CHUNK_HEADER_SIZE : 1));
-	return size > left && walk->offset == end ? PT_STEP_CUT : PT_STEP_DAMAGE;
+	return size > left && walk->offset == end ? CHUNK_STEP_CUT : CHUNK_STEP_DAMAGE;
 }

@@ -5,7 +5,7 @@
 #include "common/format/decode.h"
 
 /* All of it in memory, or else behind a descriptor that allows pread. */
-struct pt_file {
+struct chunk_file {
 	uint8_t *bytes;
 	int fd;
 	uint64_t size;
@@ -14,20 +14,20 @@ struct pt_file {
 };
 
 /* NULL unless these bytes are in memory. */
-const uint8_t *pt_file_held(const struct pt_file *file, uint64_t offset, size_t length);
+const uint8_t *chunk_file_held(const struct chunk_file *file, uint64_t offset, size_t length);
 
-enum pt_step {
-	PT_STEP_STREAM, /* a stream begins */
-	PT_STEP_CHUNK,
-	PT_STEP_DAMAGE, /* bytes from `chunk.offset` up to `offset` were passed over */
-	PT_STEP_CUT,	/* the file ends inside the chunk or header at `chunk.offset` */
-	PT_STEP_END,
+enum chunk_step {
+	CHUNK_STEP_STREAM, /* a stream begins */
+	CHUNK_STEP_CHUNK,
+	CHUNK_STEP_DAMAGE, /* bytes from `chunk.offset` up to `offset` were passed over */
+	CHUNK_STEP_CUT,	   /* the file ends inside the chunk or header at `chunk.offset` */
+	CHUNK_STEP_END,
 };
 
 /* Starts as { .file = ..., .verify = ... }. */
-struct pt_walk {
-	const struct pt_file *file;
-	bool verify; /* check every payload; else only those that pt_walk_payload is asked for */
+struct chunk_walk {
+	const struct chunk_file *file;
+	bool verify; /* check every payload; else only those that chunk_walk_payload is asked for */
 	uint64_t offset;       /* where the next step begins */
 	uint32_t version;      /* of the stream just begun */
 	struct pt_chunk chunk; /* of the step just taken */
@@ -38,9 +38,9 @@ struct pt_walk {
 	uint64_t window_offset;
 };
 
-enum pt_step pt_walk_step(struct pt_walk *walk);
+enum chunk_step chunk_walk_step(struct chunk_walk *walk);
 /* The current chunk's payload as stored, until the next call; NULL if it fails its check. */
-const uint8_t *pt_walk_payload(struct pt_walk *walk);
-void pt_walk_free(struct pt_walk *walk);
+const uint8_t *chunk_walk_payload(struct chunk_walk *walk);
+void chunk_walk_free(struct chunk_walk *walk);
 
 #endif

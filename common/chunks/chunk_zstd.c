@@ -6,13 +6,13 @@
 #include "common/base/alloc.h"
 #include "common/format/bytes.h"
 
-void pt_scratch_free(struct pt_scratch *scratch)
+void chunk_scratch_free(struct chunk_scratch *scratch)
 {
 	free(scratch->stored);
 	free(scratch->plain);
 	ZSTD_freeDCtx(scratch->decompressor);
 	ZSTD_freeCCtx(scratch->compressor);
-	*scratch = (struct pt_scratch){ 0 };
+	*scratch = (struct chunk_scratch){ 0 };
 }
 
 static bool within_limits(uint64_t plain_length, uint64_t stored_length)
@@ -20,8 +20,8 @@ static bool within_limits(uint64_t plain_length, uint64_t stored_length)
 	return plain_length <= PT_MAX_PAYLOAD && plain_length <= stored_length * PT_MAX_PACKING;
 }
 
-struct pt_cursor pt_unpack(struct pt_scratch *scratch, const struct pt_chunk *chunk,
-			   const uint8_t *stored)
+struct pt_cursor chunk_unpack(struct chunk_scratch *scratch, const struct pt_chunk *chunk,
+			      const uint8_t *stored)
 {
 	const struct pt_cursor failed = { stored, stored, true };
 
@@ -42,7 +42,8 @@ struct pt_cursor pt_unpack(struct pt_scratch *scratch, const struct pt_chunk *ch
 	return (struct pt_cursor){ scratch->plain, scratch->plain + length, false };
 }
 
-void pt_pack(struct pt_scratch *scratch, const uint8_t *raw, int level, struct pt_buffer *packed)
+void chunk_pack(struct chunk_scratch *scratch, const uint8_t *raw, int level,
+		struct pt_buffer *packed)
 {
 	const enum pt_tag tag = raw[PT_AT_TAG];
 	const uint32_t owner = pt_load_u32(raw + PT_AT_OWNER),

@@ -6,20 +6,21 @@
 #include "common/format/encode.h"
 
 /* Scratch room for one thread. A zeroed struct is ready for use. */
-struct pt_scratch {
+struct chunk_scratch {
 	uint8_t *stored, *plain;
 	size_t stored_capacity, plain_capacity;
 	struct ZSTD_DCtx_s *decompressor;
 	struct ZSTD_CCtx_s *compressor;
 };
 
-void pt_scratch_free(struct pt_scratch *scratch);
+void chunk_scratch_free(struct chunk_scratch *scratch);
 
 /* The cursor has failed if the payload cannot be unpacked. It lasts until the next call. */
-struct pt_cursor pt_unpack(struct pt_scratch *scratch, const struct pt_chunk *chunk,
-			   const uint8_t *stored);
+struct pt_cursor chunk_unpack(struct chunk_scratch *scratch, const struct pt_chunk *chunk,
+			      const uint8_t *stored);
 
 /* Copies the unsealed chunk at `raw` to `packed`, compressed at `level` if that is smaller. */
-void pt_pack(struct pt_scratch *scratch, const uint8_t *raw, int level, struct pt_buffer *packed);
+void chunk_pack(struct chunk_scratch *scratch, const uint8_t *raw, int level,
+		struct pt_buffer *packed);
 
 #endif

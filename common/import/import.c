@@ -1,12 +1,11 @@
 #include "common/import/import.h"
 
-#include "common/trace/source_private.h"
-
 static importer *const importers[] = { import_json, import_text };
 
 static bool untouched(const struct source *source)
 {
-	return source->unit_count == 0 && source->warnings.count == 0 && source->failure == NULL;
+	return source_unit_count(source) == 0 && source_warnings(source)->count == 0 &&
+	       source_failure(source) == NULL;
 }
 
 void import_any(struct source *source, struct input *input)

@@ -17,37 +17,36 @@ static uint64_t identity(const struct stat *status)
 	return hash_bytes(numbers, sizeof(numbers), 0);
 }
 
-static struct found_folder *current_folder(struct gathering *gathering)
+static struct found_folder *current_folder(struct found_files *found)
 {
-	return &gathering->folders[gathering->folder_count - 1];
+	return &found->folders[found->folder_count - 1];
 }
 
-static void add_file(struct gathering *gathering, const char *path, const struct stat *status,
+static void add_file(struct found_files *found, const char *path, const struct stat *status,
 		     bool named)
 {
-	const uint32_t index = map_get(&gathering->seen, identity(status));
+	const uint32_t index = map_get(&found->seen, identity(status));
 
-	if (index < gathering->count) {
-		gathering->files[index].named |= named;
+	if (index < found->count) {
+		found->files[index].named |= named;
 		if (named)
-			strings_add(&gathering->repeated, "%s", path);
-		else if (index < current_folder(gathering)->first)
-			current_folder(gathering)->overlaps = true;
+			strings_add(&found->repeated, "%s", path);
+		else if (index < current_folder(found)->first)
+			current_folder(found)->overlaps = true;
 	} else if (index == MAP_MISSING || named) {
-		map_put(&gathering->seen, identity(status), (uint32_t)gathering->count);
-		RESERVE(gathering->files, gathering->capacity, gathering->count + 1);
-		gathering->files[gathering->count++] =
-			(struct found_file){ xstrdup(path), *status, named };
-		gathering->total_size += (uint64_t)status->st_size;
+		map_put(&found->seen, identity(status), (uint32_t)found->count);
+		RESERVE(found->files, found->capacity, found->count + 1);
+		found->files[found->count++] = (struct found_file){ xstrdup(path), *status, named };
+		found->total_size += (uint64_t)status->st_size;
 	}
 }
 
-void gather_except(struct gathering *gathering, const char *path)
+void find_files_except(struct found_files *found, const char *path)
 {
 	struct stat status;
 
 	if (stat(path, &status) == 0)
-		map_put(&gathering->seen, identity(&status), NOT_LISTED);
+		map_put(&found->seen, identity(&status), NOT_LISTED);
 }
 
 static bool is_passed_over(const char *name)
@@ -60,30 +59,30 @@ static bool is_passed_over(const char *name)
 	return live_is_side_file(name);
 }
 
-static void add_entry(struct gathering *gathering, DIR *folder, const char *name, const char *path,
+static void add_entry(struct found_files *found, DIR *folder, const char *name, const char *path,
 		      struct strings *folders)
 {
 	struct stat status;
 
 	if (fstatat(dirfd(folder), name, &status, 0) == -1) {
 		if (errno == ENOENT || errno == ELOOP)
-			current_folder(gathering)->others++;
+			current_folder(found)->others++;
 		else
-			strings_add(&gathering->unreadable, "%s: %s", path, strerror(errno));
+			warnings_add(&found->unreadable, path, "%s", strerror(errno));
 	} else if (S_ISREG(status.st_mode)) {
-		add_file(gathering, path, &status, false);
+		add_file(found, path, &status, false);
 	} else if (!S_ISDIR(status.st_mode)) {
-		current_folder(gathering)->others++;
-	} else if (map_get(&gathering->seen, identity(&status)) == MAP_MISSING) {
-		map_put(&gathering->seen, identity(&status), NOT_LISTED); /* ends a loop of links */
+		current_folder(found)->others++;
+	} else if (map_get(&found->seen, identity(&status)) == MAP_MISSING) {
+		map_put(&found->seen, identity(&status), NOT_LISTED); /* ends a loop of links */
 		strings_add(folders, "%s", path);
 	} else {
-		current_folder(gathering)->overlaps = true;
+		current_folder(found)->overlaps = true;
 	}
 }
 
 /* Adds the folder's own files, and puts its folders on the list. */
-static int list_folder(struct gathering *gathering, const char *path, struct strings *folders)
+static int list_folder(struct found_files *found, const char *path, struct strings *folders)
 {
 	DIR *folder = opendir(path);
 
@@ -105,14 +104,14 @@ static int list_folder(struct gathering *gathering, const char *path, struct str
 	}
 	strings_sort(&entries);
 	for (size_t i = 0; i < entries.count; i++)
-		add_entry(gathering, folder, entries.items[i] + prefix_length, entries.items[i],
+		add_entry(found, folder, entries.items[i] + prefix_length, entries.items[i],
 			  folders);
 	strings_free(&entries);
 	free(prefix);
 	return closedir(folder);
 }
 
-int gather_path(struct gathering *gathering, const char *path)
+int find_files_path(struct found_files *found, const char *path)
 {
 	struct strings folders = { 0 };
 	struct stat status;
@@ -120,36 +119,35 @@ int gather_path(struct gathering *gathering, const char *path)
 	if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == -1)
 		return -1;
 	if (!S_ISDIR(status.st_mode)) {
-		add_file(gathering, path, &status, true);
+		add_file(found, path, &status, true);
 		return 0;
 	}
-	if (map_get(&gathering->seen, identity(&status)) != MAP_MISSING) {
-		strings_add(&gathering->repeated, "%s", path);
+	if (map_get(&found->seen, identity(&status)) != MAP_MISSING) {
+		strings_add(&found->repeated, "%s", path);
 		return 0;
 	}
-	map_put(&gathering->seen, identity(&status), NOT_LISTED);
-	RESERVE(gathering->folders, gathering->folder_capacity, gathering->folder_count + 1);
-	gathering->folders[gathering->folder_count++] =
-		(struct found_folder){ .path = path, .first = gathering->count };
+	map_put(&found->seen, identity(&status), NOT_LISTED);
+	RESERVE(found->folders, found->folder_capacity, found->folder_count + 1);
+	found->folders[found->folder_count++] =
+		(struct found_folder){ .path = path, .first = found->count };
 
-	const int result = list_folder(gathering, path, &folders);
+	const int result = list_folder(found, path, &folders);
 
 	for (size_t i = 0; i < folders.count; i++)
-		if (list_folder(gathering, folders.items[i], &folders) == -1)
-			strings_add(&gathering->unreadable, "%s: %s", folders.items[i],
-				    strerror(errno));
+		if (list_folder(found, folders.items[i], &folders) == -1)
+			warnings_add(&found->unreadable, folders.items[i], "%s", strerror(errno));
 	strings_free(&folders);
-	current_folder(gathering)->end = gathering->count;
+	current_folder(found)->end = found->count;
 	return result;
 }
 
-void gather_free(struct gathering *gathering)
+void find_files_free(struct found_files *found)
 {
-	for (size_t i = 0; i < gathering->count; i++)
-		free(gathering->files[i].path);
-	free(gathering->files);
-	free(gathering->folders);
-	strings_free(&gathering->unreadable);
-	strings_free(&gathering->repeated);
-	map_free(&gathering->seen);
+	for (size_t i = 0; i < found->count; i++)
+		free(found->files[i].path);
+	free(found->files);
+	free(found->folders);
+	warnings_free(&found->unreadable);
+	strings_free(&found->repeated);
+	map_free(&found->seen);
 }

@@ -6,6 +6,7 @@
 
 #include "common/base/map.h"
 #include "common/base/strings.h"
+#include "common/base/warnings.h"
 
 struct found_file {
 	char *path; /* "-" is standard input */
@@ -20,21 +21,21 @@ struct found_folder {
 	bool overlaps;	   /* some of it had been reached already */
 };
 
-struct gathering {
+struct found_files {
 	struct found_file *files;
 	size_t count, capacity;
 	uint64_t total_size;
 	struct found_folder *folders; /* that the user named */
 	size_t folder_count, folder_capacity;
-	struct strings unreadable; /* "PATH: cause", of what lies inside folders */
-	struct strings repeated;   /* named paths that had been reached already */
-	struct map seen;	   /* by device and inode */
+	struct warnings unreadable; /* what lies inside folders */
+	struct strings repeated;    /* named paths that had been reached already */
+	struct map seen;	    /* by device and inode */
 };
 
 /* Keeps a file from being found in folders. */
-void gather_except(struct gathering *gathering, const char *path);
+void find_files_except(struct found_files *found, const char *path);
 /* Adds a file, or all files below a folder in the order of their names. 0, or -1 and errno. */
-int gather_path(struct gathering *gathering, const char *path);
-void gather_free(struct gathering *gathering);
+int find_files_path(struct found_files *found, const char *path);
+void find_files_free(struct found_files *found);
 
 #endif

@@ -5,36 +5,35 @@
 #include <string.h>
 
 #include "common/load/open.h"
-#include "common/trace/source_private.h"
 
 #define MAX_HELD_BYTES (16u << 20)
 #define MAX_OPEN_FILES 32
 
-struct outcome {
+struct load_outcome {
 	struct source *source;
 	bool foreign;
-	const struct source *merged_into; /* another file that holds this one's figures too */
+	struct source *merged_into; /* another file that holds this one's figures too */
 };
 
 struct loading {
 	const char *name;
 	const struct load_options *options;
 	struct open_options open;
-	struct gathering found;
+	struct found_files found;
 	struct map previous; /* from a file's inode to its index among the previous sources */
-	struct outcome *outcomes;
+	struct load_outcome *outcomes;
 	size_t *order; /* largest file first, so that no core is left with a long one at the end */
 };
 
-static bool is_unchanged(const struct source *source, const struct found_file *file)
+static bool is_unchanged(struct source *source, const struct found_file *file)
 {
-	const struct stat *before = &source->status, *now = &file->status;
+	const struct stat *before = &source_facts(source)->status, *now = &file->status;
 
 	if (before->st_dev != now->st_dev)
 		return false;
 	if (!S_ISREG(now->st_mode)) /* a pipe cannot be read twice */
 		return true;
-	return !source->unfinished && strcmp(source->path, file->path) == 0 &&
+	return !source_facts(source)->unfinished && strcmp(source_path(source), file->path) == 0 &&
 	       before->st_size == now->st_size &&
 	       memcmp(&before->st_ctim, &now->st_ctim, sizeof(now->st_ctim)) == 0;
 }
@@ -44,23 +43,23 @@ static void load_job(void *context, unsigned worker, size_t turn)
 	const struct loading *loading = context;
 	const size_t index = loading->order[turn];
 	const struct found_file *file = &loading->found.files[index];
-	struct outcome *outcome = &loading->outcomes[index];
+	struct load_outcome *outcome = &loading->outcomes[index];
 	const uint32_t previous = map_get(&loading->previous, file->status.st_ino);
 
 	(void)worker;
 	if (previous != MAP_MISSING &&
-	    is_unchanged(loading->options->previous->sources[previous], file))
-		outcome->source = source_retain(loading->options->previous->sources[previous]);
+	    is_unchanged(trace_source(loading->options->previous, previous), file))
+		outcome->source = source_retain(trace_source(loading->options->previous, previous));
 	else
 		outcome->source = open_source(file, &loading->open, &outcome->foreign);
 }
 
-static char *gather_all(struct loading *loading, const char *const *paths, size_t count)
+static char *find_all(struct loading *loading, const char *const *paths, size_t count)
 {
 	if (loading->options->except != NULL)
-		gather_except(&loading->found, loading->options->except);
+		find_files_except(&loading->found, loading->options->except);
 	for (size_t i = 0; i < count; i++)
-		if (gather_path(&loading->found, paths[i]) == -1 &&
+		if (find_files_path(&loading->found, paths[i]) == -1 &&
 		    !(loading->options->follow && errno == ENOENT))
 			return xasprintf("%s: %s", paths[i], strerror(errno));
 	return NULL;
@@ -78,7 +77,7 @@ static int compare_sizes(const void *first, const void *second, void *context)
 static bool open_all(struct loading *loading)
 {
 	const struct load_options *options = loading->options;
-	const struct gathering *found = &loading->found;
+	const struct found_files *found = &loading->found;
 
 	loading->open = (struct open_options){
 		.hold = found->total_size <= MAX_HELD_BYTES,
@@ -86,8 +85,10 @@ static bool open_all(struct loading *loading)
 		.verify = !options->lazy,
 		.follow = options->follow,
 	};
-	for (uint32_t i = 0; options->previous != NULL && i < options->previous->source_count; i++)
-		map_put(&loading->previous, options->previous->sources[i]->status.st_ino, i);
+	for (uint32_t i = 0; options->previous != NULL && i < trace_source_count(options->previous);
+	     i++)
+		map_put(&loading->previous,
+			source_facts(trace_source(options->previous, i))->status.st_ino, i);
 	loading->outcomes = xcalloc(found->count, sizeof(*loading->outcomes));
 	loading->order = xcalloc(found->count, sizeof(*loading->order));
 	for (size_t i = 0; i < found->count; i++)
@@ -96,9 +97,9 @@ static bool open_all(struct loading *loading)
 	return parallel_for(found->count, load_job, loading, options->progress);
 }
 
-static char *failure_line(const struct source *source)
+static char *failure_line(struct source *source)
 {
-	return xasprintf("%s: %s", source->path, source->failure);
+	return xasprintf("%s: %s", source_path(source), source_failure(source));
 }
 
 /* A file that a build has only just made. */
@@ -112,13 +113,13 @@ static bool is_awaited(const struct loading *loading, size_t index)
 /* Every named file must be good, and a folder must hold something. */
 static char *find_error(const struct loading *loading)
 {
-	const struct source *first_bad = NULL;
+	struct source *first_bad = NULL;
 	bool any_good = false;
 
 	for (size_t i = 0; i < loading->found.count; i++) {
-		const struct outcome *outcome = &loading->outcomes[i];
+		const struct load_outcome *outcome = &loading->outcomes[i];
 
-		if (outcome->source->failure == NULL)
+		if (source_failure(outcome->source) == NULL)
 			any_good = true;
 		else if (loading->found.files[i].named && !is_awaited(loading, i))
 			return failure_line(outcome->source);
@@ -142,34 +143,36 @@ static void tell_of_folder(const struct loading *loading, const struct found_fol
 	bool gave_any = folder->overlaps || loading->options->follow;
 
 	for (size_t i = folder->first; i < folder->end; i++) {
-		const struct source *source = loading->outcomes[i].source;
+		struct source *source = loading->outcomes[i].source;
 
-		gave_any |= source->failure == NULL;
-		if (source->failure == NULL || is_awaited(loading, i))
+		gave_any |= source_failure(source) == NULL;
+		if (source_failure(source) == NULL || is_awaited(loading, i))
 			continue;
-		if (loading->outcomes[i].foreign && !ends_with(source->path, ".pt"))
+		if (loading->outcomes[i].foreign && !ends_with(source_path(source), ".pt"))
 			unrelated++;
 		else
-			trace_warn(trace, "%s: skipped: %s", source->path, source->failure);
+			trace_warn(trace, source_path(source), "skipped: %s",
+				   source_failure(source));
 	}
 	if (!gave_any)
-		trace_warn(trace, "%s: the folder holds no timings", folder->path);
+		trace_warn(trace, folder->path, "the folder holds no timings");
 	else if (unrelated > 0)
-		trace_remark(trace, "%s: skipped %zu unrelated file%s", folder->path, unrelated,
+		trace_remark(trace, folder->path, "skipped %zu unrelated file%s", unrelated,
 			     unrelated == 1 ? "" : "s");
 }
 
 static void tell_of_skipped(const struct loading *loading, struct trace *trace)
 {
-	const struct gathering *found = &loading->found;
+	const struct found_files *found = &loading->found;
 
 	for (size_t i = 0; i < found->folder_count; i++)
 		tell_of_folder(loading, &found->folders[i], trace);
 	for (size_t i = 0; i < found->unreadable.count; i++)
-		trace_warn(trace, "%s; skipped", found->unreadable.items[i]);
+		trace_warn(trace, found->unreadable.items[i].about, "%s; skipped",
+			   found->unreadable.items[i].text);
 	for (size_t i = 0; i < found->repeated.count; i++)
-		trace_remark(trace, "%s: given more than once, and counted once",
-			     found->repeated.items[i]);
+		trace_remark(trace, found->repeated.items[i],
+			     "given more than once, and counted once");
 }
 
 static void find_merged(const struct loading *loading)
@@ -177,14 +180,16 @@ static void find_merged(const struct loading *loading)
 	struct map holders = { 0 };
 
 	for (uint32_t i = 0; i < loading->found.count; i++) {
-		const struct source *source = loading->outcomes[i].source;
+		struct source *source = loading->outcomes[i].source;
 
-		for (size_t at = 0; source->failure == NULL && at < source->origins.count; at++)
-			map_put(&holders, source->origins.stamps[at], i);
+		for (size_t at = 0;
+		     source_failure(source) == NULL && at < source_facts(source)->merged_from.count;
+		     at++)
+			map_put(&holders, source_facts(source)->merged_from.stamps[at], i);
 	}
 	for (uint32_t i = 0; i < loading->found.count; i++) {
 		const uint32_t holder =
-			map_get(&holders, origin_stamp(&loading->found.files[i].status));
+			map_get(&holders, merged_from_stamp(&loading->found.files[i].status));
 
 		if (holder != MAP_MISSING && holder != i)
 			loading->outcomes[i].merged_into = loading->outcomes[holder].source;
@@ -195,33 +200,34 @@ static void find_merged(const struct loading *loading)
 /* What the user names is read as asked; what a folder holds twice counts once. */
 static bool is_counted(const struct loading *loading, size_t index)
 {
-	const struct outcome *outcome = &loading->outcomes[index];
+	const struct load_outcome *outcome = &loading->outcomes[index];
 
-	return outcome->source->failure == NULL &&
+	return source_failure(outcome->source) == NULL &&
 	       (outcome->merged_into == NULL || loading->found.files[index].named);
 }
 
 static void tell_of_merged(const struct loading *loading, struct trace *trace)
 {
-	const struct source *holder = NULL;
+	struct source *holder = NULL;
 	size_t skipped = 0;
 
 	for (size_t i = 0; i < loading->found.count; i++) {
-		const struct outcome *outcome = &loading->outcomes[i];
+		const struct load_outcome *outcome = &loading->outcomes[i];
 
 		if (outcome->merged_into == NULL)
 			continue;
 		if (is_counted(loading, i)) {
-			trace_warn(trace, "%s: counted twice, as %s holds it too",
-				   outcome->source->path, outcome->merged_into->path);
+			trace_warn(trace, source_path(outcome->source),
+				   "counted twice, as %s holds it too",
+				   source_path(outcome->merged_into));
 		} else {
 			holder = outcome->merged_into;
 			skipped++;
 		}
 	}
 	if (holder != NULL)
-		trace_remark(trace, "%s: skipped %zu file%s already merged", holder->path, skipped,
-			     skipped == 1 ? "" : "s");
+		trace_remark(trace, source_path(holder), "skipped %zu file%s already merged",
+			     skipped, skipped == 1 ? "" : "s");
 }
 
 static struct trace *make_trace(const struct loading *loading)
@@ -238,6 +244,10 @@ static struct trace *make_trace(const struct loading *loading)
 
 	tell_of_skipped(loading, trace);
 	tell_of_merged(loading, trace);
+	for (size_t i = 0; i < count && loading->options->to_save; i++)
+		if (source_facts(sources[i])->has_unknown_data)
+			source_warn(sources[i],
+				    "some data from a newer ptview is left out of the copy");
 	free(sources);
 	return trace;
 }
@@ -252,7 +262,7 @@ struct trace *load_trace(const char *const *paths, size_t count, const struct lo
 	};
 	struct trace *trace = NULL;
 
-	*error = gather_all(&loading, paths, count);
+	*error = find_all(&loading, paths, count);
 	if (*error == NULL && open_all(&loading) && (*error = find_error(&loading)) == NULL)
 		trace = make_trace(&loading);
 	for (size_t i = 0; loading.outcomes != NULL && i < loading.found.count; i++)
@@ -260,6 +270,6 @@ struct trace *load_trace(const char *const *paths, size_t count, const struct lo
 	free(loading.outcomes);
 	free(loading.order);
 	map_free(&loading.previous);
-	gather_free(&loading.found);
+	find_files_free(&loading.found);
 	return trace;
 }

@@ -10,6 +10,8 @@ struct load_options {
 	bool lazy;
 	/* Files are still being written: a missing, empty or unfinished one is no error. */
 	bool follow;
+	/* The trace will be saved again, so data that this release cannot copy draws a warning. */
+	bool to_save;
 	/* An earlier load of the same paths, whose unchanged files and pipes are not read again. */
 	const struct trace *previous;
 	/* A file to pass over when it is met in a folder: the output of a merge. */

@@ -11,7 +11,6 @@
 #include "common/base/files.h"
 #include "common/import/import.h"
 #include "common/trace/pt_read.h"
-#include "common/trace/source_private.h"
 #include "common/trace/unwritten.h"
 
 #define COPY_SIZE (256 * 1024)
@@ -23,7 +22,7 @@ struct opening {
 	const struct found_file *found;
 	const struct open_options *options;
 	struct source *source;
-	struct pt_file file;
+	struct chunk_file file;
 	bool temporary; /* the descriptor is the only way to its bytes */
 	bool foreign;
 };
@@ -55,7 +54,7 @@ static ssize_t read_unpacked(void *context, void *buffer, size_t size)
 /* Readers go back and forth, so what can be read only in order goes to a temporary file. */
 static void spool(struct opening *opening, byte_reader *read_bytes, void *context)
 {
-	struct pt_file copy = { .fd = file_open_temporary() };
+	struct chunk_file copy = { .fd = file_open_temporary() };
 	char *buffer = xmalloc(COPY_SIZE);
 	ssize_t got = 0;
 
@@ -84,7 +83,7 @@ static void open_bytes(struct opening *opening)
 	int fd = standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
 				: open(found->path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
 
-	opening->file = (struct pt_file){ .fd = fd, .size = (uint64_t)found->status.st_size };
+	opening->file = (struct chunk_file){ .fd = fd, .size = (uint64_t)found->status.st_size };
 	opening->temporary = standard_input;
 	if (fd == -1)
 		source_fail(opening->source, "%s", strerror(errno));
@@ -95,7 +94,7 @@ static void open_bytes(struct opening *opening)
 		spool(opening, read_pipe, &fd);
 }
 
-static void hold_in_memory(struct pt_file *file)
+static void hold_in_memory(struct chunk_file *file)
 {
 	file->bytes = xmalloc((size_t)file->size);
 	file->size = file_read_at(file->fd, file->bytes, (size_t)file->size, 0);
@@ -105,18 +104,18 @@ static void hold_in_memory(struct pt_file *file)
 
 static void warn_if_unfinished(struct source *source, bool follow)
 {
-	if (!source->unfinished)
+	if (!source_facts(source)->unfinished)
 		return;
-	if (source->writer_pid == 0)
+	if (source_facts(source)->writer_pid == 0)
 		source_warn(source,
 			    "byte %" PRIu64
 			    ": the trace breaks off here: it was cut short, or its writer died",
-			    source->sound_size);
+			    source_facts(source)->sound_size);
 	else if (!follow)
 		source_warn(source,
 			    "byte %" PRIu64
 			    ": the trace is still being written, by process %" PRId32,
-			    source->sound_size, source->writer_pid);
+			    source_facts(source)->sound_size, source_facts(source)->writer_pid);
 }
 
 static void read_trace(struct opening *opening)
@@ -126,21 +125,18 @@ static void read_trace(struct opening *opening)
 	struct live_tail tail = { 0 };
 
 	if (!opening->temporary)
-		live_extend(unread->path, &opening->file, &tail);
+		unwritten_extend(source_path(unread), &opening->file, &tail);
 	if (opening->temporary ? opening->file.size <= MAX_HELD_UNPACKED : options->hold)
 		hold_in_memory(&opening->file);
 
-	struct source *source = reader_read(unread->path, &opening->file, options->verify);
+	struct source *source = pt_read(source_path(unread), &opening->file, options->verify);
 
-	live_complete(source, &tail);
-	/* The source has taken the file over; a descriptor that it need not keep comes back. */
-	opening->file = (struct pt_file){ .fd = -1 };
-	if (!opening->temporary && !options->keep_open) {
-		opening->file.fd = source->file.fd;
-		source->file.fd = -1;
-	}
-	if (!opening->temporary && (source->unfinished || opening->found->named))
-		live_warn_of_parts(source);
+	unwritten_complete(source, &tail);
+	opening->file = (struct chunk_file){ .fd = -1 }; /* the source has taken it over */
+	if (!opening->temporary && !options->keep_open)
+		source_close_file(source);
+	if (!opening->temporary && (source_facts(source)->unfinished || opening->found->named))
+		unwritten_warn_of_parts(source);
 	warn_if_unfinished(source, options->follow);
 	source_release(unread);
 	opening->source = source;
@@ -190,14 +186,14 @@ static void read_other(struct opening *opening)
 				    "transfer in text mode");
 	} else {
 		import_any(source, input);
-		opening->foreign = source->unit_count == 0 && source->warnings.count == 0 &&
-				   source->failure == NULL;
+		opening->foreign = source_unit_count(source) == 0 &&
+				   source_warnings(source)->count == 0 &&
+				   source_failure(source) == NULL;
 		if (opening->foreign)
 			source_fail(source, "%s", foreign_cause(head, length));
-		else if (source->unit_count == 0 && source->failure == NULL)
+		else if (source_unit_count(source) == 0 && source_failure(source) == NULL)
 			source_fail(source, "no timings could be read: %s",
-				    source->warnings.items[0] + strlen(source->path) +
-					    strlen(": "));
+				    source_warnings(source)->items[0].text);
 	}
 	input_close(input);
 }
@@ -218,7 +214,7 @@ struct source *open_source(const struct found_file *file, const struct open_opti
 	}
 	if (opening.file.fd != -1)
 		close(opening.file.fd);
-	opening.source->status = file->status;
+	source_facts(opening.source)->status = file->status;
 	*foreign = opening.foreign;
 	return opening.source;
 }

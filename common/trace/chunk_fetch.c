@@ -9,7 +9,7 @@
 #include "common/trace/source_private.h"
 
 /* A build can have more files than a process may hold open. */
-static int descriptor(struct fetch *fetch)
+static int descriptor(struct chunk_fetch *fetch)
 {
 	struct source *source = fetch->source;
 
@@ -28,17 +28,17 @@ static bool has_changed(const struct source *source, int fd)
 {
 	struct stat now;
 
-	return fstat(fd, &now) == 0 && S_ISREG(source->status.st_mode) &&
-	       memcmp(&now.st_mtim, &source->status.st_mtim, sizeof(now.st_mtim)) != 0;
+	return fstat(fd, &now) == 0 && S_ISREG(source->facts.status.st_mode) &&
+	       memcmp(&now.st_mtim, &source->facts.status.st_mtim, sizeof(now.st_mtim)) != 0;
 }
 
-static const uint8_t *stored_bytes(struct fetch *fetch, const struct stored_chunk *chunk)
+static const uint8_t *stored_bytes(struct chunk_fetch *fetch, const struct stored_chunk *chunk)
 {
 	const struct pt_chunk *header = &chunk->header;
 	const uint64_t offset = header->offset + PT_CHUNK_HEADER_SIZE;
 	struct source *source = fetch->source;
-	struct pt_scratch *scratch = fetch->scratch;
-	const uint8_t *held = pt_file_held(&source->file, offset, header->length);
+	struct chunk_scratch *scratch = fetch->scratch;
+	const uint8_t *held = chunk_file_held(&source->file, offset, header->length);
 
 	if (chunk->copy != NULL)
 		return chunk->copy;
@@ -61,21 +61,21 @@ static const uint8_t *stored_bytes(struct fetch *fetch, const struct stored_chun
 	return NULL;
 }
 
-struct pt_cursor fetch_payload(struct fetch *fetch, const struct stored_chunk *chunk)
+struct pt_cursor chunk_fetch_payload(struct chunk_fetch *fetch, const struct stored_chunk *chunk)
 {
 	const uint8_t *stored = stored_bytes(fetch, chunk);
 
 	if (stored == NULL)
 		return (struct pt_cursor){ .failed = true };
 
-	const struct pt_cursor payload = pt_unpack(fetch->scratch, &chunk->header, stored);
+	const struct pt_cursor payload = chunk_unpack(fetch->scratch, &chunk->header, stored);
 
 	if (payload.failed)
 		source_warn_malformed(fetch->source, &chunk->header);
 	return payload;
 }
 
-void fetch_end(struct fetch *fetch)
+void chunk_fetch_end(struct chunk_fetch *fetch)
 {
 	if (fetch->opened && fetch->fd != -1)
 		close(fetch->fd);

@@ -6,13 +6,13 @@
 /* One worker's room. */
 struct decoder {
 	struct tree piece;
-	struct pt_scratch scratch;
+	struct chunk_scratch scratch;
 	struct pt_node_reader reader;
 };
 
-struct scanning {
+struct visiting {
 	const struct trace *trace;
-	const struct unit_visitor *scan;
+	const struct unit_visitor *visitor;
 	struct decoder *decoders[PARALLEL_MAX_WORKERS];
 };
 
@@ -21,21 +21,20 @@ static void decoder_free(struct decoder *decoder)
 	if (decoder == NULL)
 		return;
 	tree_free(&decoder->piece);
-	pt_scratch_free(&decoder->scratch);
+	chunk_scratch_free(&decoder->scratch);
 	free(decoder);
 }
 
-static label_id label_of(const struct stored_unit *stored, enum name_series series, uint32_t id)
+static label_id label_of(const struct stored_unit *stored, enum id_series series, uint32_t id)
 {
 	static const enum label_kind kinds[] = { LABEL_TIMER, LABEL_COUNTER, LABEL_FUNCTION };
 
 	if (stored->stream == NULL)
 		return id;
 
-	struct names *names = stored->stream->names;
-	const bool ready =
-		series != NAMES_OF_SUBJECTS || names_load_subjects(names, stored->source);
-	const label_id label = ready ? names_label(names, series, id) : LABEL_NONE;
+	struct id_table *ids = stored->stream->ids;
+	const bool ready = series != IDS_OF_SUBJECTS || id_table_load_subjects(ids, stored->source);
+	const label_id label = ready ? id_table_label(ids, series, id) : LABEL_NONE;
 
 	return label != LABEL_NONE ? label : label_get(kinds[series], "[name lost]");
 }
@@ -60,17 +59,17 @@ static bool decode_nodes(struct decoder *decoder, const struct stored_unit *stor
 		uint32_t index = TREE_ROOT;
 
 		if (node.depth > 0)
-			index = tree_append(
-				piece, parent_at_depth(piece, node.depth),
-				label_of(stored, node.subject ? NAMES_OF_SUBJECTS : NAMES_OF_TIMERS,
-					 node.id),
-				node.aside);
+			index = tree_append(piece, parent_at_depth(piece, node.depth),
+					    label_of(stored,
+						     node.subject ? IDS_OF_SUBJECTS : IDS_OF_TIMERS,
+						     node.id),
+					    node.aside);
 		piece->nodes[index].self = node.self;
 		for (uint32_t i = 0; i < node.count_count; i++) {
 			const struct pt_count count = pt_get_count(&decoder->reader);
 
 			tree_add_count(piece, index,
-				       label_of(stored, NAMES_OF_COUNTERS, count.counter),
+				       label_of(stored, IDS_OF_COUNTERS, count.counter),
 				       count.value);
 		}
 	}
@@ -84,9 +83,9 @@ static void make_lost_piece(struct tree *piece)
 }
 
 static void decode_piece(struct decoder *decoder, const struct stored_unit *stored,
-			 struct fetch *fetch, const struct stored_chunk *chunk)
+			 struct chunk_fetch *fetch, const struct stored_chunk *chunk)
 {
-	const struct pt_cursor payload = fetch_payload(fetch, chunk);
+	const struct pt_cursor payload = chunk_fetch_payload(fetch, chunk);
 
 	tree_reset(&decoder->piece);
 	if (!payload.failed && decode_nodes(decoder, stored, payload))
@@ -96,48 +95,48 @@ static void decode_piece(struct decoder *decoder, const struct stored_unit *stor
 	make_lost_piece(&decoder->piece);
 }
 
-static void scan_unit(struct decoder *decoder, const struct stored_unit *stored,
-		      const struct unit_visitor *scan, unsigned worker)
+static void visit_unit(struct decoder *decoder, const struct stored_unit *stored,
+		       const struct unit_visitor *visitor, unsigned worker)
 {
 	const enum pt_detail detail =
-		stored->trees[scan->detail].count > 0 ? scan->detail : PT_FULL_TREE;
+		stored->trees[visitor->detail].count > 0 ? visitor->detail : PT_FULL_TREE;
 	const struct chunk_list *list = &stored->trees[detail];
-	struct fetch fetch = { .source = stored->source, .scratch = &decoder->scratch };
+	struct chunk_fetch fetch = { .source = stored->source, .scratch = &decoder->scratch };
 
 	for (size_t i = 0; i < list->count && !parallel_cancelled(); i++) {
 		decode_piece(decoder, stored, &fetch, &list->chunks[i]);
-		scan->visit(scan->context, worker, &stored->unit, &decoder->piece);
+		visitor->visit(visitor->context, worker, &stored->unit, &decoder->piece);
 	}
-	fetch_end(&fetch);
+	chunk_fetch_end(&fetch);
 	if (detail == PT_FULL_TREE && stored->lost_nodes) {
 		make_lost_piece(&decoder->piece);
-		scan->visit(scan->context, worker, &stored->unit, &decoder->piece);
+		visitor->visit(visitor->context, worker, &stored->unit, &decoder->piece);
 	}
-	if (scan->leave != NULL)
-		scan->leave(scan->context, worker, &stored->unit);
+	if (visitor->leave != NULL)
+		visitor->leave(visitor->context, worker, &stored->unit);
 }
 
-static void scan_job(void *context, unsigned worker, size_t index)
+static void visit_job(void *context, unsigned worker, size_t index)
 {
-	struct scanning *scanning = context;
-	const struct unit_visitor *scan = scanning->scan;
-	const struct stored_unit *stored = scanning->trace->units[index];
+	struct visiting *visiting = context;
+	const struct unit_visitor *visitor = visiting->visitor;
+	const struct stored_unit *stored = visiting->trace->units[index];
 
-	if (scan->wants != NULL && !scan->wants(scan->context, worker, &stored->unit))
+	if (visitor->wants != NULL && !visitor->wants(visitor->context, worker, &stored->unit))
 		return;
-	if (scanning->decoders[worker] == NULL)
-		scanning->decoders[worker] = xcalloc(1, sizeof(struct decoder));
-	scan_unit(scanning->decoders[worker], stored, scan, worker);
+	if (visiting->decoders[worker] == NULL)
+		visiting->decoders[worker] = xcalloc(1, sizeof(struct decoder));
+	visit_unit(visiting->decoders[worker], stored, visitor, worker);
 }
 
-bool trace_visit_units(struct trace *trace, const struct unit_visitor *scan,
+bool trace_visit_units(struct trace *trace, const struct unit_visitor *visitor,
 		       const struct progress *progress)
 {
-	struct scanning scanning = { .trace = trace, .scan = scan };
-	const bool finished = parallel_for(trace->unit_count, scan_job, &scanning, progress);
+	struct visiting visiting = { .trace = trace, .visitor = visitor };
+	const bool finished = parallel_for(trace->unit_count, visit_job, &visiting, progress);
 
 	for (size_t i = 0; i < PARALLEL_MAX_WORKERS; i++)
-		decoder_free(scanning.decoders[i]);
+		decoder_free(visiting.decoders[i]);
 	return finished;
 }
 
@@ -150,12 +149,12 @@ static void merge_piece(void *context, unsigned worker, const struct unit *unit,
 
 void trace_read_unit(struct trace *trace, size_t index, struct tree *tree)
 {
-	const struct unit_visitor scan = { .detail = PT_FULL_TREE,
-					   .visit = merge_piece,
-					   .context = tree };
+	const struct unit_visitor visitor = { .detail = PT_FULL_TREE,
+					      .visit = merge_piece,
+					      .context = tree };
 	struct decoder *decoder = xcalloc(1, sizeof(*decoder));
 
 	tree_reset(tree);
-	scan_unit(decoder, trace->units[index], &scan, 0);
+	visit_unit(decoder, trace->units[index], &visitor, 0);
 	decoder_free(decoder);
 }

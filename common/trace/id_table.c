@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Ids are nearly always dense; the map keeps a stray large one from costing gigabytes. */
-struct id_table {
+struct id_labels {
 	label_id *dense;
 	size_t capacity, defined;
 	struct map sparse;
@@ -16,71 +16,72 @@ struct definition {
 };
 
 /* What one chunk of subjects defines, until all are applied in the order of the file. */
-struct batch {
+struct names_batch {
 	pthread_mutex_t lock;
 	bool decoded;
 	struct definition *definitions;
 	size_t count, capacity;
 };
 
-struct names {
-	struct id_table tables[NAME_SERIES_COUNT];
-	struct chunk_list deferred;
-	struct batch *batches;
+struct id_table {
+	struct id_labels series[ID_SERIES_COUNT];
+	struct chunk_list deferred, attributes;
+	struct names_batch *batches;
 	pthread_mutex_t lock;
 	atomic_bool subjects_loaded;
 };
 
-struct names *names_new(void)
+struct id_table *id_table_new(void)
 {
-	struct names *names = xcalloc(1, sizeof(*names));
+	struct id_table *table = xcalloc(1, sizeof(*table));
 
-	pthread_mutex_init(&names->lock, NULL);
-	return names;
+	pthread_mutex_init(&table->lock, NULL);
+	return table;
 }
 
-void names_free(struct names *names)
+void id_table_free(struct id_table *table)
 {
-	for (size_t i = 0; i < NAME_SERIES_COUNT; i++) {
-		free(names->tables[i].dense);
-		map_free(&names->tables[i].sparse);
+	for (size_t i = 0; i < ID_SERIES_COUNT; i++) {
+		free(table->series[i].dense);
+		map_free(&table->series[i].sparse);
 	}
-	chunk_list_free(&names->deferred);
-	free(names->batches);
-	pthread_mutex_destroy(&names->lock);
-	free(names);
+	chunk_list_free(&table->deferred);
+	chunk_list_free(&table->attributes);
+	free(table->batches);
+	pthread_mutex_destroy(&table->lock);
+	free(table);
 }
 
-static void define(struct id_table *table, uint32_t id, label_id label)
+static void define(struct id_labels *labels, uint32_t id, label_id label)
 {
-	const size_t old_capacity = table->capacity;
+	const size_t old_capacity = labels->capacity;
 
-	table->defined++;
+	labels->defined++;
 	if (id >= old_capacity) {
-		if (id > 1024 + 8 * table->defined) {
-			map_put(&table->sparse, id, label);
+		if (id > 1024 + 8 * labels->defined) {
+			map_put(&labels->sparse, id, label);
 			return;
 		}
-		RESERVE(table->dense, table->capacity, (size_t)id + 64);
-		memset(table->dense + old_capacity, 0,
-		       (table->capacity - old_capacity) * sizeof(*table->dense));
+		RESERVE(labels->dense, labels->capacity, (size_t)id + 64);
+		memset(labels->dense + old_capacity, 0,
+		       (labels->capacity - old_capacity) * sizeof(*labels->dense));
 	}
-	table->dense[id] = label;
+	labels->dense[id] = label;
 }
 
-label_id names_label(const struct names *names, enum name_series series, uint32_t id)
+label_id id_table_label(const struct id_table *table, enum id_series series, uint32_t id)
 {
-	const struct id_table *table = &names->tables[series];
+	const struct id_labels *labels = &table->series[series];
 
-	if (id < table->capacity && table->dense[id] != LABEL_NONE)
-		return table->dense[id];
+	if (id < labels->capacity && labels->dense[id] != LABEL_NONE)
+		return labels->dense[id];
 
-	const uint32_t label = map_get(&table->sparse, id);
+	const uint32_t label = map_get(&labels->sparse, id);
 
 	return label != MAP_MISSING ? label : LABEL_NONE;
 }
 
-bool names_read_timers(struct names *names, struct pt_cursor payload, uint32_t *kinds)
+bool id_table_read_timers(struct id_table *table, struct pt_cursor payload, uint32_t *kinds)
 {
 	struct pt_name name = { 0 };
 	struct pt_string group_name = { "", 0 };
@@ -98,7 +99,7 @@ bool names_read_timers(struct names *names, struct pt_cursor payload, uint32_t *
 						       group_name.length);
 		}
 		*kinds |= 1u << name.kind | (group != LABEL_NONE ? 1u << LABEL_GROUP : 0);
-		define(&names->tables[name.kind == PT_TIMER ? NAMES_OF_TIMERS : NAMES_OF_COUNTERS],
+		define(&table->series[name.kind == PT_TIMER ? IDS_OF_TIMERS : IDS_OF_COUNTERS],
 		       name.id,
 		       label_intern((enum label_kind)name.kind, group, name.name.bytes,
 				    name.name.length));
@@ -106,12 +107,14 @@ bool names_read_timers(struct names *names, struct pt_cursor payload, uint32_t *
 	return !payload.failed;
 }
 
-void names_defer_subjects(struct names *names, const struct pt_chunk *chunk, const uint8_t *payload)
+void id_table_defer(struct id_table *table, const struct pt_chunk *chunk)
 {
-	chunk_list_add(&names->deferred, chunk, payload);
+	chunk_list_add(chunk->tag == PT_TAG_ATTRIBUTES ? &table->attributes : &table->deferred,
+		       chunk, NULL);
 }
 
-static void decode_batch(struct batch *batch, struct fetch *fetch, const struct stored_chunk *chunk)
+static void decode_batch(struct names_batch *batch, struct chunk_fetch *fetch,
+			 const struct stored_chunk *chunk)
 {
 	struct pt_name name = { 0 };
 
@@ -119,7 +122,7 @@ static void decode_batch(struct batch *batch, struct fetch *fetch, const struct 
 		return;
 	batch->decoded = true;
 
-	struct pt_cursor payload = fetch_payload(fetch, chunk);
+	struct pt_cursor payload = chunk_fetch_payload(fetch, chunk);
 
 	if (payload.failed)
 		return;
@@ -134,55 +137,138 @@ static void decode_batch(struct batch *batch, struct fetch *fetch, const struct 
 		source_warn_malformed(fetch->source, &chunk->header);
 }
 
-static void make_batches(struct names *names)
+static void make_batches(struct id_table *table)
 {
-	pthread_mutex_lock(&names->lock);
-	if (names->batches == NULL) {
-		names->batches = xcalloc(names->deferred.count, sizeof(*names->batches));
-		for (size_t i = 0; i < names->deferred.count; i++)
-			pthread_mutex_init(&names->batches[i].lock, NULL);
+	pthread_mutex_lock(&table->lock);
+	if (table->batches == NULL) {
+		table->batches = xcalloc(table->deferred.count, sizeof(*table->batches));
+		for (size_t i = 0; i < table->deferred.count; i++)
+			pthread_mutex_init(&table->batches[i].lock, NULL);
 	}
-	pthread_mutex_unlock(&names->lock);
+	pthread_mutex_unlock(&table->lock);
 }
 
-static void apply_batches(struct names *names, struct fetch *fetch)
+static void apply_batches(struct id_table *table, struct chunk_fetch *fetch)
 {
-	for (size_t i = 0; i < names->deferred.count; i++) {
-		struct batch *batch = &names->batches[i];
+	for (size_t i = 0; i < table->deferred.count; i++) {
+		struct names_batch *batch = &table->batches[i];
 
 		pthread_mutex_lock(&batch->lock);
-		decode_batch(batch, fetch, &names->deferred.chunks[i]);
+		decode_batch(batch, fetch, &table->deferred.chunks[i]);
 		for (size_t at = 0; at < batch->count; at++)
-			define(&names->tables[NAMES_OF_SUBJECTS], batch->definitions[at].id,
+			define(&table->series[IDS_OF_SUBJECTS], batch->definitions[at].id,
 			       batch->definitions[at].label);
 		free(batch->definitions);
 		pthread_mutex_unlock(&batch->lock);
 	}
 }
 
-bool names_load_subjects(struct names *names, struct source *source)
+/* Reads a stream's attributes in turn. Starts as { .table = ..., .fetch = ... }. */
+struct attribute_reader {
+	const struct id_table *table;
+	struct chunk_fetch *fetch;
+	size_t next_chunk;
+	struct pt_cursor payload;
+	struct pt_attribute stored;
+};
+
+static bool next_stored_attribute(struct attribute_reader *reader)
 {
-	if (atomic_load(&names->subjects_loaded))
+	const struct chunk_list *list = &reader->table->attributes;
+
+	while (!pt_get_attribute(&reader->payload, &reader->stored)) {
+		if (reader->payload.failed)
+			source_warn_malformed(reader->fetch->source,
+					      &list->chunks[reader->next_chunk - 1].header);
+		if (reader->next_chunk == list->count)
+			return false;
+		reader->payload =
+			chunk_fetch_payload(reader->fetch, &list->chunks[reader->next_chunk++]);
+		reader->payload.failed = false; /* it is empty then, and has had its warning */
+		reader->stored = (struct pt_attribute){ 0 };
+	}
+	return true;
+}
+
+static bool next_attribute(struct attribute_reader *reader, struct attribute *attribute)
+{
+	const struct pt_attribute *stored = &reader->stored;
+
+	while (next_stored_attribute(reader)) {
+		*attribute = (struct attribute){
+			id_table_label(reader->table, IDS_OF_SUBJECTS, stored->subject),
+			stored->key, id_table_label(reader->table, IDS_OF_SUBJECTS, stored->other),
+			stored->number
+		};
+		if (attribute->subject != LABEL_NONE && attribute->other != LABEL_NONE)
+			return true;
+	}
+	return false;
+}
+
+/* A static function's file is part of its label, unless one id stands for those of several files.
+ */
+static void tell_static_functions_apart(struct id_table *table, struct chunk_fetch *fetch)
+{
+	struct attribute_reader reader = { .table = table, .fetch = fetch };
+	struct map first_files = { 0 }; /* by id */
+
+	for (struct attribute at; next_attribute(&reader, &at);) {
+		if (at.key != PT_DEFINED_LOCALLY_AT || !label_is_subject(at.subject))
+			continue;
+
+		const uint32_t id = reader.stored.subject;
+		const bool seen = map_get(&first_files, id) != MAP_MISSING;
+		const char *name = label_name(at.subject);
+
+		if (map_get_or_put(&first_files, id, at.other) != at.other || !seen)
+			define(&table->series[IDS_OF_SUBJECTS], id,
+			       label_intern(label_kind(at.subject), seen ? LABEL_NONE : at.other,
+					    name, strlen(name)));
+	}
+	map_free(&first_files);
+}
+
+bool id_table_load_subjects(struct id_table *table, struct source *source)
+{
+	if (atomic_load(&table->subjects_loaded))
 		return true;
 
-	struct pt_scratch scratch = { 0 };
-	struct fetch fetch = { .source = source, .scratch = &scratch };
+	struct chunk_scratch scratch = { 0 };
+	struct chunk_fetch fetch = { .source = source, .scratch = &scratch };
 
 	/* All the workers on a merged file come here at once, and share the work between them. */
-	make_batches(names);
-	for (size_t i = 0; i < names->deferred.count && !parallel_cancelled(); i++) {
-		if (pthread_mutex_trylock(&names->batches[i].lock) == 0) {
-			decode_batch(&names->batches[i], &fetch, &names->deferred.chunks[i]);
-			pthread_mutex_unlock(&names->batches[i].lock);
+	make_batches(table);
+	for (size_t i = 0; i < table->deferred.count && !parallel_cancelled(); i++) {
+		if (pthread_mutex_trylock(&table->batches[i].lock) == 0) {
+			decode_batch(&table->batches[i], &fetch, &table->deferred.chunks[i]);
+			pthread_mutex_unlock(&table->batches[i].lock);
 		}
 	}
-	pthread_mutex_lock(&names->lock);
-	if (!atomic_load(&names->subjects_loaded) && !parallel_cancelled()) {
-		apply_batches(names, &fetch);
-		atomic_store(&names->subjects_loaded, true);
+	pthread_mutex_lock(&table->lock);
+	if (!atomic_load(&table->subjects_loaded) && !parallel_cancelled()) {
+		apply_batches(table, &fetch);
+		tell_static_functions_apart(table, &fetch);
+		atomic_store(&table->subjects_loaded, true);
 	}
-	pthread_mutex_unlock(&names->lock);
-	fetch_end(&fetch);
-	pt_scratch_free(&scratch);
-	return atomic_load(&names->subjects_loaded);
+	pthread_mutex_unlock(&table->lock);
+	chunk_fetch_end(&fetch);
+	chunk_scratch_free(&scratch);
+	return atomic_load(&table->subjects_loaded);
+}
+
+void id_table_visit_attributes(struct id_table *table, struct source *source,
+			       attribute_visitor *visit, void *context)
+{
+	if (table->attributes.count == 0 || !id_table_load_subjects(table, source))
+		return;
+
+	struct chunk_scratch scratch = { 0 };
+	struct chunk_fetch fetch = { .source = source, .scratch = &scratch };
+	struct attribute_reader reader = { .table = table, .fetch = &fetch };
+
+	for (struct attribute attribute; next_attribute(&reader, &attribute);)
+		visit(context, &attribute);
+	chunk_fetch_end(&fetch);
+	chunk_scratch_free(&scratch);
 }

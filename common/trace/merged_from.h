@@ -6,17 +6,17 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-#define MAX_ORIGINS 1000000 /* more are forgotten */
+#define MERGED_FROM_MAX 1000000 /* more are forgotten */
 
 /* A zeroed struct is an empty list. */
-struct origins {
+struct merged_from {
 	uint64_t *stamps;
 	size_t count, capacity;
 };
 
 /* Tells one unchanged file from all others. 0 for a pipe, or for no file at all. */
-uint64_t origin_stamp(const struct stat *status);
+uint64_t merged_from_stamp(const struct stat *status);
 /* Ignores 0. */
-void origins_add(struct origins *origins, uint64_t stamp);
+void merged_from_add(struct merged_from *merged_from, uint64_t stamp);
 
 #endif

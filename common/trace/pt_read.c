@@ -4,26 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/string_table.h"
 #include "common/format/bytes.h"
 #include "common/trace/id_table.h"
 #include "common/trace/meta.h"
 
-#define SUBJECT_KINDS (1u << PT_FUNCTION | 1u << PT_HEADER | 1u << PT_TEMPLATE)
+#define SUBJECT_KINDS ((1u << PT_KIND_COUNT) - (1u << PT_FUNCTION))
 /* Each unit gets a copy of its stream's metadata, which a small file could multiply without end. */
 #define MAX_INHERITED_BYTES (UINT64_C(256) << 20)
 
-struct reader {
+struct pt_reading {
 	struct source *source;
 	struct stream *stream;
-	struct pt_walk walk;
-	struct pt_scratch scratch;
+	struct chunk_walk walk;
+	struct chunk_scratch scratch;
 	bool damaged;
 	struct pt_unit_end *ends; /* by the unit's index in the source */
 	size_t end_capacity;
-	struct strings losses;
+	struct string_table losses;
 	uint64_t *loss_counts;
 	size_t loss_capacity;
-	struct map loss_indexes; /* by the hash of the text */
 };
 
 static char *copy_string(struct pt_string string)
@@ -36,7 +36,7 @@ static label_id intern(enum label_kind kind, struct pt_string name)
 	return label_intern(kind, LABEL_NONE, name.bytes, name.length);
 }
 
-static void begin_stream(struct reader *reader, uint64_t offset)
+static void begin_stream(struct pt_reading *reader, uint64_t offset)
 {
 	struct source *source = reader->source;
 
@@ -45,13 +45,13 @@ static void begin_stream(struct reader *reader, uint64_t offset)
 			    offset);
 	reader->stream = xcalloc(1, sizeof(*reader->stream));
 	reader->stream->offset = offset;
-	reader->stream->names = names_new();
+	reader->stream->ids = id_table_new();
 	RESERVE(source->streams, source->stream_capacity, source->stream_count + 1);
 	source->streams[source->stream_count++] = reader->stream;
 }
 
 /* The index of the current chunk's unit, which begins here if it is new. */
-static size_t owner_index(struct reader *reader)
+static size_t owner_index(struct pt_reading *reader)
 {
 	struct source *source = reader->source;
 	const struct pt_chunk *chunk = &reader->walk.chunk;
@@ -71,14 +71,14 @@ static size_t owner_index(struct reader *reader)
 	return index;
 }
 
-static struct stored_unit *owner(struct reader *reader)
+static struct stored_unit *owner(struct pt_reading *reader)
 {
 	const size_t index = owner_index(reader);
 
 	return reader->source->units[index];
 }
 
-static void read_meta(struct reader *reader, struct pt_cursor *payload)
+static void read_meta(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	struct strings *meta =
 		reader->walk.chunk.owner == 0 ? &reader->stream->meta : &owner(reader)->unit.meta;
@@ -96,7 +96,7 @@ static void read_meta(struct reader *reader, struct pt_cursor *payload)
 	}
 }
 
-static void read_unit(struct reader *reader, struct pt_cursor *payload)
+static void read_unit(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	uint32_t run;
 	const struct pt_string name = pt_get_unit(payload, &run);
@@ -109,7 +109,7 @@ static void read_unit(struct reader *reader, struct pt_cursor *payload)
 	}
 }
 
-static void read_unit_end(struct reader *reader, struct pt_cursor *payload)
+static void read_unit_end(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	struct pt_unit_end end;
 
@@ -123,7 +123,7 @@ static void read_unit_end(struct reader *reader, struct pt_cursor *payload)
 	}
 }
 
-static void read_loss(struct reader *reader, struct pt_cursor *payload)
+static void read_loss(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	const uint64_t count = pt_get_varint(payload);
 	const struct pt_string text = pt_get_string(payload);
@@ -131,12 +131,11 @@ static void read_loss(struct reader *reader, struct pt_cursor *payload)
 	if (payload->failed)
 		return;
 
+	const size_t known = reader->losses.count;
 	const uint32_t index =
-		map_get_or_put(&reader->loss_indexes, hash_bytes(text.bytes, text.length, 0),
-			       (uint32_t)reader->losses.count);
+		string_table_add(&reader->losses, (struct slice){ text.bytes, text.length });
 
-	if (index == reader->losses.count) {
-		strings_take(&reader->losses, copy_string(text));
+	if (index == known) {
 		RESERVE(reader->loss_counts, reader->loss_capacity, reader->losses.count);
 		reader->loss_counts[index] = 0;
 	}
@@ -144,7 +143,7 @@ static void read_loss(struct reader *reader, struct pt_cursor *payload)
 		reader->loss_counts[index] = UINT64_MAX;
 }
 
-static void read_open(struct reader *reader, struct pt_cursor *payload)
+static void read_open(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	const int64_t for_ns = pt_unzigzag(pt_get_varint(payload));
 	const struct pt_string function = pt_get_string(payload);
@@ -160,58 +159,62 @@ static void read_open(struct reader *reader, struct pt_cursor *payload)
 		strings_take(&open->timers, copy_string(pt_get_string(payload)));
 }
 
-static void read_timers(struct reader *reader, struct pt_cursor *payload)
+static void read_timers(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	payload->failed =
-		!names_read_timers(reader->stream->names, *payload, &reader->source->kinds);
+		!id_table_read_timers(reader->stream->ids, *payload, &reader->source->kinds);
+	payload->at = payload->end;
 }
 
-static void read_origins(struct reader *reader, struct pt_cursor *payload)
+static void read_merged_from(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	while (pt_more(payload))
-		origins_add(&reader->source->origins, pt_get_varint(payload));
+		merged_from_add(&reader->source->facts.merged_from, pt_get_varint(payload));
 }
 
-static void read_stream_end(struct reader *reader, struct pt_cursor *payload)
+static void read_stream_end(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	(void)payload;
 	reader->stream->closed = true;
 }
 
-static void read_now(struct reader *reader, void (*read)(struct reader *, struct pt_cursor *))
+static void read_now(struct pt_reading *reader,
+		     void (*read)(struct pt_reading *, struct pt_cursor *))
 {
-	const uint8_t *stored = pt_walk_payload(&reader->walk);
+	const uint8_t *stored = chunk_walk_payload(&reader->walk);
 
 	if (stored == NULL) {
 		reader->damaged = true;
 		return;
 	}
 
-	struct pt_cursor payload = pt_unpack(&reader->scratch, &reader->walk.chunk, stored);
+	struct pt_cursor payload = chunk_unpack(&reader->scratch, &reader->walk.chunk, stored);
 
 	if (!payload.failed)
 		read(reader, &payload);
 	if (payload.failed)
 		source_warn_malformed(reader->source, &reader->walk.chunk);
+	else if (pt_more(&payload))
+		reader->source->facts.has_unknown_data = true;
 }
 
-static void defer_tree(struct reader *reader, enum pt_detail detail)
+static void defer_tree(struct pt_reading *reader, enum pt_detail detail)
 {
 	const uint8_t *copy = NULL;
 
 	/* The first screen needs these, and the file is open now. */
 	if (detail == PT_TIMERS_ONLY && reader->walk.file->bytes == NULL &&
-	    (copy = pt_walk_payload(&reader->walk)) == NULL)
+	    (copy = chunk_walk_payload(&reader->walk)) == NULL)
 		reader->damaged = true;
 	else
 		chunk_list_add(&owner(reader)->trees[detail], &reader->walk.chunk, copy);
 }
 
-static bool read_known_chunk(struct reader *reader)
+static bool read_known_chunk(struct pt_reading *reader)
 {
 	const struct pt_chunk *chunk = &reader->walk.chunk;
-	static void (*const readers[UINT8_MAX + 1])(struct reader *, struct pt_cursor *) = {
-		[PT_TAG_META] = read_meta,	   [PT_TAG_ORIGINS] = read_origins,
+	static void (*const readers[UINT8_MAX + 1])(struct pt_reading *, struct pt_cursor *) = {
+		[PT_TAG_META] = read_meta,	   [PT_TAG_MERGED_FROM] = read_merged_from,
 		[PT_TAG_TIMERS] = read_timers,	   [PT_TAG_UNIT] = read_unit,
 		[PT_TAG_UNIT_END] = read_unit_end, [PT_TAG_LOSS] = read_loss,
 		[PT_TAG_OPEN] = read_open,	   [PT_TAG_STREAM_END] = read_stream_end,
@@ -221,9 +224,11 @@ static bool read_known_chunk(struct reader *reader)
 		return false;
 	if (readers[chunk->tag] != NULL) {
 		read_now(reader, readers[chunk->tag]);
-	} else if (chunk->tag == PT_TAG_SUBJECTS) {
+	} else if (chunk->tag == PT_TAG_ATTRIBUTES && chunk->owner == 0) {
+		id_table_defer(reader->stream->ids, chunk);
+	} else if (chunk->tag == PT_TAG_SUBJECTS || chunk->tag == PT_TAG_MORE_SUBJECTS) {
 		reader->source->kinds |= chunk->owner & SUBJECT_KINDS;
-		names_defer_subjects(reader->stream->names, chunk, NULL);
+		id_table_defer(reader->stream->ids, chunk);
 	} else if (chunk->tag == PT_TAG_NODES) {
 		defer_tree(reader, PT_FULL_TREE);
 	} else if (chunk->tag == PT_TAG_TIMER_SUMMARY) {
@@ -236,7 +241,7 @@ static bool read_known_chunk(struct reader *reader)
 	return true;
 }
 
-static void read_chunk(struct reader *reader)
+static void read_chunk(struct pt_reading *reader)
 {
 	const struct pt_chunk *chunk = &reader->walk.chunk;
 
@@ -249,34 +254,37 @@ static void read_chunk(struct reader *reader)
 		reader->damaged = true;
 		begin_stream(reader, chunk->offset - chunk->position);
 	}
-	if (!read_known_chunk(reader) && chunk->flags & PT_FLAG_REQUIRED)
+	if (read_known_chunk(reader))
+		return;
+	reader->source->facts.has_unknown_data = true;
+	if (chunk->flags & PT_FLAG_REQUIRED)
 		source_fail(reader->source,
 			    "byte %" PRIu64 ": a chunk of an unknown kind needs a newer ptview",
 			    chunk->offset);
 }
 
-static void take_step(struct reader *reader, enum pt_step step)
+static void take_step(struct pt_reading *reader, enum chunk_step step)
 {
 	struct source *source = reader->source;
-	const struct pt_walk *walk = &reader->walk;
+	const struct chunk_walk *walk = &reader->walk;
 
-	if (step == PT_STEP_CHUNK) {
+	if (step == CHUNK_STEP_CHUNK) {
 		read_chunk(reader);
-	} else if (step == PT_STEP_STREAM && walk->version == PT_VERSION) {
+	} else if (step == CHUNK_STEP_STREAM && walk->version == PT_VERSION) {
 		begin_stream(reader, walk->chunk.offset);
-	} else if (step == PT_STEP_STREAM) {
+	} else if (step == CHUNK_STEP_STREAM) {
 		source_fail(source, "format version %" PRIu32 " is %s (this one reads version %d)",
 			    walk->version,
 			    walk->version > PT_VERSION ? "from a newer ptview"
 						       : "unknown to ptview",
 			    PT_VERSION);
-	} else if (step == PT_STEP_DAMAGE) {
+	} else if (step == CHUNK_STEP_DAMAGE) {
 		reader->damaged = true;
 		source_warn(source, "byte %" PRIu64 ": damaged; %" PRIu64 " bytes were left out",
 			    walk->chunk.offset, walk->offset - walk->chunk.offset);
 	} else {
-		source->unfinished = true;
-		source->sound_size = walk->chunk.offset;
+		source->facts.unfinished = true;
+		source->facts.sound_size = walk->chunk.offset;
 	}
 }
 
@@ -305,7 +313,7 @@ static uint64_t room_taken(const struct strings *meta)
 	return bytes;
 }
 
-static void settle_units(struct reader *reader)
+static void settle_units(struct pt_reading *reader)
 {
 	struct source *source = reader->source;
 	uint64_t inherited = 0;
@@ -325,35 +333,35 @@ static void settle_units(struct reader *reader)
 	}
 }
 
-static void report_losses(struct reader *reader)
+static void report_losses(struct pt_reading *reader)
 {
-	for (size_t i = 0; i < reader->losses.count; i++) {
+	for (uint32_t i = 0; i < reader->losses.count; i++) {
+		const char *text = string_table_text(&reader->losses, i).text;
+
 		if (reader->loss_counts[i] == 0)
-			source_warn(reader->source, "%s", reader->losses.items[i]);
+			source_warn(reader->source, "%s", text);
 		else
-			source_warn(reader->source, "%s: %" PRIu64, reader->losses.items[i],
-				    reader->loss_counts[i]);
+			source_warn(reader->source, "%s: %" PRIu64, text, reader->loss_counts[i]);
 	}
 }
 
 /* NULL if a walk without `verify` met damage: only a full check tells where that begins. */
-static struct source *read_once(const char *path, const struct pt_file *file, bool verify)
+static struct source *read_once(const char *path, const struct chunk_file *file, bool verify)
 {
 	struct source *source = source_new(path);
-	struct reader reader = { .source = source, .walk = { .file = file, .verify = verify } };
+	struct pt_reading reader = { .source = source, .walk = { .file = file, .verify = verify } };
 
-	source->sound_size = source->file.size = file->size;
-	for (enum pt_step step; source->failure == NULL && (verify || !reader.damaged) &&
-				(step = pt_walk_step(&reader.walk)) != PT_STEP_END;)
+	source->facts.sound_size = source->file.size = file->size;
+	for (enum chunk_step step; source->failure == NULL && (verify || !reader.damaged) &&
+				   (step = chunk_walk_step(&reader.walk)) != CHUNK_STEP_END;)
 		take_step(&reader, step);
-	source->unfinished |= reader.stream == NULL || !reader.stream->closed;
+	source->facts.unfinished |= reader.stream == NULL || !reader.stream->closed;
 	settle_units(&reader);
 	report_losses(&reader);
 
-	pt_walk_free(&reader.walk);
-	pt_scratch_free(&reader.scratch);
-	strings_free(&reader.losses);
-	map_free(&reader.loss_indexes);
+	chunk_walk_free(&reader.walk);
+	chunk_scratch_free(&reader.scratch);
+	string_table_free(&reader.losses);
 	free(reader.loss_counts);
 	free(reader.ends);
 	if (verify || !reader.damaged)
@@ -362,7 +370,7 @@ static struct source *read_once(const char *path, const struct pt_file *file, bo
 	return NULL;
 }
 
-struct source *reader_read(const char *path, const struct pt_file *file, bool verify)
+struct source *pt_read(const char *path, const struct chunk_file *file, bool verify)
 {
 	struct source *source = read_once(path, file, verify || file->bytes != NULL);
 

@@ -10,6 +10,6 @@
  * checked only when it is read. The source may have failed. It has no warning yet about being
  * `unfinished`, which is no fault in a file that is still being written.
  */
-struct source *reader_read(const char *path, const struct pt_file *file, bool verify);
+struct source *pt_read(const char *path, const struct chunk_file *file, bool verify);
 
 #endif

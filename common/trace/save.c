@@ -22,10 +22,14 @@ struct save {
 	int error; /* the first errno */
 	uint32_t last_unit, last_timer, last_subject;
 	struct map ids; /* by label */
-	struct pt_buffer timer_names, subject_names, units;
-	struct pt_names timers, subjects;
+	/* One for each kind of chunk, as every change of kind would begin another. */
+	struct pt_buffer timer_names, subject_names, more_names, attribute_chunks, units;
+	struct pt_names timers, subjects, more_subjects;
+	struct pt_attributes attributes;
+	struct attributes attributes_put;
+	struct map attribute_holders; /* the streams and importers whose attributes are put */
 	struct tree tree, summary;
-	struct pt_scratch scratch[PARALLEL_MAX_WORKERS];
+	struct chunk_scratch scratch[PARALLEL_MAX_WORKERS];
 };
 
 struct packing {
@@ -50,7 +54,7 @@ static void pack_job(void *context, unsigned worker, size_t index)
 	struct packed_chunk *chunk = &packing->chunks[index];
 	const int level = chunk->raw[PT_AT_TAG] == PT_TAG_SUBJECTS ? NAMES_LEVEL : FIGURES_LEVEL;
 
-	pt_pack(&packing->save->scratch[worker], chunk->raw, level, &chunk->packed);
+	chunk_pack(&packing->save->scratch[worker], chunk->raw, level, &chunk->packed);
 	if (chunk->packed.failed)
 		alloc_fail();
 }
@@ -75,8 +79,12 @@ static void flush(struct save *save)
 
 	pt_names_end(&save->timers);
 	pt_names_end(&save->subjects);
+	pt_names_end(&save->more_subjects);
+	pt_attributes_end(&save->attributes);
 	take_chunks(&packing, &save->timer_names);
 	take_chunks(&packing, &save->subject_names);
+	take_chunks(&packing, &save->more_names);
+	take_chunks(&packing, &save->attribute_chunks);
 	take_chunks(&packing, &save->units);
 	parallel_for(packing.count, pack_job, &packing, NULL);
 	for (size_t i = 0; i < packing.count; i++) {
@@ -102,6 +110,8 @@ struct save *save_begin(const char *path)
 	save->file = file;
 	save->timers.buffer = &save->timer_names;
 	save->subjects.buffer = &save->subject_names;
+	save->more_subjects.buffer = &save->more_names;
+	save->attributes.buffer = &save->attribute_chunks;
 	pt_stream_header(header);
 	write_out(save, header, sizeof(header));
 	return save;
@@ -113,16 +123,42 @@ static uint32_t id_in_stream(void *context, label_id label)
 	uint32_t id = map_get(&save->ids, label);
 
 	if (id == MAP_MISSING) {
-		const bool subject = label_is_subject(label);
+		const enum pt_kind kind = (enum pt_kind)label_kind(label);
+		const enum pt_tag tag = pt_names_tag(kind);
 		const label_id group = label_group(label);
 
-		id = subject ? ++save->last_subject : ++save->last_timer;
+		id = tag == PT_TAG_TIMERS ? ++save->last_timer : ++save->last_subject;
 		map_put(&save->ids, label, id);
-		pt_names_put(subject ? &save->subjects : &save->timers,
-			     (enum pt_kind)label_kind(label), id,
-			     group != LABEL_NONE ? label_name(group) : NULL, label_name(label));
+		pt_names_put(tag == PT_TAG_TIMERS     ? &save->timers
+			     : tag == PT_TAG_SUBJECTS ? &save->subjects
+						      : &save->more_subjects,
+			     kind, id, group != LABEL_NONE ? label_name(group) : NULL,
+			     label_name(label));
 	}
 	return id;
+}
+
+static void put_attribute(void *context, const struct attribute *attribute)
+{
+	struct save *save = context;
+
+	if (!attributes_add(&save->attributes_put, attribute))
+		return;
+
+	const uint32_t subject = id_in_stream(save, attribute->subject);
+	const uint32_t other = id_in_stream(save, attribute->other);
+
+	pt_attributes_put(&save->attributes, &(struct pt_attribute){ subject, attribute->key, other,
+								     attribute->number });
+}
+
+static void put_attributes(struct save *save, const struct stored_unit *stored)
+{
+	const uint64_t place[] = { stored->source->serial, (uintptr_t)stored->stream };
+	const uint64_t holder = hash_bytes(place, sizeof(place), 0);
+
+	if (map_get_or_put(&save->attribute_holders, holder, save->last_unit) == save->last_unit)
+		source_visit_attributes(stored->source, stored->stream, put_attribute, save);
 }
 
 static void put_meta(struct save *save, const struct unit *unit, const struct strings *changes)
@@ -184,6 +220,7 @@ void save_unit(struct save *save, struct trace *trace, size_t index, const struc
 	put_meta(save, unit, edit->meta);
 	trace_read_unit(trace, index, &save->tree);
 	end.chunks[PT_FULL_TREE] = put_tree(save, &save->tree, PT_FULL_TREE);
+	put_attributes(save, stored);
 	for (size_t i = 0; i < stored->open_count; i++)
 		put_open(save, &stored->open[i]);
 	if (unit->finished) {
@@ -195,30 +232,29 @@ void save_unit(struct save *save, struct trace *trace, size_t index, const struc
 		flush(save);
 }
 
-void save_warning(struct save *save, const char *text)
+void save_warnings(struct save *save, const struct warnings *warnings)
 {
-	pt_put_loss(&save->units, 0, 0, text);
+	for (size_t i = 0; i < warnings->count; i++) {
+		char *line = warning_line(&warnings->items[i]);
+
+		pt_put_loss(&save->units, 0, 0, line);
+		free(line);
+	}
 }
 
-static void save_warnings(struct save *save, const struct strings *warnings)
+static void save_merged_from(struct save *save, const struct trace *trace)
 {
-	for (size_t i = 0; i < warnings->count; i++)
-		save_warning(save, warnings->items[i]);
-}
-
-static void save_origins(struct save *save, const struct trace *trace)
-{
-	struct origins all = { 0 };
+	struct merged_from all = { 0 };
 
 	for (size_t i = 0; i < trace->source_count; i++) {
 		const struct source *source = trace->sources[i];
 
-		origins_add(&all, origin_stamp(&source->status));
-		for (size_t at = 0; at < source->origins.count; at++)
-			origins_add(&all, source->origins.stamps[at]);
+		merged_from_add(&all, merged_from_stamp(&source->facts.status));
+		for (size_t at = 0; at < source->facts.merged_from.count; at++)
+			merged_from_add(&all, source->facts.merged_from.stamps[at]);
 	}
 	if (all.count > 0)
-		pt_put_origins(&save->units, all.stamps, all.count);
+		pt_put_merged_from(&save->units, all.stamps, all.count);
 	free(all.stamps);
 }
 
@@ -237,17 +273,21 @@ bool save_trace(struct save *save, struct trace *trace, const struct progress *p
 	for (size_t i = 0; i < trace->source_count; i++)
 		save_warnings(save, &trace->sources[i]->warnings);
 	save_warnings(save, &trace->losses);
-	save_origins(save, trace);
+	save_merged_from(save, trace);
 	return true;
 }
 
 static void save_free(struct save *save)
 {
 	for (size_t i = 0; i < PARALLEL_MAX_WORKERS; i++)
-		pt_scratch_free(&save->scratch[i]);
+		chunk_scratch_free(&save->scratch[i]);
 	map_free(&save->ids);
 	pt_buffer_free(&save->timer_names);
 	pt_buffer_free(&save->subject_names);
+	pt_buffer_free(&save->more_names);
+	pt_buffer_free(&save->attribute_chunks);
+	attributes_free(&save->attributes_put);
+	map_free(&save->attribute_holders);
 	pt_buffer_free(&save->units);
 	tree_free(&save->tree);
 	tree_free(&save->summary);

@@ -19,7 +19,7 @@ struct save *save_begin(const char *path);
 /* `edit` may be NULL. What was open in the unit goes with it. */
 void save_unit(struct save *save, struct trace *trace, size_t index, const struct unit_edit *edit);
 /* To be shown whenever the file is opened. */
-void save_warning(struct save *save, const char *text);
+void save_warnings(struct save *save, const struct warnings *warnings);
 /* Every unit as it is, and every warning that tells of a loss. Returns false if cancelled. */
 bool save_trace(struct save *save, struct trace *trace, const struct progress *progress);
 /* Puts the file in place, or returns -1 with errno and leaves `path` alone. Frees `save`. */

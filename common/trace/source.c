@@ -11,8 +11,10 @@
 
 struct source *source_new(const char *path)
 {
+	static atomic_uint last_serial;
 	struct source *source = xcalloc(1, sizeof(*source));
 
+	source->serial = ++last_serial;
 	source->path = xstrdup(path);
 	source->file.fd = -1;
 	atomic_init(&source->references, 1);
@@ -39,7 +41,7 @@ static void free_unit(struct stored_unit *stored)
 
 static void free_stream(struct stream *stream)
 {
-	names_free(stream->names);
+	id_table_free(stream->ids);
 	strings_free(&stream->meta);
 	map_free(&stream->units);
 	free(stream);
@@ -53,14 +55,14 @@ void source_release(struct source *source)
 		free_unit(source->units[i]);
 	for (size_t i = 0; i < source->stream_count; i++)
 		free_stream(source->streams[i]);
-	if (source->file.fd != -1)
-		close(source->file.fd);
+	source_close_file(source);
 	free(source->file.bytes);
 	free(source->file.tail);
 	free(source->units);
 	free(source->streams);
-	free(source->origins.stamps);
-	strings_free(&source->warnings);
+	free(source->facts.merged_from.stamps);
+	attributes_free(&source->attributes);
+	warnings_free(&source->warnings);
 	pthread_mutex_destroy(&source->warnings_lock);
 	free(source->failure);
 	free(source->path);
@@ -75,6 +77,18 @@ const char *source_path(const struct source *source)
 size_t source_unit_count(const struct source *source)
 {
 	return source->unit_count;
+}
+
+struct source_facts *source_facts(struct source *source)
+{
+	return &source->facts;
+}
+
+void source_close_file(struct source *source)
+{
+	if (source->file.fd != -1)
+		close(source->file.fd);
+	source->file.fd = -1;
 }
 
 void chunk_list_add(struct chunk_list *list, const struct pt_chunk *header, const uint8_t *payload)
@@ -152,6 +166,29 @@ struct unit *source_add_unit(struct source *source, const char *name, const stru
 	return unit;
 }
 
+void source_add_attribute(struct source *source, const struct attribute *attribute)
+{
+	source->kinds |= 1u << label_kind(attribute->other);
+	attributes_add(&source->attributes, attribute);
+}
+
+void source_visit_attributes(struct source *source, struct stream *stream, attribute_visitor *visit,
+			     void *context)
+{
+	if (stream != NULL)
+		id_table_visit_attributes(stream->ids, source, visit, context);
+	for (size_t i = 0; stream == NULL && i < source->attributes.count; i++)
+		visit(context, &source->attributes.items[i]);
+}
+
+static bool has_warned(const struct source *source, const char *text)
+{
+	for (size_t i = 0; i < source->warnings.count; i++)
+		if (strcmp(source->warnings.items[i].text, text) == 0)
+			return true;
+	return false;
+}
+
 void source_warn(struct source *source, const char *format, ...)
 {
 	va_list arguments;
@@ -161,16 +198,11 @@ void source_warn(struct source *source, const char *format, ...)
 	va_end(arguments);
 
 	pthread_mutex_lock(&source->warnings_lock);
-	if (source->warnings.count <= MAX_WARNINGS) {
-		const bool full = source->warnings.count == MAX_WARNINGS;
-		char *warning = xasprintf("%s: %s", source->path,
-					  full ? "there are more warnings than are shown" : cause);
-
-		if (strings_contain(&source->warnings, warning))
-			free(warning);
-		else
-			strings_take(&source->warnings, warning);
-	}
+	if (source->warnings.count <= MAX_WARNINGS && !has_warned(source, cause))
+		warnings_add(&source->warnings, source->path, "%s",
+			     source->warnings.count < MAX_WARNINGS
+				     ? cause
+				     : "there are more warnings than are shown");
 	pthread_mutex_unlock(&source->warnings_lock);
 	free(cause);
 }
@@ -179,6 +211,11 @@ void source_warn_malformed(struct source *source, const struct pt_chunk *chunk)
 {
 	source_warn(source, "byte %" PRIu64 ": a chunk breaks the format, and was left out",
 		    chunk->offset);
+}
+
+const struct warnings *source_warnings(const struct source *source)
+{
+	return &source->warnings;
 }
 
 void source_fail(struct source *source, const char *format, ...)

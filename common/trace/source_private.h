@@ -1,14 +1,12 @@
-/* The inside of sources and traces, for the files of the model and the loader. */
+/* The inside of sources and traces, for the files of this folder only. */
 #ifndef TRACE_SOURCE_PRIVATE_H
 #define TRACE_SOURCE_PRIVATE_H
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 #include "common/chunks/chunk_walk.h"
 #include "common/chunks/chunk_zstd.h"
-#include "common/trace/merged_from.h"
 #include "common/trace/source.h"
 
 /* A chunk that is decoded only when a query needs it. */
@@ -24,7 +22,7 @@ struct chunk_list {
 
 struct stream {
 	uint64_t offset; /* in the file */
-	struct names *names;
+	struct id_table *ids;
 	struct strings meta;
 	struct map units; /* from a unit's number to its index in the source */
 	bool closed;	  /* its last chunk was found */
@@ -42,24 +40,21 @@ struct stored_unit {
 
 struct source {
 	char *path;
+	uint32_t serial; /* no other source has it, even after this one is freed */
 	atomic_uint references;
-	struct stat status; /* of the file when it was read */
-	struct pt_file
+	struct source_facts facts;
+	struct chunk_file
 		file; /* with neither bytes nor a descriptor, it is opened again by its path */
 
 	struct stream **streams;
 	size_t stream_count, stream_capacity;
 	struct stored_unit **units;
 	size_t unit_count, unit_capacity;
-	uint32_t kinds; /* a bit for each label_kind that it names */
-	struct origins origins;
-
-	bool unfinished;     /* its last stream has no end */
-	uint64_t sound_size; /* then, where the last whole chunk ends */
-	int32_t writer_pid;  /* and the process that is still writing it, or 0 */
+	uint32_t kinds;		      /* a bit for each label_kind that it names */
+	struct attributes attributes; /* from an importer; a stream's stay in the file */
 
 	pthread_mutex_t warnings_lock; /* queries warn from their workers */
-	struct strings warnings;
+	struct warnings warnings;
 	char *failure;
 };
 
@@ -73,11 +68,16 @@ struct trace {
 	size_t open_count;
 	uint32_t *runs;
 	uint32_t run_count, kinds;
-	struct strings losses, remarks;
-	struct strings *all_warnings; /* gathered again whenever there are more */
+	struct warnings losses, remarks;
+	struct strings *warning_lines; /* made again whenever there are more */
+	struct attributes *attributes; /* NULL until they are asked for */
 };
 
-struct source *source_retain(struct source *source);
+typedef void attribute_visitor(void *context, const struct attribute *attribute);
+
+/* Those of one stream, or with NULL those that an importer gave. */
+void source_visit_attributes(struct source *source, struct stream *stream, attribute_visitor *visit,
+			     void *context);
 /* An unfinished unit with no figures. */
 struct stored_unit *source_new_unit(struct source *source, struct stream *stream, label_id name);
 /* A zeroed entry for the caller to fill, but for its `unit`. */
@@ -87,16 +87,16 @@ void chunk_list_add(struct chunk_list *list, const struct pt_chunk *header, cons
 void chunk_list_free(struct chunk_list *list);
 
 /* Reads one source's stored chunks, on one thread. Starts as { .source = ..., .scratch = ... }. */
-struct fetch {
+struct chunk_fetch {
 	struct source *source;
-	struct pt_scratch *scratch;
+	struct chunk_scratch *scratch;
 	bool opened;
 	int fd;
 };
 
 /* If the payload is no longer sound, warns and gives a cursor that has failed. */
-struct pt_cursor fetch_payload(struct fetch *fetch, const struct stored_chunk *chunk);
-void fetch_end(struct fetch *fetch);
+struct pt_cursor chunk_fetch_payload(struct chunk_fetch *fetch, const struct stored_chunk *chunk);
+void chunk_fetch_end(struct chunk_fetch *fetch);
 /* For a payload that passed its checksum but breaks the format. */
 void source_warn_malformed(struct source *source, const struct pt_chunk *chunk);
 

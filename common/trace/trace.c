@@ -47,10 +47,10 @@ static void gather_runs(struct trace *trace)
 		most = sizes[run] > most ? sizes[run] : most;
 	}
 	if (fewest != most)
-		trace_remark(trace,
-			     "%s: its %" PRIu32 " runs hold from %zu to %zu units; a unit adds "
+		trace_remark(trace, trace->name,
+			     "its %" PRIu32 " runs hold from %zu to %zu units; a unit adds "
 			     "nothing to the mean for a run that lacks it",
-			     trace->name, trace->run_count, fewest, most);
+			     trace->run_count, fewest, most);
 	free(sizes);
 }
 
@@ -59,7 +59,7 @@ struct trace *trace_from_sources(const char *name, struct source *const *sources
 	struct trace *trace = xcalloc(1, sizeof(*trace));
 
 	trace->name = xstrdup(name);
-	trace->all_warnings = xcalloc(1, sizeof(*trace->all_warnings));
+	trace->warning_lines = xcalloc(1, sizeof(*trace->warning_lines));
 	trace->sources = xcalloc(count, sizeof(*trace->sources));
 	for (size_t i = 0; i < count; i++)
 		trace->sources[trace->source_count++] = sources[i];
@@ -74,10 +74,13 @@ void trace_free(struct trace *trace)
 		return;
 	for (size_t i = 0; i < trace->source_count; i++)
 		source_release(trace->sources[i]);
-	strings_free(&trace->losses);
-	strings_free(&trace->remarks);
-	strings_free(trace->all_warnings);
-	free(trace->all_warnings);
+	if (trace->attributes != NULL)
+		attributes_free(trace->attributes);
+	free(trace->attributes);
+	warnings_free(&trace->losses);
+	warnings_free(&trace->remarks);
+	strings_free(trace->warning_lines);
+	free(trace->warning_lines);
 	free(trace->sources);
 	free(trace->units);
 	free(trace->open);
@@ -89,6 +92,16 @@ void trace_free(struct trace *trace)
 const char *trace_name(const struct trace *trace)
 {
 	return trace->name;
+}
+
+size_t trace_source_count(const struct trace *trace)
+{
+	return trace->source_count;
+}
+
+struct source *trace_source(const struct trace *trace, size_t index)
+{
+	return trace->sources[index];
 }
 
 size_t trace_unit_count(const struct trace *trace)
@@ -139,43 +152,92 @@ const struct open_work *trace_open(const struct trace *trace, size_t index)
 	return trace->open[index];
 }
 
-void trace_warn(struct trace *trace, const char *format, ...)
+struct attribute_loading {
+	const struct trace *trace;
+	pthread_mutex_t lock;
+	struct attributes set;
+};
+
+static void add_attribute(void *context, const struct attribute *attribute)
+{
+	struct attribute_loading *loading = context;
+
+	pthread_mutex_lock(&loading->lock);
+	attributes_add(&loading->set, attribute);
+	pthread_mutex_unlock(&loading->lock);
+}
+
+static void load_attributes(void *context, unsigned worker, size_t index)
+{
+	struct attribute_loading *loading = context;
+	struct source *source = loading->trace->sources[index];
+
+	(void)worker;
+	source_visit_attributes(source, NULL, add_attribute, loading);
+	for (size_t i = 0; i < source->stream_count; i++)
+		source_visit_attributes(source, source->streams[i], add_attribute, loading);
+}
+
+const struct attributes *trace_attributes(struct trace *trace, const struct progress *progress)
+{
+	struct attribute_loading loading = { .trace = trace, .lock = PTHREAD_MUTEX_INITIALIZER };
+
+	if (trace->attributes != NULL)
+		return trace->attributes;
+	if (!parallel_for(trace->source_count, load_attributes, &loading, progress)) {
+		attributes_free(&loading.set);
+		return NULL;
+	}
+	attributes_sort(&loading.set);
+	trace->attributes = xmalloc(sizeof(*trace->attributes));
+	*trace->attributes = loading.set;
+	return trace->attributes;
+}
+
+void trace_warn(struct trace *trace, const char *about, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	strings_take(&trace->losses, xvasprintf(format, arguments));
+	warnings_take(&trace->losses, about, xvasprintf(format, arguments));
 	va_end(arguments);
 }
 
-void trace_remark(struct trace *trace, const char *format, ...)
+void trace_remark(struct trace *trace, const char *about, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	strings_take(&trace->remarks, xvasprintf(format, arguments));
+	warnings_take(&trace->remarks, about, xvasprintf(format, arguments));
 	va_end(arguments);
 }
 
-static void copy_all(struct strings *to, const struct strings *from)
+struct warnings trace_list_warnings(const struct trace *trace)
 {
-	for (size_t i = 0; i < from->count; i++)
-		strings_take(to, xstrdup(from->items[i]));
+	struct warnings all = { 0 };
+
+	for (size_t i = 0; i < trace->source_count; i++)
+		warnings_add_all(&all, &trace->sources[i]->warnings);
+	warnings_add_all(&all, &trace->losses);
+	warnings_add_all(&all, &trace->remarks);
+	return all;
 }
 
 const struct strings *trace_warnings(const struct trace *trace)
 {
-	struct strings *all = trace->all_warnings;
+	struct strings *lines = trace->warning_lines;
 	size_t count = trace->losses.count + trace->remarks.count;
 
 	for (size_t i = 0; i < trace->source_count; i++)
 		count += trace->sources[i]->warnings.count;
-	if (count == all->count)
-		return all;
-	strings_free(all);
-	for (size_t i = 0; i < trace->source_count; i++)
-		copy_all(all, &trace->sources[i]->warnings);
-	copy_all(all, &trace->losses);
-	copy_all(all, &trace->remarks);
-	return all;
+	if (count == lines->count)
+		return lines;
+
+	struct warnings all = trace_list_warnings(trace);
+
+	strings_free(lines);
+	for (size_t i = 0; i < all.count; i++)
+		strings_take(lines, warning_line(&all.items[i]));
+	warnings_free(&all);
+	return lines;
 }

@@ -7,6 +7,8 @@
 
 #include "common/base/parallel.h"
 #include "common/base/strings.h"
+#include "common/base/warnings.h"
+#include "common/trace/attributes.h"
 #include "common/trace/tree.h"
 
 struct trace;
@@ -53,7 +55,12 @@ bool trace_has(const struct trace *trace, enum label_kind kind);
 size_t trace_open_count(const struct trace *trace);
 const struct open_work *trace_open(const struct trace *trace, size_t index);
 
-/* One line each, naming the file; raw bytes. A query may add to them: look again after one. */
+/* Of all its subjects, sorted. The first call reads them, and returns NULL if it is cancelled. */
+const struct attributes *trace_attributes(struct trace *trace, const struct progress *progress);
+
+/* The caller frees the list. A query may add to the warnings: look again after one. */
+struct warnings trace_list_warnings(const struct trace *trace);
+/* The same as lines to show, in raw bytes. */
 const struct strings *trace_warnings(const struct trace *trace);
 
 struct unit_visitor {
@@ -71,8 +78,8 @@ struct unit_visitor {
 	void *context;
 };
 
-/* Decodes the units on all cores. Returns false if cancelled. One scan of a trace at a time. */
-bool trace_visit_units(struct trace *trace, const struct unit_visitor *scan,
+/* Decodes the units on all cores. Returns false if cancelled. One call on a trace at a time. */
+bool trace_visit_units(struct trace *trace, const struct unit_visitor *visitor,
 		       const struct progress *progress);
 
 /* Makes `tree` the whole of one unit. */

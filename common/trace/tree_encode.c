@@ -14,7 +14,7 @@ struct links {
 	uint32_t first_child, next_sibling;
 };
 
-struct writer {
+struct tree_writer {
 	const struct tree *tree;
 	const struct tree_encoding *encoding;
 	uint32_t scale, chunks, nodes_in_chunk;
@@ -56,7 +56,7 @@ static uint32_t next_in_preorder(const struct tree *tree, const struct links *li
 	return links[node].next_sibling;
 }
 
-static void put_node(struct writer *writer, uint32_t index, bool with_figures)
+static void put_node(struct tree_writer *writer, uint32_t index, bool with_figures)
 {
 	const struct tree_encoding *encoding = writer->encoding;
 	const struct node *node = &writer->tree->nodes[index];
@@ -83,7 +83,7 @@ static void put_node(struct writer *writer, uint32_t index, bool with_figures)
 }
 
 /* A chunk stands alone, so it repeats the path to its first node, without figures. */
-static void begin_chunk(struct writer *writer, uint32_t first)
+static void begin_chunk(struct tree_writer *writer, uint32_t first)
 {
 	const struct node *nodes = writer->tree->nodes;
 	const uint32_t depth = nodes[first].depth;
@@ -102,7 +102,9 @@ static void begin_chunk(struct writer *writer, uint32_t first)
 
 uint32_t tree_encode(const struct tree *tree, const struct tree_encoding *encoding)
 {
-	struct writer writer = { .tree = tree, .encoding = encoding, .scale = common_scale(tree) };
+	struct tree_writer writer = { .tree = tree,
+				      .encoding = encoding,
+				      .scale = common_scale(tree) };
 	struct links *links = link_nodes(tree);
 	uint32_t node = TREE_ROOT;
 

@@ -17,16 +17,16 @@ static void add_open_work(struct source *source, const struct live_stack *stack)
 	struct open_work *open = stored_unit_add_open(source->units[index]);
 
 	open->for_ns = stack->for_ns;
-	open->pid = source->writer_pid;
+	open->pid = source->facts.writer_pid;
 	for (uint32_t i = 0; i < stack->depth; i++) {
 		const enum pt_kind kind = live_kind(stack->labels[i]);
 		const uint32_t id = stack->labels[i] & LIVE_ID_MASK;
 
 		if (kind == PT_FUNCTION) {
-			names_load_subjects(stream->names, source);
-			open->function = names_label(stream->names, NAMES_OF_SUBJECTS, id);
+			id_table_load_subjects(stream->ids, source);
+			open->function = id_table_label(stream->ids, IDS_OF_SUBJECTS, id);
 		} else if (kind == PT_TIMER) {
-			const label_id timer = names_label(stream->names, NAMES_OF_TIMERS, id);
+			const label_id timer = id_table_label(stream->ids, IDS_OF_TIMERS, id);
 
 			strings_add(&open->timers, "%s",
 				    timer != LABEL_NONE ? label_name(timer) : "?");
@@ -34,7 +34,7 @@ static void add_open_work(struct source *source, const struct live_stack *stack)
 	}
 }
 
-static bool ends_its_stream(const struct pt_file *file)
+static bool ends_its_stream(const struct chunk_file *file)
 {
 	uint8_t header[PT_CHUNK_HEADER_SIZE];
 	struct pt_chunk chunk;
@@ -45,7 +45,7 @@ static bool ends_its_stream(const struct pt_file *file)
 	       pt_get_chunk_header(header, &chunk) && chunk.tag == PT_TAG_STREAM_END;
 }
 
-void live_extend(const char *path, struct pt_file *file, struct live_tail *tail)
+void unwritten_extend(const char *path, struct chunk_file *file, struct live_tail *tail)
 {
 	struct stat status;
 
@@ -70,16 +70,16 @@ void live_extend(const char *path, struct pt_file *file, struct live_tail *tail)
 	tail->chunks = (struct pt_buffer){ 0 };
 }
 
-void live_complete(struct source *source, struct live_tail *tail)
+void unwritten_complete(struct source *source, struct live_tail *tail)
 {
-	source->writer_pid = tail->pid;
+	source->facts.writer_pid = tail->pid;
 	if (source->failure == NULL && source->stream_count > 0)
 		for (const struct live_stack *stack = tail->stacks; stack; stack = stack->next)
 			add_open_work(source, stack);
 	live_tail_free(tail);
 }
 
-void live_warn_of_parts(struct source *source)
+void unwritten_warn_of_parts(struct source *source)
 {
 	char *real_path = realpath(source->path, NULL);
 
@@ -88,7 +88,7 @@ void live_warn_of_parts(struct source *source)
 
 	char *folder = xasprintf("%s" LIVE_PARTS_SUFFIX, real_path);
 
-	if (source->writer_pid == 0 && access(folder, F_OK) == 0)
+	if (source->facts.writer_pid == 0 && access(folder, F_OK) == 0)
 		source_warn(source, "other processes recorded into %s meanwhile", folder);
 	free(folder);
 	free(real_path);

@@ -8,12 +8,12 @@
 
 /*
  * Before the file is read: makes it the trace as it would be had the recorder written everything
- * just now. `tail` gets the rest of what the side file tells, and is for live_complete.
+ * just now. `tail` gets the rest of what the side file tells, and is for unwritten_complete.
  */
-void live_extend(const char *path, struct pt_file *file, struct live_tail *tail);
+void unwritten_extend(const char *path, struct chunk_file *file, struct live_tail *tail);
 /* After it is read: adds the work that is open and the writer's process id, and frees `tail`. */
-void live_complete(struct source *source, struct live_tail *tail);
+void unwritten_complete(struct source *source, struct live_tail *tail);
 /* Warns if second writers have left their traces beside this one. */
-void live_warn_of_parts(struct source *source);
+void unwritten_warn_of_parts(struct source *source);
 
 #endif

@@ -70,6 +70,7 @@ void exercise(struct source *source)
 		struct trace *trace = trace_from_sources("input", &source, 1);
 
 		run_queries(trace);
+		trace_attributes(trace, NULL);
 		trace_warnings(trace);
 		trace_free(trace);
 	} else {

@@ -27,13 +27,13 @@ static void mend_chunks(uint8_t *bytes, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	for (int mended = 0; mended <= 1; mended++) {
-		const struct pt_file file = { .bytes = memcpy(xmalloc(size), data, size),
-					      .fd = -1,
-					      .size = size };
+		const struct chunk_file file = { .bytes = memcpy(xmalloc(size), data, size),
+						 .fd = -1,
+						 .size = size };
 
 		if (mended)
 			mend_chunks(file.bytes, size);
-		exercise(reader_read("input", &file, true));
+		exercise(pt_read("input", &file, true));
 	}
 	return 0;
 }

@@ -76,7 +76,8 @@ static label_id parse_label(char *name)
 		enum label_kind kind;
 	} subjects[] = { { "fn:", LABEL_FUNCTION },
 			 { "header:", LABEL_HEADER },
-			 { "template:", LABEL_TEMPLATE } };
+			 { "template:", LABEL_TEMPLATE },
+			 { "decl:", LABEL_DECLARATION } };
 
 	for (size_t i = 0; i < COUNT_OF(subjects); i++)
 		if (starts_with(name, subjects[i].prefix))
@@ -87,14 +88,29 @@ static label_id parse_label(char *name)
 	return label_timer(group, name);
 }
 
-static void add_figures(struct tree *tree, uint32_t node, char *settings)
+static void add_location(struct builder *builder, uint32_t node, uint32_t key, char *place)
 {
+	const label_id file = label_get(LABEL_SOURCE_FILE, strsep(&place, ":"));
+
+	cr_assert_not_null(place, "fixture: a location is FILE:LINE");
+	source_add_attribute(builder->source,
+			     &(struct attribute){ builder->tree.nodes[node].label, key, file,
+						  (uint32_t)strtoul(place, NULL, 10) });
+}
+
+static void add_figures(struct builder *builder, uint32_t node, char *settings)
+{
+	struct tree *tree = &builder->tree;
 	struct figures figures = { .calls = 1, .known = HAS_CALLS };
 
 	for (char *key, *value; next_setting(&settings, &key, &value);) {
 		if (key[0] == '#') {
 			tree_add_count(tree, node, label_get(LABEL_COUNTER, key + 1),
 				       strtoll(value, NULL, 10));
+		} else if (strcmp(key, "at") == 0) {
+			add_location(builder, node, PT_DEFINED_AT, value);
+		} else if (strcmp(key, "static") == 0) {
+			add_location(builder, node, PT_DEFINED_LOCALLY_AT, value);
 		} else if (strcmp(key, "calls") == 0) {
 			figures.calls = strtoll(value, NULL, 10);
 			if (strcmp(value, "-") == 0)
@@ -142,7 +158,7 @@ static void add_line(struct builder *builder, char *line)
 		builder->open[level] = tree_aside(&builder->tree, parent, parse_label(name + 1));
 	else
 		builder->open[level] = tree_child(&builder->tree, parent, parse_label(name));
-	add_figures(&builder->tree, builder->open[level], settings);
+	add_figures(builder, builder->open[level], settings);
 }
 
 struct trace *fixture_trace(const char *text)

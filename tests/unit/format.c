@@ -141,6 +141,39 @@ Test(format, an_unknown_chunk_is_skipped_unless_it_is_required)
 	assert_contains(refusal_of(with_unknown_chunk(PT_FLAG_REQUIRED)), "needs a newer ptview");
 }
 
+Test(format, merge_warns_that_it_leaves_an_unknown_chunk_out)
+{
+	const struct outcome merged = sh("ptview merge -o copy.pt '%s'", with_unknown_chunk(0));
+
+	cr_assert_eq(merged.status, 0);
+	assert_contains(merged.err, "some data from a newer ptview is left out");
+	assert_contains(warnings_of(must_load(scratch_path("copy.pt"))), "is left out");
+}
+
+Test(format, an_unknown_attribute_is_copied_and_a_malformed_one_draws_a_warning)
+{
+	struct pt_buffer chunks = { 0 };
+	struct pt_names names = { .buffer = &chunks };
+	struct pt_attributes attributes = { .buffer = &chunks };
+	size_t count;
+
+	pt_put_unit(&chunks, 1, 0, "a.c");
+	pt_names_put(&names, PT_FUNCTION, 7, NULL, "f");
+	pt_names_end(&names);
+	pt_put_chunk(&chunks, PT_TAG_ATTRIBUTES, 0, 0, "\x0e\x01", 2);
+	pt_attributes_put(&attributes, &(struct pt_attribute){ 7, PT_DEFINED_AT, 8, 1 });
+	pt_attributes_put(&attributes, &(struct pt_attribute){ 7, 900, 7, 42 });
+	pt_attributes_end(&attributes);
+	pt_put_stream_end(&chunks);
+
+	struct trace *copy = must_load(must_save("copy.pt", must_load(write_stream(&chunks))));
+	const struct attribute *kept =
+		attributes_of(trace_attributes(copy, NULL), label_get(LABEL_FUNCTION, "f"), &count);
+
+	cr_assert(count == 1 && kept->key == 900 && kept->number == 42);
+	assert_contains(warnings_of(copy), "a chunk breaks the format");
+}
+
 Test(format, a_newer_version_is_refused)
 {
 	assert_contains(refusal_of(write_bytes("new.pt", PT_MAGIC "\2\0\0\0", 12)),

@@ -1,6 +1,7 @@
 /* Whatever way figures take through files, every query must give those of the naive model. */
 #include <criterion/criterion.h>
 
+#include "common/base/string_builder.h"
 #include "common/load/load.h"
 #include "common/trace/save.h"
 #include "common/trace/source.h"
@@ -115,8 +116,8 @@ Test(round_trip, runs_metadata_asides_and_warnings_are_saved)
 					   "    fn:f e=-1\n"
 					   "      ~lookup e=4\n");
 
-	trace_warn(made, "a report was torn");
-	trace_remark(made, "nothing was lost");
+	trace_warn(made, "log", "a report was torn");
+	trace_remark(made, "log", "nothing was lost");
 
 	struct trace *read = must_load(must_save("a.pt", made));
 	const struct unit *unit = trace_unit(read, 0);
@@ -125,8 +126,57 @@ Test(round_trip, runs_metadata_asides_and_warnings_are_saved)
 	cr_assert_str_eq(unit_meta(unit, "compiler"), "GCC");
 	cr_assert_eq(must_find_row(rows_by(read, LABEL_TIMER), "~lookup")->total.elapsed, 4 * MS);
 	cr_assert_eq(must_find_row(rows_by(read, LABEL_FUNCTION), "f")->total.elapsed, -1 * MS);
-	assert_contains(warnings_of(read), "a.pt: a report was torn");
+	assert_contains(warnings_of(read), "a.pt: log: a report was torn");
 	assert_lacks(warnings_of(read), "nothing was lost");
+}
+
+static const char *locations_of(struct trace *trace, label_id subject)
+{
+	struct string_builder text = { 0 };
+	size_t count;
+	const struct attribute *all = attributes_of(trace_attributes(trace, NULL), subject, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		cr_assert(attribute_is_location(&all[i]));
+		string_builder_separate(&text, " ");
+		string_builder_add(&text, "%s:%u", label_name(all[i].other), all[i].number);
+	}
+	return keep(string_builder_finish(&text));
+}
+
+Test(round_trip, locations_survive_a_merge_and_tell_static_functions_apart)
+{
+	sh_ok("mkdir all");
+	fixture_file("all/a.pt", "unit a.c\n"
+				 "  fn:helper e=1 static=a.c:3\n"
+				 "  fn:main e=2 at=a.c:9\n"
+				 "  fn:shared e=4 static=util.h:1\n"
+				 "  decl:table e=8 at=a.c:2\n");
+	fixture_file("all/b.pt", "unit b.c\n"
+				 "  fn:helper e=16 static=b.c:5\n"
+				 "  fn:main e=32 at=b.c:7\n"
+				 "  fn:shared e=64 static=util.h:1\n");
+
+	struct trace *apart = must_load(scratch_path("all"));
+	struct trace *traces[] = { apart, must_load(must_save("merged.pt", apart)) };
+
+	for (size_t i = 0; i < COUNT_OF(traces); i++) {
+		const struct rows *rows = rows_by(traces[i], LABEL_FUNCTION);
+		const label_id in_b = label_intern(
+			LABEL_FUNCTION, label_get(LABEL_SOURCE_FILE, "b.c"), "helper", 6);
+		const uint32_t row = rows_find(rows, (struct row_key){ in_b, ROW_NONE, false });
+		const struct row *shared = must_find_row(rows, "shared");
+
+		cr_assert_eq(rows_at(rows, row)->total.elapsed, 16 * MS);
+		cr_assert_str_eq(locations_of(traces[i], in_b), "b.c:5");
+		cr_assert_eq(shared->total.elapsed, 68 * MS);
+		cr_assert_str_eq(locations_of(traces[i], shared->key.label), "util.h:1");
+		cr_assert_str_eq(locations_of(traces[i], label_get(LABEL_FUNCTION, "main")),
+				 "a.c:9 b.c:7");
+		cr_assert_str_eq(locations_of(traces[i], label_get(LABEL_DECLARATION, "table")),
+				 "a.c:2");
+		cr_assert(trace_has(traces[i], LABEL_DECLARATION));
+	}
 }
 
 Test(save, an_abandoned_file_leaves_the_old_one_and_nothing_else)

@@ -223,15 +223,15 @@ static bool save_run(struct save *save, const char *path, uint32_t run)
 	}
 	for (size_t i = 0; i < trace_unit_count(trace); i++)
 		save_unit(save, trace, i, &(struct unit_edit){ .run = run });
-	for (size_t i = 0; i < trace_warnings(trace)->count; i++) {
-		const char *warning = trace_warnings(trace)->items[i];
-		char *text =
-			xasprintf("run %u%s", run + 1,
-				  starts_with(warning, path) ? warning + strlen(path) : warning);
 
-		save_warning(save, text);
-		free(text);
+	struct warnings warnings = trace_list_warnings(trace);
+
+	for (size_t i = 0; i < warnings.count; i++) {
+		free(warnings.items[i].about);
+		warnings.items[i].about = xasprintf("run %u", run + 1);
 	}
+	save_warnings(save, &warnings);
+	warnings_free(&warnings);
 	trace_free(trace);
 	return true;
 }

@@ -55,7 +55,7 @@ int cmd_merge(int argc, char **argv)
 		usage_error("no file or folder was given");
 	spare_other_files(output);
 
-	const struct load_options how = { .except = output };
+	const struct load_options how = { .except = output, .to_save = true };
 	struct trace *trace =
 		print_load((const char *const *)argv + optind, (size_t)(argc - optind), &how);
 

@@ -26,7 +26,7 @@ struct collected {
 	struct kept_unit *units;
 	char **paths; /* of the units' sources, which hold their names */
 	size_t count, probes;
-	struct strings losses;
+	struct warnings losses;
 };
 
 /* A writer holds the lock on its trace. Counts down `patience`, which all files share. */
@@ -116,21 +116,14 @@ static void name_units(struct collected *collected)
 	free(names);
 }
 
-/* A warning begins with the path of a file that is about to go. Its unit's name says more. */
-static void keep_warning(struct collected *collected, const char *folder, const char *warning)
+/* The file that a warning is about will soon be gone. Its unit's name says more. */
+static const char *name_for_file(const struct collected *collected, const char *path)
 {
-	for (size_t i = 0; i < collected->count; i++) {
-		const char *file = trace_unit(collected->trace, collected->units[i].index)->file;
-
-		if (starts_with(warning, file)) {
-			strings_add(&collected->losses, "%s%s", collected->units[i].name,
-				    warning + strlen(file));
-			return;
-		}
-	}
-	if (starts_with(warning, folder))
-		warning += strlen(folder) + strspn(warning + strlen(folder), "/: ");
-	strings_add(&collected->losses, "%s", warning);
+	for (size_t i = 0; i < collected->count; i++)
+		if (strcmp(trace_unit(collected->trace, collected->units[i].index)->file, path) ==
+		    0)
+			return collected->units[i].name;
+	return basename(path);
 }
 
 static void tell_of_unfinished_jobs(struct collected *collected, const struct jobs *jobs)
@@ -146,24 +139,26 @@ static void tell_of_unfinished_jobs(struct collected *collected, const struct jo
 
 		if (!arrived[i] && job->compiles && job->source != NULL &&
 		    !source_names_is_probe(job->directory, job->source))
-			strings_add(&collected->losses,
-				    "%s: not recorded, as Clang left no trace of it", job->source);
+			warnings_add(&collected->losses, job->source,
+				     "not recorded, as Clang left no trace of it");
 	}
 	free(arrived);
 }
 
-static void keep_units(struct collected *collected, const char *folder, const struct jobs *jobs)
+static void keep_units(struct collected *collected, const struct jobs *jobs)
 {
 	const size_t count = trace_unit_count(collected->trace);
-	const struct strings *warnings = trace_warnings(collected->trace);
+	struct warnings warnings = trace_list_warnings(collected->trace);
 
 	collected->units = xcalloc(count, sizeof(*collected->units));
 	collected->paths = xcalloc(count, sizeof(*collected->paths));
 	for (size_t i = 0; i < count; i++)
 		keep_unit(collected, i, jobs_find(jobs, trace_unit(collected->trace, i)->file));
 	name_units(collected);
-	for (size_t i = 0; i < warnings->count; i++)
-		keep_warning(collected, folder, warnings->items[i]);
+	for (size_t i = 0; i < warnings.count; i++)
+		warnings_add(&collected->losses, name_for_file(collected, warnings.items[i].about),
+			     "%s", warnings.items[i].text);
+	warnings_free(&warnings);
 }
 
 struct collected *collect_units(const char *folder, const struct jobs *jobs, struct strings *notes)
@@ -172,15 +167,16 @@ struct collected *collect_units(const char *folder, const struct jobs *jobs, str
 	char *error = NULL;
 
 	if (await_files(folder))
-		collected->trace = load_trace(&folder, 1, NULL, &error);
+		collected->trace =
+			load_trace(&folder, 1, &(struct load_options){ .to_save = true }, &error);
 	if (collected->trace != NULL)
-		keep_units(collected, folder, jobs);
+		keep_units(collected, jobs);
 	if (error != NULL)
-		keep_warning(collected, folder, error);
+		warnings_add(&collected->losses, "nothing was recorded", "%s", error);
 	free(error);
 	tell_of_unfinished_jobs(collected, jobs);
 	for (size_t i = 0; i < collected->losses.count; i++)
-		strings_add(notes, "%s", collected->losses.items[i]);
+		strings_take(notes, warning_line(&collected->losses.items[i]));
 	return collected;
 }
 
@@ -192,7 +188,7 @@ void collect_free(struct collected *collected)
 		free(collected->paths[i]);
 	free(collected->paths);
 	free(collected->units);
-	strings_free(&collected->losses);
+	warnings_free(&collected->losses);
 	free(collected);
 }
 
@@ -236,7 +232,6 @@ int collect_save(struct collected *collected, const char *path, uint32_t run)
 			  &(struct unit_edit){ kept->name, run, &whole, &meta });
 		strings_free(&meta);
 	}
-	for (size_t i = 0; i < collected->losses.count; i++)
-		save_warning(save, collected->losses.items[i]);
+	save_warnings(save, &collected->losses);
 	return save_commit(save);
 }
