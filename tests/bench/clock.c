@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #include "recorder/ptrec.h"
+#include "tests/bench/target.h"
 #include "tests/support/work.h"
 
 #define TURNS 5000
@@ -24,17 +25,15 @@ static void *hog(void *unused)
 	return unused;
 }
 
-static bool print_line(const char *name, struct ptrec_figures figures, int64_t right)
+static void check_share(const char *name, struct ptrec_figures figures, int64_t in_right_clock)
 {
-	const double share = 100.0 * (double)right / (double)(figures.user_ns + figures.system_ns);
-
-	printf("  %-10s %8.1f %8.1f %8.1f ms  %5.1f%% in its clock (at least %d)%s\n", name,
-	       (double)figures.elapsed_ns / 1e6, (double)figures.user_ns / 1e6,
-	       (double)figures.system_ns / 1e6, share, TARGET, share >= TARGET ? "" : "  MISSED");
-	return share >= TARGET;
+	target_check(100.0 * (double)in_right_clock / (double)(figures.user_ns + figures.system_ns),
+		     AT_LEAST, TARGET, "%-10s %8.1f %8.1f %8.1f ms, %% in its clock", name,
+		     (double)figures.elapsed_ns / 1e6, (double)figures.user_ns / 1e6,
+		     (double)figures.system_ns / 1e6);
 }
 
-static bool run(const char *path, const char *title)
+static void run(const char *path, const char *title)
 {
 	const ptrec_timer parent = ptrec_timer_get(NULL, "parent");
 	const ptrec_timer computing = ptrec_timer_get(NULL, "computing");
@@ -57,15 +56,12 @@ static bool run(const char *path, const char *title)
 	const struct ptrec_figures read = ptrec_read(reading, PTREC_IN_PROCESS).self;
 
 	printf("%-12s %8s %8s %8s\n", title, "elapsed", "user", "system");
-
-	const bool first_met = print_line("computing", computed, computed.user_ns);
-	const bool second_met = print_line("in read", read, read.system_ns);
-
+	check_share("computing", computed, computed.user_ns);
+	check_share("in read", read, read.system_ns);
 	printf("  %-10s %8.1f\n", "between",
 	       (double)ptrec_read(parent, PTREC_IN_PROCESS).self.elapsed_ns / 1e6);
 	if (ptrec_close() != 0)
 		err(2, "%s", path);
-	return first_met && second_met;
 }
 
 int main(int argc, char **argv)
@@ -76,18 +72,15 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		errx(2, "usage: clock TRACE");
 	work_calibrate();
-
-	const bool met_alone = run(argv[1], "alone");
+	run(argv[1], "alone");
 
 	CPU_ZERO(&one_core);
 	CPU_SET(sched_getcpu(), &one_core);
 	if (sched_setaffinity(0, sizeof(one_core), &one_core) != 0 ||
 	    pthread_create(&thread, NULL, hog, NULL) != 0)
 		errx(2, "cannot put a hog on this core");
-
-	const bool met_beside_hog = run(argv[1], "beside a hog");
-
+	run(argv[1], "beside a hog");
 	hog_must_stop = true;
 	pthread_join(thread, NULL);
-	return met_alone && met_beside_hog ? 0 : 1;
+	return target_exit_status();
 }

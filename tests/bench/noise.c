@@ -11,6 +11,7 @@
 #include "common/compare/comparison.h"
 #include "common/load/load.h"
 #include "common/trace/source.h"
+#include "tests/bench/target.h"
 
 #define RUNS 12
 #define PASS_SHARE 0.05
@@ -47,7 +48,7 @@ struct runs {
 	struct tree timers[RUNS], subjects[RUNS];
 };
 
-struct tally {
+struct outcomes {
 	unsigned splits, alarms[COUNT_OF(views)], found[COUNT_OF(clocks)];
 	bool has_cpu; /* else its views would only repeat those of elapsed time */
 };
@@ -74,7 +75,7 @@ static void read_side(struct runs *runs, const char *folder, enum side side)
 	free(path);
 }
 
-/* Of the runs whose bits are set. */
+/* A trace of the runs whose bits are set in `chosen`. */
 static struct trace *trace_of(const struct tree *trees, unsigned chosen)
 {
 	struct source *source = source_new("runs");
@@ -155,9 +156,9 @@ static void slow_down(struct tree *slowed, const struct tree *run, label_id pass
 	}
 }
 
-static bool applies(const struct tally *tally, struct measure measure)
+static bool applies(const struct outcomes *outcomes, struct measure measure)
 {
-	return measure.metric == METRIC_ELAPSED || tally->has_cpu;
+	return measure.metric == METRIC_ELAPSED || outcomes->has_cpu;
 }
 
 static bool is_found(const struct runs *runs, const struct tree *slowed, unsigned split,
@@ -174,7 +175,7 @@ static bool is_found(const struct runs *runs, const struct tree *slowed, unsigne
 	return found;
 }
 
-static void judge_splits(struct tally *tally, const struct runs *runs, label_id pass)
+static void judge_splits(struct outcomes *outcomes, const struct runs *runs, label_id pass)
 {
 	struct tree slowed[RUNS] = { 0 };
 
@@ -184,23 +185,23 @@ static void judge_splits(struct tally *tally, const struct runs *runs, label_id 
 	for (unsigned split = 0; split < 1u << (RUNS - 1); split++) {
 		if (__builtin_popcount(split) != RUNS / 2)
 			continue;
-		tally->splits++;
+		outcomes->splits++;
 		for (size_t view = 0; view < COUNT_OF(views); view++)
-			if (applies(tally, views[view].measure))
-				tally->alarms[view] += raises_alarm(runs, split, &views[view]);
+			if (applies(outcomes, views[view].measure))
+				outcomes->alarms[view] += raises_alarm(runs, split, &views[view]);
 		for (size_t clock = 0; clock < COUNT_OF(clocks); clock++)
-			if (applies(tally, clocks[clock].measure))
-				tally->found[clock] +=
+			if (applies(outcomes, clocks[clock].measure))
+				outcomes->found[clock] +=
 					is_found(runs, slowed, split, pass, clocks[clock].measure);
 	}
 	for (uint32_t run = 0; run < RUNS; run++)
 		tree_free(&slowed[run]);
 }
 
-static void judge_set(struct tally *tally, const char *folder)
+static void judge_set(struct outcomes *outcomes, const char *folder)
 {
 	struct runs runs = { 0 };
-	const struct tally before = *tally;
+	const struct outcomes before = *outcomes;
 	double share;
 
 	for (uint32_t run = 0; run < RUNS; run++) {
@@ -212,43 +213,33 @@ static void judge_set(struct tally *tally, const char *folder)
 
 	const label_id pass = choose_pass(&runs, &share);
 
-	tally->has_cpu = runs.timers[0].nodes[runs.timers[0].node_count - 1].self.known & HAS_CPU;
-	judge_splits(tally, &runs, pass);
+	outcomes->has_cpu =
+		runs.timers[0].nodes[runs.timers[0].node_count - 1].self.known & HAS_CPU;
+	judge_splits(outcomes, &runs, pass);
 	printf("  a set of %u splits: %u false alarms in the tree; %s (%.1f%%) found in %u\n",
-	       tally->splits - before.splits, tally->alarms[0] - before.alarms[0], label_name(pass),
-	       100 * share, tally->found[0] - before.found[0]);
+	       outcomes->splits - before.splits, outcomes->alarms[0] - before.alarms[0],
+	       label_name(pass), 100 * share, outcomes->found[0] - before.found[0]);
 	for (uint32_t run = 0; run < RUNS; run++) {
 		tree_free(&runs.timers[run]);
 		tree_free(&runs.subjects[run]);
 	}
 }
 
-static bool report(const char *what, const char *where, double percent, bool at_most, double target)
-{
-	const bool met = at_most ? percent <= target : percent >= target;
-
-	printf("  %-23s %-15s %5.1f%%  (target: at %s %g%%)%s\n", what, where, percent,
-	       at_most ? "most" : "least", target, met ? "" : "  MISSED");
-	return met;
-}
-
 int main(int argc, char **argv)
 {
-	struct tally tally = { 0 };
-	bool met = true;
+	struct outcomes outcomes = { 0 };
 
 	if (argc < 2)
 		errx(2, "usage: noise FOLDER...");
 	for (int i = 1; i < argc; i++)
-		judge_set(&tally, argv[i]);
+		judge_set(&outcomes, argv[i]);
 	for (size_t i = 0; i < COUNT_OF(views); i++)
-		if (applies(&tally, views[i].measure))
-			met &= report("false alarms", views[i].name,
-				      100.0 * tally.alarms[i] / tally.splits, true,
-				      MOST_FALSE_ALARMS);
+		if (applies(&outcomes, views[i].measure))
+			target_check(100.0 * outcomes.alarms[i] / outcomes.splits, AT_MOST,
+				     MOST_FALSE_ALARMS, "%% false alarms: %s", views[i].name);
 	for (size_t i = 0; i < COUNT_OF(clocks); i++)
-		if (applies(&tally, clocks[i].measure))
-			met &= report("found and ranked first", clocks[i].name,
-				      100.0 * tally.found[i] / tally.splits, false, LEAST_FOUND);
-	return met ? 0 : 1;
+		if (applies(&outcomes, clocks[i].measure))
+			target_check(100.0 * outcomes.found[i] / outcomes.splits, AT_LEAST,
+				     LEAST_FOUND, "%% found and ranked first: %s", clocks[i].name);
+	return target_exit_status();
 }

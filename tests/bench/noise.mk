@@ -2,7 +2,7 @@
 BENCHMARKS += bench-noise
 NOISE_SETS ?= 4
 
-$(BUILD)/bench/noise: $(BUILD)/obj/tests/bench/noise.o $(BUILD)/libcommon.a
+$(BUILD)/bench/noise: $(BUILD)/obj/tests/bench/noise.o $(BENCH_TARGET) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(COMMON_LIBS)
 

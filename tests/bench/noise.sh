@@ -9,10 +9,14 @@ runs=$build/bench/noise-runs
 sources="$PWD/common/format/encode.c $PWD/common/query/table.c $PWD/common/compare/noise/verdict.c"
 status=0
 
-for compiler in gcc clang-19; do
+for clang in clang-19 clang-20 clang-21 clang-18 clang-17 clang-16; do
+	command -v "$clang" >/dev/null && break
+done
+
+for compiler in gcc "$clang"; do
 	if ! command -v "$compiler" >/dev/null; then
-		echo "noise: $compiler is not installed, and is left out"
-		continue
+		echo "noise: needs GCC and Clang 16 or later: run make deps bench" >&2
+		exit 2
 	fi
 	compile="$compiler -O2 -std=c11 -iquote $PWD -D_GNU_SOURCE -c $sources"
 	rm -rf "${runs:?}/$compiler"

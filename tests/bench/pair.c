@@ -8,9 +8,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "common/base/median.h"
 #include "recorder/ptrec.h"
 #include "recorder/thread/clocks.h"
 #include "tests/bench/llvm_timers.h"
+#include "tests/bench/target.h"
 
 #define ROUNDS 101
 #define PAIRS 150000
@@ -115,55 +117,38 @@ static void run_round(const char *path, int round)
 	costs[LLVM_SCOPE][round] = cost_of(llvm_trace_scopes, PAIRS / 3);
 }
 
-static int by_value(const void *left, const void *right)
-{
-	const double a = *(const double *)left, b = *(const double *)right;
-
-	return (a > b) - (a < b);
-}
-
-/* With `under` NULL, of the costs themselves. */
+/* If `under` is NULL, the median of the costs themselves. */
 static double median_ratio(const double *over, const double *under)
 {
 	double ratios[ROUNDS];
 
 	for (int i = 0; i < ROUNDS; i++)
 		ratios[i] = over[i] / (under != NULL ? under[i] : 1);
-	qsort(ratios, ROUNDS, sizeof(ratios[0]), by_value);
-	return ratios[ROUNDS / 2];
+	return median(ratios, ROUNDS);
 }
 
-static bool print_results(void)
+static void print_results(void)
 {
 	static const struct {
 		const char *name;
 		enum kind kind, against;
-		bool at_least;
+		enum target_bound bound;
 		double target;
 	} lines[] = {
-		{ "ptrec pair, three clocks", PAIR, BARE, false, 1.3 },
-		{ "  under 300 children", WIDE, PAIR, false, 1.2 },
-		{ "  on two threads", THREADS, PAIR, false, 1.2 },
-		{ "  while off", OFF, BARE, false, 0.1 },
-		{ "llvm::Timer", LLVM_TIMER, PAIR, true, 50 },
-		{ "llvm::TimeTraceScope", LLVM_SCOPE, PAIR, true, 2.5 },
+		{ "ptrec pair, three clocks", PAIR, BARE, AT_MOST, 1.3 },
+		{ "  under 300 children", WIDE, PAIR, AT_MOST, 1.2 },
+		{ "  on two threads", THREADS, PAIR, AT_MOST, 1.2 },
+		{ "  while off", OFF, BARE, AT_MOST, 0.1 },
+		{ "llvm::Timer", LLVM_TIMER, PAIR, AT_LEAST, 50 },
+		{ "llvm::TimeTraceScope", LLVM_SCOPE, PAIR, AT_LEAST, 2.5 },
 	};
-	bool all_met = true;
 
-	printf("%-26s %8.1f ns\n", "two counter reads", median_ratio(costs[BARE], NULL));
-	for (size_t i = 0; i < sizeof(lines) / sizeof(lines[0]); i++) {
-		const double ratio = median_ratio(costs[lines[i].kind], costs[lines[i].against]);
-		const bool met =
-			lines[i].at_least ? ratio >= lines[i].target : ratio <= lines[i].target;
-
-		printf("%-26s %8.1f ns %7.2f times %-10s (at %s %g)%s\n", lines[i].name,
-		       median_ratio(costs[lines[i].kind], NULL), ratio,
-		       lines[i].against == BARE ? "the reads" : "our pair",
-		       lines[i].at_least ? "least" : "most", lines[i].target,
-		       met ? "" : "  MISSED");
-		all_met &= met;
-	}
-	return all_met;
+	printf("  %-26s %8.1f ns\n", "two counter reads", median_ratio(costs[BARE], NULL));
+	for (size_t i = 0; i < COUNT_OF(lines); i++)
+		target_check(median_ratio(costs[lines[i].kind], costs[lines[i].against]),
+			     lines[i].bound, lines[i].target, "%-26s %8.1f ns, times %s",
+			     lines[i].name, median_ratio(costs[lines[i].kind], NULL),
+			     lines[i].against == BARE ? "the reads" : "our pair");
 }
 
 int main(int argc, char **argv)
@@ -179,5 +164,6 @@ int main(int argc, char **argv)
 	}
 	for (int round = 0; round < ROUNDS; round++)
 		run_round(argv[1], round);
-	return print_results() ? 0 : 1;
+	print_results();
+	return target_exit_status();
 }

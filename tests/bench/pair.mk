@@ -8,11 +8,13 @@ $(BUILD)/obj/tests/bench/llvm_timers.o: tests/bench/llvm_timers.cc tests/bench/l
 	$(CXX) -std=c++17 -iquote . -isystem "$$($(LLVM_CONFIG) --includedir)" $(CPPFLAGS) \
 		$(WARNINGS) $(CXXFLAGS) -c -o $@ $<
 
-$(BUILD)/bench/pair: $(call objects,tests/bench/pair.c tests/bench/llvm_timers.c) $(BUILD)/libptrec.a
+$(BUILD)/bench/pair: $(call objects,tests/bench/pair.c tests/bench/llvm_timers.c common/base/median.c) \
+		$(BENCH_TARGET) $(BUILD)/libptrec.a
 	@mkdir -p $(@D)
 	$(CXX) -pthread $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $$($(LLVM_CONFIG) --ldflags --libs support)
 
-$(BUILD)/bench/clock: $(call objects,tests/bench/clock.c tests/support/work.c) $(BUILD)/libptrec.a
+$(BUILD)/bench/clock: $(call objects,tests/bench/clock.c tests/support/work.c) $(BENCH_TARGET) \
+		$(BUILD)/libptrec.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^
 

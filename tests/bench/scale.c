@@ -1,18 +1,17 @@
 /*
  * usage: scale PTVIEW FOLDER
  * Drives the viewer on the builds that scale.sh left in the folder: tiny, tenth and whole, the last
- * two also merged. Each time is the median of several rounds, taken in turn with its yardstick.
+ * two also merged. Each time is the median of several rounds, taken in turn with its baseline.
  */
 #include <err.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/base/alloc.h"
 #include "common/base/median.h"
 #include "tests/bench/remote.h"
+#include "tests/bench/target.h"
 
 #define ROUNDS 5
 #define FRAME_MS 16
@@ -29,22 +28,6 @@ struct visit {
 };
 
 static char *ptview;
-static bool missed;
-
-static void check(const char *what, double figure, bool at_least, double target)
-{
-	const bool met = at_least ? figure >= target : figure <= target;
-
-	printf("  %-52s %8.2f  (target: at %s %g)%s\n", what, figure, at_least ? "least" : "most",
-	       target, met ? "" : "  MISSED");
-	fflush(stdout);
-	missed |= !met;
-}
-
-static void at_most(const char *what, double figure, double target)
-{
-	check(what, figure, false, target);
-}
 
 static struct remote open_viewer(char *path, char *by)
 {
@@ -78,7 +61,7 @@ static struct visit look(char *path)
 	return visit;
 }
 
-/* The functions of the timer that holds everything: no summary can answer that. */
+/* Opens the functions of the outermost timer, which takes a query of every node. */
 static struct visit drill(char *path)
 {
 	const struct remote remote = open_viewer(path, "timer");
@@ -111,10 +94,11 @@ static void measure_first_screen(char *whole, char *tenth)
 	}
 	printf("  first screen %.0f ms; cat of the recorder's files %.0f ms\n",
 	       median(large, ROUNDS), median(cat, ROUNDS));
-	at_most("first screen, times cat", median(large, ROUNDS) / median(cat, ROUNDS), 2);
-	at_most("first screen, MB", peak, 300);
-	at_most("first screen, times that of a tenth",
-		median(large, ROUNDS) / median(small, ROUNDS), 12);
+	target_check(median(large, ROUNDS) / median(cat, ROUNDS), AT_MOST, 2,
+		     "first screen, times cat");
+	target_check(peak, AT_MOST, 300, "first screen, MB");
+	target_check(median(large, ROUNDS) / median(small, ROUNDS), AT_MOST, 12,
+		     "first screen, times that of a tenth");
 }
 
 static void measure_query(char *whole, char *tenth)
@@ -133,10 +117,11 @@ static void measure_query(char *whole, char *tenth)
 	sched_getaffinity(0, sizeof(available), &available);
 	printf("  query of every node %.0f ms, on %.2f of %d cores\n", median(large, ROUNDS),
 	       median(cores, ROUNDS), CPU_COUNT(&available));
-	check("query, cores kept busy", median(cores, ROUNDS), true,
-	      CPU_COUNT(&available) > 1 ? 1.5 : 0.75);
-	at_most("query, MB", peak, 1000);
-	at_most("query, times that of a tenth", median(large, ROUNDS) / median(small, ROUNDS), 12);
+	target_check(median(cores, ROUNDS), AT_LEAST, CPU_COUNT(&available) > 1 ? 1.5 : 0.75,
+		     "query, cores kept busy");
+	target_check(peak, AT_MOST, 1000, "query, MB");
+	target_check(median(large, ROUNDS) / median(small, ROUNDS), AT_MOST, 12,
+		     "query, times that of a tenth");
 }
 
 static void measure_cancelling(char *path)
@@ -150,7 +135,8 @@ static void measure_cancelling(char *path)
 
 	remote_press(&remote, "\033");
 	remote_await(&remote, "Cancelled");
-	at_most("query, ms from Esc until it is cancelled", now_ms() - start, CANCEL_MS);
+	target_check(now_ms() - start, AT_MOST, CANCEL_MS,
+		     "query, ms from Esc until it is cancelled");
 	remote_stop(&remote);
 }
 
@@ -167,8 +153,7 @@ static double slowest_frame(char *path, char *by, const char *keys)
 
 			remote_press(&remote, (char[]){ keys[i], '\0' });
 
-			/* CPU time catches a key that is too slow to draw within the quiet spell.
-			 */
+			/* CPU time catches a key that draws only after QUIET_MS. */
 			const double drawn = remote_settle(&remote, QUIET_MS) - start,
 				     used = remote_cpu_ms(&remote) - cpu;
 
@@ -185,10 +170,9 @@ static double slowest_frame(char *path, char *by, const char *keys)
 static void measure_frames(const char *what, char *by, const char *keys)
 {
 	const double small = slowest_frame("tiny", by, keys);
-	char *label = xasprintf("%s, ms (%.2f on one unit)", what, small);
 
-	at_most(label, slowest_frame("whole", by, keys), FRAME_MS);
-	free(label);
+	target_check(slowest_frame("whole", by, keys), AT_MOST, FRAME_MS,
+		     "%s, ms (%.2f on one unit)", what, small);
 }
 
 int main(int argc, char **argv)
@@ -207,5 +191,5 @@ int main(int argc, char **argv)
 	puts("The slowest of the keys that move, fold and scroll");
 	measure_frames("in the tree", "tree", "Ej jkGgjhlC");
 	measure_frames("in a million functions", "function", "jk EGk\002g CGg");
-	return missed;
+	return target_exit_status();
 }

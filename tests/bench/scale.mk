@@ -3,7 +3,8 @@ BENCHMARKS += bench-scale
 SCALE_BUILDS = $(BUILD)/bench/scale-builds
 
 $(BUILD)/bench/scale-build: $(call objects,tests/bench/scale_build.c) $(BUILD)/libptrec.a
-$(BUILD)/bench/scale: $(call objects,tests/bench/scale.c tests/bench/remote.c) $(BUILD)/libcommon.a
+$(BUILD)/bench/scale: $(call objects,tests/bench/scale.c tests/bench/remote.c) $(BENCH_TARGET) \
+		$(BUILD)/libcommon.a
 $(BUILD)/bench/scale-build $(BUILD)/bench/scale:
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(COMMON_LIBS) -lutil
