@@ -1,5 +1,5 @@
 # Each folder of tests is one Criterion program. TEST_FLAGS goes to it: --filter 'query/*'.
-TEST_PROGRAMS := $(foreach suite,unit recorder cli screen,$(if $(wildcard tests/$(suite)/*.c),$(suite)))
+TEST_PROGRAMS = unit recorder cli screen
 SUPPORT_OBJECTS := $(call objects,$(wildcard tests/support/*.c))
 TEST_LIBS = -lcriterion -ljansson $(CURSES_LIBS) $(COMMON_LIBS) -lutil -ldl
 

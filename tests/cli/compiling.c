@@ -1,32 +1,6 @@
 #include "tests/cli/compiling.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-void need_plugin(void)
-{
-	if (access(build_path("ptrec.so"), F_OK) == -1)
-		cr_skip_test("the GCC plugin was not built");
-}
-
-void need_program(const char *name)
-{
-	if (sh("command -v %s", name).status != 0)
-		cr_skip_test("there is no %s", name);
-}
-
-void need_clang(void)
-{
-	const char *version = sh("for n in 19 $(seq 30 -1 16); do "
-				 "command -v clang-$n >/dev/null && printf $n && break; done")
-				      .out;
-
-	if (version[0] == '\0')
-		cr_skip_test("there is no Clang of version 16 or later");
-	setenv("CLANG", keep(xasprintf("clang-%s", version)), 1);
-	setenv("CLANGXX", keep(xasprintf("clang++-%s", version)), 1);
-}
 
 void write_program(void)
 {

@@ -6,16 +6,11 @@
 #include <string.h>
 
 #include "tests/support/fixture.h"
+#include "tests/support/need.h"
 #include "tests/support/shell.h"
 
 #define PLUGIN "-fplugin=\"$BUILD/ptrec.so\""
 #define PLUGIN_TO(path) PLUGIN " -fplugin-arg-ptrec-out=" path
-
-/* Each skips the test if the machine lacks it. */
-void need_plugin(void);
-void need_program(const char *name);
-/* Sets $CLANG and $CLANGXX to a Clang of version 16 or later. */
-void need_clang(void);
 
 /* a.c and b.c, which link to a program. */
 void write_program(void);

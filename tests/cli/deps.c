@@ -65,7 +65,7 @@ Test(deps, takes_another_clang_or_goes_on_without)
 {
 	sh_ok("printf 'clang-%%s\\n' 19 20 21 >unreleased; " DEPS "test");
 	assert_contains(take_log(), " clang-18 ");
-	sh_ok("printf 'clang-%%s\\n' 16 17 18 >>unreleased; sed -i /^clang/d installed");
+	sh_ok("printf 'clang-%%s\\n' 16 17 18 >>unreleased; sed -i /^clang-18/d installed");
 
 	const struct outcome outcome = sh(DEPS "test");
 

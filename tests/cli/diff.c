@@ -3,6 +3,7 @@
 
 #include "tests/support/fixture.h"
 #include "tests/support/json.h"
+#include "tests/support/need.h"
 
 static void write_sides(void)
 {
@@ -217,8 +218,7 @@ static void compile_with_steps(const char *folder, unsigned steps)
 
 Test(diff, a_costlier_function_of_a_real_file_is_in_the_headline)
 {
-	if (sh("test -f $BUILD/ptrec.so").status != 0)
-		cr_skip_test("the GCC plugin was not built");
+	need_plugin();
 	compile_with_steps("a", 1);
 	compile_with_steps("b", 200);
 

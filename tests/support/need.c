@@ -1,0 +1,40 @@
+#include "tests/support/need.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tests/support/shell.h"
+
+static void lacking(const char *tool)
+{
+	const char *must_run = getenv("TESTS_MUST_RUN");
+
+	if (must_run != NULL && *must_run != '\0')
+		cr_assert_fail("%s is missing, and TESTS_MUST_RUN is set", tool);
+	cr_skip_test("%s is missing", tool);
+}
+
+void need_plugin(void)
+{
+	if (access(build_path("ptrec.so"), F_OK) == -1)
+		lacking("the GCC plugin");
+}
+
+void need_program(const char *name)
+{
+	if (sh("command -v %s", name).status != 0)
+		lacking(name);
+}
+
+void need_clang(void)
+{
+	const char *version = sh("for n in 19 $(seq 30 -1 16); do "
+				 "command -v clang-$n >/dev/null && printf $n && break; done")
+				      .out;
+
+	if (version[0] == '\0')
+		lacking("Clang 16 or later");
+	setenv("CLANG", keep(xasprintf("clang-%s", version)), 1);
+	setenv("CLANGXX", keep(xasprintf("clang++-%s", version)), 1);
+}

@@ -1,0 +1,14 @@
+/*
+ * The only way for a test to be skipped. Each function skips the test if the machine lacks the
+ * tool, or fails it if $TESTS_MUST_RUN is set, as it is in CI.
+ */
+#ifndef SUPPORT_NEED_H
+#define SUPPORT_NEED_H
+
+/* ptrec.so, which make leaves out where GCC's plugin headers are missing. */
+void need_plugin(void);
+void need_program(const char *name);
+/* Sets $CLANG and $CLANGXX to a Clang of version 16 or later. */
+void need_clang(void);
+
+#endif
