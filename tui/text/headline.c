@@ -4,38 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/string_builder.h"
+#include "tui/text/describe.h"
 #include "tui/text/number.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 
-#define LONGEST_NAME 100 /* columns; it is a sentence, whatever the width */
+#define LONGEST_NAME 100 /* columns, even where there is more room */
 #define SHORTEST_NAME 20
 #define ALL_PERCENT 99.5
 #define MOST_PERCENT 50
 
-/* How much of the sentence there is room for. */
+/* How much to say. headline_causes tries ever tighter limits until the text fits. */
 struct sentence_limits {
 	size_t name_width;
 	size_t causes;
 	bool others; /* the runner-up and the offset */
 };
-
-static void append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);
-
-static void append(char **text, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-
-	char *more = xvasprintf(format, arguments);
-	char *both = xasprintf("%s%s", *text, more);
-
-	va_end(arguments);
-	free(more);
-	free(*text);
-	*text = both;
-}
 
 static struct number change_of(const struct explanation *explanation, int64_t amount)
 {
@@ -43,7 +28,8 @@ static struct number change_of(const struct explanation *explanation, int64_t am
 			     explanation->measure.metric);
 }
 
-char *headline_total(const struct explanation *explanation)
+/* "+4.31 s (+53%)", "no change", or why the total change is unknown. */
+static char *total_change(const struct explanation *explanation)
 {
 	const struct number change =
 		number_change(explanation->change, explanation->measure.metric);
@@ -65,68 +51,73 @@ static double percent_of(int64_t part, int64_t whole)
 	return whole == 0 ? INFINITY : 100.0 * (double)part / (double)whole;
 }
 
-static void append_place(char **text, struct cause cause, const struct sentence_limits *limits)
+static void add_place(struct string_builder *text, struct cause cause,
+		      const struct sentence_limits *limits)
 {
 	char *name = shorten_label(cause.label, limits->name_width);
 
-	append(text, " in %s", name);
+	string_builder_add(text, " in %s", name);
 	free(name);
 }
 
-/* A share of a total that is noise, or smaller than its part, would mean nothing. */
-static void append_amount(char **text, const struct explanation *explanation, struct cause cause)
+/* A share of the total change; or the amount, if that total is noise or less than its part. */
+static void add_amount(struct string_builder *text, const struct explanation *explanation,
+		       struct cause cause)
 {
 	const double first = percent_of(explanation->causes[0].change, explanation->change.amount);
 
 	if (explanation->verdict == VERDICT_SAME || first <= 0 || first > 100)
-		append(text, "%s", change_of(explanation, cause.change).text);
+		string_builder_add(text, "%s", change_of(explanation, cause.change).text);
 	else
-		append(text, "%s",
-		       number_percent(percent_of(cause.change, explanation->change.amount)).text);
+		string_builder_add(
+			text, "%s",
+			number_percent(percent_of(cause.change, explanation->change.amount)).text);
 }
 
-static void append_inner(char **text, struct cause cause, struct cause outer)
+static void add_inner(struct string_builder *text, struct cause cause, struct cause outer)
 {
 	const double share = percent_of(cause.change, outer.change);
 
-	append(text, ", %s of that",
-	       share >= ALL_PERCENT   ? "all"
-	       : share > MOST_PERCENT ? "most"
-				      : number_percent(share).text);
+	string_builder_add(text, ", %s of that",
+			   share >= ALL_PERCENT	  ? "all"
+			   : share > MOST_PERCENT ? "most"
+						  : number_percent(share).text);
 }
 
-static char *describe(const struct explanation *explanation, const struct sentence_limits *limits)
+static char *causes_within(const struct explanation *explanation,
+			   const struct sentence_limits *limits)
 {
 	const struct cause *causes = explanation->causes;
-	char *text = xstrdup("");
+	struct string_builder text = { 0 };
 
 	if (explanation->verdict == VERDICT_SAME && explanation->change.amount != 0)
-		append(&text, explanation->cause_count > 0 ? "within noise, but " : "within noise");
+		string_builder_add(&text, explanation->cause_count > 0 ? "within noise, but "
+								       : "within noise");
 	if (explanation->cause_count == 0)
-		return text;
-	/* Drift can hide a real change in the mean of the runs. */
+		return string_builder_finish(&text);
+	/* With drift the mean can move against the verdict. Then no amount is given. */
 	if (explanation->cause_verdict == VERDICT_SLOWER && causes[0].change <= 0)
-		append(&text, "slower");
+		string_builder_add(&text, "slower");
 	else if (explanation->cause_verdict == VERDICT_FASTER && causes[0].change >= 0)
-		append(&text, "faster");
+		string_builder_add(&text, "faster");
 	else
-		append_amount(&text, explanation, causes[0]);
-	append_place(&text, causes[0], limits);
+		add_amount(&text, explanation, causes[0]);
+	add_place(&text, causes[0], limits);
 	for (size_t i = 1; i < explanation->cause_count && i < limits->causes; i++) {
-		append_inner(&text, causes[i], causes[i - 1]);
-		append_place(&text, causes[i], limits);
+		add_inner(&text, causes[i], causes[i - 1]);
+		add_place(&text, causes[i], limits);
 	}
 	if (limits->others && explanation->runner_up.label != LABEL_NONE) {
-		append(&text, "; ");
-		append_amount(&text, explanation, explanation->runner_up);
-		append_place(&text, explanation->runner_up, limits);
+		string_builder_add(&text, "; ");
+		add_amount(&text, explanation, explanation->runner_up);
+		add_place(&text, explanation->runner_up, limits);
 	}
 	if (limits->others && explanation->offset.label != LABEL_NONE) {
-		append(&text, "; offset by %s",
-		       change_of(explanation, explanation->offset.change).text);
-		append_place(&text, explanation->offset, limits);
+		string_builder_add(&text, "; offset by %s",
+				   change_of(explanation, explanation->offset.change).text);
+		add_place(&text, explanation->offset, limits);
 	}
-	return text;
+	return string_builder_finish(&text);
 }
 
 char *headline_causes(const struct explanation *explanation, size_t width)
@@ -141,7 +132,7 @@ char *headline_causes(const struct explanation *explanation, size_t width)
 
 	for (size_t i = 0; i < COUNT_OF(attempts); i++) {
 		free(text);
-		text = describe(explanation, &attempts[i]);
+		text = causes_within(explanation, &attempts[i]);
 		if (width == 0 || printable_width(text) <= width)
 			return text;
 	}
@@ -154,18 +145,18 @@ char *headline_causes(const struct explanation *explanation, size_t width)
 
 char *headline_sentence(const struct explanation *explanation, size_t width)
 {
-	char *text = headline_total(explanation);
-	const size_t used = strlen(text) + strlen(": ");
+	char *total = total_change(explanation);
+	const size_t used = strlen(total) + strlen(": ");
 
 	if (width > 0 && width <= used)
-		return text;
+		return total;
 
 	char *causes = headline_causes(explanation, width > 0 ? width - used : 0);
+	char *sentence = xasprintf("%s%s%s", total, *causes ? ": " : "", causes);
 
-	if (*causes)
-		append(&text, ": %s", causes);
 	free(causes);
-	return text;
+	free(total);
+	return sentence;
 }
 
 static const char *verdict_words(const struct explanation *explanation)
@@ -183,18 +174,20 @@ static const char *verdict_words(const struct explanation *explanation)
 char *headline_trust(const struct explanation *explanation)
 {
 	const uint32_t *runs = explanation->runs;
-	char *text = xasprintf("%s: ", verdict_words(explanation));
+	struct string_builder text = { 0 };
 
+	string_builder_add(&text, "%s: ", verdict_words(explanation));
 	if (runs[SIDE_A] == runs[SIDE_B])
-		append(&text, "%u run%s a side", runs[SIDE_A], runs[SIDE_A] == 1 ? "" : "s");
+		string_builder_add(&text, "%u run%s a side", runs[SIDE_A],
+				   describe_plural(runs[SIDE_A]));
 	else
-		append(&text, "%u and %u runs", runs[SIDE_A], runs[SIDE_B]);
+		string_builder_add(&text, "%u and %u runs", runs[SIDE_A], runs[SIDE_B]);
 	if (!explanation->tested)
-		append(&text, ", %d%s needed", COMPARISON_RUNS_NEEDED,
-		       runs[SIDE_A] == runs[SIDE_B] ? "" : " a side");
+		string_builder_add(&text, ", %d%s needed", COMPARISON_RUNS_NEEDED,
+				   runs[SIDE_A] == runs[SIDE_B] ? "" : " a side");
 	else if (explanation->has_noise)
-		append(&text, ", spread %s", number_percent(explanation->noise).text);
+		string_builder_add(&text, ", spread %s", number_percent(explanation->noise).text);
 	else if (!metric_is_clock(explanation->measure.metric))
-		append(&text, ", but only times are tested");
-	return text;
+		string_builder_add(&text, ", but only times are tested");
+	return string_builder_finish(&text);
 }
