@@ -4,6 +4,7 @@
 
 #include "tests/support/fixture.h"
 #include "tests/support/json.h"
+#include "tests/support/need.h"
 
 /* A stand-in for a compiler linked with libptrec: it leaves a fixed trace where it is told to. */
 static void write_compiler(void)
@@ -70,12 +71,20 @@ static void assert_fails(const char *arguments, const char *message)
 
 Test(bench, a_failure_is_shown_and_leaves_earlier_traces)
 {
-	write_file("a.pt", "earlier");
+	sh_ok("cp slow.pt a.pt");
 	assert_fails("'sh compile fast' 'echo oh$((1+1)); exit 3'",
 		     "| oh2\nptview: command B failed with status 3");
 	assert_fails("--prepare false 'sh compile fast' 'sh compile slow'", "--prepare failed");
 	assert_fails("true true", "try --prepare");
-	cr_assert_str_eq(read_file(scratch_path("a.pt"), NULL), "earlier");
+	sh_ok("cmp slow.pt a.pt");
+}
+
+Test(bench, a_file_that_is_no_trace_is_left_alone_and_nothing_runs)
+{
+	write_file("b.pt", "precious");
+	assert_fails("'sh compile fast' 'sh compile slow'", "b.pt: not a .pt trace");
+	cr_assert_str_eq(read_file(scratch_path("b.pt"), NULL), "precious");
+	sh_ok("test ! -e order && test ! -e a.pt");
 }
 
 Test(bench, bad_usage_runs_nothing)
@@ -101,8 +110,7 @@ Test(bench, an_interrupt_keeps_the_complete_rounds)
 
 Test(bench, compares_real_compiles)
 {
-	if (sh("test -f $BUILD/ptrec.so").status != 0)
-		cr_skip_test("the GCC plugin was not built");
+	need_plugin();
 	write_file("f.c", "int f(int *p, int n) { int s = 0; while (n--) s += *p++; return s; }\n");
 
 	json_t *report = sh_json("ptview bench --runs 4 --by timer --format json "

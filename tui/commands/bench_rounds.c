@@ -1,13 +1,9 @@
 #include "tui/commands/bench_rounds.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
@@ -16,32 +12,27 @@
 #include "common/trace/save.h"
 #include "tui/commands/commands.h"
 #include "tui/record/record.h"
+#include "tui/record/workspace.h"
+#include "tui/text/describe.h"
 #include "tui/text/message.h"
 #include "tui/text/number.h"
 
 #define SHELL "/bin/sh"
 #define LOG_TAIL_BYTES 2048
-#define SIGNALLED 128
 
 static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
-static volatile sig_atomic_t interrupt, preparing_pid;
+static volatile sig_atomic_t interrupt;
 
-/* Runs are kept apart from the user's tree, which --prepare may well clean. */
 struct bench_state {
 	const struct bench_rounds *rounds;
-	char *folder;
+	struct workspace workspace; /* holds the runs, where --prepare cannot clean them away */
 	int log_fd;
-	struct strings told; /* notes that every run would repeat */
+	struct strings told; /* notes already printed, as every run repeats them */
 };
 
 static void on_interrupt(int signal)
 {
-	const int saved = errno;
-
 	interrupt = signal;
-	if (preparing_pid > 0)
-		kill(preparing_pid, signal);
-	errno = saved;
 }
 
 static void catch_interrupts(struct sigaction *before)
@@ -53,9 +44,9 @@ static void catch_interrupts(struct sigaction *before)
 				  NULL);
 }
 
-static char *path_of_run(const struct bench_state *state, enum side side, uint32_t run)
+static const char *path_of_run(struct bench_state *state, enum side side, uint32_t run)
 {
-	return xasprintf("%s/%c%u.pt", state->folder, "ab"[side], run);
+	return workspace_path(&state->workspace, "%c%u.pt", "ab"[side], run);
 }
 
 static void clear_log(const struct bench_state *state)
@@ -80,46 +71,35 @@ static void show_log_tail(const struct bench_state *state)
 			message("| %s", line);
 }
 
-static int run_shell(const char *command, int log_fd)
+/* Says why not, unless the cause is an interrupt. */
+static bool succeeded(const struct bench_state *state, const struct process_end *end,
+		      const char *what, const char *command)
 {
-	char *const argv[] = { SHELL, "-c", (char *)command, NULL };
-	posix_spawn_file_actions_t actions;
-	pid_t pid;
-	int status = 0;
-
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	posix_spawn_file_actions_adddup2(&actions, log_fd, STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, log_fd, STDERR_FILENO);
-
-	const int failure = posix_spawn(&pid, SHELL, &actions, NULL, argv, environ);
-
-	posix_spawn_file_actions_destroy(&actions);
-	if (failure)
-		return 127;
-	preparing_pid = pid;
-	while (waitpid(pid, &status, 0) == -1 && errno == EINTR)
-		continue;
-	preparing_pid = 0;
-	return WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+	if (!interrupt)
+		interrupt = end->interrupt;
+	if (end->status != 0 && !interrupt) {
+		show_log_tail(state);
+		message("%s failed with status %d: %s", what, end->status, command);
+	}
+	return end->status == 0 && !interrupt;
 }
 
 static bool prepare(const struct bench_state *state)
 {
+	char *const argv[] = { SHELL, "-c", (char *)state->rounds->prepare, NULL };
+	struct process_signals signals;
+	struct process_end end = { 0 };
+
 	if (!state->rounds->prepare)
 		return true;
 	clear_log(state);
-
-	const int status = run_shell(state->rounds->prepare, state->log_fd);
-
-	if (status != 0 && !interrupt) {
-		show_log_tail(state);
-		message("--prepare failed with status %d: %s", status, state->rounds->prepare);
-	}
-	return status == 0 && !interrupt;
+	process_hold_signals(&signals);
+	process_run(argv, &(struct strings){ 0 }, state->log_fd, &signals, &end);
+	process_release_signals(&signals, &end);
+	return succeeded(state, &end, "--prepare", state->rounds->prepare);
 }
 
-/* A note about the run's own file is, to the user, about the side's output. */
+/* Where a note names the run's temporary file, the user sees a.pt or b.pt instead. */
 static void tell_once(struct bench_state *state, enum side side, const char *path, const char *note)
 {
 	const char *at = strstr(note, path);
@@ -136,26 +116,18 @@ static bool check_result(struct bench_state *state, enum side side, const char *
 			 const struct record_result *result)
 {
 	const char *command = state->rounds->commands[side];
+	const char *what = side == SIDE_A ? "command A" : "command B";
+	const char *advice =
+		state->rounds->prepare ? "" : " (if it was up to date, try --prepare 'make clean')";
 
-	if (result->interrupted && !interrupt)
-		interrupt = result->signal != 0 ? result->signal : SIGINT;
-	if (interrupt)
+	if (!succeeded(state, &result->end, what, command))
 		return false;
-	if (result->status != 0) {
-		show_log_tail(state);
-		message("command %c failed with status %d: %s", "AB"[side], result -> status,
-			command);
-		return false;
-	}
 	for (size_t i = 0; i < result->notes.count; i++)
 		tell_once(state, side, path, result->notes.items[i]);
 	if (result->error)
 		message("%s", result->error);
 	else if (result->units == 0)
-		message("command %c compiled nothing that could be recorded: %s%s", "AB"[side],
-			command,
-			state -> rounds
-			-> prepare ? "" : " (if it was up to date, try --prepare 'make clean')");
+		message("%s compiled nothing that could be recorded: %s%s", what, command, advice);
 	return !result->error && result->units > 0;
 }
 
@@ -166,7 +138,7 @@ static bool record_run(struct bench_state *state, enum side side, uint32_t run)
 	if (interrupt || !prepare(state))
 		return false;
 
-	char *path = path_of_run(state, side, run);
+	const char *path = path_of_run(state, side, run);
 	const struct record_options options = { .output = path,
 						.granularity_us = state->rounds->granularity_us,
 						.log_fd = state->log_fd };
@@ -178,7 +150,6 @@ static bool record_run(struct bench_state *state, enum side side, uint32_t run)
 	const bool recorded = check_result(state, side, path, &result);
 
 	record_result_free(&result);
-	free(path);
 	return recorded;
 }
 
@@ -236,17 +207,13 @@ static bool save_run(struct save *save, const char *path, uint32_t run)
 	return true;
 }
 
-static bool save_side(const struct bench_state *state, enum side side, uint32_t runs)
+static bool save_side(struct bench_state *state, enum side side, uint32_t runs)
 {
 	const char *output = state->rounds->outputs[side];
 	struct save *save = save_begin(output);
 
 	for (uint32_t run = 0; save && run < runs; run++) {
-		char *path = path_of_run(state, side, run);
-		const bool saved = save_run(save, path, run);
-
-		free(path);
-		if (!saved) {
+		if (!save_run(save, path_of_run(state, side, run), run)) {
 			save_abandon(save);
 			return false;
 		}
@@ -257,52 +224,32 @@ static bool save_side(const struct bench_state *state, enum side side, uint32_t 
 	return false;
 }
 
-static void begin_session(struct bench_state *state)
-{
-	state->log_fd = state->rounds->show_output ? STDERR_FILENO : file_open_temporary();
-	state->folder = xasprintf("%s/ptview-bench-XXXXXX", file_temporary_folder());
-	if (state->log_fd == -1 || !mkdtemp(state->folder))
-		message_die("%s: %s", file_temporary_folder(), strerror(errno));
-}
-
-static void end_session(struct bench_state *state)
-{
-	for (uint32_t run = 0; run < state->rounds->runs; run++) {
-		for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-			char *path = path_of_run(state, side, run);
-
-			unlink(path);
-			free(path);
-		}
-	}
-	rmdir(state->folder);
-	free(state->folder);
-	strings_free(&state->told);
-	if (!state->rounds->show_output)
-		close(state->log_fd);
-}
-
 int bench_rounds_record(const struct bench_rounds *rounds)
 {
 	struct bench_state state = { .rounds = rounds };
 	struct sigaction before[COUNT_OF(interrupts)];
 
 	catch_interrupts(before);
-	begin_session(&state);
+	state.log_fd = rounds->show_output ? STDERR_FILENO : file_open_temporary();
+	if (state.log_fd == -1 || workspace_open(&state.workspace, "/ptview-bench.") == -1)
+		message_die("%s: %s", file_temporary_folder(), strerror(errno));
 
 	const uint32_t runs = record_all(&state);
 	const bool saved =
 		runs > 0 && save_side(&state, SIDE_A, runs) && save_side(&state, SIDE_B, runs);
 
 	if (saved)
-		message("wrote %u run%s each to %s and %s", runs, runs == 1 ? "" : "s",
+		message("wrote %u run%s each to %s and %s", runs, describe_plural(runs),
 			rounds->outputs[SIDE_A], rounds->outputs[SIDE_B]);
 	else if (interrupt && runs == 0)
 		message("interrupted before a run of both commands: nothing was written");
-	end_session(&state);
+	workspace_close(&state.workspace);
+	strings_free(&state.told);
+	if (!rounds->show_output)
+		close(state.log_fd);
 	for (size_t i = 0; i < COUNT_OF(interrupts); i++)
 		sigaction(interrupts[i], &before[i], NULL);
 	if (interrupt)
-		return SIGNALLED + interrupt;
+		return PROCESS_SIGNALLED + interrupt;
 	return saved && runs == rounds->runs ? EXIT_DONE : EXIT_TROUBLE;
 }

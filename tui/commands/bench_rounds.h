@@ -1,4 +1,5 @@
-/* Records two commands in turn, again and again, and gathers each one's runs into a trace. */
+/* The rounds of ptview bench: records two commands in turn, and saves the runs of each as a trace.
+ */
 #ifndef COMMANDS_BENCH_ROUNDS_H
 #define COMMANDS_BENCH_ROUNDS_H
 
@@ -15,8 +16,8 @@ struct bench_rounds {
 };
 
 /*
- * Tells of its progress and of any failure on standard error. After a failure or an interrupt
- * the outputs get the rounds that were complete, if any. Returns 0, EXIT_TROUBLE, or 128 plus the
+ * Prints progress and failures on standard error. After a failure or an interrupt, the rounds
+ * that were complete are still saved. Returns 0, EXIT_TROUBLE, or 128 plus the
  * signal that interrupted it.
  */
 int bench_rounds_record(const struct bench_rounds *rounds);

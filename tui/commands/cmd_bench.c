@@ -3,10 +3,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/base/files.h"
 #include "tui/commands/bench_rounds.h"
 #include "tui/commands/cmd_diff.h"
 #include "tui/commands/commands.h"
+#include "tui/record/destination.h"
 #include "tui/text/message.h"
 
 #define DEFAULT_RUNS 6
@@ -23,7 +23,8 @@ enum {
 
 static const struct flag flags[] = {
 	{ FLAG_RUNS, "runs", "N", "record each command N times (default 6)" },
-	{ FLAG_WARMUP, "warmup", "N", "first run each N times without keeping them (default 1)" },
+	{ FLAG_WARMUP, "warmup", "N",
+	  "first run each command N times, and discard those runs (default 1)" },
 	{ FLAG_PREPARE, "prepare", "COMMAND", "run this before every run, such as 'make clean'" },
 	{ 'o', "output", "FOLDER", "write a.pt and b.pt here (default: the current folder)" },
 	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
@@ -82,18 +83,16 @@ static void make_folders(const char *folder)
 	free(path);
 }
 
-/* Finds out now, not after all the runs, whether it can be written. */
+/* Checks the file now, so that the runs are not made in vain. */
 static void add_output(struct strings *outputs, const char *folder, const char *name)
 {
 	strings_add(outputs, "%s%s%s", folder ? folder : "",
 		    folder && !ends_with(folder, "/") ? "/" : "", name);
 
-	const char *path = outputs->items[outputs->count - 1];
-	struct replacement *trial = replacement_begin(path);
+	const char *error = destination_check(outputs->items[outputs->count - 1]);
 
-	if (!trial)
-		message_die("%s: %s", path, strerror(errno));
-	replacement_abandon(trial);
+	if (error)
+		message_die("%s", error);
 }
 
 int cmd_bench(int argc, char **argv)

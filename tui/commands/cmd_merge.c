@@ -9,7 +9,8 @@
 #include "tui/text/message.h"
 
 static const struct flag flags[] = {
-	{ 'o', "output", "FILE", "the trace to write; it is replaced only once it is whole" },
+	{ 'o', "output", "FILE",
+	  "the trace to write; an old one is replaced only when the new one is complete" },
 	{ 0 },
 };
 
@@ -34,10 +35,10 @@ static void write_trace(struct trace *trace, const char *output)
 	print_warnings(trace);
 }
 
-/* In "merge -o *.json" the output is the first of the user's inputs. */
+/* "merge -o *.json" would overwrite the first input. A name that ends in .pt is no such slip. */
 static void spare_other_files(const char *output)
 {
-	const char *error = ends_with(output, ".pt") ? NULL : destination_check_is_trace(output);
+	const char *error = ends_with(output, ".pt") ? NULL : destination_check(output);
 
 	if (error != NULL)
 		message_die("%s", error);

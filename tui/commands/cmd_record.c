@@ -1,5 +1,3 @@
-#include "tui/record/record.h"
-
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -7,6 +5,8 @@
 
 #include "tui/commands/commands.h"
 #include "tui/commands/usage.h"
+#include "tui/record/record.h"
+#include "tui/text/describe.h"
 #include "tui/text/message.h"
 #include "tui/text/number.h"
 
@@ -16,18 +16,18 @@ enum {
 };
 
 static const struct flag flags[] = {
-	{ 'o', "output", "FILE", "write the trace to FILE (trace.pt)" },
-	{ FLAG_APPEND, "append", NULL, "add a run to the file, and keep those it holds" },
+	{ 'o', "output", "FILE", "write the trace to FILE (default trace.pt)" },
+	{ FLAG_APPEND, "append", NULL, "add a run to the file instead of replacing it" },
 	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
-	  "Clang drops shorter spans (500); 0 keeps all" },
-	{ 'q', "quiet", NULL, "end with warnings only, and no summary" },
+	  "let Clang drop shorter spans (default 500; 0 keeps all)" },
+	{ 'q', "quiet", NULL, "print warnings only, with no summary" },
 	{ 0 },
 };
 
 static const struct usage usage = {
 	.command = "record",
 	.synopsis = "[OPTION]... -- COMMAND...",
-	.about = "Runs a build unchanged, and records each compile by GCC, Clang or a program\n"
+	.about = "Run a build unchanged, and record each compile by GCC, Clang or a program\n"
 		 "linked with libptrec in one trace. The exit status is the command's.\n",
 	.flags = { flags },
 	.runs_command = true,
@@ -36,7 +36,7 @@ static const struct usage usage = {
 static void summarise(const struct record_options *options, const struct record_result *result)
 {
 	const struct number units = number_count((int64_t)result->units);
-	const char *plural = result->units == 1 ? "" : "s";
+	const char *plural = describe_plural(result->units);
 
 	if (options->append)
 		message("recorded %s unit%s as run %" PRIu32 " of %s", units.text, plural,
@@ -47,7 +47,7 @@ static void summarise(const struct record_options *options, const struct record_
 		fprintf(stderr, "%s\n", result->summary.items[i]);
 }
 
-/* A shell stops a loop or a script only if the signal itself ended the command. */
+/* Dies of the command's signal: a shell stops a loop for that, but not for an exit status. */
 static void end_by(int signal_number)
 {
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
@@ -79,7 +79,7 @@ int cmd_record(int argc, char **argv)
 		usage_error("-o needs the name of a file");
 
 	const bool written = record_command(argv + optind, &options, &result);
-	const int status = !written && result.status == 0 ? EXIT_TROUBLE : result.status;
+	const int status = !written && result.end.status == 0 ? EXIT_TROUBLE : result.end.status;
 
 	for (size_t i = 0; i < result.notes.count; i++)
 		message("%s", result.notes.items[i]);
@@ -88,7 +88,7 @@ int cmd_record(int argc, char **argv)
 	else if (result.units > 0 && !quiet)
 		summarise(&options, &result);
 	record_result_free(&result);
-	if (result.signal != 0)
-		end_by(result.signal);
+	if (result.end.signal != 0)
+		end_by(result.end.signal);
 	return status;
 }

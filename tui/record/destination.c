@@ -26,7 +26,7 @@ static bool has_contents(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
-char *destination_check_is_trace(const char *path)
+static char *check_is_trace(const char *path)
 {
 	if (!has_contents(path))
 		return NULL;
@@ -42,7 +42,7 @@ char *destination_check_is_trace(const char *path)
 	close(fd);
 	if (memcmp(magic, PT_MAGIC, length) == 0)
 		return NULL;
-	return xasprintf("%s: not a .pt trace, so it is left alone; name another file with -o",
+	return xasprintf("%s: not a .pt trace, so it is left alone; choose another output with -o",
 			 path);
 }
 
@@ -65,16 +65,14 @@ static char *find_next_run(const struct record_options *options, uint32_t *run)
 	return *run > PT_MAX_RUN ? xasprintf("%s: no room for another run", options->output) : NULL;
 }
 
-char *destination_check(const struct record_options *options)
+char *destination_check(const char *path)
 {
-	const char *path = options->output;
-	char *error = destination_check_is_trace(path);
+	char *error = check_is_trace(path);
 	struct stat status;
-	uint32_t run;
 
-	if (error != NULL || (error = find_next_run(options, &run)) != NULL)
+	if (error != NULL)
 		return error;
-	/* To open a pipe and close it again would end its reader. */
+	/* Opening a pipe and closing it again would give its reader the end of the file. */
 	if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
 		return NULL;
 
@@ -84,6 +82,14 @@ char *destination_check(const struct record_options *options)
 		return system_error(path);
 	replacement_abandon(trial);
 	return NULL;
+}
+
+char *destination_check_recording(const struct record_options *options)
+{
+	char *error = destination_check(options->output);
+	uint32_t run;
+
+	return error != NULL ? error : find_next_run(options, &run);
 }
 
 static int copy_file(const char *path, int to)
@@ -108,7 +114,7 @@ static int copy_file(const char *path, int to)
 	return length == 0 ? 0 : -1;
 }
 
-/* Two traces end to end are a trace, so earlier runs keep their very bytes. */
+/* Two traces joined end to end are a valid trace, so earlier runs are copied unchanged. */
 static int put_in_place(const struct record_options *options, const char *scratch)
 {
 	struct replacement *file = replacement_begin(options->output);
@@ -124,7 +130,7 @@ static int put_in_place(const struct record_options *options, const char *scratc
 	return replacement_commit(file);
 }
 
-/* The folder, as the file itself is replaced or may not exist yet. */
+/* Locks the folder, because the file itself is about to be replaced or may not exist yet. */
 static int lock_folder(const char *path)
 {
 	char *copy = xstrdup(path);

@@ -1,17 +1,19 @@
-/* The trace that a recording ends up in. Errors are lines for the caller to free; NULL is none. */
+/*
+ * The file that record, bench or merge writes: whether it may be replaced, and storing a recording
+ * in it. Each function returns NULL, or an error message for the caller to free.
+ */
 #ifndef RECORD_DESTINATION_H
 #define RECORD_DESTINATION_H
 
 #include "tui/record/collect.h"
 #include "tui/record/record.h"
 
-/* Refuses a file that holds anything but a trace. */
-char *destination_check_is_trace(const char *path);
+/* Refuses a file that holds anything but a trace, or cannot be written. Call it before the work. */
+char *destination_check(const char *path);
+/* The same, and for --append also that the trace can be read and has room for another run. */
+char *destination_check_recording(const struct record_options *options);
 
-/* Before the build, so that it does not run in vain. */
-char *destination_check(const struct record_options *options);
-
-/* Saves the collected in `scratch`, and from there, in one step, in the output. Sets its `run`. */
+/* Saves the units in the file `scratch`, and copies that to the output atomically. Sets `run`. */
 char *destination_store(const struct record_options *options, struct collected *collected,
 			const char *scratch, uint32_t *run);
 

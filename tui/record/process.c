@@ -10,12 +10,12 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/string_builder.h"
 
 /* As in the shell. */
 enum {
 	STATUS_CANNOT_RUN = 126,
 	STATUS_NOT_FOUND = 127,
-	STATUS_SIGNALLED = 128,
 };
 
 static bool asks_to_stop(int signal_number)
@@ -45,20 +45,19 @@ static void restore_signals(const struct process_signals *signals)
 	sigprocmask(SIG_SETMASK, &signals->mask_before, NULL);
 }
 
-bool process_release_signals(const struct process_signals *signals)
+void process_release_signals(const struct process_signals *signals, struct process_end *end)
 {
-	bool asked = false;
 	int pending;
 
 	while ((pending = sigtimedwait(&signals->held, NULL, &(struct timespec){ 0 })) > 0)
-		asked |= asks_to_stop(pending);
+		if (asks_to_stop(pending))
+			end->interrupt = pending;
 	restore_signals(signals);
-	return asked;
 }
 
-/* In the child. A failure's errno goes to `report`, which a successful exec closes. */
+/* Runs in the child. If exec fails, errno goes to `error_pipe`; if not, exec closes the pipe. */
 static _Noreturn void become_command(char *const *argv, const struct strings *environment,
-				     int log_fd, int report)
+				     int log_fd, int error_pipe)
 {
 	for (size_t i = 0; i < environment->count; i++)
 		putenv(environment->items[i]);
@@ -71,7 +70,7 @@ static _Noreturn void become_command(char *const *argv, const struct strings *en
 
 	const int cause = errno;
 
-	file_write_all(report, &cause, sizeof(cause));
+	file_write_all(error_pipe, &cause, sizeof(cause));
 	_exit(STATUS_CANNOT_RUN);
 }
 
@@ -79,9 +78,9 @@ static _Noreturn void become_command(char *const *argv, const struct strings *en
 static pid_t start_command(char *const *argv, const struct strings *environment, int log_fd,
 			   const struct process_signals *signals)
 {
-	int report[2];
+	int error_pipe[2];
 
-	if (pipe2(report, O_CLOEXEC) == -1)
+	if (pipe2(error_pipe, O_CLOEXEC) == -1)
 		return -1;
 	fflush(NULL);
 
@@ -90,19 +89,19 @@ static pid_t start_command(char *const *argv, const struct strings *environment,
 
 	if (child == 0) {
 		restore_signals(signals);
-		become_command(argv, environment, log_fd, report[1]);
+		become_command(argv, environment, log_fd, error_pipe[1]);
 	}
-	close(report[1]);
-	if (child != -1 && read(report[0], &cause, sizeof(cause)) == sizeof(cause)) {
+	close(error_pipe[1]);
+	if (child != -1 && read(error_pipe[0], &cause, sizeof(cause)) == sizeof(cause)) {
 		waitpid(child, NULL, 0);
 		child = -1;
 	}
-	close(report[0]);
+	close(error_pipe[0]);
 	errno = cause;
 	return child;
 }
 
-static int wait_for_command(pid_t child, const struct process_signals *signals, bool *interrupted)
+static int wait_for_command(pid_t child, const struct process_signals *signals, int *interrupt)
 {
 	int status = 0;
 	siginfo_t signal;
@@ -110,49 +109,43 @@ static int wait_for_command(pid_t child, const struct process_signals *signals, 
 	while (waitpid(child, &status, WNOHANG) == 0) {
 		if (sigwaitinfo(&signals->held, &signal) == -1 || signal.si_signo == SIGCHLD)
 			continue;
-		*interrupted |= asks_to_stop(signal.si_signo);
-		/* The terminal sends its keys' signals to the command too. */
+		if (asks_to_stop(signal.si_signo))
+			*interrupt = signal.si_signo;
+		/* A signal from the terminal, such as Ctrl-C, has already reached the command. */
 		if (signal.si_code != SI_KERNEL || signal.si_signo == SIGHUP)
 			kill(child, signal.si_signo);
 	}
 	return status;
 }
 
-bool process_run(char *const *argv, const struct strings *environment, int log_fd,
-		 const struct process_signals *signals, struct record_result *result)
+int process_run(char *const *argv, const struct strings *environment, int log_fd,
+		const struct process_signals *signals, struct process_end *end)
 {
 	const pid_t child = start_command(argv, environment, log_fd, signals);
 
 	if (child == -1) {
-		result->status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-		strings_add(&result->notes, "cannot run %s: %s", argv[0], strerror(errno));
-		return false;
+		end->status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+		return -1;
 	}
 
-	const int status = wait_for_command(child, signals, &result->interrupted);
+	const int status = wait_for_command(child, signals, &end->interrupt);
 
-	result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-	result->status =
-		result->signal != 0 ? STATUS_SIGNALLED + result->signal : WEXITSTATUS(status);
-	return true;
+	end->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	end->status = end->signal != 0 ? PROCESS_SIGNALLED + end->signal : WEXITSTATUS(status);
+	return 0;
 }
 
 static char *read_to_end(int fd)
 {
-	char *text = NULL;
-	size_t length = 0, capacity = 0;
-	ssize_t count;
+	struct string_builder text = { 0 };
+	char block[BUFSIZ];
 
-	do {
-		RESERVE(text, capacity, length + BUFSIZ + 1);
-		count = read(fd, text + length, BUFSIZ);
-		length += count > 0 ? (size_t)count : 0;
-	} while (count > 0 || (count == -1 && errno == EINTR));
-	text[length] = '\0';
-	return text;
+	for (ssize_t count; (count = TEMP_FAILURE_RETRY(read(fd, block, sizeof(block)))) > 0;)
+		string_builder_add_bytes(&text, block, (size_t)count);
+	return string_builder_finish(&text);
 }
 
-char *process_output(const char *const *argv, bool with_errors)
+char *process_output(const char *const *argv, bool with_stderr)
 {
 	posix_spawn_file_actions_t actions;
 	int output[2];
@@ -163,7 +156,7 @@ char *process_output(const char *const *argv, bool with_errors)
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
 	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDWR, 0);
-	posix_spawn_file_actions_adddup2(&actions, with_errors ? STDOUT_FILENO : STDIN_FILENO,
+	posix_spawn_file_actions_adddup2(&actions, with_stderr ? STDOUT_FILENO : STDIN_FILENO,
 					 STDERR_FILENO);
 
 	const bool started =

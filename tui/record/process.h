@@ -1,29 +1,40 @@
-/* Running other programs: the recorded command, and compilers that are asked about themselves. */
+/* Runs other programs: a command of the user's, or a compiler that is asked about itself. */
 #ifndef RECORD_PROCESS_H
 #define RECORD_PROCESS_H
 
 #include <signal.h>
 
-#include "tui/record/record.h"
+#include "common/base/strings.h"
 
-/* While signals are held, none that asks ptview to stop can make it lose or leave anything. */
+/* As in the shell, a process that a signal ended has this status plus the signal's number. */
+#define PROCESS_SIGNALLED 128
+
 struct process_signals {
 	sigset_t held, mask_before;
 	struct sigaction child_before;
 };
 
+/* How a command ended. Starts zeroed. */
+struct process_end {
+	int status;    /* as the shell gives it: 126 or 127 if the command did not start */
+	int signal;    /* the signal that ended the command, or 0 */
+	int interrupt; /* the signal that asked ptview itself to stop, or 0 */
+};
+
+/* Blocks SIGINT, SIGTERM and the like, so that ptview can save its work and clean up first. */
 void process_hold_signals(struct process_signals *signals);
-/* Returns true if one of them has asked ptview to stop since the command ended. */
-bool process_release_signals(const struct process_signals *signals);
+/* Unblocks them. One that arrived after the command ended is noted in `end`. */
+void process_release_signals(const struct process_signals *signals, struct process_end *end);
 
 /*
- * Runs the command with `environment` added to ptview's own, passes signals on to it, and sets the
- * result's `status`, `signal` and `interrupted`. Returns false, with a note, if it did not start.
+ * Runs a command and waits for it, passing the held signals on. `environment` is added to ptview's
+ * own. If `log_fd` is not 0, the command's output goes there and it gets no input.
+ * Returns -1 and errno if the command did not start.
  */
-bool process_run(char *const *argv, const struct strings *environment, int log_fd,
-		 const struct process_signals *signals, struct record_result *result);
+int process_run(char *const *argv, const struct strings *environment, int log_fd,
+		const struct process_signals *signals, struct process_end *end);
 
-/* What a program prints, for the caller to free. Standard error is added to it or dropped. */
-char *process_output(const char *const *argv, bool with_errors);
+/* Runs a program and returns its output, for the caller to free. */
+char *process_output(const char *const *argv, bool with_stderr);
 
 #endif

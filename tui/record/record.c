@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "tui/record/clang.h"
 #include "tui/record/closing_summary.h"
@@ -20,10 +21,11 @@ static int prepare(struct record_state *state, char *const *argv)
 {
 	struct workspace *workspace = &state->workspace;
 
-	if (workspace_open(workspace) == -1)
+	if (workspace_open(workspace, WORKSPACE_PREFIX) == -1 ||
+	    mkdir(workspace_path(workspace, JOB_TRACES), 0700) == -1)
 		return -1;
 	strings_add(&workspace->environment, "PTREC_OUT=%s", workspace_path(workspace, JOB_TRACES));
-	/* A hit in the cache runs no compiler, and so leaves nothing to record. */
+	/* A ccache hit runs no compiler, so there would be nothing to record. */
 	strings_add(&workspace->environment, "CCACHE_DISABLE=1");
 	if (gcc_prepare(workspace) == -1)
 		return -1;
@@ -37,7 +39,7 @@ static const char *likely_cause(const struct record_result *result,
 		return "see above";
 	if (collect_probe_count(collected) > 0)
 		return "the only compiles were trials, such as those of configure, or read no file";
-	if (result->status != 0)
+	if (result->end.status != 0)
 		return "the command failed before it compiled anything";
 	return "no compiler was seen to compile a source file; if the build was up to date, clean "
 	       "it first (out of reach are a container, a compile server, and a GCC moved from its "
@@ -75,17 +77,20 @@ bool record_command(char *const *argv, const struct record_options *options,
 	struct record_state state = { .options = options };
 	struct process_signals signals;
 
-	*result = (struct record_result){ .error = destination_check(options) };
+	*result = (struct record_result){ .error = destination_check_recording(options) };
 	if (result->error != NULL)
 		return false;
 	process_hold_signals(&signals);
 	if (prepare(&state, argv) == -1)
 		result->error = xasprintf("cannot set up a temporary folder: %s", strerror(errno));
-	else if (process_run(argv, &state.workspace.environment, options->log_fd, &signals, result))
+	else if (process_run(argv, &state.workspace.environment, options->log_fd, &signals,
+			     &result->end) == -1)
+		strings_add(&result->notes, "cannot run %s: %s", argv[0], strerror(errno));
+	else
 		gather(&state, result);
 	clang_free(&state.clang);
 	workspace_close(&state.workspace);
-	result->interrupted |= process_release_signals(&signals);
+	process_release_signals(&signals, &result->end);
 	return result->error == NULL;
 }
 

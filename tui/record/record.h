@@ -6,34 +6,30 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/base/strings.h"
+#include "tui/record/process.h"
 
-#define RECORD_DEFAULT_GRANULARITY_US 500 /* Clang's own */
+#define RECORD_DEFAULT_GRANULARITY_US 500 /* Clang's default */
 
 struct record_options {
 	const char *output;
 	bool append;		 /* add a run to `output`, if it exists */
 	uint32_t granularity_us; /* Clang drops shorter spans; 0 keeps all */
-	/* Takes the command's standard output and error, with no input for it; 0 passes all on. */
+	/* Where the command's output goes; 0 leaves it ptview's own input and output. */
 	int log_fd;
 };
 
 struct record_result {
-	int status;	  /* the command's; 128 plus the signal; 126 or 127 if it did not start */
-	int signal;	  /* that ended the command; or 0 */
-	bool interrupted; /* ptview itself was asked to stop, and passed that on */
-	size_t units;	  /* recorded. With none, `output` is left as it was */
-	uint32_t run;	  /* that they were given, from 0 */
-	struct strings
-		notes; /* a line each: what was not recorded, why, and what to do. Raw bytes */
-	struct strings
-		summary; /* the lines that list the costliest units and functions. Printable */
-	char *error;	 /* why the trace could not be written; or NULL */
+	struct process_end end;
+	size_t units;		/* how many were recorded; if none, `output` is left as it was */
+	uint32_t run;		/* the run that they belong to, from 0 */
+	struct strings notes;	/* what was not recorded, why, and what to do; not yet printable */
+	struct strings summary; /* printable lines that list the costliest units and functions */
+	char *error;		/* why the trace could not be written, or NULL */
 };
 
 /*
- * `argv` ends with NULL. Prints nothing. Returns false if there is an `error`; where that can be
- * foreseen, the command is not run. The caller frees the result in either case.
+ * `argv` ends with NULL. Prints nothing. Returns false if `error` is set. The output is
+ * checked before the command runs. The caller frees the result in either case.
  */
 bool record_command(char *const *argv, const struct record_options *options,
 		    struct record_result *result);

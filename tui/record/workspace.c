@@ -5,11 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "recorder/llvm/job.h"
 
 #define REMOVAL_TRIES 5
 #define OPEN_FOLDERS 8
@@ -25,19 +23,18 @@ static char *usable_temporary_folder(void)
 	return xstrdup("/tmp");
 }
 
-int workspace_open(struct workspace *workspace)
+int workspace_open(struct workspace *workspace, const char *prefix)
 {
 	char *parent = usable_temporary_folder();
 
-	*workspace =
-		(struct workspace){ .folder = xasprintf("%s" WORKSPACE_PREFIX "XXXXXX", parent) };
+	*workspace = (struct workspace){ .folder = xasprintf("%s%sXXXXXX", parent, prefix) };
 	free(parent);
 	if (mkdtemp(workspace->folder) == NULL) {
 		free(workspace->folder);
 		workspace->folder = NULL;
 		return -1;
 	}
-	return mkdir(workspace_path(workspace, JOB_TRACES), 0700);
+	return 0;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -63,9 +60,15 @@ void workspace_close(struct workspace *workspace)
 	strings_free(&workspace->paths);
 }
 
-const char *workspace_path(struct workspace *workspace, const char *name)
+const char *workspace_path(struct workspace *workspace, const char *format, ...)
 {
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *name = xvasprintf(format, arguments);
+	va_end(arguments);
 	strings_add(&workspace->paths, "%s/%s", workspace->folder, name);
+	free(name);
 	return workspace->paths.items[workspace->paths.count - 1];
 }
 

@@ -1,10 +1,10 @@
-/* The private folder of one recording, and what its compilers are told about it. */
+/* A temporary folder for a recording, and the environment that leads compilers to it. */
 #ifndef RECORD_WORKSPACE_H
 #define RECORD_WORKSPACE_H
 
 #include "common/base/strings.h"
 
-#define WORKSPACE_PREFIX "/ptview-record."
+#define WORKSPACE_PREFIX "/ptview-record." /* of the folder that compilers write to */
 
 struct workspace {
 	char *folder;		    /* absolute, with no space or colon */
@@ -12,13 +12,13 @@ struct workspace {
 	struct strings paths;	    /* owns what workspace_path returns */
 };
 
-/* 0, or -1 and errno. */
-int workspace_open(struct workspace *workspace);
+/* Makes a new folder in $TMPDIR. `prefix` begins with a slash. Returns 0, or -1 and errno. */
+int workspace_open(struct workspace *workspace, const char *prefix);
 /* Removes the folder and all it holds. */
 void workspace_close(struct workspace *workspace);
 
-/* Lasts until the workspace is closed. */
-const char *workspace_path(struct workspace *workspace, const char *name);
+/* The path of a file in the folder. It lasts until the workspace is closed. */
+const char *workspace_path(struct workspace *workspace, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The running program's real path, for the caller to free; or NULL. */
 char *workspace_program(void);
