@@ -3,7 +3,7 @@
 # make demo         record and compare two real compilations
 # make test         also: test-unit, test-cli, test-screen, test-recorder, test-tsan
 # make bench, make fuzz
-# make lint         LINT_CHECKS=... picks among format, tidy, shell and manual
+# make lint         LINT_CHECKS=... picks among format, folders, tidy, shell and manual
 # make install      with PREFIX and DESTDIR; also uninstall and dist
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
