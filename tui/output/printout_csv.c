@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/string_builder.h"
 #include "tui/output/field.h"
 #include "tui/output/printer.h"
 #include "tui/text/column.h"
@@ -77,18 +78,12 @@ static void write_headings(const struct printer *printer)
 static void write_path(const struct printer *printer, uint32_t row)
 {
 	label_id *path = printer_path(printer, row);
-	char *joined;
-	size_t size;
-	FILE *stream = open_memstream(&joined, &size);
+	struct string_builder joined = { 0 };
 
-	if (stream == NULL)
-		alloc_fail();
 	for (uint32_t i = 0, depth = table_depth(printer->table, row); i <= depth; i++)
-		fprintf(stream, "%s%s", i > 0 ? " > " : "", label_display(path[i]));
-	if (fclose(stream) != 0)
-		alloc_fail();
-	write_quoted(printer->file, joined);
-	free(joined);
+		string_builder_add(&joined, "%s%s", i > 0 ? " > " : "", label_display(path[i]));
+	write_quoted(printer->file, joined.text);
+	free(joined.text);
 	free(path);
 }
 

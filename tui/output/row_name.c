@@ -2,16 +2,13 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "tui/text/describe.h"
 #include "tui/text/number.h"
 
-static uint64_t namesake_key(struct row_key key)
+static uint64_t namesake_key(struct row_key key, uint32_t text)
 {
-	const char *name = label_display(key.label);
-
-	return hash_bytes(name, strlen(name), (uint64_t)key.parent << 1 | key.aside);
+	return (uint64_t)text << 33 | (uint64_t)key.parent << 1 | key.aside;
 }
 
 struct row_names row_names_of(const struct printer *printer)
@@ -19,7 +16,9 @@ struct row_names row_names_of(const struct printer *printer)
 	struct row_names names = { .printer = printer };
 
 	for (size_t i = 0; i < printer->count; i++) {
-		const uint64_t key = namesake_key(table_key(printer->table, printer->rows[i]));
+		const struct row_key row = table_key(printer->table, printer->rows[i]);
+		const uint64_t key = namesake_key(
+			row, string_table_add(&names.texts, slice_of(label_display(row.label))));
 
 		map_put(&names.namesakes, key, map_get_or_put(&names.namesakes, key, 0) + 1);
 	}
@@ -30,6 +29,7 @@ struct row_names row_names_of(const struct printer *printer)
 
 void row_names_free(struct row_names *names)
 {
+	string_table_free(&names->texts);
 	map_free(&names->namesakes);
 	free(names->churn);
 }
@@ -52,8 +52,9 @@ unsigned row_name_indent(const struct printer *printer, uint32_t row)
 const char *row_name_qualifier(const struct row_names *names, uint32_t row)
 {
 	const struct row_key key = table_key(names->printer->table, row);
+	const uint32_t text = string_table_find(&names->texts, slice_of(label_display(key.label)));
 
-	if (map_get(&names->namesakes, namesake_key(key)) < 2)
+	if (map_get(&names->namesakes, namesake_key(key, text)) < 2)
 		return NULL;
 	return label_kind(key.label) == LABEL_TIMER ? printer_group(key.label)
 						    : printer_symbol(key.label);

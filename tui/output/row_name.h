@@ -1,7 +1,8 @@
-/* What text and Markdown put around a row's name. */
+/* The name column of text and Markdown: its heading, indentation, and what follows a name. */
 #ifndef OUTPUT_ROW_NAME_H
 #define OUTPUT_ROW_NAME_H
 
+#include "common/base/string_table.h"
 #include "common/compare/breakdown.h"
 #include "tui/output/printer.h"
 
@@ -10,8 +11,9 @@
 
 struct row_names {
 	const struct printer *printer;
-	struct map namesakes; /* how many siblings share a name */
-	struct churn *churn;  /* NULL unless a tree is compared */
+	struct string_table texts; /* the displayed names */
+	struct map namesakes;	   /* how many siblings share each */
+	struct churn *churn;	   /* NULL unless a tree is compared */
 };
 
 struct row_names row_names_of(const struct printer *printer);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/string_builder.h"
 #include "common/format/layout.h"
 #include "common/trace/meta.h"
 #include "tui/record/record.h"
@@ -42,11 +43,12 @@ static const char *const not_flags[] = { "-cc1",
 					 "-coverage-notes-file=",
 					 "-coverage-data-file=" };
 
-static uint64_t key_of(const char *path)
+/* A job's file and its trace have the same name but for the extension. */
+static struct slice stem_of(const char *path)
 {
 	const char *name = basename(path);
 
-	return hash_bytes(name, strcspn(name, "."), 0);
+	return (struct slice){ name, strcspn(name, ".") };
 }
 
 /* The driver ends the compiler's arguments with -x LANGUAGE SOURCE. */
@@ -90,9 +92,9 @@ void jobs_read(struct jobs *jobs, const char *folder)
 		char *path = xasprintf("%s/%s", folder, entry->d_name);
 		struct job job = { 0 };
 
-		if (entry->d_name[0] != '.' && read_job(path, &job)) {
+		if (entry->d_name[0] != '.' && read_job(path, &job) &&
+		    string_table_add(&jobs->names, stem_of(path)) == jobs->count) {
 			understand(&job);
-			map_put(&jobs->by_name, key_of(path), (uint32_t)jobs->count);
 			RESERVE(jobs->items, jobs->capacity, jobs->count + 1);
 			jobs->items[jobs->count++] = job;
 		} else {
@@ -105,7 +107,7 @@ void jobs_read(struct jobs *jobs, const char *folder)
 
 const struct job *jobs_find(const struct jobs *jobs, const char *trace_path)
 {
-	const uint32_t index = map_get(&jobs->by_name, key_of(trace_path));
+	const uint32_t index = string_table_find(&jobs->names, stem_of(trace_path));
 
 	return index != MAP_MISSING ? &jobs->items[index] : NULL;
 }
@@ -115,10 +117,10 @@ void jobs_free(struct jobs *jobs)
 	for (size_t i = 0; i < jobs->count; i++)
 		strings_free(&jobs->items[i].words);
 	free(jobs->items);
-	map_free(&jobs->by_name);
+	string_table_free(&jobs->names);
 }
 
-/* How many words from here on are no flags. */
+/* How many words, starting with this one, to leave out of the flags: 0, 1 or 2. */
 static size_t words_to_skip(const struct job *job, const char *word)
 {
 	for (size_t i = 0; i < COUNT_OF(with_file); i++) {
@@ -134,23 +136,17 @@ static size_t words_to_skip(const struct job *job, const char *word)
 
 static void set_words(struct strings *meta, const char *key, const struct job *job, bool flags_only)
 {
-	char *text = NULL;
-	size_t length = 0;
-	FILE *stream = open_memstream(&text, &length);
+	struct string_builder words = { 0 };
 
-	if (stream == NULL)
-		alloc_fail();
 	for (size_t i = WORD_ARGV + flags_only; i < job->words.count;) {
 		const size_t skip = flags_only ? words_to_skip(job, job->words.items[i]) : 0;
 
 		if (skip == 0)
-			fprintf(stream, " %s", job->words.items[i]);
+			string_builder_add(&words, " %s", job->words.items[i]);
 		i += skip > 0 ? skip : 1;
 	}
-	if (fclose(stream) != 0)
-		alloc_fail();
-	meta_set(meta, key, text + (length > 0));
-	free(text);
+	meta_set(meta, key, words.length > 0 ? words.text + 1 : "");
+	free(words.text);
 }
 
 void job_describe(const struct job *job, struct strings *meta)

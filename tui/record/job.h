@@ -1,8 +1,8 @@
-/* Reads what the hook noted in each Clang process. */
+/* Reads the file that the hook wrote for each Clang process: its command line and CPU time. */
 #ifndef RECORD_JOB_H
 #define RECORD_JOB_H
 
-#include "common/base/map.h"
+#include "common/base/string_table.h"
 #include "common/base/strings.h"
 #include "recorder/llvm/job.h"
 
@@ -11,14 +11,14 @@ struct job {
 	struct strings words; /* owns the strings below */
 	const char *directory, *program;
 	const char *source; /* NULL if unknown */
-	bool compiles;	    /* and does not just preprocess */
+	bool compiles;	    /* false if it only preprocesses */
 };
 
 /* Starts zeroed. */
 struct jobs {
 	struct job *items;
 	size_t count, capacity;
-	struct map by_name;
+	struct string_table names; /* of their files, in the order of `items` */
 };
 
 void jobs_read(struct jobs *jobs, const char *folder);
@@ -26,7 +26,7 @@ void jobs_read(struct jobs *jobs, const char *folder);
 const struct job *jobs_find(const struct jobs *jobs, const char *trace_path);
 void jobs_free(struct jobs *jobs);
 
-/* Sets the keys for its directory, command, flags and granularity. */
+/* Sets the metadata for its directory, command, flags and granularity. */
 void job_describe(const struct job *job, struct strings *meta);
 
 #endif

@@ -4,8 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/base/map.h"
+#include "common/base/alloc.h"
 #include "common/base/path.h"
+#include "common/base/string_table.h"
 #include "common/base/strings.h"
 
 static const char *const probe_folders[] = { "/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/",
@@ -82,7 +83,10 @@ static const char *below(const char *path, const char *slash)
 	return slash == path ? path : slash + 1;
 }
 
-/* The outermost project on the way from the shared folder down to the source. */
+/*
+ * The path relative to its project's root: the topmost folder with one of project_files,
+ * looking no higher than the deepest folder that the path shares with `start`.
+ */
 static const char *in_project(const char *start, const char *path)
 {
 	const char *shared = after_shared_folder(start, path);
@@ -94,30 +98,29 @@ static const char *in_project(const char *start, const char *path)
 	return below(path, shared);
 }
 
-static uint64_t key_of(const char *name)
-{
-	return hash_bytes(name, strlen(name), 0);
-}
-
 void source_names_shorten(const char *start, char *const *paths, size_t count, const char **names)
 {
-	struct map first_with_name = { 0 }, ambiguous = { 0 };
+	struct string_table distinct = { 0 };
+	const char **path_of_name = xcalloc(count, sizeof(*path_of_name));
+	bool *ambiguous = xcalloc(count, sizeof(*ambiguous));
 
-	for (uint32_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		if (paths[i] == NULL)
 			continue;
 		names[i] = in_project(start, paths[i]);
 
-		const uint32_t first = map_get_or_put(&first_with_name, key_of(names[i]), i);
+		const uint32_t name = string_table_add(&distinct, slice_of(names[i]));
 
-		if (strcmp(paths[first], paths[i]) != 0)
-			map_put(&ambiguous, key_of(names[i]), i);
+		ambiguous[name] |=
+			path_of_name[name] != NULL && strcmp(path_of_name[name], paths[i]) != 0;
+		path_of_name[name] = paths[i];
 	}
-	/* Two projects of one build have a source of the same name. */
+	/* Where two projects have a source of the same name, keep more of each path. */
 	for (size_t i = 0; i < count; i++) {
-		if (paths[i] != NULL && map_get(&ambiguous, key_of(names[i])) != MAP_MISSING)
+		if (paths[i] != NULL && ambiguous[string_table_find(&distinct, slice_of(names[i]))])
 			names[i] = below(paths[i], after_shared_folder(start, paths[i]));
 	}
-	map_free(&first_with_name);
-	map_free(&ambiguous);
+	string_table_free(&distinct);
+	free(path_of_name);
+	free(ambiguous);
 }
