@@ -35,7 +35,7 @@ Test(bench, interleaves_six_runs_after_a_warm_up)
 	cr_assert_str_eq(sh_ok("ls -A tmp"), "");
 }
 
-Test(bench, shows_progress_replaces_old_runs_and_gates)
+Test(bench, shows_progress_replaces_old_runs_and_takes_a_limit)
 {
 	sh_ok("ptview bench --runs 3 'sh compile fast' 'sh compile fast'");
 

@@ -180,7 +180,7 @@ Test(record, a_program_with_libptrec_is_recorded)
 	must_find_row(rows_by(load_scratch("trace.pt"), LABEL_TIMER), "work");
 }
 
-/* The compiler is let out of a header that is a pipe only as the command ends. */
+/* The compiler waits on a header that is a pipe, which is written only as the command ends. */
 Test(record, a_compiler_that_outlives_the_command_is_waited_for)
 {
 	write_file("late.c", "#include \"pipe.h\"\nint late;\n");

@@ -1,3 +1,4 @@
+/* Shows a comparison, for ptview diff, ptview bench and ptview with two paths. */
 #ifndef COMMANDS_CMD_DIFF_H
 #define COMMANDS_CMD_DIFF_H
 
@@ -5,8 +6,8 @@
 #include "tui/commands/query_options.h"
 
 /*
- * Compares each later path of the options with the first: in print if they or the limit call for
- * that, else in the viewer. Returns the exit status.
+ * Compares each later path of the options with the first. Opens the viewer, unless the options ask
+ * for printing or a limit is set. Returns the exit status.
  */
 int cmd_diff_show(const struct query_options *options, struct fail_over limit);
 

@@ -9,7 +9,7 @@
 #include "tui/text/column.h"
 #include "tui/text/message.h"
 
-/* So that growth of exactly a limit such as 0.1, which no double holds, does not pass it. */
+/* A double cannot hold 0.1 exactly. This keeps growth of exactly the limit from exceeding it. */
 #define ROUNDING 1e-12
 
 struct fail_over fail_over_parse(const char *text)
@@ -24,7 +24,7 @@ struct fail_over fail_over_parse(const char *text)
 	return (struct fail_over){ true, percent };
 }
 
-/* Why the growth is no percentage, for the caller to free; or NULL. */
+/* Why the growth cannot be given as a percentage, for the caller to free; or NULL. */
 static char *obstacle_of(const struct table *table, const struct explanation *explanation,
 			 struct measure measure, bool scoped)
 {
@@ -73,7 +73,7 @@ int fail_over_judge(struct fail_over limit, const struct table *table,
 			verdict == VERDICT_SLOWER ? " and beyond noise" : "");
 		return EXIT_OVER_LIMIT;
 	}
-	/* What B lacks could only have made it larger. */
+	/* An incomplete B can prove growth, as above, but cannot prove that there was none. */
 	if (explanation->incomplete[SIDE_B])
 		return refuse("the total of B is incomplete");
 	if (over)

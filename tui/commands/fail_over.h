@@ -4,7 +4,8 @@
 
 #include "common/compare/explain/explain.h"
 
-#define FAIL_OVER_HELP "exit with 1 if the total or the scope grew by more than this, beyond noise"
+#define FAIL_OVER_HELP                                                                             \
+	"exit with 1 if the total (or the scope) grew by more than PERCENT, beyond noise"
 
 struct fail_over {
 	bool set;
@@ -15,8 +16,8 @@ struct fail_over {
 struct fail_over fail_over_parse(const char *text);
 
 /*
- * Says on standard error how the limit was judged, and returns the exit status. `explanation` is of
- * `measure` within the scope, and `scoped` tells whether there is one.
+ * Returns the exit status, and says on standard error if the limit was passed or cannot be judged.
+ * `explanation` explains `measure`. `scoped` is true if the query keeps only part of the trace.
  */
 int fail_over_judge(struct fail_over limit, const struct table *table,
 		    const struct explanation *explanation, struct measure measure, bool scoped);

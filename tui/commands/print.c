@@ -120,7 +120,7 @@ void print_report(const struct query_options *options, struct trace *trace)
 	struct table *table =
 		table_of(query_run(trace, &options->query, message_progress("Adding up")));
 
-	/* A loss may be why nothing matches. */
+	/* A warning about lost data may explain why nothing matches. */
 	if (options->query.scope.term_count > 0 && !table_matched(table))
 		print_warnings(trace);
 	print_check_table(options, table);

@@ -1,4 +1,4 @@
-/* The steps from paths to printed rows. Each ends the program with one line if it fails. */
+/* Loads, queries and prints for the commands. On failure each step exits with a message. */
 #ifndef COMMANDS_PRINT_H
 #define COMMANDS_PRINT_H
 
@@ -13,7 +13,7 @@ struct trace *print_load(const char *const *paths, size_t count, const struct lo
 /* On standard error. */
 void print_warnings(const struct trace *trace);
 
-/* Fails if the scope matched on no side, or the counter to sort by is on none. */
+/* Fails if the scope matches nothing, or no row has the counter to sort by. */
 void print_check_table(const struct query_options *options, const struct table *table);
 /*
  * Writes the printout to standard output, with the query, sort, top and format of the options and

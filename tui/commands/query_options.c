@@ -24,9 +24,10 @@ enum {
 
 const struct flag query_options_flags[] = {
 	{ FLAG_BY, "by", "KIND",
-	  "rows of: tree (default), timer, function, unit, header, template, group, file" },
+	  "what the rows are: tree (default), timer, function, unit, header, template, group, "
+	  "file" },
 	{ FLAG_CHAINS, "chains", NULL,
-	  "nest headers, templates or functions as they were reached" },
+	  "nest each header, template or function under the one that led to it" },
 	{ FLAG_FAMILIES, "families", NULL, "join the instances of a template or function" },
 	{ FLAG_SCOPE + LABEL_TIMER, "timer", "NAME", "keep only the time in this timer" },
 	{ FLAG_SCOPE + LABEL_FUNCTION, "function", "NAME", "keep only the time in this function" },
@@ -38,7 +39,7 @@ const struct flag query_options_flags[] = {
 	  "sort by: elapsed (default), user, system, cpu, calls, memory, name, " COUNTER_PREFIX
 	  "NAME" },
 	{ FLAG_ORDER, "order", "PART", "sort a comparison by: change (default), percent, a, b" },
-	{ FLAG_SELF, "self", NULL, "sort by and show self figures, not totals" },
+	{ FLAG_SELF, "self", NULL, "sort by and show self time, which excludes a row's children" },
 	{ FLAG_REVERSE, "reverse", NULL, "reverse the order" },
 	{ FLAG_TOP, "top", "N", "print only the first N rows; in a tree, the N costliest" },
 	{ FLAG_FORMAT, "format", "FORMAT",

@@ -1,4 +1,4 @@
-/* JSON values on a stream, with the commas put in. It is valid UTF-8 whatever the strings hold. */
+/* Writes JSON values to a stream, and adds the commas. The output is always valid UTF-8. */
 #ifndef OUTPUT_JSON_WRITER_H
 #define OUTPUT_JSON_WRITER_H
 

@@ -13,7 +13,7 @@ enum row_state {
 	STATE_KEPT,
 };
 
-/* Which rows a printer keeps: the first of this order, and their ancestors. */
+/* Which rows to keep: the first few in this order, and their ancestors. */
 struct row_limit {
 	struct sort sort;
 	size_t rows;	    /* how many, besides ancestors */
@@ -21,7 +21,7 @@ struct row_limit {
 	bool changed_only;
 };
 
-/* In a tree the largest totals are only wrappers, so a largest_only goes by self figures. */
+/* A tree's largest changes are chosen by self time: by total they would be the outermost rows. */
 static struct row_limit limit_of(const struct printer *printer)
 {
 	const struct printout *printout = printer->printout;

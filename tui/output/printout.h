@@ -1,4 +1,4 @@
-/* A table on its way out, and the formats that it can take. */
+/* Writes a table to a file as text, JSON, CSV, Markdown or folded stacks. */
 #ifndef OUTPUT_PRINTOUT_H
 #define OUTPUT_PRINTOUT_H
 
@@ -18,10 +18,10 @@ enum printout_format {
 	PRINTOUT_FOLDED,
 };
 
-/* All is borrowed. */
+/* What to write. Every pointer is borrowed. */
 struct printout {
 	const struct table *table;
-	const struct query *query;	       /* that gave the rows */
+	const struct query *query;	       /* the query that gave the rows */
 	const struct trace *traces[2];	       /* by side; B's is NULL unless the table compares */
 	const struct comparison *comparison;   /* names the sides; may be NULL */
 	const struct explanation *explanation; /* what a comparison opens with; may be NULL */
@@ -32,13 +32,13 @@ struct printout {
 	 */
 	const uint32_t *order;
 	size_t order_count;
-	/* Keeps so many of the costliest rows, and in a tree their ancestors too. 0 keeps all. */
+	/* Keeps this many of the costliest rows, and in a tree their ancestors too. 0 keeps all. */
 	size_t top;
-	size_t width;	    /* that text should fit; 0 keeps whole names */
+	size_t width;	    /* columns that text should fit in; 0 keeps whole names */
 	const char *filter; /* raw; shown as the reason for missing rows; may be NULL */
 };
 
-/* Of both sides and of their comparison, each once; raw. The caller frees the list. */
+/* The warnings of both sides and of their comparison, each once. The caller frees the list. */
 struct strings printout_warnings(const struct printout *printout);
 
 /* Flushes the file. Returns -1 with errno if it could not be written. */
@@ -46,9 +46,9 @@ int printout_write(const struct printout *printout, enum printout_format format,
 /* Replaces `path` atomically, or returns -1 with errno and leaves it alone. */
 int printout_save(const struct printout *printout, enum printout_format format, const char *path);
 
-/* As --format spells it. */
+/* Looks up a name as --format takes it. False if there is none. */
 bool printout_format_by_name(const char *name, enum printout_format *format);
-/* By its ending: .json, .csv, .md, .folded; otherwise text. */
+/* The format for a file's extension: .json, .csv, .md, .folded; otherwise text. */
 enum printout_format printout_format_of_path(const char *path);
 
 #endif

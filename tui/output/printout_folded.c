@@ -26,7 +26,7 @@ static void write_frame(FILE *file, label_id label)
 	free(name);
 }
 
-/* Neither reader can draw less than nothing. */
+/* Negative self times become 0, as neither tool can draw them. */
 static struct stack_weight weight_of(const struct printer *printer, uint32_t row)
 {
 	struct measure measure = printer->printout->sort.measure;
@@ -70,7 +70,7 @@ static void write_stack(const struct printer *printer, uint32_t row, const char 
 	fputc('\n', printer->file);
 }
 
-/* For each row, and last for the top, the weight of the branches below it that are left out. */
+/* For each row, the weight of its branches that are left out. The last entry is for the root. */
 static struct stack_weight *weights_left_out(const struct printer *printer)
 {
 	const uint32_t count = table_count(printer->table);

@@ -1,4 +1,4 @@
-/* The JSON report of ptview(1), a row to a line. Fields may be added, and never changed. */
+/* The JSON format of ptview(1), one row a line. Fields may be added, and never changed. */
 #include <stdlib.h>
 
 #include "tui/output/field.h"

@@ -77,7 +77,7 @@ static size_t unplain_length(const char *text)
 	return length;
 }
 
-/* Our own words with names among them. */
+/* Writes a sentence, with any words that could be taken for markup in code spans. */
 static void write_prose(FILE *file, const char *raw, bool in_table)
 {
 	char *safe = printable_in_file(raw);
@@ -96,7 +96,7 @@ static void write_prose(FILE *file, const char *raw, bool in_table)
 	free(safe);
 }
 
-/* Only a path can begin a line with "- " or "1. ", and so a list within the list. */
+/* A path that begins with "- " or "1. " would start a nested list, so a space goes before it. */
 static void write_list(FILE *file, struct strings lines)
 {
 	for (size_t i = 0; i < lines.count; i++) {

@@ -31,7 +31,7 @@ static void widen(struct column *column, size_t width)
 		column->width = (unsigned)width;
 }
 
-/* Each only as wide as its cells. */
+/* The columns, each only as wide as its widest cell. */
 static struct columns fitted_columns(const struct printer *printer)
 {
 	const struct printout *printout = printer->printout;
@@ -136,7 +136,7 @@ void printout_text(const struct printer *printer)
 	write_cells(printer, &columns, TABLE_TOTAL);
 	fputs("[total]\n", printer->file);
 
-	/* Whoever reads standard output has the warnings on standard error. */
+	/* A saved file includes the warnings. With standard output they go to standard error. */
 	const struct strings closing = notes_closing(printer, printer->file != stdout);
 
 	if (closing.count > 0)

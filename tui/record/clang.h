@@ -1,7 +1,7 @@
 /*
- * Reaches Clang. CCC_OVERRIDE_OPTIONS points it to a configuration file that asks for a time trace
- * and loads the hook. Options from such a file draw no warning where they are of no use, and a
- * Clang before 16 does not look for it.
+ * Makes Clang record itself. CCC_OVERRIDE_OPTIONS points it to a configuration file that asks for a
+ * time trace and loads the hook. Options from such a file draw no warning where they are of no use,
+ * and a Clang before 16 does not look for it.
  */
 #ifndef RECORD_CLANG_H
 #define RECORD_CLANG_H
@@ -16,7 +16,7 @@
 struct clang_setup {
 	struct found_clangs clangs;
 	unsigned hides;	      /* the kind of configuration file that the recording's own replaces */
-	const char *obstacle; /* why no Clang can be reached; or NULL */
+	const char *obstacle; /* why no Clang can be recorded; or NULL */
 };
 
 /* 0, or -1 and errno. */

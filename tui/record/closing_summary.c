@@ -14,7 +14,7 @@
 
 static void list_kind(struct trace *trace, enum label_kind kind, struct strings *lines)
 {
-	/* Self time, or a chain of instantiations would fill the list with one cost. */
+	/* Self time: by total, one chain of nested instantiations would fill the list. */
 	const struct measure elapsed = { .metric = METRIC_ELAPSED, .self = true };
 	struct table *table = table_of(query_run(trace, &(struct query){ .by = kind }, NULL));
 	uint32_t *order = table_order(table, &(struct sort){ .measure = elapsed }, NULL);

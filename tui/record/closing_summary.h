@@ -1,3 +1,4 @@
+/* The summary that ptview record prints at its end. */
 #ifndef RECORD_CLOSING_SUMMARY_H
 #define RECORD_CLOSING_SUMMARY_H
 

@@ -1,4 +1,4 @@
-/* The units that a build's compilers left, named and described for the trace. */
+/* Collects the traces that a build's compilers wrote, names their units, and saves them as one. */
 #ifndef RECORD_COLLECT_H
 #define RECORD_COLLECT_H
 
@@ -12,7 +12,7 @@ struct collected *collect_units(const char *folder, const struct jobs *jobs, str
 void collect_free(struct collected *collected);
 
 size_t collect_unit_count(const struct collected *collected);
-/* Trial compiles, which are not among the units. */
+/* Trial compiles, such as those of configure. They are not among the units. */
 size_t collect_probe_count(const struct collected *collected);
 
 /* Writes the units as one run. 0, or -1 and errno. */

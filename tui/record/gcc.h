@@ -1,6 +1,6 @@
 /*
- * Reaches GCC. Its driver looks for cc1 and the like in COMPILER_PATH first, and finds ptview
- * there, which runs the real program with the plugin: see gcc_wrapper_main.
+ * Makes GCC record itself. Its driver looks for cc1 and the like in COMPILER_PATH first, and finds
+ * ptview there, which runs the real program with the plugin: see gcc_wrapper_main.
  */
 #ifndef RECORD_GCC_H
 #define RECORD_GCC_H

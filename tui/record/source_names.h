@@ -12,8 +12,8 @@ bool source_names_is_probe(const char *directory, const char *source);
 char *source_names_absolute(const char *directory, const char *source);
 
 /*
- * For each absolute path that is not NULL, sets `names` to the part of it below the top of its
- * project. `start` is the folder that the recording began in.
+ * Sets each name to its absolute path relative to the project's root, such as "src/vm.c". A name
+ * points into its path. NULL paths are skipped. `start` is the folder that the recording began in.
  */
 void source_names_shorten(const char *start, char *const *paths, size_t count, const char **names);
 

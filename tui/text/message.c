@@ -69,7 +69,7 @@ _Noreturn void message_die(const char *format, ...)
 	va_start(arguments, format);
 	say(format, arguments);
 	va_end(arguments);
-	/* Whatever is still allocated is in use, though a leak checker may not see by whom. */
+	/* _exit skips the leak checker, which would report memory that is still in use. */
 	fflush(NULL);
 	_exit(STATUS_TROUBLE);
 }

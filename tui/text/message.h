@@ -1,4 +1,4 @@
-/* Lines on standard error, after "ptview: ". Arguments may be raw bytes: all is made printable. */
+/* Prints messages on standard error, after "ptview: ". Raw bytes in arguments are made safe. */
 #ifndef TEXT_MESSAGE_H
 #define TEXT_MESSAGE_H
 

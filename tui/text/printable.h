@@ -1,4 +1,4 @@
-/* Raw bytes from files made safe for a terminal, and measured in its columns. */
+/* Makes raw bytes from a file safe to show on a terminal, and measures and cuts such text. */
 #ifndef TEXT_PRINTABLE_H
 #define TEXT_PRINTABLE_H
 

@@ -17,7 +17,7 @@ struct brackets {
 	size_t deepest;	 /* no nesting of brackets is deeper */
 };
 
-/* Takes the brackets of "operator<" and "->" with it. An opening bracket stands alone. */
+/* "operator<" and "->" are one token each, so their brackets are not paired. */
 static struct cxx_token token_at(const char *text)
 {
 	if (strchr(OPENERS, *text) != NULL)
@@ -59,7 +59,7 @@ static bool parameters_at(const struct brackets *brackets, size_t at)
 	       strchr(" :<", brackets->text[at - 1]) == NULL;
 }
 
-/* Keeps `levels` of template arguments. Brackets with less in them than an ellipsis stay. */
+/* Keeps `levels` of template arguments, and any that are no longer than an ellipsis. */
 static char *collapsed(const struct brackets *brackets, size_t levels, bool keep_parameters)
 {
 	const char *text = brackets->text, *ellipsis = printable_ellipsis();
@@ -88,7 +88,7 @@ static char *collapsed(const struct brackets *brackets, size_t levels, bool keep
 	return result;
 }
 
-/* With as many levels of template arguments as fit; NULL if even none do. */
+/* With as many levels of template arguments as fit; NULL if the name is too long with none. */
 static char *without_inner_arguments(const struct brackets *brackets, size_t width)
 {
 	char *best = NULL;

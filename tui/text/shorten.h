@@ -1,4 +1,4 @@
-/* Labels as they are shown. The caller frees every string that is not const. */
+/* Shortens names to fit a width. The caller frees the results. */
 #ifndef TEXT_SHORTEN_H
 #define TEXT_SHORTEN_H
 

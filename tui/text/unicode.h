@@ -1,4 +1,4 @@
-/* Characters of UTF-8 text, whatever the locale. */
+/* Decodes UTF-8 one character at a time, whatever the locale. */
 #ifndef TEXT_UNICODE_H
 #define TEXT_UNICODE_H
 
