@@ -22,8 +22,8 @@ bool breakdown_by_calls(const struct table *table, uint32_t row, struct measure 
 	const struct value more_calls = table_change(table, row, calls);
 	double cost[2];
 
-	if (measure.metric == METRIC_CALLS || !change.known || !more_calls.known ||
-	    more_calls.partial)
+	if (measure.metric == METRIC_CALLS || !metric_adds_up(measure.metric) || !change.known ||
+	    !more_calls.known || more_calls.partial)
 		return false;
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
 		const struct figures *figures = table_figures(table, row, side, measure.self);
@@ -72,6 +72,8 @@ struct churn *breakdown_churn(const struct table *table, struct measure measure)
 	struct churn *churns = xcalloc((size_t)count + 1, sizeof(*churns));
 	const int64_t total = larger_side(table, TABLE_TOTAL, measure);
 
+	if (!metric_adds_up(measure.metric))
+		return churns;
 	churns[count].slight = total / SLIGHT_OF_ROW;
 	measure.self = true;
 	for (uint32_t row = count; row-- > 0;) {

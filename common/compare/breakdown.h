@@ -10,7 +10,7 @@ struct call_split {
 	int64_t from_cost;  /* it was slower each time, or faster */
 };
 
-/* False if the change or the calls are unknown, or the measure is itself the calls. */
+/* False if the change or the calls are unknown, or if the measure is the calls or a peak. */
 bool breakdown_by_calls(const struct table *table, uint32_t row, struct measure measure,
 			struct call_split *split);
 
@@ -22,7 +22,7 @@ struct churn {
 
 /*
  * One for each row, then one for the total, at index table_count. The caller frees the array.
- * `measure.self` is ignored.
+ * `measure.self` is ignored. All are zero for a metric that does not add up.
  */
 struct churn *breakdown_churn(const struct table *table, struct measure measure);
 /* Does so much cancel that the net change misleads? Then mark the row, and never hide it. */

@@ -36,6 +36,8 @@ struct tally {
 	struct frame *frames;
 	size_t frame_count, frame_capacity;
 
+	/* Of the current unit. */
+	uint32_t run;
 	label_id root_label;
 	bool unit_matched;
 	struct figures unit_total, outside;
@@ -166,32 +168,38 @@ static void pop_frame(struct tally *tally)
 		figures_add_cost(&frame[-1].inner, &frame->inner);
 }
 
-static void add_count(struct tally *tally, uint32_t row, const struct node_count *count,
-		      bool to_total, bool to_self)
+static void add_count(struct tally *tally, uint32_t row, count_id id, int64_t value, bool to_total,
+		      bool to_self)
 {
-	struct row_count *sum = rows_get_count(tally->rows, row, count->counter);
+	const enum metric_rule rule = metric_table[count_id_metric(id)].rule;
+	struct row_count *count = rows_get_count(tally->rows, row, id);
 
 	if (to_total)
-		sum->total = saturating_add(sum->total, count->value);
+		count->total = metric_combine(rule, count->total, value);
 	if (to_self)
-		sum->self = saturating_add(sum->self, count->value);
+		count->self = metric_combine(rule, count->self, value);
 }
 
 static void keep_count(struct tally *tally, const struct node_count *count)
 {
 	const size_t top = tally->frame_count - 1, fence = tally->frames[top].fence;
+	const enum metric metric = metric_of_counter(count->counter);
+	const count_id id = metric == METRIC_COUNTER ? count->counter
+			    : metric_adds_up(metric) ? count_id_of_metric(metric)
+						     : count_id_in_run(metric, tally->run);
 
 	for (size_t i = top; i >= fence && i > 0; i--) {
 		const struct frame *frame = &tally->frames[i];
 
 		if (frame->row != ROW_NONE && (frame->outermost || i == top))
-			add_count(tally, frame->row, count, frame->outermost, i == top);
+			add_count(tally, frame->row, id, count->value, frame->outermost, i == top);
 	}
-	if (fence == 0) {
-		add_count(tally, ROW_NONE, count, true, false);
-		if (top == 0)
-			add_count(tally, top_row(tally, tally->root_label), count, true, true);
-	}
+	if (fence != 0)
+		return;
+	add_count(tally, ROW_NONE, id, count->value, true, false);
+	/* A unit's peak is stored at its root, but it is not the peak of [outside timers]. */
+	if (top == 0 && (metric_adds_up(metric) || tally->plan->remainder == LABEL_NONE))
+		add_count(tally, top_row(tally, tally->root_label), id, count->value, true, true);
 }
 
 static void keep_node(struct tally *tally, const struct tree *piece, const struct node *node)
@@ -259,6 +267,7 @@ bool tally_begin_unit(struct tally *tally, const struct unit *unit)
 {
 	const struct plan *plan = tally->plan;
 
+	tally->run = unit->run;
 	tally->root_label = plan_root_label(plan, unit);
 	tally->unit_total = (struct figures){ 0 };
 	tally->unit_matched = keeps_whole_units(plan);

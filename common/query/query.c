@@ -53,7 +53,8 @@ struct rows *query_run(struct trace *trace, const struct query *query,
 		rows_free(rows);
 		return NULL;
 	}
+	rows_mean_of_extremes(rows);
 	if (!query->one_run && trace_run_count(trace) > 1)
-		rows_take_mean(rows, trace_run_count(trace), query->nested);
+		rows_mean_of_sums(rows, trace_run_count(trace), query->nested);
 	return rows;
 }

@@ -27,9 +27,9 @@ static uint64_t key_bits(struct row_key key)
 	return (uint64_t)key.parent << 32 | (uint64_t)key.label << 1 | key.aside;
 }
 
-static uint64_t count_bits(uint32_t row, label_id counter)
+static uint64_t count_bits(uint32_t row, count_id id)
 {
-	return (uint64_t)row << 32 | counter;
+	return (uint64_t)row << 32 | id;
 }
 
 uint32_t rows_get(struct rows *rows, struct row_key key)
@@ -43,15 +43,16 @@ uint32_t rows_get(struct rows *rows, struct row_key key)
 	return index;
 }
 
-struct row_count *rows_get_count(struct rows *rows, uint32_t row, label_id counter)
+struct row_count *rows_get_count(struct rows *rows, uint32_t row, count_id id)
 {
-	const uint32_t index = map_get_or_put(&rows->count_indexes, count_bits(row, counter),
+	const uint32_t index = map_get_or_put(&rows->count_indexes, count_bits(row, id),
 					      (uint32_t)rows->count_count);
 
 	if (index == rows->count_count) {
+		const int64_t start = metric_adds_up(count_id_metric(id)) ? 0 : METRIC_NO_AMOUNT;
+
 		RESERVE(rows->counts, rows->count_capacity, rows->count_count + 1);
-		rows->counts[rows->count_count++] =
-			(struct row_count){ .row = row, .counter = counter };
+		rows->counts[rows->count_count++] = (struct row_count){ row, id, start, start };
 	}
 	return &rows->counts[index];
 }
@@ -77,10 +78,11 @@ void rows_absorb(struct rows *sum, struct rows *more)
 	for (size_t i = 0; i < more->count_count; i++) {
 		const struct row_count *from = &more->counts[i];
 		struct row_count *to = rows_get_count(
-			sum, from->row != ROW_NONE ? moved_to[from->row] : ROW_NONE, from->counter);
+			sum, from->row != ROW_NONE ? moved_to[from->row] : ROW_NONE, from->id);
+		const enum metric_rule rule = metric_table[count_id_metric(from->id)].rule;
 
-		to->total = saturating_add(to->total, from->total);
-		to->self = saturating_add(to->self, from->self);
+		to->total = metric_combine(rule, to->total, from->total);
+		to->self = metric_combine(rule, to->self, from->self);
 	}
 	figures_add(&sum->total, &more->total);
 	sum->matched |= more->matched;
@@ -99,12 +101,14 @@ void rows_list_counters(struct rows *rows)
 	size_t capacity = 0;
 
 	for (size_t i = 0; i < rows->count_count; i++) {
-		const label_id counter = rows->counts[i].counter;
+		const count_id id = rows->counts[i].id;
 
-		if (map_get_or_put(&seen, counter, (uint32_t)rows->counter_count) ==
-		    rows->counter_count) {
+		if (count_id_metric(id) != METRIC_COUNTER) {
+			rows->has_reserved[count_id_metric(id)] |= rows->counts[i].row != ROW_NONE;
+		} else if (map_get_or_put(&seen, id, (uint32_t)rows->counter_count) ==
+			   rows->counter_count) {
 			RESERVE(rows->counters, capacity, rows->counter_count + 1);
-			rows->counters[rows->counter_count++] = counter;
+			rows->counters[rows->counter_count++] = id;
 		}
 	}
 	if (rows->counters != NULL)
@@ -149,13 +153,35 @@ label_id rows_counter(const struct rows *rows, size_t index)
 	return rows->counters[index];
 }
 
-bool rows_counter_value(const struct rows *rows, uint32_t row, label_id counter, bool self,
+static bool find_amount(const struct rows *rows, uint32_t row, count_id id, bool self,
 			int64_t *value)
 {
-	const uint32_t index = map_get(&rows->count_indexes, count_bits(row, counter));
+	const uint32_t index = map_get(&rows->count_indexes, count_bits(row, id));
 
 	if (index == MAP_MISSING)
 		return false;
-	*value = self && row != ROW_NONE ? rows->counts[index].self : rows->counts[index].total;
-	return true;
+
+	const struct row_count *count = &rows->counts[index];
+	const int64_t amount = self && row != ROW_NONE ? count->self : count->total;
+
+	if (amount != METRIC_NO_AMOUNT)
+		*value = amount;
+	return amount != METRIC_NO_AMOUNT;
+}
+
+bool rows_counter_value(const struct rows *rows, uint32_t row, label_id counter, bool self,
+			int64_t *value)
+{
+	return find_amount(rows, row, counter, self, value);
+}
+
+bool rows_reserved_value(const struct rows *rows, uint32_t row, enum metric metric, bool self,
+			 int64_t *value)
+{
+	return find_amount(rows, row, count_id_of_metric(metric), self, value);
+}
+
+bool rows_have_reserved(const struct rows *rows, enum metric metric)
+{
+	return rows->has_reserved[metric];
 }

@@ -2,7 +2,7 @@
 #ifndef QUERY_ROWS_H
 #define QUERY_ROWS_H
 
-#include "common/names/label.h"
+#include "common/trace/metric.h"
 
 #define ROW_NONE UINT32_MAX
 
@@ -32,11 +32,17 @@ const struct figures *rows_total(const struct rows *rows);
 /* Did the scope keep any path at all? */
 bool rows_matched(const struct rows *rows);
 
-/* The counters that any row has, in the order of their names. */
+/* The counters that any row has, in the order of their names. None has a reserved name. */
 size_t rows_counter_count(const struct rows *rows);
 label_id rows_counter(const struct rows *rows, size_t index);
 /* False if the row never had this counter. ROW_NONE asks for the total. */
 bool rows_counter_value(const struct rows *rows, uint32_t row, label_id counter, bool self,
 			int64_t *value);
+
+/* The same for a metric that is stored under a reserved name. */
+bool rows_reserved_value(const struct rows *rows, uint32_t row, enum metric metric, bool self,
+			 int64_t *value);
+/* Does any row have it? The total does not count. */
+bool rows_have_reserved(const struct rows *rows, enum metric metric);
 
 #endif

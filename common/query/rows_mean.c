@@ -1,4 +1,6 @@
 /*
+ * The mean of several runs.
+ *
  * Rounding each row's mean by itself would leave the rows a few nanoseconds off their total. So
  * the remainders are carried from row to row, in an order that depends on the names alone.
  */
@@ -26,7 +28,7 @@ static int64_t *additive(struct figures *figures, size_t which)
 	return fields[which];
 }
 
-/* A peak is the highest of all runs, not their mean. */
+/* Memory that a report gives as a peak stays the highest of all runs. */
 static size_t additive_count(const struct figures *figures)
 {
 	return figures->known & MEMORY_IS_PEAK ? ADDITIVE_COUNT - 1 : ADDITIVE_COUNT;
@@ -123,7 +125,7 @@ static void total_from_children(struct rows *rows)
 	}
 }
 
-void rows_take_mean(struct rows *rows, uint32_t run_count, bool nested)
+void rows_mean_of_sums(struct rows *rows, uint32_t run_count, bool nested)
 {
 	const int64_t runs = run_count;
 	struct ranked *order = rank_rows(rows);
@@ -141,7 +143,47 @@ void rows_take_mean(struct rows *rows, uint32_t run_count, bool nested)
 	for (size_t i = 0; i < additive_count(&rows->total); i++)
 		*additive(&rows->total, i) = divide(*additive(&rows->total, i), runs);
 	for (size_t i = 0; i < rows->count_count; i++) {
+		if (!metric_adds_up(count_id_metric(rows->counts[i].id)))
+			continue;
 		rows->counts[i].total = divide(rows->counts[i].total, runs);
 		rows->counts[i].self = divide(rows->counts[i].self, runs);
 	}
+}
+
+/* How many runs gave an amount to a count. */
+struct run_counts {
+	uint32_t total, self;
+};
+
+void rows_mean_of_extremes(struct rows *rows)
+{
+	const size_t first_mean = rows->count_count;
+	struct run_counts *runs = NULL; /* by index of a count, from first_mean on */
+
+	for (size_t i = 0; i < first_mean; i++) {
+		const struct row_count one = rows->counts[i];
+		const enum metric metric = count_id_metric(one.id);
+
+		if (metric_adds_up(metric))
+			continue;
+		if (runs == NULL)
+			runs = xcalloc(first_mean, sizeof(*runs));
+
+		struct row_count *sum = rows_get_count(rows, one.row, count_id_of_metric(metric));
+		struct run_counts *seen = &runs[sum - &rows->counts[first_mean]];
+
+		sum->total = metric_combine(METRIC_SUM, sum->total, one.total);
+		sum->self = metric_combine(METRIC_SUM, sum->self, one.self);
+		seen->total += one.total != METRIC_NO_AMOUNT;
+		seen->self += one.self != METRIC_NO_AMOUNT;
+	}
+	for (size_t i = 0; runs != NULL && first_mean + i < rows->count_count; i++) {
+		struct row_count *mean = &rows->counts[first_mean + i];
+
+		if (runs[i].total > 0)
+			mean->total = divide(mean->total, runs[i].total);
+		if (runs[i].self > 0)
+			mean->self = divide(mean->self, runs[i].self);
+	}
+	free(runs);
 }

@@ -216,18 +216,24 @@ struct value figures_value(const struct figures *figures, enum metric metric)
 struct value table_value(const struct table *table, uint32_t row, enum side side,
 			 struct measure measure)
 {
+	const struct rows *rows = table->sides[side];
 	struct value value = { 0 };
 	uint32_t index;
 
-	if (measure.metric != METRIC_COUNTER)
+	if (measure.metric < METRIC_FIRST_RESERVED)
 		return figures_value(table_figures(table, row, side, measure.self), measure.metric);
-	if (index_on_side(table, row, side, &index))
-		value.known = rows_counter_value(table->sides[side], index, measure.counter,
-						 measure.self, &value.amount);
+	if (!index_on_side(table, row, side, &index))
+		return value;
+	if (measure.metric == METRIC_COUNTER)
+		value.known = rows_counter_value(rows, index, measure.counter, measure.self,
+						 &value.amount);
+	else
+		value.known = rows_reserved_value(rows, index, measure.metric, measure.self,
+						  &value.amount);
 	return value;
 }
 
-/* Is a figure that the side does not have truly nothing, rather than unknown? */
+/* The side has no amount for this row. Does that mean 0, or is the amount unknown? */
 static bool absent_means_zero(const struct table *table, uint32_t row, enum side side,
 			      struct measure measure)
 {
@@ -235,8 +241,12 @@ static bool absent_means_zero(const struct table *table, uint32_t row, enum side
 	const struct rows *rows = table->sides[side];
 	int64_t total;
 
+	if (metric_table[measure.metric].rule == METRIC_MINIMUM)
+		return false;
 	if (!rows_matched(rows))
 		return true;
+	if (metric_is_reserved(measure.metric))
+		return figures == NULL && rows_have_reserved(rows, measure.metric);
 	if (measure.metric == METRIC_COUNTER)
 		return rows_counter_value(rows, ROW_NONE, measure.counter, false, &total);
 	if (figures != NULL && ((figures->missing & metric_table[measure.metric].bit) != 0 ||
@@ -284,6 +294,9 @@ bool table_knows(const struct table *table, enum metric metric)
 {
 	if (metric == METRIC_COUNTER)
 		return table->counter_count > 0;
+	if (metric_is_reserved(metric))
+		return rows_have_reserved(table->sides[SIDE_A], metric) ||
+		       (table_compares(table) && rows_have_reserved(table->sides[SIDE_B], metric));
 	return (table->measured[SIDE_A] | table->measured[SIDE_B]) & metric_table[metric].bit;
 }
 

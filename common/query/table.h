@@ -121,6 +121,7 @@ uint32_t *table_order(const struct table *table, const struct sort *sort,
 /* The same, but sorted as if no row had a parent; of two that tie, the shallower comes first. */
 uint32_t *table_ranking(const struct table *table, const struct sort *sort);
 
+/* Unknown for a metric that is not a member of struct figures. `figures` may be NULL. */
 struct value figures_value(const struct figures *figures, enum metric metric);
 
 #endif

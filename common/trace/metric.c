@@ -1,17 +1,43 @@
 #include "common/trace/metric.h"
 
+#include <string.h>
+
 const struct metric_definition metric_table[METRIC_COUNTER + 1] = {
-	[METRIC_ELAPSED] = { "elapsed", "elapsed_ns", "elapsed time", "Elapsed", "Self",
-			     METRIC_IN_NANOSECONDS, .bit = HAS_ELAPSED },
-	[METRIC_USER] = { "user", "user_ns", "user time", "User", "Self usr", METRIC_IN_NANOSECONDS,
-			  .bit = HAS_SPLIT },
-	[METRIC_SYSTEM] = { "system", "system_ns", "system time", "System", "Self sys",
-			    METRIC_IN_NANOSECONDS, .bit = HAS_SPLIT },
-	[METRIC_CPU] = { "cpu", "cpu_ns", "CPU time", "CPU", "Self CPU", METRIC_IN_NANOSECONDS,
-			 .bit = HAS_CPU },
-	[METRIC_CALLS] = { "calls", "calls", "the number of calls", "Calls", "Calls",
-			   METRIC_IN_ITEMS, .bit = HAS_CALLS },
-	[METRIC_MEMORY] = { "memory", "memory_bytes", "memory", "Memory", "Self mem",
-			    METRIC_IN_BYTES, .bit = HAS_MEMORY },
+	[METRIC_ELAPSED] = { "elapsed", "elapsed time", "Elapsed", "Self", "elapsed_ns", "self_elapsed_ns", METRIC_IN_NANOSECONDS, .bit = HAS_ELAPSED },
+	[METRIC_USER] = { "user", "user time", "User", "Self usr", "user_ns", "self_user_ns", METRIC_IN_NANOSECONDS, .bit = HAS_SPLIT },
+	[METRIC_SYSTEM] = { "system", "system time", "System", "Self sys", "system_ns", "self_system_ns", METRIC_IN_NANOSECONDS, .bit = HAS_SPLIT },
+	[METRIC_CPU] = { "cpu", "CPU time", "CPU", "Self CPU", "cpu_ns", "self_cpu_ns", METRIC_IN_NANOSECONDS, .bit = HAS_CPU },
+	[METRIC_CALLS] = { "calls", "the number of calls", "Calls", "Calls", "calls", NULL, METRIC_IN_ITEMS, .bit = HAS_CALLS },
+	[METRIC_MEMORY] = { "memory", "memory", "Memory", "Self mem", "memory_bytes", "self_memory_bytes", METRIC_IN_BYTES, .bit = HAS_MEMORY },
+	[METRIC_PEAK] = {
+		.name = "peak",
+		.noun = "peak memory",
+		.heading = "Peak",
+		.self_heading = "Self peak",
+		.field = "peak_bytes",
+		.unit = METRIC_IN_BYTES,
+		.rule = METRIC_MAXIMUM,
+		.counter = "ptview.peak_bytes",
+		.row_kinds = 1u << LABEL_UNIT,
+	},
 	[METRIC_COUNTER] = { .unit = METRIC_IN_ITEMS },
 };
+
+enum metric metric_of_counter(label_id counter)
+{
+	const char *name = label_name(counter);
+	enum metric metric = METRIC_FIRST_RESERVED;
+
+	while (metric < METRIC_COUNTER && strcmp(name, metric_table[metric].counter) != 0)
+		metric++;
+	return metric;
+}
+
+int64_t metric_combine(enum metric_rule rule, int64_t left, int64_t right)
+{
+	if (left == METRIC_NO_AMOUNT || right == METRIC_NO_AMOUNT)
+		return left == METRIC_NO_AMOUNT ? right : left;
+	if (rule == METRIC_SUM)
+		return saturating_add(left, right);
+	return (left > right) == (rule == METRIC_MAXIMUM) ? left : right;
+}

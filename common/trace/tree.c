@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/alloc.h"
+#include "common/trace/metric.h"
 
 void tree_reset(struct tree *tree)
 {
@@ -82,13 +83,19 @@ void tree_add_count(struct tree *tree, uint32_t node, label_id counter, int64_t 
 	const uint32_t next = (uint32_t)tree->count_count;
 	const uint32_t index = map_get_or_put(&tree->children, key_of(node, counter, false), next);
 
-	if (index == next) {
-		RESERVE(tree->counts, tree->count_capacity, tree->count_count + 1);
-		tree->counts[tree->count_count++] =
-			(struct node_count){ counter, tree->nodes[node].first_count, 0 };
-		tree->nodes[node].first_count = index;
+	if (index != next) {
+		int64_t *amount = &tree->counts[index].value;
+
+		*amount = metric_combine(metric_table[metric_of_counter(counter)].rule, *amount,
+					 value);
+		return;
 	}
-	tree->counts[index].value = saturating_add(tree->counts[index].value, value);
+	RESERVE(tree->counts, tree->count_capacity, tree->count_count + 1);
+	/* The sum keeps a file's INT64_MIN from passing for METRIC_NO_AMOUNT. */
+	tree->counts[tree->count_count++] =
+		(struct node_count){ counter, tree->nodes[node].first_count,
+				     saturating_add(0, value) };
+	tree->nodes[node].first_count = index;
 }
 
 static void subtract(struct figures *from, const struct figures *part)

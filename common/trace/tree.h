@@ -46,6 +46,7 @@ uint32_t tree_append(struct tree *tree, uint32_t parent, label_id label, bool as
 
 /* Adds to a node's own figures. Start from figures_measured, so that unknowns stay marked. */
 void tree_add(struct tree *tree, uint32_t node, const struct figures *figures);
+/* Counters add up, except that one with a reserved name follows the rule of its metric. */
 void tree_add_count(struct tree *tree, uint32_t node, label_id counter, int64_t value);
 
 /*

@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "common/trace/source.h"
 #include "tests/support/fixture.h"
@@ -20,7 +21,7 @@ struct row_name {
 
 struct expected {
 	struct figures total, self;
-	int64_t count;
+	int64_t count, peak, self_peak;
 	bool exists, encloses_scope;
 };
 
@@ -80,11 +81,16 @@ struct trace *reference_random_unit(struct reference *reference, uint64_t *seed)
 	for (uint32_t left = 1 + random_below(seed, 120); left > 0; left--) {
 		path.self = random_figures(known, scale, seed);
 		path.count = random_below(seed, 4) == 0 ? random_below(seed, 100) : 0;
+		path.peak = random_below(seed, 8) == 0 ? 1 + random_below(seed, 100) : 0;
 		reference_add(reference, &path);
 		tree_add(&tree, nodes[path.depth], &path.self);
 		if (path.count != 0)
 			tree_add_count(&tree, nodes[path.depth], label_get(LABEL_COUNTER, "n"),
 				       path.count);
+		if (path.peak != 0)
+			tree_add_count(&tree, nodes[path.depth],
+				       label_get(LABEL_COUNTER, metric_table[METRIC_PEAK].counter),
+				       path.peak);
 		if (left == 1)
 			break;
 
@@ -145,8 +151,10 @@ static void expect_from_path(struct expected *expected, const struct query *quer
 	const struct row_name innermost = name_at(query, path, path->depth);
 	bool stands = same_name(name, &innermost);
 
-	if (stands)
+	if (stands) {
 		figures_add_cost(&expected->self, &path->self);
+		expected->self_peak = MAX(expected->self_peak, path->peak);
+	}
 	for (size_t depth = 1; depth <= path->depth; depth++) {
 		const struct row_name here = name_at(query, path, depth);
 
@@ -160,6 +168,7 @@ static void expect_from_path(struct expected *expected, const struct query *quer
 	if (stands) {
 		figures_add_cost(&expected->total, &path->self);
 		expected->count += path->count;
+		expected->peak = MAX(expected->peak, path->peak);
 	}
 	expected->exists |= stands;
 }
@@ -187,6 +196,14 @@ static struct row_name name_of_row(const struct rows *rows, uint32_t index)
 	return name;
 }
 
+static int64_t peak_of(const struct rows *rows, uint32_t row, bool self)
+{
+	int64_t peak = 0;
+
+	rows_reserved_value(rows, row, METRIC_PEAK, self, &peak);
+	return peak;
+}
+
 static void check_row(const struct reference *reference, const struct query *query,
 		      const struct rows *rows, uint32_t index, unsigned figures)
 {
@@ -207,6 +224,9 @@ static void check_row(const struct reference *reference, const struct query *que
 	assert_same(&row->self, &expected.self, figures & ~(unsigned)HAS_CALLS);
 	rows_counter_value(rows, index, label_get(LABEL_COUNTER, "n"), false, &count);
 	cr_assert_eq(count, expected.count);
+	/* A row in brackets has no peak. */
+	cr_assert_eq(peak_of(rows, index, false), name.length > 0 ? expected.peak : 0);
+	cr_assert_eq(peak_of(rows, index, true), name.length > 0 ? expected.self_peak : 0);
 }
 
 static void assert_has_row(const struct rows *rows, const struct row_name *name)
@@ -224,6 +244,7 @@ static void check_query(const struct reference *reference, struct trace *trace,
 {
 	struct rows *rows = query_run(trace, query, NULL);
 	struct figures total = { 0 };
+	int64_t peak = 0;
 
 	for (size_t i = 0; i < reference->count; i++) {
 		const struct reference_path *path = &reference->paths[i];
@@ -231,10 +252,12 @@ static void check_query(const struct reference *reference, struct trace *trace,
 
 		if (meets_scope(&query->scope, path, path->depth)) {
 			figures_add_cost(&total, &path->self);
+			peak = MAX(peak, path->peak);
 			assert_has_row(rows, &name);
 		}
 	}
 	assert_same(rows_total(rows), &total, figures & ~(unsigned)HAS_CALLS);
+	cr_assert_eq(peak_of(rows, ROW_NONE, false), peak);
 	assert_rows_add_up(rows);
 	for (uint32_t i = 0; i < rows_count(rows); i++)
 		check_row(reference, query, rows, i, figures);

@@ -15,6 +15,7 @@ struct reference_path {
 	size_t depth;
 	struct figures self;
 	int64_t count; /* of the counter "n" */
+	int64_t peak;  /* 0 if the path has none */
 };
 
 struct reference {
@@ -31,7 +32,7 @@ struct trace *reference_random_unit(struct reference *reference, uint64_t *seed)
 
 /*
  * Fails the test unless `count` random queries of the trace give the model's rows. `figures` has
- * the HAS_ bits to compare; the counter always is.
+ * the HAS_ bits to compare; the counter and the peak always are.
  */
 void reference_check(const struct reference *reference, struct trace *trace, unsigned figures,
 		     int count, uint64_t *seed);

@@ -1,20 +1,31 @@
 #include "tui/output/field.h"
 
-const struct field fields[FIELD_COUNT] = {
-	{ "calls", { .metric = METRIC_CALLS } },
-	{ "elapsed_ns", { .metric = METRIC_ELAPSED } },
-	{ "cpu_ns", { .metric = METRIC_CPU } },
-	{ "user_ns", { .metric = METRIC_USER } },
-	{ "system_ns", { .metric = METRIC_SYSTEM } },
-	{ "self_elapsed_ns", { .metric = METRIC_ELAPSED, .self = true } },
-	{ "self_cpu_ns", { .metric = METRIC_CPU, .self = true } },
-	{ "self_user_ns", { .metric = METRIC_USER, .self = true } },
-	{ "self_system_ns", { .metric = METRIC_SYSTEM, .self = true } },
-	{ "memory_bytes", { .metric = METRIC_MEMORY } },
-	{ "self_memory_bytes", { .metric = METRIC_MEMORY, .self = true } },
+const struct measure field_order[FIELD_COUNT] = {
+	{ .metric = METRIC_CALLS },
+	{ .metric = METRIC_ELAPSED },
+	{ .metric = METRIC_CPU },
+	{ .metric = METRIC_USER },
+	{ .metric = METRIC_SYSTEM },
+	{ .metric = METRIC_ELAPSED, .self = true },
+	{ .metric = METRIC_CPU, .self = true },
+	{ .metric = METRIC_USER, .self = true },
+	{ .metric = METRIC_SYSTEM, .self = true },
+	{ .metric = METRIC_MEMORY },
+	{ .metric = METRIC_MEMORY, .self = true },
 };
 
 const char *const field_part_names[PART_COUNT] = { "a", "b", "delta" };
+
+const char *field_name(struct measure measure)
+{
+	return measure.self ? metric_table[measure.metric].self_field
+			    : metric_table[measure.metric].field;
+}
+
+bool field_applies(const struct table *table, enum label_kind by, enum metric reserved)
+{
+	return metric_table[reserved].row_kinds & 1u << by || table_knows(table, reserved);
+}
 
 enum part field_main_part(const struct table *table)
 {

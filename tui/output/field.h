@@ -6,11 +6,6 @@
 
 #define FIELD_COUNT 11
 
-struct field {
-	const char *name;
-	struct measure measure;
-};
-
 /* Whose figure: a side's, or the change between them. */
 enum part {
 	PART_A = SIDE_A,
@@ -19,8 +14,13 @@ enum part {
 	PART_COUNT,
 };
 
-extern const struct field fields[FIELD_COUNT];
+/* The fields that every row has, in the order of their columns in CSV. */
+extern const struct measure field_order[FIELD_COUNT];
 extern const char *const field_part_names[PART_COUNT];
+
+const char *field_name(struct measure measure);
+/* Do the rows of this table, which are of kind `by`, have a field for the reserved metric? */
+bool field_applies(const struct table *table, enum label_kind by, enum metric reserved);
 
 /* The change in a comparison, else the only side. */
 enum part field_main_part(const struct table *table);

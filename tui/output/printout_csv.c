@@ -1,4 +1,4 @@
-/* Comma-separated values, quoted as RFC 4180 asks. Only the counters' columns vary. */
+/* Comma-separated values, quoted as RFC 4180 asks. Only the columns at the end vary. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +64,7 @@ static void write_headings(const struct printer *printer)
 	fputs("name,path,group,symbol", printer->file);
 	for (enum part part = PART_A; part < part_count(printer); part++)
 		for (size_t i = 0; i < FIELD_COUNT; i++)
-			write_heading(printer, part, "", fields[i].name);
+			write_heading(printer, part, "", field_name(field_order[i]));
 	fputs(",aside,partial", printer->file);
 	if (table_compares(printer->table))
 		fputs(",verdict,below_threshold,a_spread_ns,b_spread_ns", printer->file);
@@ -72,6 +72,10 @@ static void write_headings(const struct printer *printer)
 		for (enum part part = PART_A; part < part_count(printer); part++)
 			write_heading(printer, part,
 				      "counter:", label_name(table_counter(printer->table, i)));
+	for (enum metric metric = METRIC_FIRST_RESERVED; metric < METRIC_COUNTER; metric++)
+		if (field_applies(printer->table, printer->printout->query->by, metric))
+			for (enum part part = PART_A; part < part_count(printer); part++)
+				write_heading(printer, part, "", metric_table[metric].field);
 	fputc('\n', printer->file);
 }
 
@@ -111,6 +115,12 @@ static void write_judgement(const struct printer *printer, uint32_t row)
 		write_number(printer->file, table_spread(printer->table, row, side));
 }
 
+static void write_parts(const struct printer *printer, uint32_t row, struct measure measure)
+{
+	for (enum part part = PART_A; part < part_count(printer); part++)
+		write_number(printer->file, field_value(printer->table, row, part, measure));
+}
+
 static void write_row(const struct printer *printer, uint32_t row)
 {
 	const struct table *table = printer->table;
@@ -118,18 +128,17 @@ static void write_row(const struct printer *printer, uint32_t row)
 	write_names(printer, row);
 	for (enum part part = PART_A; part < part_count(printer); part++)
 		for (size_t i = 0; i < FIELD_COUNT; i++)
-			write_number(printer->file,
-				     field_value(table, row, part, fields[i].measure));
+			write_number(printer->file, field_value(table, row, part, field_order[i]));
 	write_flag(printer->file, table_key(table, row).aside);
 	write_flag(printer->file, field_partial(table, row, field_main_part(table)));
 	if (table_compares(table))
 		write_judgement(printer, row);
-	for (size_t i = 0; i < table_counter_count(table); i++) {
-		const struct measure counter = { METRIC_COUNTER, table_counter(table, i), false };
-
-		for (enum part part = PART_A; part < part_count(printer); part++)
-			write_number(printer->file, field_value(table, row, part, counter));
-	}
+	for (size_t i = 0; i < table_counter_count(table); i++)
+		write_parts(printer, row,
+			    (struct measure){ METRIC_COUNTER, table_counter(table, i), false });
+	for (enum metric metric = METRIC_FIRST_RESERVED; metric < METRIC_COUNTER; metric++)
+		if (field_applies(table, printer->printout->query->by, metric))
+			write_parts(printer, row, (struct measure){ .metric = metric });
 	fputc('\n', printer->file);
 }
 

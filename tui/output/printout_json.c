@@ -25,29 +25,39 @@ static void put_counters(struct json_writer *out, const struct table *table, uin
 }
 
 /* The total has no calls and no self. */
-static void put_figures(struct json_writer *out, const struct table *table, uint32_t row,
+static void put_figures(struct json_writer *out, const struct printer *printer, uint32_t row,
 			enum part part)
 {
-	for (const struct field *field = fields; field < fields + FIELD_COUNT; field++)
-		if (row != TABLE_TOTAL ||
-		    !(field->measure.self || field->measure.metric == METRIC_CALLS))
-			json_writer_value(out, field->name,
-					  field_value(table, row, part, field->measure));
+	const struct table *table = printer->table;
+
+	for (const struct measure *field = field_order; field < field_order + FIELD_COUNT; field++)
+		if (row != TABLE_TOTAL || !(field->self || field->metric == METRIC_CALLS))
+			json_writer_value(out, field_name(*field),
+					  field_value(table, row, part, *field));
+	for (enum metric metric = METRIC_FIRST_RESERVED; metric < METRIC_COUNTER; metric++) {
+		const struct measure field = { .metric = metric };
+		const struct value value = field_value(table, row, part, field);
+
+		if (value.known || field_applies(table, printer->printout->query->by, metric))
+			json_writer_value(out, field_name(field), value);
+	}
 	put_counters(out, table, row, part, false);
 	if (row != TABLE_TOTAL)
 		put_counters(out, table, row, part, true);
 	json_writer_flag(out, "partial", field_partial(table, row, part));
 }
 
-static void put_part(struct json_writer *out, const struct table *table, uint32_t row,
+static void put_part(struct json_writer *out, const struct printer *printer, uint32_t row,
 		     enum part part)
 {
+	const struct table *table = printer->table;
+
 	if (part != PART_DELTA && table_figures(table, row, (enum side)part, false) == NULL) {
 		json_writer_null(out, field_part_names[part]);
 		return;
 	}
 	json_writer_open(out, field_part_names[part], '{');
-	put_figures(out, table, row, part);
+	put_figures(out, printer, row, part);
 	if (part != PART_DELTA)
 		json_writer_value(out, "spread_ns", table_spread(table, row, (enum side)part));
 	json_writer_close(out, '}');
@@ -59,11 +69,11 @@ static void put_results(struct json_writer *out, const struct printer *printer, 
 	double percent = 0;
 
 	if (!table_compares(table)) {
-		put_figures(out, table, row, PART_A);
+		put_figures(out, printer, row, PART_A);
 		return;
 	}
 	for (enum part part = PART_A; part < PART_COUNT; part++)
-		put_part(out, table, row, part);
+		put_part(out, printer, row, part);
 
 	const bool known =
 		table_change_percent(table, row, printer->printout->sort.measure, &percent);

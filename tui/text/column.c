@@ -19,6 +19,7 @@ enum need {
 	NEED_FLIPPED, /* self time beside totals, or the total beside self times */
 	NEED_SYSTEM,
 	NEED_OTHER_CLOCK,
+	NEED_RESERVED, /* such as a unit's peak memory */
 	NEED_VERDICT,
 	NEED_AVERAGE,
 	NEED_COUNT,
@@ -130,7 +131,8 @@ static void add_measure(struct layout *layout, struct measure measure, unsigned 
 	if (!table_compares(layout->table)) {
 		add(layout, column, true, "");
 	} else if (!sorted && !(layout->brief && is_other_clock(layout, measure))) {
-		if (measure.self == layout->sorted.self && measure.metric < METRIC_MEMORY)
+		if (measure.self == layout->sorted.self && measure.metric != METRIC_MEMORY &&
+		    measure.metric != METRIC_COUNTER)
 			add_sides(layout, column, true);
 		column.kind = COLUMN_CHANGE;
 		if (measure.metric != METRIC_CALLS)
@@ -215,6 +217,12 @@ static void drop_least_needed(struct columns *columns, size_t width)
 	}
 }
 
+/* Calls have no total, and the earliest start is not a whole that the others are parts of. */
+static bool has_share(enum metric metric)
+{
+	return metric != METRIC_CALLS && metric_table[metric].rule != METRIC_MINIMUM;
+}
+
 static struct columns choose(const struct table *table, enum label_kind by, const struct sort *sort,
 			     size_t width, bool brief)
 {
@@ -236,10 +244,13 @@ static struct columns choose(const struct table *table, enum label_kind by, cons
 		add_plain(&layout, COLUMN_AVERAGE, lead, NEED_AVERAGE);
 	add_measure(&layout, (struct measure){ .metric = METRIC_MEMORY, .self = self },
 		    NEED_MEMORY);
+	for (enum metric metric = METRIC_FIRST_RESERVED; metric < METRIC_COUNTER; metric++)
+		add_measure(&layout, (struct measure){ .metric = metric, .self = self },
+			    compares ? NEED_MEMORY : NEED_RESERVED);
 	add_counters(&layout);
 	if (!compares)
 		add_plain(&layout, COLUMN_SHARE,
-			  sort->measure.metric == METRIC_CALLS ? lead : sort->measure,
+			  has_share(sort->measure.metric) ? sort->measure : lead,
 			  layout.counts_uses ? NEED_VERDICT : NEED_PERCENT);
 	drop_least_needed(&layout.columns, width);
 	return layout.columns;
@@ -282,7 +293,7 @@ static struct number average_cell(const struct column *column, const struct tabl
 	struct value value = table_value(table, row, column->side, column->measure);
 
 	/* Time divided by only some of its calls is no average. */
-	if (calls.amount <= 0 || calls.partial)
+	if (calls.amount <= 0 || calls.partial || !metric_adds_up(column->measure.metric))
 		return word(NUMBER_UNKNOWN);
 	value.amount /= calls.amount;
 	return number_value(value, column->measure.metric);
@@ -294,7 +305,7 @@ static struct number share_cell(const struct column *column, const struct table 
 	const struct value part = table_value(table, row, column->side, column->measure);
 	const struct value whole = table_value(table, TABLE_TOTAL, column->side, column->measure);
 
-	if (!part.known || whole.amount <= 0)
+	if (!part.known || whole.amount <= 0 || !has_share(column->measure.metric))
 		return word(NUMBER_UNKNOWN);
 	return number_percent((double)part.amount / (double)whole.amount * 100);
 }

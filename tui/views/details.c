@@ -87,6 +87,13 @@ static void add_measure(struct details *details, struct measure total)
 		add_compared(details, "  self", self);
 }
 
+static void add_if_known(struct details *details, struct measure measure)
+{
+	if (table_value(details->table, details->row, SIDE_A, measure).known ||
+	    table_value(details->table, details->row, SIDE_B, measure).known)
+		add_measure(details, measure);
+}
+
 /* Elapsed time off the CPU. It takes both clocks, whole, and is never less than nothing. */
 static struct number waiting(const struct details *details, enum side side, bool self)
 {
@@ -112,7 +119,7 @@ static void add_figures(struct details *details)
 
 	text_box_add(&details->box, STYLE_PLAIN, NULL, "%s", "");
 	add_cells(details, STYLE_STRONG, "", headings[compares]);
-	for (enum metric metric = METRIC_ELAPSED; metric < METRIC_COUNTER; metric++) {
+	for (enum metric metric = METRIC_ELAPSED; metric < METRIC_FIRST_RESERVED; metric++) {
 		if (metric == METRIC_CALLS)
 			add_cells(details, STYLE_PLAIN, "waiting",
 				  (struct number[4]){ waiting(details, SIDE_A, false),
@@ -123,14 +130,11 @@ static void add_figures(struct details *details)
 		add_cells(details, STYLE_PLAIN, "per call",
 			  (struct number[4]){ cell(details, COLUMN_AVERAGE, SIDE_A, clock),
 					      cell(details, COLUMN_AVERAGE, SIDE_B, clock) });
-	for (size_t i = 0; i < table_counter_count(details->table); i++) {
-		const struct measure counter = { METRIC_COUNTER, table_counter(details->table, i),
-						 false };
-
-		if (table_value(details->table, details->row, SIDE_A, counter).known ||
-		    table_value(details->table, details->row, compares, counter).known)
-			add_measure(details, counter);
-	}
+	for (enum metric metric = METRIC_FIRST_RESERVED; metric < METRIC_COUNTER; metric++)
+		add_if_known(details, (struct measure){ .metric = metric });
+	for (size_t i = 0; i < table_counter_count(details->table); i++)
+		add_if_known(details, (struct measure){ METRIC_COUNTER,
+							table_counter(details->table, i), false });
 }
 
 static void add_part(struct details *details, int64_t amount, const char *more, const char *less)

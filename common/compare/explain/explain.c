@@ -11,22 +11,13 @@
 /* Of elapsed to CPU time, on a machine that had other work to do. */
 #define BUSY_RATIO 1.1
 
-static const char *clock_name(enum metric metric)
-{
-	static const char *const names[] = { [METRIC_ELAPSED] = "elapsed",
-					     [METRIC_USER] = "user",
-					     [METRIC_SYSTEM] = "system",
-					     [METRIC_CPU] = "CPU" };
-
-	return names[metric];
-}
-
 static bool is_peak(const struct table *table, struct measure measure)
 {
 	const unsigned known = table_figures(table, TABLE_TOTAL, SIDE_A, false)->known |
 			       table_figures(table, TABLE_TOTAL, SIDE_B, false)->known;
 
-	return measure.metric == METRIC_MEMORY && known & MEMORY_IS_PEAK;
+	return !metric_adds_up(measure.metric) ||
+	       (measure.metric == METRIC_MEMORY && known & MEMORY_IS_PEAK);
 }
 
 static void choose_measure(struct explanation *explanation, const struct table *tree,
@@ -43,11 +34,12 @@ static void choose_measure(struct explanation *explanation, const struct table *
 	const bool in_a = table_value(tree, TABLE_TOTAL, SIDE_A, wanted).known;
 	const bool in_b = table_value(tree, TABLE_TOTAL, SIDE_B, wanted).known;
 
-	strings_add(&explanation->warnings, "%s %s time, so the total change is in %s time",
+	strings_add(&explanation->warnings, "%s %s, so the total change is in %s",
 		    in_a   ? "B has no"
 		    : in_b ? "A has no"
 			   : "neither side has",
-		    clock_name(wanted.metric), clock_name(explanation->measure.metric));
+		    metric_table[wanted.metric].noun,
+		    metric_table[explanation->measure.metric].noun);
 }
 
 static void take_total(struct explanation *explanation, const struct table *tree)
