@@ -182,7 +182,7 @@ Test(comparing, two_marked_files_are_compared)
 {
 	struct ui *ui = three_traces(false);
 
-	press(ui, "6Gmgm");
+	press(ui, "9Gmgm");
 	assert_shows(ui, "A a.pt 100 ms B c.pt 150 ms +50.0 ms +50%");
 }
 

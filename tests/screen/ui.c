@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "common/base/string_builder.h"
+#include "tui/views/views.h"
+
 const char before_text[] = "unit main.c compiler=GCC flags=-O1 command=gcc-O1-main.c\n"
 			   "  parse e=200 u=150 s=40\n"
 			   "    fn:main e=100 u=90 s=10\n"
@@ -49,7 +52,8 @@ static bool never(void *context)
 	return false;
 }
 
-struct ui *ui_open(struct viewer_options options, int width, int height)
+struct ui *ui_open_with(const struct view_set *views, struct viewer_options options, int width,
+			int height)
 {
 	struct ui *ui = keep(xcalloc(1, sizeof(*ui)));
 	const struct compare_mode compare_mode = viewer_first_compare_mode(&options);
@@ -68,10 +72,15 @@ struct ui *ui_open(struct viewer_options options, int width, int height)
 	ui->traces = traces_new(paths, options.path_count, options.follow);
 	cr_assert(traces_load(ui->traces, &compare_mode, NULL, &error), "%s", error);
 	canvas_resize(&ui->canvas, width, height);
-	ui->browser = viewer_new(&ui->options, ui->traces, &ui->host);
+	ui->browser = viewer_new(&ui->options, views, ui->traces, &ui->host);
 	cr_assert(viewer_start(ui->browser, &error), "%s", error);
 	viewer_draw(ui->browser);
 	return ui;
+}
+
+struct ui *ui_open(struct viewer_options options, int width, int height)
+{
+	return ui_open_with(&views_all, options, width, height);
 }
 
 struct ui *ui_of(const char *text)
@@ -154,16 +163,15 @@ static const char *squeezed(char *text)
 
 const char *screen_exact(struct ui *ui)
 {
-	char *text = xstrdup("");
+	struct string_builder text = { 0 };
 
 	for (int y = 0; y < ui->canvas.height; y++) {
-		char *line = canvas_line(&ui->canvas, y), *longer = xasprintf("%s%s\n", text, line);
+		char *line = canvas_line(&ui->canvas, y);
 
+		string_builder_add(&text, "%s\n", line);
 		free(line);
-		free(text);
-		text = longer;
 	}
-	return keep(text);
+	return keep(string_builder_finish(&text));
 }
 
 const char *screen(struct ui *ui)
@@ -173,17 +181,12 @@ const char *screen(struct ui *ui)
 
 const char *selected(struct ui *ui)
 {
-	char *text = xstrdup("");
+	struct string_builder text = { 0 };
 
-	for (int i = 0; i < ui->canvas.width * ui->canvas.height; i++) {
-		if (ui->canvas.cells[i].style == STYLE_SELECTED) {
-			char *longer = xasprintf("%s%ls", text, ui->canvas.cells[i].text);
-
-			free(text);
-			text = longer;
-		}
-	}
-	return squeezed(text);
+	for (int i = 0; i < ui->canvas.width * ui->canvas.height; i++)
+		if (ui->canvas.cells[i].style == STYLE_SELECTED)
+			string_builder_add(&text, "%ls", ui->canvas.cells[i].text);
+	return squeezed(string_builder_finish(&text));
 }
 
 static struct key_event locate(struct ui *ui, const char *text)

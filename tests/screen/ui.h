@@ -23,6 +23,8 @@ extern const char before_text[], after_text[];
 
 /* With the paths filled in, in a UTF-8 locale. */
 struct ui *ui_open(struct viewer_options options, int width, int height);
+struct ui *ui_open_with(const struct view_set *views, struct viewer_options options, int width,
+			int height);
 /* The tree of one fixture, or of two compared, at 80x24. */
 struct ui *ui_of(const char *text);
 struct ui *ui_of_pair(const char *a, const char *b);

@@ -67,7 +67,7 @@ Test(views, groups_lead_to_their_timers)
 
 	press(ui, "3");
 	assert_shows(ui, "No function was recorded");
-	press(ui, "6");
+	press(ui, "8");
 	assert_selected(ui, "7.00 ms");
 	press(ui, "<Enter>");
 	assert_above(ui, "ira rtl", "dce rtl");

@@ -4,6 +4,7 @@
 #include "tui/commands/commands.h"
 #include "tui/commands/print.h"
 #include "tui/viewer/main_loop.h"
+#include "tui/views/views.h"
 
 enum {
 	FLAG_FOLLOW = FLAG_LONG_ONLY
@@ -58,10 +59,11 @@ int cmd_browse(int argc, char **argv)
 		usage_error("only one side can be read from standard input");
 	if (query_options_want_print(&options))
 		return print(&options, follow);
-	return viewer_run(&(struct viewer_options){ .paths = options.paths,
-						    .path_count = options.path_count,
-						    .compare = options.path_count == 2,
-						    .follow = follow,
-						    .query = options.query,
-						    .sort = options.sort });
+	return main_loop_run(&(struct viewer_options){ .paths = options.paths,
+						       .path_count = options.path_count,
+						       .compare = options.path_count == 2,
+						       .follow = follow,
+						       .query = options.query,
+						       .sort = options.sort },
+			     &views_all);
 }

@@ -9,6 +9,7 @@
 #include "tui/text/describe.h"
 #include "tui/text/message.h"
 #include "tui/viewer/main_loop.h"
+#include "tui/views/views.h"
 
 enum {
 	FLAG_FAIL_OVER = FLAG_LONG_ONLY
@@ -103,11 +104,12 @@ int cmd_diff_show(const struct query_options *options, struct fail_over limit)
 {
 	if (limit.set || query_options_want_print(options))
 		return print_all(options, limit);
-	return viewer_run(&(struct viewer_options){ .paths = options->paths,
-						    .path_count = options->path_count,
-						    .compare = true,
-						    .query = options->query,
-						    .sort = options->sort });
+	return main_loop_run(&(struct viewer_options){ .paths = options->paths,
+						       .path_count = options->path_count,
+						       .compare = true,
+						       .query = options->query,
+						       .sort = options->sort },
+			     &views_all);
 }
 
 static void check_paths(const struct query_options *options)

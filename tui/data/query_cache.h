@@ -1,26 +1,16 @@
-/* Runs queries and remembers their answers, so that going back costs nothing. */
+/* Runs queries and keeps their results, so that going back to a view costs nothing. */
 #ifndef DATA_QUERY_CACHE_H
 #define DATA_QUERY_CACHE_H
 
 #include "common/compare/explain/explain.h"
-#include "tui/data/traces.h"
-
-struct query_key {
-	struct dataset dataset;
-	const struct drill_path *drill;
-	enum label_kind by;
-	bool nested;
-	bool families;
-	bool explain;		/* asks for a comparison's explanation, not for rows */
-	struct measure measure; /* to explain, or to give verdicts on */
-};
+#include "tui/data/query_key.h"
 
 struct cached_result {
 	struct query_key key;
-	struct table *table;
+	struct table *table; /* NULL if the key asks for an explanation */
 	struct explanation *explanation;
 	uint32_t named_count; /* rows that are neither in brackets nor asides */
-	unsigned holders;
+	unsigned references;  /* it is never dropped while there are any */
 	struct cached_result *older;
 };
 
@@ -31,25 +21,20 @@ struct query_cache {
 
 void query_cache_free(struct query_cache *cache);
 
-/* The caller holds the answer until query_cache_release. NULL if cancelled. */
-struct cached_result *query_cache_get(struct query_cache *cache, const struct query_key *query_key,
+/* Runs the query unless it is cached. The caller releases the result. NULL if cancelled. */
+struct cached_result *query_cache_get(struct query_cache *cache, const struct query_key *key,
 				      const struct progress *progress);
-/* NULL if it is not known. Lasts until the next query_cache_drop_one. */
-const struct cached_result *query_cache_peek(const struct query_cache *cache,
-					     const struct query_key *query_key);
-/* `answer` may be NULL. */
+/* `result` may be NULL. */
 void query_cache_release(struct cached_result *result);
+/* NULL unless it is cached. Takes no reference, so it lasts only until something is dropped. */
+const struct cached_result *query_cache_peek(const struct query_cache *cache,
+					     const struct query_key *key);
 
-/* What it keeps, in rows. */
+/* In rows. */
 size_t query_cache_size(const struct query_cache *cache);
-/* Frees the answer that has gone unused longest. False if all are held. */
+/* Frees the least recently used result. False if all are in use. */
 bool query_cache_drop_one(struct query_cache *cache);
-/* Frees those that nobody holds and that are from before this edition of the traces. */
+/* Frees the unused results of any other generation of the traces. */
 void query_cache_drop_stale(struct query_cache *cache, uint32_t generation);
-
-/* Borrows from the question's place. */
-struct query query_key_to_query(const struct query_key *query_key);
-/* Are its rows all labels of a kind, of which only a family's members are to be shown? */
-bool query_key_lists_members(const struct query_key *query_key);
 
 #endif

@@ -6,8 +6,6 @@
 #include "common/load/load.h"
 #include "tui/output/notes.h"
 
-#define SMALL_TRACE_BYTES (4u << 20)
-
 struct trace_slot {
 	struct trace *trace; /* NULL until it is needed */
 	struct trace_counts counts;
@@ -215,28 +213,4 @@ struct dataset traces_dataset(struct traces *traces, const struct compare_mode *
 		dataset.counts[side] = traces->slots[dataset.indexes[side]].counts;
 	}
 	return dataset;
-}
-
-bool dataset_equal(const struct dataset *left, const struct dataset *right)
-{
-	return left->generation == right->generation && left->comparison == right->comparison &&
-	       left->swapped == right->swapped;
-}
-
-bool dataset_has(const struct dataset *dataset, enum label_kind kind)
-{
-	return trace_has(dataset->traces[SIDE_A], kind) ||
-	       trace_has(dataset->traces[dataset->side_count - 1], kind);
-}
-
-bool dataset_is_small(const struct dataset *dataset)
-{
-	return trace_byte_count(dataset->traces[SIDE_A]) < SMALL_TRACE_BYTES &&
-	       trace_byte_count(dataset->traces[dataset->side_count - 1]) < SMALL_TRACE_BYTES;
-}
-
-const char *dataset_name(const struct dataset *dataset, enum side side)
-{
-	return dataset->comparison != NULL ? comparison_side(dataset->comparison, side)->name
-					   : trace_name(dataset->traces[SIDE_A]);
 }

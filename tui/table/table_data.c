@@ -9,20 +9,6 @@
 
 #define ROWS_PER_JOB 2048
 
-struct query_key table_view_query_key(const struct browser *browser, const struct view *view,
-				      const struct drill_path *drill)
-{
-	struct query_key query_key = { .dataset = browser_dataset(browser, drill),
-				       .drill = drill,
-				       .by = view->by,
-				       .nested = view->nested,
-				       .measure = browser->settings.sort.measure };
-
-	query_key.families = view->has_families && browser->settings.families &&
-			     !query_key_lists_members(&query_key);
-	return query_key;
-}
-
 void table_data_free(struct table_data *data, const struct table_data *kept)
 {
 	query_cache_release(data->result);
@@ -55,7 +41,7 @@ static struct sort usable_sort(const struct table *table, struct sort sort)
 }
 
 /* A family is no scope that an explanation could be asked for. */
-static bool add_explanation(struct browser *browser, struct table_data *next)
+static bool add_explanation(const struct table_spec *spec, struct table_data *next)
 {
 	const struct query_key *asked = &next->result->key;
 	struct query_key query_key = { .dataset = asked->dataset,
@@ -68,8 +54,8 @@ static bool add_explanation(struct browser *browser, struct table_data *next)
 	query_key.measure.self = false;
 	if (query_key.measure.metric == METRIC_CALLS)
 		query_key.measure.metric = METRIC_ELAPSED;
-	next->explanation_result = query_cache_get(&browser->cache, &query_key,
-						   browser_progress(browser, "Explaining"));
+	next->explanation_result = query_cache_get(spec->cache, &query_key,
+						   spec->progress(spec->context, "Explaining"));
 	return next->explanation_result != NULL;
 }
 
@@ -90,7 +76,7 @@ static void find_members(void *context, unsigned worker, size_t job)
 			family_relabel(NULL, table_key(work->table, row).label) == work->family;
 }
 
-static bool add_members(struct browser *browser, struct table_data *next)
+static bool add_members(const struct table_spec *spec, struct table_data *next)
 {
 	const struct table *table = next->result->table;
 
@@ -101,7 +87,7 @@ static bool add_members(struct browser *browser, struct table_data *next)
 	struct membership work = { table, next->result->key.drill->family, next->members };
 
 	return parallel_for(table_count(table) / ROWS_PER_JOB + 1, find_members, &work,
-			    browser_progress(browser, "Grouping"));
+			    spec->progress(spec->context, "Grouping"));
 }
 
 enum metric table_data_growth_clock(const struct table_data *data)
@@ -122,7 +108,7 @@ enum metric table_data_growth_clock(const struct table_data *data)
 }
 
 /* Of the newer side. They take every unit's full tree, so a large trace waits to be asked. */
-static bool add_exponents(struct browser *browser, struct table_data *next)
+static bool add_exponents(const struct table_spec *spec, struct table_data *next)
 {
 	const struct query_key *query_key = &next->result->key;
 	const struct dataset *dataset = &query_key->dataset;
@@ -132,12 +118,12 @@ static bool add_exponents(struct browser *browser, struct table_data *next)
 	if (next->exponents != NULL || query_key->drill->pair != NULL ||
 	    drill_path_holds(query_key->drill, LABEL_FUNCTION) ||
 	    !dataset_has(dataset, LABEL_COUNTER) ||
-	    !(dataset_is_small(dataset) || browser->settings.by_exponent))
+	    !(dataset_is_small(dataset) || spec->by_exponent))
 		return true;
 
 	struct growth_fits *fits =
 		growth_of_all(dataset->traces[dataset->side_count - 1], &query_key->drill->scope,
-			      metric, browser_progress(browser, "Fitting"));
+			      metric, spec->progress(spec->context, "Fitting"));
 	bool any = false;
 
 	if (fits == NULL)
@@ -172,13 +158,13 @@ static int compare_exponents(const void *left, const void *right, void *context)
 			     table_key(data->result->table, rows[1]).label);
 }
 
-static bool add_order(struct browser *browser, struct table_data *next)
+static bool add_order(const struct table_spec *spec, struct table_data *next)
 {
 	const struct table *table = next->result->table;
 
 	if (next->order != NULL)
 		return true;
-	next->order = table_order(table, &next->sort, browser_progress(browser, "Sorting"));
+	next->order = table_order(table, &next->sort, spec->progress(spec->context, "Sorting"));
 	if (next->order != NULL && next->by_exponent)
 		qsort_r(next->order, table_count(table), sizeof(*next->order), compare_exponents,
 			next);
@@ -211,10 +197,10 @@ static void add_scales(struct table_data *next)
 		next->churn = breakdown_churn(table, measure);
 }
 
-static bool fill(struct browser *browser, const struct view *view, const struct table_data *last,
+static bool fill(const struct table_spec *spec, const struct table_data *last,
 		 struct table_data *next)
 {
-	next->sort = usable_sort(next->result->table, browser->settings.sort);
+	next->sort = usable_sort(next->result->table, spec->sort);
 
 	const bool same_rows = next->result == last->result;
 	const bool same_figures =
@@ -225,14 +211,14 @@ static bool fill(struct browser *browser, const struct view *view, const struct 
 		same_rows && table_data_growth_clock(next) == table_data_growth_clock(last)
 			? last->exponents
 			: NULL;
-	if (!add_explanation(browser, next) || !add_members(browser, next) ||
-	    (view->has_exponents && !add_exponents(browser, next)))
+	if (!add_explanation(spec, next) || !add_members(spec, next) ||
+	    (spec->has_exponents && !add_exponents(spec, next)))
 		return false;
-	next->by_exponent = browser->settings.by_exponent && next->exponents != NULL;
+	next->by_exponent = spec->by_exponent && next->exponents != NULL;
 	if (same_figures && next->sort.key == last->sort.key &&
 	    next->sort.reverse == last->sort.reverse && next->by_exponent == last->by_exponent)
 		next->order = last->order;
-	if (!add_order(browser, next))
+	if (!add_order(spec, next))
 		return false;
 	if (same_figures) {
 		next->churn = last->churn;
@@ -244,17 +230,16 @@ static bool fill(struct browser *browser, const struct view *view, const struct 
 	return true;
 }
 
-bool table_data_make(struct browser *browser, const struct pane *pane,
-		     const struct table_data *last, struct table_data *next)
+bool table_data_make(const struct table_spec *spec, const struct table_data *last,
+		     struct table_data *next)
 {
-	const struct query_key query_key = table_view_query_key(browser, pane->view, pane->drill);
-	const char *activity = query_key.dataset.comparison != NULL ? "Comparing" : "Adding up";
+	const char *activity = spec->key.dataset.comparison != NULL ? "Comparing" : "Adding up";
 
 	*next = (struct table_data){
-		.result = query_cache_get(&browser->cache, &query_key,
-					  browser_progress(browser, activity)),
+		.result = query_cache_get(spec->cache, &spec->key,
+					  spec->progress(spec->context, activity)),
 	};
-	if (next->result != NULL && fill(browser, pane->view, last, next))
+	if (next->result != NULL && fill(spec, last, next))
 		return true;
 	table_data_free(next, last);
 	return false;

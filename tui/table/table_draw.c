@@ -7,12 +7,10 @@
 
 #include "tui/output/printer.h"
 #include "tui/table/table_entry.h"
-#include "tui/table/widths.h"
 #include "tui/terminal/glyph.h"
 #include "tui/text/describe.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
-#include "tui/viewer/sort_keys.h"
 #include "tui/widgets/text_box.h"
 
 /* Indentation stops before it leaves a name less than this. */
@@ -80,7 +78,7 @@ static void write_name_heading(struct pen *pen, const struct table_data *data,
 	heading[0] = (char)toupper((unsigned char)heading[0]);
 	pen_space(pen, STYLE_PLAIN, pen_room(pen) > LEAST_NAME_WIDTH ? 2 : 0);
 	write_heading(pen, heading, 0, sort->key == SORT_NAME ? sort : NULL,
-		      (struct action_request){ ACTION_SORT_COLUMN, SORT_COLUMN_NAME });
+		      (struct action_request){ ACTION_SORT_KEY, SORT_NAME });
 	free(heading);
 }
 
@@ -259,10 +257,9 @@ static void write_group(struct table_line *line, label_id label)
 		 shorten_label(label_group(label), (size_t)pen_room(&line->pen)));
 }
 
-static void write_name(struct table_line *line, const struct browser *browser)
+static void write_name(struct table_line *line, const struct table_draw_options *options)
 {
 	const struct table_widget *widget = line->entry.widget;
-
 	struct pen *pen = &line->pen;
 
 	if (line->entry.small_rows != NULL) {
@@ -275,14 +272,14 @@ static void write_name(struct table_line *line, const struct browser *browser)
 	const bool hit = widget->data.result->key.nested &&
 			 widget->list.outline.flags[line->entry.position] & VISIBILITY_HIT;
 
-	if (browser->mark.drill != NULL && browser->mark.label == key.label) {
+	if (options->marked == key.label) {
 		pen_write(pen, on_line(line, STYLE_WARNING), glyph(GLYPH_MARK));
 		pen_space(pen, on_line(line, STYLE_PLAIN), 1);
 	}
 	write_remarks(line, key);
 	pen_take(pen, on_line(line, hit ? STYLE_STRONG : STYLE_PLAIN),
 		 table_entry_name(&line->entry, pen_room(pen) - (cancels(&line->entry) ? 2 : 0),
-				  browser->settings.whole_names));
+				  options->whole_names));
 	if (cancels(&line->entry))
 		write_churn(line);
 	write_group(line, key.label);
@@ -323,7 +320,8 @@ static struct indentation choose_indentation(const struct fold_list *list, int r
 	return (struct indentation){ deepest > (uint32_t)spare ? deepest - (uint32_t)spare : 0, 1 };
 }
 
-static void draw_lines(struct browser *browser, struct table_widget *widget, struct area area)
+static void draw_lines(struct table_widget *widget, const struct table_draw_options *options,
+		       struct canvas *canvas, struct area area)
 {
 	const struct scroll *scroll = &widget->list.scroll;
 	struct indentation indentation = { 0 };
@@ -331,7 +329,7 @@ static void draw_lines(struct browser *browser, struct table_widget *widget, str
 	scroll_fit(&widget->list.scroll, (size_t)area.height);
 	for (int y = 0; y < area.height && scroll->top + (size_t)y < scroll->count; y++) {
 		const uint32_t index = (uint32_t)scroll->top + (uint32_t)y;
-		struct table_line line = { pen_at(browser->host->canvas, area, y),
+		struct table_line line = { pen_at(canvas, area, y),
 					   table_entry_at(widget, widget->list.lines[index]),
 					   index == scroll->cursor };
 		struct pen ground = line.pen;
@@ -343,18 +341,8 @@ static void draw_lines(struct browser *browser, struct table_widget *widget, str
 		if (y == 0)
 			indentation = choose_indentation(&widget->list, pen_room(&line.pen));
 		write_fold(&line, indentation, index);
-		write_name(&line, browser);
+		write_name(&line, options);
 	}
-}
-
-static void draw_emptiness(struct browser *browser, const struct table_widget *widget,
-			   struct pen pen)
-{
-	pen_space(&pen, STYLE_PLAIN, 1);
-	pen_write_fitted(&pen, STYLE_FAINT,
-			 widget->filter != NULL		   ? "Nothing matches the filter"
-			 : traces_follows(browser->traces) ? "Waiting for figures"
-							   : "Nothing was recorded here");
 }
 
 /* The selected row's name, wrapped, in a third of the area. Returns the lines it took. */
@@ -382,10 +370,9 @@ static int draw_whole_name(struct canvas *canvas, const struct table_widget *wid
 	return height;
 }
 
-void table_draw(struct browser *browser, struct pane *pane, struct area area)
+void table_draw(struct table_widget *widget, const struct table_draw_options *options,
+		struct canvas *canvas, struct area area)
 {
-	struct canvas *canvas = browser->host->canvas;
-	struct table_widget *widget = pane->table_widget;
 
 	if (widget->widths.width != area.width)
 		widget->widths = widths_choose(&widget->data, area.width);
@@ -394,9 +381,15 @@ void table_draw(struct browser *browser, struct pane *pane, struct area area)
 		area.y++;
 		area.height--;
 	}
-	if (browser->settings.whole_names)
+	if (options->whole_names)
 		area.height -= draw_whole_name(canvas, widget, area);
-	draw_lines(browser, widget, area);
-	if (widget->list.scroll.count == 0)
-		draw_emptiness(browser, widget, pen_at(canvas, area, 0));
+	draw_lines(widget, options, canvas, area);
+	if (widget->list.scroll.count == 0) {
+		struct pen pen = pen_at(canvas, area, 0);
+
+		pen_space(&pen, STYLE_PLAIN, 1);
+		pen_write_fitted(&pen, STYLE_FAINT,
+				 widget->filter != NULL ? "Nothing matches the filter"
+							: options->empty_text);
+	}
 }

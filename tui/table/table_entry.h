@@ -2,7 +2,8 @@
 #ifndef TABLE_TABLE_ENTRY_H
 #define TABLE_TABLE_ENTRY_H
 
-#include "tui/viewer/table_view.h"
+#include "tui/table/table_widget.h"
+#include "tui/terminal/canvas.h"
 
 struct table_entry {
 	const struct table_widget *widget;

@@ -2,7 +2,7 @@
 #ifndef TERMINAL_GLYPH_H
 #define TERMINAL_GLYPH_H
 
-#include "tui/terminal/canvas.h"
+#include "tui/terminal/pen.h"
 
 /* Each is one column wide. */
 enum glyph {

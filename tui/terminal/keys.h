@@ -50,7 +50,7 @@ enum action {
 	ACTION_BACK,
 	ACTION_ESCAPE,
 	ACTION_HEAVIEST_PATH,
-	ACTION_TAB, /* argument: its place among the tabs */
+	ACTION_TAB, /* argument: the digit, less 1 */
 	ACTION_NEXT_TAB,
 	ACTION_PREVIOUS_TAB,
 	ACTION_DETAILS,
@@ -81,7 +81,8 @@ enum action {
 	ACTION_REDRAW,
 	ACTION_HELP,
 	ACTION_QUIT,
-	/* Only clicks ask for these. The view gave the argument when it drew the place. */
+	/* Only clicks ask for these. Whoever drew the clicked zone gave the argument. */
+	ACTION_SELECT_TAB,
 	ACTION_SELECT,
 	ACTION_TOGGLE,
 	ACTION_SORT_COLUMN,

@@ -1,11 +1,9 @@
-/* What a request does when the view on the screen has no use for it. */
+/* What a key does when the view on the screen has no use for it. */
 #ifndef VIEWER_ACTIONS_H
 #define VIEWER_ACTIONS_H
 
 #include "tui/viewer/browser.h"
 
 void actions_perform(struct browser *browser, struct action_request request);
-/* Only if it moves the selection up or down, which a prompt allows. */
-void actions_move(struct browser *browser, struct action_request request);
 
 #endif

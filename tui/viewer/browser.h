@@ -1,10 +1,14 @@
-/* The inside of a browser, and what views and actions can ask of it. */
+/*
+ * The state of a running viewer, and what every view and action may ask of it: the pane on the
+ * screen, a notice in the footer, and a progress bar.
+ */
 #ifndef VIEWER_BROWSER_H
 #define VIEWER_BROWSER_H
 
 #include "tui/data/query_cache.h"
+#include "tui/data/traces.h"
+#include "tui/viewer/setup.h"
 #include "tui/viewer/view.h"
-#include "tui/viewer/viewer.h"
 #include "tui/widgets/prompt.h"
 
 /* What the user has chosen for all views. */
@@ -17,17 +21,18 @@ struct view_settings {
 	bool whole_names;
 };
 
-/* The long work in hand. */
+/* The long work that is running, such as a query. */
 struct task {
 	struct progress progress;
 	const char *activity;
-	unsigned quiet_ticks; /* left before it shows, or can be cancelled */
-	bool yields;	      /* it gives way to any key */
+	unsigned quiet_ticks; /* left before it shows progress and can be cancelled */
+	bool yields;	      /* any key interrupts it, as while a search is typed */
 	bool cancelled;	      /* by Esc */
 };
 
 struct browser {
 	const struct viewer_options *options;
+	const struct view_set *views;
 	struct traces *traces;
 	const struct viewer_host *host;
 	struct query_cache cache;
@@ -35,28 +40,30 @@ struct browser {
 
 	struct pane **panes; /* all that are remembered, the least recently shown first */
 	size_t pane_count, pane_capacity;
-	struct pane **stack; /* the way back; the last is on the screen */
+	struct pane **stack; /* those that Esc goes back through; the last is on the screen */
 	size_t depth, stack_capacity;
 
 	struct view_settings settings;
-	uint32_t stamp;	      /* changes with the settings and the traces */
-	struct row_mark mark; /* waiting for a second, if it has a place */
+	uint32_t stamp;	      /* rises whenever the settings or the traces change */
+	struct row_mark mark; /* the first of two rows to compare; its `drill` is NULL if none */
 	struct pattern *search_pattern;
 	struct prompt prompt;
 	struct task task;
-	char *notice; /* printable; until the next key */
+	char *notice; /* printable; shown in the footer until the next key */
 	bool quit;
 };
 
+/* The pane on the screen. */
 struct pane *browser_pane(const struct browser *browser);
+/* The pane itself or, for an overlay, the first ordinary pane below it. */
+const struct pane *browser_base_pane(const struct pane *pane);
 struct dataset browser_dataset(const struct browser *browser, const struct drill_path *drill);
-/* Arguments may be raw. */
-void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Shows "ACTIVITY 12 of 340" once the work has lasted, and lets Esc cancel it. */
-const struct progress *browser_progress(struct browser *browser, const char *activity);
 
-/* These change nothing, and return false, if the work for the new screen is cancelled. */
-bool panes_apply_settings(struct browser *browser, const struct view_settings *settings);
-bool panes_reload(struct browser *browser);
+/* Sets the notice. The text is made printable here. */
+void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For long work: shows the activity and a bar in the footer, and lets Esc cancel it. */
+const struct progress *browser_progress(struct browser *browser, const char *activity);
+/* Blanks the last line of the screen, and returns a pen at its start. */
+struct pen browser_clear_footer(const struct browser *browser);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
-#include "tui/views/views.h"
 
 /* By which two means of the same runs may differ. */
 #define ROUNDING_NS 1000
@@ -142,7 +141,7 @@ static void compare_marks(struct browser *browser, struct row_mark first, struct
 {
 	const bool swapped = browser->settings.compare_mode.swapped;
 
-	if (panes_push(browser, &tree_view,
+	if (panes_push(browser, browser->views->find(LABEL_TIMER, true),
 		       drill_path_of_marks(browser->root, swapped ? second : first,
 					   swapped ? first : second)))
 		browser->mark.drill = NULL;

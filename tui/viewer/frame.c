@@ -3,43 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/terminal/glyph.h"
 #include "tui/text/printable.h"
-#include "tui/text/shorten.h"
 #include "tui/viewer/header.h"
 #include "tui/viewer/search.h"
 
 #define HINT_GAP "  "
-#define PROGRESS_BAR_WIDTH 20
-
-static struct pen clear_footer(struct canvas *canvas)
-{
-	const struct area whole = { 0, 0, canvas->width, canvas->height };
-	const struct pen pen = pen_at(canvas, whole, canvas->height - 1);
-	struct pen ground = pen;
-
-	pen_space(&ground, STYLE_PLAIN, canvas->width);
-	return pen;
-}
-
-void frame_draw_progress(struct canvas *canvas, const char *activity, size_t done, size_t total)
-{
-	struct pen pen = clear_footer(canvas);
-	const double fraction = total > 0 ? (double)done / (double)total : 0;
-
-	pen_take(&pen, STYLE_STRONG, xasprintf(" %s %3d%% ", activity, (int)(fraction * 100)));
-	pen_write_last(&pen, STYLE_PLAIN, " Esc cancels ");
-	glyph_bar(&pen, STYLE_BAR, fraction,
-		  pen_room(&pen) < PROGRESS_BAR_WIDTH ? pen_room(&pen) : PROGRESS_BAR_WIDTH);
-}
-
-void frame_draw_typing(struct browser *browser)
-{
-	struct pen pen = clear_footer(browser->host->canvas);
-
-	pen_write_last(&pen, STYLE_FAINT, "searching ");
-	prompt_draw(&browser->prompt, pen);
-}
 
 /* Whatever hides rows is always in sight. */
 static void write_restrictions(const struct browser *browser, struct pen *pen)
@@ -50,12 +18,9 @@ static void write_restrictions(const struct browser *browser, struct pen *pen)
 	    browser->prompt.ops == &search_filter_prompt)
 		return;
 
-	char *text = printable(pattern_text(widget->filter));
-
 	pen_write(pen, STYLE_WARNING, " filter: ");
-	pen_take(pen, STYLE_WARNING, printable_fit(text, (size_t)pen_room(pen) / 2, CUT_END));
+	pen_write_raw(pen, STYLE_WARNING, pattern_text(widget->filter), pen_room(pen) / 2, CUT_END);
 	pen_space(pen, STYLE_PLAIN, 1);
-	free(text);
 }
 
 /* As many as fit, from the first. */
@@ -104,7 +69,7 @@ static void write_guidance(const struct browser *browser, struct pen *pen)
 
 static void draw_footer(const struct browser *browser)
 {
-	struct pen pen = clear_footer(browser->host->canvas);
+	struct pen pen = browser_clear_footer(browser);
 
 	write_restrictions(browser, &pen);
 	if (browser->prompt.ops != NULL) {

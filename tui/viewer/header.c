@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
+#include "common/base/string_builder.h"
+#include "tui/table/table_widget.h"
 #include "tui/text/headline.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
-#include "tui/viewer/table_view.h"
 #include "tui/viewer/tabs.h"
 #include "tui/viewer/title.h"
 
@@ -33,14 +34,6 @@ static struct pen next_line(struct header_lines *header)
 	const struct area whole = { 0, 0, header->canvas->width, header->canvas->height };
 
 	return pen_at(header->canvas, whole, header->used++);
-}
-
-static void write_raw(struct pen *pen, enum style style, const char *raw)
-{
-	char *text = printable(raw);
-
-	pen_write_fitted(pen, style, text);
-	free(text);
 }
 
 static void write_hint(struct pen *pen, const char *hint)
@@ -80,7 +73,7 @@ static void draw_trust(struct header_lines *header)
 	write_hint(&pen, " I more ");
 	for (size_t i = 0; i < facts.count; i++) {
 		pen_write(&pen, STYLE_PLAIN, i == 0 ? " " : "; ");
-		write_raw(&pen, STYLE_PLAIN, facts.items[i]);
+		pen_write_raw(&pen, STYLE_PLAIN, facts.items[i], pen_room(&pen), CUT_END);
 	}
 	strings_free(&facts);
 }
@@ -114,18 +107,13 @@ static char *breadcrumbs(const struct drill_path *drill, int width)
 	return trail;
 }
 
-static bool has_tab(const struct view *view)
-{
-	return !view->is_overlay && !view->shows_callers;
-}
-
 static void draw_tabs(struct header_lines *header)
 {
 	const struct pane *pane = header->pane;
 	struct pen pen = next_line(header);
 	char *trail = breadcrumbs(pane->drill, pen_room(&pen) - 2);
 
-	if (has_tab(pane->view)) {
+	if (tabs_include(header->browser, pane->view)) {
 		tabs_draw(header->browser, &pen);
 	} else {
 		pen_space(&pen, STYLE_PLAIN, 1);
@@ -170,26 +158,20 @@ static void draw_warning(struct header_lines *header, const char *first, size_t 
 
 	write_hint(&pen, hint);
 	pen_write(&pen, STYLE_WARNING, " ! ");
-	write_raw(&pen, STYLE_WARNING, first);
+	pen_write_raw(&pen, STYLE_WARNING, first, pen_room(&pen), CUT_END);
 	free(hint);
 }
 
 /* The innermost timers matter most, so the outer ones are cut. */
 static void write_open_timers(struct pen *pen, const struct strings *timers)
 {
-	char *path = xstrdup("");
+	struct string_builder path = { 0 };
 
-	for (size_t i = timers->count; i-- > 0 && pen_text_width(path) <= pen_room(pen);) {
-		char *name = printable(timers->items[i]);
-		char *longer =
-			xasprintf("%s%s%s", name, *path != '\0' ? CRUMB_SEPARATOR : "", path);
-
-		free(name);
-		free(path);
-		path = longer;
-	}
-	pen_take(pen, STYLE_PLAIN, printable_fit(path, (size_t)pen_room(pen), CUT_START));
-	free(path);
+	for (size_t i = 0; i < timers->count; i++)
+		string_builder_add(&path, "%s%s", i > 0 ? CRUMB_SEPARATOR : "", timers->items[i]);
+	pen_write_raw(pen, STYLE_PLAIN, path.text != NULL ? path.text : "", pen_room(pen),
+		      CUT_START);
+	free(path.text);
 }
 
 static void draw_open_work(struct header_lines *header, const struct open_work *work,
@@ -249,17 +231,18 @@ int header_draw(const struct browser *browser)
 	struct header_lines header = { .browser = browser,
 				       .pane = pane,
 				       .dataset = browser_dataset(browser, pane->drill),
-				       .explanation =
-					       table_widget_explanation(table_view_under(pane)),
+				       .explanation = table_widget_explanation(
+					       browser_base_pane(pane)->table_widget),
 				       .canvas = browser->host->canvas };
 	const int height = header.canvas->height;
+	const bool alone = height < HEIGHT_FOR_TABS;
 	const bool explains = header.explanation != NULL && !pane->view->is_overlay;
 	const char *warning;
 	const size_t warning_count = count_warnings(&header, &warning);
 
 	if (height > 2)
-		title_draw(browser, next_line(&header), height<HEIGHT_FOR_TABS, warning_count> 0);
-	if (height < HEIGHT_FOR_TABS)
+		title_draw(browser, next_line(&header), alone, warning_count > 0);
+	if (alone)
 		return header.used;
 	if (explains && height >= HEIGHT_FOR_HEADLINE)
 		draw_headline(&header);

@@ -95,11 +95,11 @@ static void browse(struct main_loop *loop)
 }
 
 static void run_in_terminal(struct main_loop *loop, const struct viewer_options *options,
-			    char **error)
+			    const struct view_set *views, char **error)
 {
 	const struct viewer_host host = { &loop->canvas, show, cancels, key_waiting, ended, loop };
 
-	loop->browser = viewer_new(options, loop->traces, &host);
+	loop->browser = viewer_new(options, views, loop->traces, &host);
 	terminal_fit(&loop->canvas);
 	if (viewer_start(loop->browser, error))
 		browse(loop);
@@ -108,7 +108,7 @@ static void run_in_terminal(struct main_loop *loop, const struct viewer_options 
 	canvas_free(&loop->canvas);
 }
 
-int viewer_run(const struct viewer_options *options)
+int main_loop_run(const struct viewer_options *options, const struct view_set *views)
 {
 	const struct compare_mode compare_mode = viewer_first_compare_mode(options);
 	struct main_loop loop = {
@@ -120,7 +120,7 @@ int viewer_run(const struct viewer_options *options)
 
 	message_progress_end();
 	if (loaded && (loop.terminal = terminal_open(&error)) != NULL)
-		run_in_terminal(&loop, options, &error);
+		run_in_terminal(&loop, options, views, &error);
 	traces_free(loop.traces);
 	if (error == NULL)
 		return 0;

@@ -1,9 +1,8 @@
 #include "tui/viewer/panes.h"
 
+#include "tui/table/table_widget.h"
 #include <stdlib.h>
 #include <string.h>
-
-#include "tui/viewer/table_view.h"
 
 /* A row costs about 200 bytes with its outline. The table on the screen stays whatever its size. */
 #define BUDGET_ROWS 1500000
@@ -206,9 +205,58 @@ void panes_make_room(struct browser *browser)
 	unload_down_to(browser, BUDGET_ROWS / 3, true);
 }
 
-void panes_drop_stale(struct browser *browser)
+/* Frees all that was computed from earlier generations of the traces and is not on the screen. */
+static void drop_stale(struct browser *browser)
 {
 	for (size_t i = 0; i < browser->pane_count; i++)
 		unload(browser, browser->panes[i]);
 	query_cache_drop_stale(&browser->cache, browser_dataset(browser, browser->root).generation);
+}
+
+static bool say_error(struct browser *browser, char *error)
+{
+	if (error != NULL)
+		browser_say(browser, "%s", error);
+	free(error);
+	return false;
+}
+
+bool panes_apply_settings(struct browser *browser, const struct view_settings *settings)
+{
+	const struct view_settings before = browser->settings;
+	char *error = NULL;
+
+	if (!traces_load(browser->traces, &settings->compare_mode,
+			 browser_progress(browser, "Reading"), &error))
+		return say_error(browser, error);
+	browser->settings = *settings;
+	browser->stamp++;
+	if (panes_prepare(browser, browser_pane(browser)))
+		return true;
+	browser->settings = before;
+	browser->stamp++;
+	return false;
+}
+
+bool panes_reload(struct browser *browser)
+{
+	char *error = NULL;
+
+	if (!traces_reload(browser->traces, browser_progress(browser, "Reading"), &error))
+		return say_error(browser, error);
+	browser->stamp++;
+	drop_stale(browser);
+
+	const bool prepared = panes_prepare(browser, browser_pane(browser));
+
+	drop_stale(browser);
+	return prepared;
+}
+
+void panes_toggle_overlay(struct browser *browser, const struct view *view)
+{
+	if (browser_pane(browser)->view == view)
+		panes_pop(browser);
+	else
+		panes_push(browser, view, browser_pane(browser)->drill);
 }

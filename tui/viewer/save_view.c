@@ -6,32 +6,36 @@
 #include <sys/stat.h>
 
 #include "common/base/files.h"
+#include "common/base/string_builder.h"
+#include "common/base/strings.h"
 
-int saving_write_lines(struct strings *lines, const char *path)
+int save_view_canvas(struct canvas *canvas, const char *path)
 {
-	struct replacement *replacement = replacement_begin(path);
-	int result = replacement != NULL ? 0 : -1;
+	struct string_builder text = { 0 };
 
-	for (size_t i = 0; result == 0 && i < lines->count; i++) {
-		const int fd = replacement_fd(replacement);
+	for (int y = 0; y < canvas->height; y++) {
+		char *line = canvas_line(canvas, y);
 
-		if (file_write_all(fd, lines->items[i], strlen(lines->items[i])) == -1 ||
-		    file_write_all(fd, "\n", 1) == -1)
-			result = -1;
+		string_builder_add(&text, "%s\n", line);
+		free(line);
 	}
-	strings_free(lines);
-	if (result == 0)
-		return replacement_commit(replacement);
+	canvas_free(canvas);
 
+	struct replacement *replacement = replacement_begin(path);
+	const bool written = replacement != NULL && file_write_all(replacement_fd(replacement),
+								   text.text, text.length) == 0;
 	const int cause = errno;
 
+	free(text.text);
+	if (written)
+		return replacement_commit(replacement);
 	if (replacement != NULL)
 		replacement_abandon(replacement);
 	errno = cause;
 	return -1;
 }
 
-static void save(struct browser *browser, const char *path)
+static void save(void *browser, const char *path)
 {
 	struct pane *pane = browser_pane(browser);
 
@@ -45,8 +49,9 @@ static const struct prompt_ops replace_prompt = { .label = " replace ",
 						  .accept = save,
 						  .asks_yes = true };
 
-static void accept_name(struct browser *browser, const char *text)
+static void accept_name(void *context, const char *text)
 {
+	struct browser *browser = context;
 	const char *home = getenv("HOME");
 	char *path = home != NULL && starts_with(text, "~/") ? xasprintf("%s%s", home, text + 1)
 							     : xstrdup(text);

@@ -2,11 +2,14 @@
 #ifndef VIEWER_SAVE_VIEW_H
 #define VIEWER_SAVE_VIEW_H
 
-#include "common/base/strings.h"
 #include "tui/viewer/browser.h"
 
+/* In columns, for a view that is saved as it is drawn. */
+#define SAVE_VIEW_WIDTH 100
+
+/* Opens the prompt for the name. */
 void save_view_begin(struct browser *browser);
-/* Frees the lines. Replaces `path` atomically, or returns -1 with errno. */
-int saving_write_lines(struct strings *lines, const char *path);
+/* Replaces `path` atomically with the canvas's text, and frees the canvas. 0, or -1 and errno. */
+int save_view_canvas(struct canvas *canvas, const char *path);
 
 #endif

@@ -1,5 +1,9 @@
 #include "tui/viewer/search.h"
 
+#include <string.h>
+
+#include "tui/viewer/panes.h"
+
 #define NO_MATCH "no match "
 
 /* From the selection, or so many entries past it. False if cancelled. */
@@ -19,8 +23,9 @@ static bool seek(struct browser *browser, struct table_widget *widget, int step,
 			    browser_progress(browser, "Searching"), found);
 }
 
-static bool find_as_typed(struct browser *browser, const char *text)
+static bool find_as_typed(void *context, const char *text)
 {
+	struct browser *browser = context;
 	struct table_widget *widget = browser_pane(browser)->table_widget;
 	size_t found = PATTERN_NO_MATCH;
 
@@ -35,14 +40,16 @@ static bool find_as_typed(struct browser *browser, const char *text)
 	return true;
 }
 
-static void accept_find(struct browser *browser, const char *text)
+static void accept_find(void *context, const char *text)
 {
+	struct browser *browser = context;
+
 	if ((!browser->prompt.changed || find_as_typed(browser, text)) &&
 	    browser->prompt.echo != NULL)
 		browser_say(browser, "Nothing matches %s", text);
 }
 
-static void abandon_find(struct browser *browser)
+static void abandon_find(void *browser)
 {
 	fold_list_unpeek(&browser_pane(browser)->table_widget->list);
 }
@@ -73,23 +80,46 @@ static void find_again(struct browser *browser, struct table_widget *widget, int
 		browser_say(browser, "Continued from the %s", step > 0 ? "top" : "bottom");
 }
 
-static bool filter_as_typed(struct browser *browser, const char *text)
+/* An empty text ends the filter. If cancelled, returns false and keeps the old one. */
+static bool set_filter(struct browser *browser, struct pane *pane, const char *text)
 {
+	struct table_widget *widget = pane->table_widget;
+	struct pattern *before = widget->filter;
+
+	if (strcmp(text, before != NULL ? pattern_text(before) : "") == 0)
+		return true;
+	widget->filter = pattern_new(text);
+	widget->filter_changed = true;
+	fold_list_forget_filtered_folds(&widget->list);
+	pane->stamp = 0;
+
+	const bool done = panes_prepare(browser, pane);
+
+	pattern_free(done ? before : widget->filter);
+	if (!done)
+		widget->filter = before;
+	widget->filter_changed = false;
+	return done;
+}
+
+static bool filter_as_typed(void *context, const char *text)
+{
+	struct browser *browser = context;
 	struct pane *pane = browser_pane(browser);
 
-	if (!search_set_filter(browser, pane, text))
+	if (!set_filter(browser, pane, text))
 		return false;
 	browser->prompt.echo =
 		*text != '\0' && pane->table_widget->match_count == 0 ? NO_MATCH : NULL;
 	return true;
 }
 
-static void accept_filter(struct browser *browser, const char *text)
+static void accept_filter(void *browser, const char *text)
 {
 	filter_as_typed(browser, text);
 }
 
-static void abandon_filter(struct browser *browser)
+static void abandon_filter(void *browser)
 {
 	filter_as_typed(browser, "");
 }
@@ -109,6 +139,8 @@ bool search_act(struct browser *browser, struct table_widget *widget, struct act
 			    widget->filter != NULL ? pattern_text(widget->filter) : "");
 	} else if (request.action == ACTION_FIND_NEXT || request.action == ACTION_FIND_PREVIOUS) {
 		find_again(browser, widget, request.action == ACTION_FIND_NEXT ? 1 : -1);
+	} else if (request.action == ACTION_ESCAPE && widget->filter != NULL) {
+		set_filter(browser, browser_pane(browser), "");
 	} else {
 		return false;
 	}

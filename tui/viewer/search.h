@@ -2,7 +2,8 @@
 #ifndef VIEWER_SEARCH_H
 #define VIEWER_SEARCH_H
 
-#include "tui/viewer/table_view.h"
+#include "tui/table/table_widget.h"
+#include "tui/viewer/browser.h"
 
 extern const struct prompt_ops search_filter_prompt;
 

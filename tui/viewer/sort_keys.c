@@ -1,5 +1,6 @@
 #include "tui/viewer/sort_keys.h"
 
+#include "tui/viewer/panes.h"
 #include <limits.h>
 
 /* One place that < and > can step to. */
@@ -8,22 +9,23 @@ struct sort_choice {
 	bool by_exponent;
 };
 
-static bool is_current(const struct table_data *data, struct sort_choice stop)
+static bool is_current(const struct table_data *data, struct sort_choice choice)
 {
-	if (stop.by_exponent || data->by_exponent)
-		return stop.by_exponent == data->by_exponent;
-	return stop.sort.key == data->sort.key &&
-	       measure_equal(stop.sort.measure, data->sort.measure);
+	if (choice.by_exponent || data->by_exponent)
+		return choice.by_exponent == data->by_exponent;
+	return choice.sort.key == data->sort.key &&
+	       measure_equal(choice.sort.measure, data->sort.measure);
 }
 
 /* Choosing the present order again reverses it. */
-static bool choose(struct browser *browser, const struct table_data *data, struct sort_choice stop)
+static bool choose(struct browser *browser, const struct table_data *data,
+		   struct sort_choice choice)
 {
 	struct view_settings settings = browser->settings;
 
-	settings.sort = stop.sort;
-	settings.sort.reverse = is_current(data, stop) && !data->sort.reverse;
-	settings.by_exponent = stop.by_exponent;
+	settings.sort = choice.sort;
+	settings.sort.reverse = is_current(data, choice) && !data->sort.reverse;
+	settings.by_exponent = choice.by_exponent;
 	return panes_apply_settings(browser, &settings);
 }
 
@@ -63,19 +65,19 @@ static void choose_key(struct browser *browser, const struct table_widget *widge
 static void choose_exponent(struct browser *browser, const struct table_widget *widget)
 {
 	const struct view_settings before = browser->settings;
-	const struct sort_choice stop = { { .measure = widget->data.sort.measure }, true };
+	const struct sort_choice choice = { { .measure = widget->data.sort.measure }, true };
 
 	if (!browser_pane(browser)->view->has_exponents) {
 		browser_say(browser, "Growth exponents are in the Timers view");
-	} else if (choose(browser, &widget->data, stop) && !widget->data.by_exponent) {
+	} else if (choose(browser, &widget->data, choice) && !widget->data.by_exponent) {
 		panes_apply_settings(browser, &before);
 		browser_say(browser, "No timer here ran in enough functions of known size");
 	}
 }
 
 /* Of all columns, so that stepping brings in those that do not fit. Returns how many. */
-static size_t list_stops(const struct table_widget *widget,
-			 struct sort_choice stops[COLUMNS_MAX + 2])
+static size_t list_choices(const struct table_widget *widget,
+			   struct sort_choice choices[COLUMNS_MAX + 2])
 {
 	const struct table_data *data = &widget->data;
 	const struct table *table = table_widget_table(widget);
@@ -88,44 +90,43 @@ static size_t list_stops(const struct table_widget *widget,
 	size_t count = 0;
 
 	for (size_t i = 0; i < columns.count; i++) {
-		stops[count] = (struct sort_choice){ 0 };
-		if (column_sort(&columns.items[i], table, &stops[count].sort) &&
-		    stops[count].sort.measure.self == data->sort.measure.self)
+		choices[count] = (struct sort_choice){ 0 };
+		if (column_sort(&columns.items[i], table, &choices[count].sort) &&
+		    choices[count].sort.measure.self == data->sort.measure.self)
 			count++;
 	}
 	if (data->exponents != NULL)
-		stops[count++] = (struct sort_choice){ plain, true };
-	stops[count++] =
+		choices[count++] = (struct sort_choice){ plain, true };
+	choices[count++] =
 		(struct sort_choice){ .sort = { .key = SORT_NAME, .measure = plain.measure } };
 	return count;
 }
 
 static void step(struct browser *browser, const struct table_widget *widget, bool right)
 {
-	struct sort_choice stops[COLUMNS_MAX + 2];
-	const size_t count = list_stops(widget, stops);
+	struct sort_choice choices[COLUMNS_MAX + 2];
+	const size_t count = list_choices(widget, choices);
 	size_t at = 0;
 
-	while (at < count - 1 && !is_current(&widget->data, stops[at]))
+	while (at < count - 1 && !is_current(&widget->data, choices[at]))
 		at++;
 	if (right ? at + 1 < count : at > 0)
-		choose(browser, &widget->data, stops[right ? at + 1 : at - 1]);
+		choose(browser, &widget->data, choices[right ? at + 1 : at - 1]);
 }
 
 static void choose_column(struct browser *browser, const struct table_widget *widget,
 			  uint32_t index)
 {
-	struct sort_choice stop = { .sort = { .measure = widget->data.sort.measure } };
+	struct sort_choice choice = { .sort = { .measure = widget->data.sort.measure } };
 
-	if (index == SORT_COLUMN_NAME) {
-		choose_key(browser, widget, SORT_NAME);
-	} else if (index < widget->widths.columns.count) {
-		const struct column *column = &widget->widths.columns.items[index];
+	if (index >= widget->widths.columns.count)
+		return;
 
-		if (column_sort(column, table_widget_table(widget), &stop.sort) ||
-		    column->kind == COLUMN_SHARE)
-			choose(browser, &widget->data, stop);
-	}
+	const struct column *column = &widget->widths.columns.items[index];
+
+	if (column_sort(column, table_widget_table(widget), &choice.sort) ||
+	    column->kind == COLUMN_SHARE)
+		choose(browser, &widget->data, choice);
 }
 
 static void flip_self(struct browser *browser, const struct table_widget *widget)

@@ -2,10 +2,8 @@
 #ifndef VIEWER_SORT_KEYS_H
 #define VIEWER_SORT_KEYS_H
 
-#include "tui/viewer/table_view.h"
-
-/* With ACTION_SORT_COLUMN, in place of a column's index. */
-#define SORT_COLUMN_NAME COLUMNS_MAX
+#include "tui/table/table_widget.h"
+#include "tui/viewer/browser.h"
 
 /* False if the request is not about sorting. */
 bool sort_keys_act(struct browser *browser, struct table_widget *widget,

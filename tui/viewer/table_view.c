@@ -1,58 +1,12 @@
 #include "tui/viewer/table_view.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "tui/output/printout.h"
+#include "tui/table/table_draw.h"
 #include "tui/viewer/panes.h"
 #include "tui/viewer/search.h"
 #include "tui/viewer/sort_keys.h"
-
-const struct view_ops table_view_ops = { .prepare = table_view_prepare,
-					 .draw = table_draw,
-					 .act = table_view_act,
-					 .status = table_view_status,
-					 .save = table_view_save };
-
-void table_widget_unload(struct table_widget *widget)
-{
-	table_data_free(&widget->data, &(struct table_data){ 0 });
-	fold_list_unload(&widget->list);
-}
-
-void table_widget_free(struct table_widget *widget)
-{
-	if (widget == NULL)
-		return;
-	table_widget_unload(widget);
-	fold_list_free(&widget->list);
-	pattern_free(widget->filter);
-	free(widget);
-}
-
-const struct table *table_widget_table(const struct table_widget *widget)
-{
-	return widget->data.result->table;
-}
-
-const struct explanation *table_widget_explanation(const struct table_widget *widget)
-{
-	return widget->data.explanation_result != NULL
-		       ? widget->data.explanation_result->explanation
-		       : NULL;
-}
-
-struct table_widget *table_view_under(const struct pane *pane)
-{
-	while (pane->table_widget == NULL)
-		pane = pane->below;
-	return pane->table_widget;
-}
-
-bool table_widget_is_family(const struct table_widget *widget, label_id label)
-{
-	return widget->data.result->key.families && label_is_subject(label);
-}
 
 static label_id target_of(const struct pane *pane)
 {
@@ -63,60 +17,6 @@ static label_id target_of(const struct pane *pane)
 		    label_kind(scope->terms[i].label) == pane->view->by)
 			return scope->terms[i].label;
 	return LABEL_NONE;
-}
-
-static bool *match_filter(struct browser *browser, struct table_widget *widget,
-			  const struct table_data *data)
-{
-	const struct table *table = data->result->table;
-	bool *matches =
-		pattern_match_all(widget->filter, table, browser_progress(browser, "Filtering"));
-
-	if (matches == NULL)
-		return NULL;
-	widget->match_count = 0;
-	for (uint32_t row = 0; row < table_count(table); row++) {
-		matches[row] &= data->members == NULL || data->members[row];
-		widget->match_count += matches[row];
-	}
-	return matches;
-}
-
-static void select_first_hit(struct fold_list *list)
-{
-	for (uint32_t position = 0; position < list->outline.count; position++) {
-		if (list->outline.flags[position] & VISIBILITY_HIT) {
-			fold_list_select(list, position);
-			return;
-		}
-	}
-}
-
-static bool make_list(struct browser *browser, struct pane *pane, const struct table_data *data)
-{
-	struct table_widget *widget = pane->table_widget;
-	bool *matches = widget->filter != NULL ? match_filter(browser, widget, data) : NULL;
-	const struct visibility_rules rules = {
-		.table = data->result->table,
-		.order = data->order,
-		.sort = data->sort,
-		.nested = pane->view->nested,
-		.spare_tiny = pane->view->spares_tiny || data->by_exponent,
-		.hide_small = browser->settings.hide_small && !pane->view->spares_tiny,
-		.matches = matches != NULL ? matches : data->members,
-		.target = target_of(pane)
-	};
-
-	if (widget->filter != NULL && matches == NULL)
-		return false;
-	fold_list_show(&widget->list, outline_build(&rules), widget->filter != NULL);
-	if (widget->outdated ? widget->filter != NULL
-			     : rules.target != LABEL_NONE && !widget->list.moved)
-		select_first_hit(&widget->list);
-	widget->hide_small = browser->settings.hide_small;
-	widget->outdated = false;
-	free(matches);
-	return true;
 }
 
 /* The title gives the count once some pane has asked; of a small trace, it is asked for here. */
@@ -131,64 +31,72 @@ static void count_functions(struct browser *browser)
 		query_cache_release(query_cache_get(&browser->cache, &query_key, NULL));
 }
 
-static bool may_need_much_memory(const struct browser *browser, const struct pane *pane)
+struct query_key table_view_query_key(const struct browser *browser, const struct view *view,
+				      const struct drill_path *drill)
 {
-	const struct query_key query_key = table_view_query_key(browser, pane->view, pane->drill);
+	struct query_key query_key = { .dataset = browser_dataset(browser, drill),
+				       .drill = drill,
+				       .by = view->by,
+				       .nested = view->nested,
+				       .measure = browser->settings.sort.measure };
 
-	return label_kind_is_subject(query_key.by) && !dataset_is_small(&query_key.dataset) &&
-	       !drill_path_holds(pane->drill, LABEL_FUNCTION) &&
-	       !drill_path_holds(pane->drill, LABEL_UNIT) &&
-	       query_cache_peek(&browser->cache, &query_key) == NULL;
+	query_key.families = view->has_families && browser->settings.families &&
+			     !query_key_lists_members(&query_key);
+	return query_key;
+}
+
+static bool may_need_much_memory(const struct browser *browser, const struct query_key *key)
+{
+	return label_kind_is_subject(key->by) && !dataset_is_small(&key->dataset) &&
+	       !drill_path_holds(key->drill, LABEL_FUNCTION) &&
+	       !drill_path_holds(key->drill, LABEL_UNIT) &&
+	       query_cache_peek(&browser->cache, key) == NULL;
+}
+
+static const struct progress *begin_step(void *browser, const char *activity)
+{
+	return browser_progress(browser, activity);
 }
 
 bool table_view_prepare(struct browser *browser, struct pane *pane)
 {
+	const struct table_spec spec = {
+		.key = table_view_query_key(browser, pane->view, pane->drill),
+		.sort = browser->settings.sort,
+		.has_exponents = pane->view->has_exponents,
+		.by_exponent = browser->settings.by_exponent,
+		.spare_tiny = pane->view->spares_tiny,
+		.hide_small = browser->settings.hide_small,
+		.target = target_of(pane),
+		.cache = &browser->cache,
+		.progress = begin_step,
+		.context = browser,
+	};
+
 	if (pane->table_widget == NULL) {
 		pane->table_widget = xcalloc(1, sizeof(*pane->table_widget));
 		/* A guess that serves until it is first drawn. */
 		pane->table_widget->list.scroll.height =
 			(size_t)browser->host->canvas->height * 3 / 4;
 	}
-
-	struct table_widget *widget = pane->table_widget;
-	struct table_data next;
-
-	if (may_need_much_memory(browser, pane))
+	if (may_need_much_memory(browser, &spec.key))
 		panes_make_room(browser);
-	if (!table_data_make(browser, pane, &widget->data, &next))
+	if (!table_widget_update(pane->table_widget, &spec))
 		return false;
-	if ((next.order != widget->data.order || widget->outdated ||
-	     widget->hide_small != browser->settings.hide_small) &&
-	    !make_list(browser, pane, &next)) {
-		table_data_free(&next, &widget->data);
-		return false;
-	}
-	table_data_free(&widget->data, &next);
-	widget->data = next;
-	widget->widths.width = 0;
 	count_functions(browser);
 	return true;
 }
 
-bool search_set_filter(struct browser *browser, struct pane *pane, const char *text)
+void table_view_draw(struct browser *browser, struct pane *pane, struct area area)
 {
-	struct table_widget *widget = pane->table_widget;
-	struct pattern *before = widget->filter;
+	const struct table_draw_options options = {
+		.marked = browser->mark.drill != NULL ? browser->mark.label : LABEL_NONE,
+		.whole_names = browser->settings.whole_names,
+		.empty_text = traces_follows(browser->traces) ? "Waiting for figures"
+							      : "Nothing was recorded here",
+	};
 
-	if (strcmp(text, before != NULL ? pattern_text(before) : "") == 0)
-		return true;
-	widget->filter = pattern_new(text);
-	widget->outdated = true;
-	fold_list_forget_filtered_folds(&widget->list);
-	pane->stamp = 0;
-
-	const bool done = panes_prepare(browser, pane);
-
-	pattern_free(done ? before : widget->filter);
-	if (!done)
-		widget->filter = before;
-	widget->outdated = false;
-	return done;
+	table_draw(pane->table_widget, &options, browser->host->canvas, area);
 }
 
 static struct drill_path *drill_to_path(struct drill_path *drill, const struct table *table,
@@ -220,35 +128,24 @@ struct drill_path *table_view_drill_path(struct browser *browser, const struct p
 	return drill;
 }
 
-static void enter(struct browser *browser, struct pane *pane)
-{
-	struct fold_list *list = &pane->table_widget->list;
-
-	if (fold_list_row(list) == ROW_NONE) {
-		fold_list_act(list, (struct action_request){ ACTION_TOGGLE,
-							     (uint32_t)list->scroll.cursor });
-		return;
-	}
-	fold_list_select(list, fold_list_position(list));
-	pane->view->enter(browser, pane, fold_list_row(list));
-}
-
 bool table_view_act(struct browser *browser, struct pane *pane, struct action_request request)
 {
 	struct table_widget *widget = pane->table_widget;
 
-	if (request.action == ACTION_ENTER)
-		enter(browser, pane);
-	else if (request.action == ACTION_ESCAPE && widget->filter != NULL)
-		search_set_filter(browser, pane, "");
-	else
+	if (request.action != ACTION_ENTER)
 		return fold_list_act(&widget->list, request) ||
 		       sort_keys_act(browser, widget, request) ||
 		       search_act(browser, widget, request);
+	if (table_widget_pin_selection(widget) != LABEL_NONE)
+		pane->view->enter(browser, pane, fold_list_row(&widget->list));
+	else
+		fold_list_act(&widget->list,
+			      (struct action_request){ ACTION_TOGGLE,
+						       (uint32_t)widget->list.scroll.cursor });
 	return true;
 }
 
-char *table_view_status(const struct pane *pane)
+static char *status(const struct pane *pane)
 {
 	const struct scroll *scroll = &pane->table_widget->list.scroll;
 
@@ -289,3 +186,9 @@ int table_view_save(struct browser *browser, struct pane *pane, const char *path
 	free(kept);
 	return result;
 }
+
+const struct view_ops table_view_ops = { .prepare = table_view_prepare,
+					 .draw = table_view_draw,
+					 .act = table_view_act,
+					 .status = status,
+					 .save = table_view_save };

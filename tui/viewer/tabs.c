@@ -1,138 +1,157 @@
 #include "tui/viewer/tabs.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "tui/text/describe.h"
 #include "tui/viewer/panes.h"
-#include "tui/views/views.h"
+#include <stdio.h>
 
-static const struct view *const tabs[] = {
-	&tree_view,    &timers_view,	&functions_view, &units_view, &flame_view,
-	&headers_view, &templates_view, &groups_view,	 &files_view,
-};
+#define WHOLE_TITLE 16
+/* A tab with no digit keeps this many letters, however little room there is. */
+#define LEAST_LETTERS 2
 
-#define TAB_COUNT ((uint32_t)COUNT_OF(tabs))
-/* These keep their digits in every trace. The others that are offered are numbered on from there.
- */
-#define FIXED_TABS 5
-
-const struct view *tabs_view_of(const struct query *query)
+/* The index of the view's tab, or the number of tabs if it has none. */
+static uint32_t index_of(const struct view_set *views, const struct view *view)
 {
-	for (uint32_t i = 0; i < TAB_COUNT; i++)
-		if (tabs[i]->by == query->by && tabs[i]->nested == query->nested)
-			return tabs[i];
-	return query->nested ? callers_view(query->by) : &tree_view;
+	uint32_t index = 0;
+
+	while (index < views->tab_count && views->tabs[index].view != view)
+		index++;
+	return index;
 }
 
-static bool is_offered(const struct browser *browser, const struct view *view)
+bool tabs_include(const struct browser *browser, const struct view *view)
 {
+	return index_of(browser->views, view) < browser->views->tab_count;
+}
+
+static bool applies(const struct browser *browser, uint32_t index)
+{
+	const struct view *view = browser->views->tabs[index].view;
 	const struct pane *pane = browser_pane(browser);
 	const struct dataset dataset = browser_dataset(browser, pane->drill);
 
-	if (view == pane->view || view->by == LABEL_TIMER || view->by == LABEL_UNIT)
-		return true;
-	if (view->by == LABEL_FILE)
-		return dataset.comparison == NULL && dataset.counts[SIDE_A].several_files;
-	return dataset_has(&dataset, view->by);
+	return view == pane->view || view->applies == NULL || view->applies(view, &dataset);
 }
 
 static bool is_shown(const struct browser *browser, uint32_t index)
 {
-	return index < FIXED_TABS || is_offered(browser, tabs[index]);
+	return browser->views->tabs[index].why_not != NULL || applies(browser, index);
 }
 
-/* From 0. */
-static uint32_t number_of(const struct browser *browser, uint32_t index)
-{
-	uint32_t number = 0;
-
-	while (index-- > 0)
-		number += is_shown(browser, index);
-	return number;
-}
-
-/* The tab of the table on the screen, or of the last one that led to it. */
+/* The tab of the pane on the screen, or of the last pane that led to it. */
 static uint32_t current_tab(const struct browser *browser)
 {
 	for (size_t depth = browser->depth; depth-- > 0;)
-		for (uint32_t i = 0; i < TAB_COUNT; i++)
-			if (browser->stack[depth]->view == tabs[i])
-				return i;
+		if (tabs_include(browser, browser->stack[depth]->view))
+			return index_of(browser->views, browser->stack[depth]->view);
 	return 0;
+}
+
+static void open_tab(struct browser *browser, uint32_t index)
+{
+	const struct view_tab *tab = &browser->views->tabs[index];
+
+	if (applies(browser, index))
+		panes_switch(browser, tab->view);
+	else if (tab->why_not != NULL)
+		browser_say(browser, "%s", tab->why_not);
+}
+
+static void open_by_digit(struct browser *browser, int digit)
+{
+	for (uint32_t i = 0; i < browser->views->tab_count; i++) {
+		if (browser->views->tabs[i].digit == digit && is_shown(browser, i)) {
+			open_tab(browser, i);
+			return;
+		}
+	}
+	browser_say(browser, "This trace has no view %c", digit);
+}
+
+/* The first tab always applies, so this ends. */
+static void open_neighbour(struct browser *browser, bool next)
+{
+	const uint32_t count = browser->views->tab_count;
+	uint32_t index = current_tab(browser);
+
+	do
+		index = (index + (next ? 1 : count - 1)) % count;
+	while (!applies(browser, index));
+	open_tab(browser, index);
 }
 
 void tabs_act(struct browser *browser, struct action_request request)
 {
-	uint32_t index = 0;
-
-	if (request.action == ACTION_TAB) {
-		while (index < TAB_COUNT &&
-		       !(is_shown(browser, index) && number_of(browser, index) == request.argument))
-			index++;
-	} else {
-		index = current_tab(browser);
-		do
-			index = (index + (request.action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - 1)) %
-				TAB_COUNT;
-		while (!is_offered(browser, tabs[index]));
-	}
-	if (index == TAB_COUNT)
-		browser_say(browser, "This trace has no view %u", (unsigned)request.argument + 1);
-	else if (is_offered(browser, tabs[index]))
-		panes_switch(browser, tabs[index]);
+	if (request.action == ACTION_TAB)
+		open_by_digit(browser, '1' + (int)request.argument);
+	else if (request.action == ACTION_SELECT_TAB)
+		open_tab(browser, request.argument);
 	else
-		browser_say(browser, "No %s was recorded", describe_kind(tabs[index]->by));
+		open_neighbour(browser, request.action == ACTION_NEXT_TAB);
 }
 
-/* How short the titles of the other tabs are, and how far apart. */
+/* How many letters of their titles the other tabs keep, and the columns between tabs. */
 struct tab_spacing {
 	int letters, gap;
 };
 
-static const struct tab_spacing squeezes[] = { { 16, 2 }, { 16, 1 }, { 6, 1 }, { 4, 1 }, { 0, 1 } };
+/* The first that fits is used. */
+static const struct tab_spacing spacings[] = {
+	{ WHOLE_TITLE, 2 }, { WHOLE_TITLE, 1 }, { 6, 1 }, { 4, 1 }, { 0, 1 },
+};
 
-static char *caption(const struct browser *browser, uint32_t index, struct tab_spacing squeeze)
+struct tab_caption {
+	char text[WHOLE_TITLE + sizeof("1 ")];
+};
+
+static struct tab_caption caption_of(const struct browser *browser, uint32_t index,
+				     struct tab_spacing spacing)
 {
-	const int letters = tabs[index] == browser_pane(browser)->view ? 16 : squeeze.letters;
+	const struct view_tab *tab = &browser->views->tabs[index];
+	const int letters =
+		tab->view == browser_pane(browser)->view ? WHOLE_TITLE : spacing.letters;
+	struct tab_caption caption;
 
-	return xasprintf("%u%s%.*s", (unsigned)number_of(browser, index) + 1,
-			 letters > 0 ? " " : "", letters, tabs[index]->title);
+	if (tab->digit == 0)
+		snprintf(caption.text, sizeof(caption.text), "%.*s",
+			 letters > 0 ? letters : LEAST_LETTERS, tab->view->title);
+	else
+		snprintf(caption.text, sizeof(caption.text), "%c%s%.*s", tab->digit,
+			 letters > 0 ? " " : "", letters, tab->view->title);
+	return caption;
 }
 
-static int width_at(const struct browser *browser, struct tab_spacing squeeze)
+/* Do the tabs from `first` up to, but not including, `end` fit? */
+static bool fit(const struct browser *browser, const struct pen *pen, struct tab_spacing spacing,
+		uint32_t first, uint32_t end)
 {
-	int width = 1 - squeeze.gap;
+	int width = 1 - spacing.gap;
 
-	for (uint32_t i = 0; i < TAB_COUNT; i++) {
-		char *text = caption(browser, i, squeeze);
-
+	for (uint32_t i = first; i < end; i++)
 		if (is_shown(browser, i))
-			width += (int)strlen(text) + squeeze.gap;
-		free(text);
-	}
-	return width;
+			width += pen_text_width(caption_of(browser, i, spacing).text) + spacing.gap;
+	return width <= pen_room(pen);
 }
 
 void tabs_draw(const struct browser *browser, struct pen *pen)
 {
-	const struct tab_spacing *squeeze = squeezes;
+	const uint32_t count = browser->views->tab_count, current = current_tab(browser);
+	const struct tab_spacing *spacing = spacings;
+	uint32_t first = 0;
 
-	while (squeeze->letters > 0 && width_at(browser, *squeeze) > pen_room(pen))
-		squeeze++;
-	for (uint32_t i = 0; i < TAB_COUNT; i++) {
+	while (spacing->letters > 0 && !fit(browser, pen, *spacing, 0, count))
+		spacing++;
+	while (first < current && !fit(browser, pen, *spacing, first, current + 1))
+		first++;
+	for (uint32_t i = first; i < count; i++) {
 		if (!is_shown(browser, i))
 			continue;
-		pen_space(pen, STYLE_PLAIN, i == 0 ? 1 : squeeze->gap);
+		pen_space(pen, STYLE_PLAIN, i == first ? 1 : spacing->gap);
 
 		const int x = pen->x;
+		const enum style style = applies(browser, i) ? STYLE_PLAIN : STYLE_FAINT;
 
-		pen_take(pen,
-			 tabs[i] == browser_pane(browser)->view ? STYLE_CURRENT
-			 : is_offered(browser, tabs[i])		? STYLE_PLAIN
-								: STYLE_FAINT,
-			 caption(browser, i, *squeeze));
+		pen_write(pen, i == current ? STYLE_CURRENT : style,
+			  caption_of(browser, i, *spacing).text);
 		canvas_add_zone(pen->canvas, (struct area){ x, pen->y, pen->x - x, 1 },
-				(struct action_request){ ACTION_TAB, number_of(browser, i) });
+				(struct action_request){ ACTION_SELECT_TAB, i });
 	}
 }

@@ -2,20 +2,12 @@
 
 #include <stdlib.h>
 
+#include "tui/table/table_widget.h"
 #include "tui/text/describe.h"
 #include "tui/text/printable.h"
-#include "tui/viewer/table_view.h"
 
 #define LEAST_NAME_WIDTH 10
 #define WIDTH_FOR_PROGRAM_NAME 60
-
-static void write_raw(struct pen *pen, const char *raw, int width)
-{
-	char *text = printable(raw);
-
-	pen_take(pen, STYLE_BANNER, printable_fit(text, width > 0 ? (size_t)width : 0, CUT_START));
-	free(text);
-}
 
 /* Frees the text, and leaves it out if it does not fit. */
 static void write_fact(struct pen *pen, char *text)
@@ -78,8 +70,8 @@ static void write_build(const struct browser *browser, struct pen *pen,
 	const uint32_t runs = trace_run_count(dataset->traces[SIDE_A]);
 	const int room = pen_room(pen);
 
-	write_raw(pen, dataset_name(dataset, SIDE_A),
-		  room < 3 * LEAST_NAME_WIDTH ? room : room * 2 / 5);
+	pen_write_raw(pen, STYLE_BANNER, dataset_name(dataset, SIDE_A),
+		      room < 3 * LEAST_NAME_WIDTH ? room : room * 2 / 5, CUT_START);
 	if (paths > 1)
 		pen_take(pen, STYLE_BANNER, xasprintf(" +%zu", paths - 1));
 	pen_space(pen, STYLE_BANNER, 1);
@@ -93,12 +85,20 @@ static void write_build(const struct browser *browser, struct pen *pen,
 					  number_value(counts->overhead, METRIC_ELAPSED).text));
 }
 
+static struct number total_of(const struct table_widget *widget, enum side side)
+{
+	const struct measure measure = measure_of_total(widget);
+
+	return number_value(table_value(table_widget_table(widget), TABLE_TOTAL, side, measure),
+			    measure.metric);
+}
+
+/* `totals` is the table that gives each side's total, or NULL. */
 static void write_sides(const struct browser *browser, struct pen *pen,
-			const struct dataset *dataset)
+			const struct table_widget *totals, const struct dataset *dataset)
 {
 	const struct pane *pane = browser_pane(browser);
-	const struct table_widget *widget = table_view_under(pane);
-	const struct measure measure = measure_of_total(widget);
+
 	const size_t others = traces_path_count(browser->traces) - 1;
 
 	if (others > 1 && pane->drill->pair == NULL) {
@@ -109,16 +109,15 @@ static void write_sides(const struct browser *browser, struct pen *pen,
 		free(step);
 	}
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-		const struct number total = number_value(
-			table_value(table_widget_table(widget), TABLE_TOTAL, side, measure),
-			measure.metric);
+		const struct number total =
+			totals != NULL ? total_of(totals, side) : (struct number){ "" };
 		const int room = side == SIDE_A ? (pen_room(pen) - 1) / 2 : pen_room(pen);
 		const int beside_total = room - 5 - pen_text_width(total.text);
-		const bool with_total =
-			beside_total >= LEAST_NAME_WIDTH && widget->data.members == NULL;
+		const bool with_total = beside_total >= LEAST_NAME_WIDTH && totals != NULL;
 
 		pen_write(pen, STYLE_BANNER, side == SIDE_A ? "A " : "B ");
-		write_raw(pen, dataset_name(dataset, side), with_total ? beside_total : room - 2);
+		pen_write_raw(pen, STYLE_BANNER, dataset_name(dataset, side),
+			      with_total ? beside_total : room - 2, CUT_START);
 		if (with_total)
 			pen_take(pen, STYLE_BANNER, xasprintf(" %s", total.text));
 		pen_space(pen, STYLE_BANNER, with_total ? 3 : 1);
@@ -129,13 +128,16 @@ void title_draw(const struct browser *browser, struct pen pen, bool alone, bool 
 {
 	const struct pane *pane = browser_pane(browser);
 	const struct dataset dataset = browser_dataset(browser, pane->drill);
+	const struct table_widget *widget = browser_base_pane(pane)->table_widget;
+	/* The members of a family are picked from a larger table, whose total is not theirs. */
+	const struct table_widget *totals =
+		widget != NULL && widget->data.members == NULL ? widget : NULL;
 	const bool wide = pen_room(&pen) >= WIDTH_FOR_PROGRAM_NAME;
 	struct pen ground = pen;
 
 	pen_space(&ground, STYLE_BANNER, pen_room(&pen));
-	/* The members of a family are picked from a table whose total is not theirs. */
-	if (table_view_under(pane)->data.members == NULL)
-		write_total(&pen, table_view_under(pane));
+	if (totals != NULL)
+		write_total(&pen, totals);
 	if (traces_follows(browser->traces))
 		pen_write_last(&pen, STYLE_BANNER, wide ? " following " : " F");
 	pen_write(&pen, STYLE_BANNER, alone && warned ? "!" : " ");
@@ -145,7 +147,7 @@ void title_draw(const struct browser *browser, struct pen pen, bool alone, bool 
 		pen_take(&pen, STYLE_BANNER,
 			 drill_path_breadcrumb(pane->drill, (size_t)pen_room(&pen)));
 	else if (dataset.comparison != NULL)
-		write_sides(browser, &pen, &dataset);
+		write_sides(browser, &pen, totals, &dataset);
 	else
 		write_build(browser, &pen, &dataset);
 }

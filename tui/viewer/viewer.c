@@ -2,57 +2,28 @@
 
 #include <stdlib.h>
 
+#include "tui/table/table_widget.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
-#include "tui/text/printable.h"
 #include "tui/viewer/actions.h"
 #include "tui/viewer/frame.h"
 #include "tui/viewer/panes.h"
-#include "tui/viewer/table_view.h"
-#include "tui/viewer/tabs.h"
 
 /* A refresh that takes under a second shows no progress. */
 #define REFRESH_QUIET_TICKS 20
-
-static bool tick(void *context, size_t done, size_t total)
-{
-	struct browser *browser = context;
-	const struct viewer_host *host = browser->host;
-	struct task *task = &browser->task;
-
-	if (host->ended(host->context) || (task->yields && host->key_waiting(host->context)))
-		return false;
-	if (task->quiet_ticks > 0) {
-		task->quiet_ticks--;
-		return true;
-	}
-	if (task->yields)
-		frame_draw_typing(browser);
-	else
-		frame_draw_progress(host->canvas, task->activity, done, total);
-	host->show(host->context);
-	task->cancelled |= !task->yields && host->cancels(host->context);
-	return !task->cancelled;
-}
-
-const struct progress *browser_progress(struct browser *browser, const char *activity)
-{
-	browser->task.activity = activity;
-	browser->task.progress = (struct progress){ tick, browser };
-	return &browser->task.progress;
-}
 
 struct compare_mode viewer_first_compare_mode(const struct viewer_options *options)
 {
 	return (struct compare_mode){ .compare = options->compare, .other = 1 };
 }
 
-struct browser *viewer_new(const struct viewer_options *options, struct traces *traces,
-			   const struct viewer_host *host)
+struct browser *viewer_new(const struct viewer_options *options, const struct view_set *views,
+			   struct traces *traces, const struct viewer_host *host)
 {
 	struct browser *browser = xcalloc(1, sizeof(*browser));
 
 	browser->options = options;
+	browser->views = views;
 	browser->traces = traces;
 	browser->host = host;
 	browser->root = drill_path_root();
@@ -93,8 +64,10 @@ bool viewer_start(struct browser *browser, char **error)
 		whole ? browser->root : drill_path_of_scope(browser->root, &query->scope);
 
 	*error = NULL;
-	if (!panes_push(browser, tabs_view_of(query), drill))
+	if (!panes_push(browser, browser->views->find(query->by, query->nested), drill))
 		return false;
+	if (browser_pane(browser)->table_widget == NULL)
+		return true;
 	say_if_unmeasured(browser);
 	if (whole || traces_follows(browser->traces) ||
 	    table_matched(table_widget_table(browser_pane(browser)->table_widget)))
@@ -105,68 +78,6 @@ bool viewer_start(struct browser *browser, char **error)
 	*error = xasprintf("nothing matches %s", scope);
 	free(scope);
 	return false;
-}
-
-struct pane *browser_pane(const struct browser *browser)
-{
-	return browser->depth > 0 ? browser->stack[browser->depth - 1] : NULL;
-}
-
-struct dataset browser_dataset(const struct browser *browser, const struct drill_path *drill)
-{
-	return traces_dataset(browser->traces, &browser->settings.compare_mode, drill);
-}
-
-void browser_say(struct browser *browser, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	char *raw = xvasprintf(format, arguments);
-	va_end(arguments);
-	free(browser->notice);
-	browser->notice = printable(raw);
-	free(raw);
-}
-
-static bool report(struct browser *browser, char *error)
-{
-	if (error != NULL)
-		browser_say(browser, "%s", error);
-	free(error);
-	return false;
-}
-
-bool panes_apply_settings(struct browser *browser, const struct view_settings *settings)
-{
-	const struct view_settings before = browser->settings;
-	char *error = NULL;
-
-	if (!traces_load(browser->traces, &settings->compare_mode,
-			 browser_progress(browser, "Reading"), &error))
-		return report(browser, error);
-	browser->settings = *settings;
-	browser->stamp++;
-	if (panes_prepare(browser, browser_pane(browser)))
-		return true;
-	browser->settings = before;
-	browser->stamp++;
-	return false;
-}
-
-bool panes_reload(struct browser *browser)
-{
-	char *error = NULL;
-
-	if (!traces_reload(browser->traces, browser_progress(browser, "Reading"), &error))
-		return report(browser, error);
-	browser->stamp++;
-	panes_drop_stale(browser);
-
-	const bool prepared = panes_prepare(browser, browser_pane(browser));
-
-	panes_drop_stale(browser);
-	return prepared;
 }
 
 static void end_task(struct browser *browser)
@@ -191,6 +102,13 @@ void viewer_refresh(struct browser *browser)
 	}
 }
 
+/* The selection can be moved while a prompt is open. */
+static bool moves_up_or_down(enum action action)
+{
+	return action == ACTION_UP || action == ACTION_DOWN ||
+	       (action >= ACTION_PAGE_UP && action <= ACTION_SCROLL_DOWN);
+}
+
 void viewer_press(struct browser *browser, struct key_event event)
 {
 	if (event.key == 0)
@@ -198,16 +116,19 @@ void viewer_press(struct browser *browser, struct key_event event)
 	free(browser->notice);
 	browser->notice = NULL;
 
-	const bool typing = browser->prompt.ops != NULL;
+	struct pane *pane = browser_pane(browser);
 	const struct action_request request =
 		event.key == PRESS_CLICK
 			? canvas_request_at(browser->host->canvas, event.x, event.y)
 			: keys_request(event.key);
 
-	if (!typing)
+	if (browser->prompt.ops != NULL) {
+		if (!prompt_press(&browser->prompt, browser, event.key) &&
+		    moves_up_or_down(request.action))
+			pane->view->ops->act(browser, pane, request);
+	} else if (!pane->view->ops->act(browser, pane, request)) {
 		actions_perform(browser, request);
-	else if (!prompt_press(&browser->prompt, browser, event.key))
-		actions_move(browser, request);
+	}
 	end_task(browser);
 }
 

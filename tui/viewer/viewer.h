@@ -1,32 +1,20 @@
 /*
- * The viewer without its terminal: events go in, and a canvas comes out. This is all that the main
- * loop and the tests see of it.
+ * The viewer without its terminal: key events go in, and a canvas comes out. The main loop and the
+ * screen tests use only this.
  */
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
 #include "tui/data/traces.h"
-#include "tui/terminal/canvas.h"
-#include "tui/viewer/main_loop.h"
+#include "tui/viewer/setup.h"
+#include "tui/viewer/view.h"
 
-struct browser;
-
-/* What the browser asks of its terminal during long work. */
-struct viewer_host {
-	struct canvas *canvas;
-	void (*show)(void *context);
-	/* Has the user pressed Esc? The key is used up. */
-	bool (*cancels)(void *context);
-	bool (*key_waiting)(void *context);
-	bool (*ended)(void *context);
-	void *context;
-};
-
-/* Borrows all three. The session must have provided viewer_first_compare_mode. */
-struct browser *viewer_new(const struct viewer_options *options, struct traces *traces,
-			   const struct viewer_host *host);
-void viewer_free(struct browser *browser);
+/* The mode that the traces must be loaded for before viewer_new. */
 struct compare_mode viewer_first_compare_mode(const struct viewer_options *options);
+/* Borrows all four. */
+struct browser *viewer_new(const struct viewer_options *options, const struct view_set *views,
+			   struct traces *traces, const struct viewer_host *host);
+void viewer_free(struct browser *browser);
 
 /*
  * Opens the first view. On failure `*error` is a line for the caller to free, or NULL if the user
@@ -34,10 +22,11 @@ struct compare_mode viewer_first_compare_mode(const struct viewer_options *optio
  */
 bool viewer_start(struct browser *browser, char **error);
 
+/* Gives the key to the open prompt; else to the view on the screen; else to actions.c. */
 void viewer_press(struct browser *browser, struct key_event event);
-/* Does the work that was put off while more keys were waiting. */
+/* Does the searching that was put off while more keys were waiting. */
 void viewer_settle(struct browser *browser);
-/* Reads the traces again, with no word unless that fails or takes long. */
+/* Reloads the traces for --follow. Says nothing unless that fails or takes long. */
 void viewer_refresh(struct browser *browser);
 void viewer_draw(struct browser *browser);
 bool viewer_has_quit(const struct browser *browser);

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tui/table/table_widget.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
-#include "tui/viewer/table_view.h"
+#include "tui/viewer/panes.h"
+#include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
 #define MOST_KEYS 64
@@ -122,7 +124,8 @@ static void add_trace(struct text_box *box, const struct dataset *dataset, enum 
 
 static bool prepare(struct browser *browser, struct pane *pane)
 {
-	const struct explanation *explanation = table_widget_explanation(table_view_under(pane));
+	const struct explanation *explanation =
+		table_widget_explanation(browser_base_pane(pane)->table_widget);
 	const struct dataset dataset = browser_dataset(browser, pane->drill);
 	const bool two = dataset.side_count > 1 && dataset.traces[SIDE_A] != dataset.traces[SIDE_B];
 	struct text_box box = { 0 };
@@ -138,9 +141,14 @@ static bool prepare(struct browser *browser, struct pane *pane)
 
 static const struct view_ops ops = TEXT_VIEW_OPS(prepare);
 
-const struct view about_view = {
+static const struct view about_view = {
 	.title = "Trace details",
 	.ops = &ops,
 	.hints = TEXT_VIEW_HINTS,
 	.is_overlay = true,
 };
+
+void about_open(struct browser *browser)
+{
+	panes_toggle_overlay(browser, &about_view);
+}

@@ -3,8 +3,10 @@
 
 #include "tui/output/printer.h"
 #include "tui/text/describe.h"
+#include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
 #include "tui/views/about.h"
+#include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
 #define MOST_UNITS 20
@@ -218,7 +220,8 @@ static void add_units(struct details *details, struct browser *browser, const st
 	if (drill == NULL)
 		return;
 
-	const struct query_key query_key = table_view_query_key(browser, &units_view, drill);
+	const struct query_key query_key =
+		table_view_query_key(browser, browser->views->find(LABEL_UNIT, false), drill);
 	struct cached_result *result = query_cache_get(&browser->cache, &query_key,
 						       browser_progress(browser, "Finding units"));
 
@@ -268,11 +271,7 @@ static void describe(struct details *details, struct browser *browser, const str
 
 static bool prepare(struct browser *browser, struct pane *pane)
 {
-	const struct pane *table = pane;
-
-	while (table->table_widget == NULL)
-		table = table->below;
-
+	const struct pane *table = browser_base_pane(pane);
 	struct details details = { .widget = table->table_widget,
 				   .table = table_widget_table(table->table_widget),
 				   .row = fold_list_row(&table->table_widget->list) };
@@ -287,9 +286,21 @@ static bool prepare(struct browser *browser, struct pane *pane)
 
 static const struct view_ops ops = TEXT_VIEW_OPS(prepare);
 
-const struct view details_view = {
+static const struct view details_view = {
 	.title = "Details",
 	.ops = &ops,
 	.hints = TEXT_VIEW_HINTS "  I trace details",
 	.is_overlay = true,
 };
+
+/* With no row selected, the details are those of the trace. */
+void details_open(struct browser *browser)
+{
+	const struct pane *pane = browser_pane(browser);
+
+	if (table_widget_pin_selection(browser_base_pane(pane)->table_widget) != LABEL_NONE ||
+	    pane->view == &details_view)
+		panes_toggle_overlay(browser, &details_view);
+	else
+		about_open(browser);
+}

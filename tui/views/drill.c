@@ -5,7 +5,6 @@
 #include "common/compare/explain/largest_change.h"
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
-#include "tui/views/views.h"
 
 static void open_row(struct browser *browser, struct pane *pane, uint32_t row,
 		     const struct view *view)
@@ -21,18 +20,20 @@ static void open_row(struct browser *browser, struct pane *pane, uint32_t row,
 
 void drill_to_tree(struct browser *browser, struct pane *pane, uint32_t row)
 {
-	open_row(browser, pane, row, &tree_view);
+	open_row(browser, pane, row, browser->views->find(LABEL_TIMER, true));
 }
 
 void drill_to_timers(struct browser *browser, struct pane *pane, uint32_t row)
 {
-	open_row(browser, pane, row, &timers_view);
+	open_row(browser, pane, row, browser->views->find(LABEL_TIMER, false));
 }
 
 void drill_to_units(struct browser *browser, struct pane *pane, uint32_t row)
 {
-	open_row(browser, pane, row,
-		 drill_path_holds(pane->drill, LABEL_UNIT) ? &tree_view : &units_view);
+	if (drill_path_holds(pane->drill, LABEL_UNIT))
+		drill_to_tree(browser, pane, row);
+	else
+		open_row(browser, pane, row, browser->views->find(LABEL_UNIT, false));
 }
 
 /* How much of a pane's time lies in named rows rather than in the one in brackets, from 0 to 1. */
@@ -71,18 +72,17 @@ static uint32_t blamed_row(const struct table_widget *widget)
 /* The kind of subject that accounts for most of the place, else its units. NULL if cancelled. */
 static const struct view *best_view(struct browser *browser, struct drill_path *drill)
 {
-	static const struct view *const choices[] = { &functions_view, &templates_view,
-						      &headers_view };
+	static const enum label_kind kinds[] = { LABEL_FUNCTION, LABEL_TEMPLATE, LABEL_HEADER };
 	const struct dataset dataset = browser_dataset(browser, drill);
-	const struct view *best = &units_view;
+	const struct view *best = browser->views->find(LABEL_UNIT, false);
 	double best_share = 0;
 
-	for (size_t i = 0; i < COUNT_OF(choices) && best_share < 0.5; i++) {
-		if (!dataset_has(&dataset, choices[i]->by) ||
-		    drill_path_holds(drill, choices[i]->by))
+	for (size_t i = 0; i < COUNT_OF(kinds) && best_share < 0.5; i++) {
+		if (!dataset_has(&dataset, kinds[i]) || drill_path_holds(drill, kinds[i]))
 			continue;
 
-		const struct pane *pane = panes_fetch(browser, choices[i], drill);
+		const struct pane *pane =
+			panes_fetch(browser, browser->views->find(kinds[i], false), drill);
 
 		if (pane == NULL)
 			return NULL;
@@ -90,9 +90,9 @@ static const struct view *best_view(struct browser *browser, struct drill_path *
 		const double share = named_share(pane->table_widget);
 
 		if (blamed_row(pane->table_widget) != ROW_NONE)
-			return choices[i];
+			return pane->view;
 		if (share > best_share) {
-			best = choices[i];
+			best = pane->view;
 			best_share = share;
 		}
 	}
@@ -190,15 +190,14 @@ static bool open_next_stage(struct browser *browser, struct pane *pane, uint32_t
 					     !table_widget_is_family(pane->table_widget, label)))
 		browser_say(browser, "The trail ends here");
 	else
-		open_row(browser, pane, row, &units_view);
+		open_row(browser, pane, row, browser->views->find(LABEL_UNIT, false));
 	return browser->depth > depth;
 }
 
-void drill_heaviest_path(struct browser *browser, struct action_request request)
+void drill_heaviest_path(struct browser *browser)
 {
 	struct pane *pane = browser_pane(browser);
 
-	(void)request;
 	if (pane->table_widget == NULL)
 		return;
 

@@ -13,6 +13,6 @@ void drill_to_timers(struct browser *browser, struct pane *pane, uint32_t row);
 void drill_to_units(struct browser *browser, struct pane *pane, uint32_t row);
 
 /* One stage along the heaviest path or the largest change: timers, then a subject, then a unit. */
-void drill_heaviest_path(struct browser *browser, struct action_request request);
+void drill_heaviest_path(struct browser *browser);
 
 #endif

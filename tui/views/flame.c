@@ -5,6 +5,7 @@
 #include "tui/table/table_entry.h"
 #include "tui/terminal/glyph.h"
 #include "tui/text/shorten.h"
+#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 
@@ -248,7 +249,7 @@ static void draw(struct browser *browser, struct pane *pane, struct area area)
 				   0 };
 
 	if (fold_list_position(list) == POSITION_NONE) {
-		table_draw(browser, pane, area);
+		table_view_draw(browser, pane, area);
 		return;
 	}
 	if (area.height > 1)

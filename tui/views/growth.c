@@ -1,15 +1,14 @@
 /* One timer's time against the size of each function, with the fit and what lies far above it. */
 #include <stdlib.h>
 
+#include "tui/table/table_widget.h"
 #include "tui/text/describe.h"
 #include "tui/text/shorten.h"
 #include "tui/viewer/panes.h"
 #include "tui/viewer/save_view.h"
-#include "tui/viewer/table_view.h"
 #include "tui/views/views.h"
 #include "tui/widgets/plot.h"
 
-#define SAVED_WIDTH 100
 #define SAVED_HEIGHT 48
 
 struct growth_chart {
@@ -57,7 +56,7 @@ static bool fill(struct browser *browser, const struct pane *pane, struct growth
 
 static bool prepare(struct browser *browser, struct pane *pane)
 {
-	const struct table_widget *widget = table_view_under(pane);
+	const struct table_widget *widget = browser_base_pane(pane)->table_widget;
 	const struct table *table = table_widget_table(widget);
 
 	struct growth_chart *chart = pane->state;
@@ -201,7 +200,7 @@ static bool act(struct browser *browser, struct pane *pane, struct action_reques
 			pane->drill, chart->growth->points[scroll->cursor].function);
 
 		if (drill != NULL)
-			panes_push(browser, &tree_view, drill);
+			panes_push(browser, browser->views->find(LABEL_TIMER, true), drill);
 	} else {
 		return scroll_act(scroll, request.action);
 	}
@@ -222,15 +221,11 @@ static char *status(const struct pane *pane)
 static int save(struct browser *browser, struct pane *pane, const char *path)
 {
 	struct canvas canvas = { 0 };
-	struct strings lines = { 0 };
 
 	(void)browser;
-	canvas_resize(&canvas, SAVED_WIDTH, SAVED_HEIGHT);
-	draw_chart(pane->state, &canvas, (struct area){ 0, 0, SAVED_WIDTH, SAVED_HEIGHT });
-	for (int y = 0; y < SAVED_HEIGHT; y++)
-		strings_take(&lines, canvas_line(&canvas, y));
-	canvas_free(&canvas);
-	return saving_write_lines(&lines, path);
+	canvas_resize(&canvas, SAVE_VIEW_WIDTH, SAVED_HEIGHT);
+	draw_chart(pane->state, &canvas, (struct area){ 0, 0, SAVE_VIEW_WIDTH, SAVED_HEIGHT });
+	return save_view_canvas(&canvas, path);
 }
 
 static void release(struct pane *pane)
@@ -242,9 +237,20 @@ static void release(struct pane *pane)
 
 static const struct view_ops ops = { prepare, draw, act, status, save, release };
 
-const struct view growth_view = {
+static const struct view growth_view = {
 	.title = "Growth",
 	.ops = &ops,
 	.hints = "Enter its timers  j/k select  Esc back",
 	.is_overlay = true,
 };
+
+void growth_open(struct browser *browser)
+{
+	const label_id label =
+		table_widget_pin_selection(browser_base_pane(browser_pane(browser))->table_widget);
+
+	if (label != LABEL_NONE && label_kind(label) == LABEL_TIMER)
+		panes_toggle_overlay(browser, &growth_view);
+	else
+		browser_say(browser, "Select a timer to plot its growth");
+}

@@ -4,8 +4,9 @@
 
 #include "tui/terminal/glyph.h"
 #include "tui/text/number.h"
+#include "tui/viewer/panes.h"
+#include "tui/views/text_view.h"
 #include "tui/views/views.h"
-#include "tui/widgets/text_box.h"
 
 static void add_binding(struct text_box *box, const struct binding *binding)
 {
@@ -49,9 +50,14 @@ static bool prepare(struct browser *browser, struct pane *pane)
 
 static const struct view_ops ops = TEXT_VIEW_OPS(prepare);
 
-const struct view help_view = {
+static const struct view help_view = {
 	.title = "Help",
 	.ops = &ops,
 	.hints = TEXT_VIEW_HINTS,
 	.is_overlay = true,
 };
+
+void help_open(struct browser *browser)
+{
+	panes_toggle_overlay(browser, &help_view);
+}

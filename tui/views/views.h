@@ -1,14 +1,23 @@
-/* Every view. */
+/* Every view, and the one table of them that a command hands to the viewer. */
 #ifndef VIEWS_VIEWS_H
 #define VIEWS_VIEWS_H
 
 #include "tui/viewer/view.h"
 
-extern const struct view tree_view, timers_view, functions_view, units_view, flame_view;
-extern const struct view headers_view, templates_view, groups_view, files_view;
-extern const struct view details_view, about_view, growth_view, help_view;
+extern const struct view_set views_all;
+
+/* The tabs. */
+extern const struct view tables_tree, tables_timers, tables_functions, tables_units, tables_headers,
+	tables_templates, tables_groups, tables_files, flame_view;
+
+/* The views that a key opens. */
+void details_open(struct browser *browser);
+void about_open(struct browser *browser);
+void growth_open(struct browser *browser);
+void help_open(struct browser *browser);
+void tables_open_callers(struct browser *browser);
 
 /* The paths that reach a label of this kind; NULL for a kind that does not nest. */
-const struct view *callers_view(enum label_kind kind);
+const struct view *tables_callers(enum label_kind kind);
 
 #endif

@@ -3,7 +3,7 @@
 #define WIDGETS_PLOT_H
 
 #include "common/query/growth.h"
-#include "tui/terminal/canvas.h"
+#include "tui/terminal/pen.h"
 
 #define PLOT_LEAST_WIDTH 24
 #define PLOT_LEAST_HEIGHT 6

@@ -43,23 +43,23 @@ static void erase_word(char *text)
 	text[length] = '\0';
 }
 
-void prompt_settle(struct prompt *prompt, struct browser *browser)
+void prompt_settle(struct prompt *prompt, void *context)
 {
 	if (prompt->ops != NULL && prompt->ops->change != NULL && prompt->changed)
-		prompt->changed = !prompt->ops->change(browser, prompt->text);
+		prompt->changed = !prompt->ops->change(context, prompt->text);
 }
 
 /* The prompt is closed first, so that what follows may open another. */
-static void finish(struct prompt *prompt, struct browser *browser, bool accepted)
+static void finish(struct prompt *prompt, void *context, bool accepted)
 {
 	const struct prompt_ops *ops = prompt->ops;
 	char *text = xstrdup(prompt->text);
 
 	prompt->ops = NULL;
 	if (accepted && ops->accept != NULL)
-		ops->accept(browser, text);
+		ops->accept(context, text);
 	if (!accepted && ops->abandon != NULL)
-		ops->abandon(browser);
+		ops->abandon(context);
 	free(text);
 }
 
@@ -79,12 +79,12 @@ static bool edit(struct prompt *prompt, int key)
 	return true;
 }
 
-bool prompt_press(struct prompt *prompt, struct browser *browser, int key)
+bool prompt_press(struct prompt *prompt, void *context, int key)
 {
 	if (prompt->ops->asks_yes)
-		finish(prompt, browser, key == 'y');
+		finish(prompt, context, key == 'y');
 	else if (key == PRESS_ENTER || key == PRESS_ESCAPE)
-		finish(prompt, browser, key == PRESS_ENTER);
+		finish(prompt, context, key == PRESS_ENTER);
 	else
 		return edit(prompt, key);
 	return true;
@@ -92,17 +92,13 @@ bool prompt_press(struct prompt *prompt, struct browser *browser, int key)
 
 void prompt_draw(const struct prompt *prompt, struct pen pen)
 {
-	char *text = printable(prompt->text);
-
 	pen_write(&pen, STYLE_STRONG, prompt->ops->label);
 	if (prompt->ops->asks_yes)
 		pen_write_last(&pen, STYLE_WARNING, "? y/n ");
 	else if (prompt->echo != NULL && pen_room(&pen) > 2 * pen_text_width(prompt->echo))
 		pen_write_last(&pen, STYLE_FAINT, prompt->echo);
 	if (pen_room(&pen) > 1)
-		pen_take(&pen, STYLE_PLAIN,
-			 printable_fit(text, (size_t)pen_room(&pen) - 1, CUT_START));
+		pen_write_raw(&pen, STYLE_PLAIN, prompt->text, pen_room(&pen) - 1, CUT_START);
 	if (!prompt->ops->asks_yes)
 		pen_space(&pen, STYLE_BANNER, 1);
-	free(text);
 }

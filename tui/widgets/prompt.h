@@ -4,17 +4,15 @@
 
 #include <limits.h>
 
-#include "tui/terminal/canvas.h"
-
-struct browser;
+#include "tui/terminal/pen.h"
 
 /* What the text is for. Any function may be NULL. */
 struct prompt_ops {
 	const char *label;
 	/* After typing. Returns false if it gave way to a key, and is to be called again. */
-	bool (*change)(struct browser *browser, const char *text);
-	void (*accept)(struct browser *browser, const char *text);
-	void (*abandon)(struct browser *browser);
+	bool (*change)(void *context, const char *text);
+	void (*accept)(void *context, const char *text);
+	void (*abandon)(void *context);
 	bool asks_yes; /* the text cannot be changed: y accepts it, and any other key abandons it */
 };
 
@@ -27,8 +25,8 @@ struct prompt {
 
 void prompt_open(struct prompt *prompt, const struct prompt_ops *ops, const char *text);
 /* False if the key means nothing to a prompt. */
-bool prompt_press(struct prompt *prompt, struct browser *browser, int key);
-void prompt_settle(struct prompt *prompt, struct browser *browser);
+bool prompt_press(struct prompt *prompt, void *context, int key);
+void prompt_settle(struct prompt *prompt, void *context);
 void prompt_draw(const struct prompt *prompt, struct pen pen);
 
 #endif

@@ -4,13 +4,10 @@
 #include <string.h>
 
 #include "tui/text/printable.h"
-#include "tui/viewer/browser.h"
-#include "tui/viewer/save_view.h"
 
 #define MOST_LABEL_WIDTH 22
 /* With less room than this beside the labels, each gets a line of its own. */
 #define LEAST_TEXT_WIDTH 24
-#define SAVED_WIDTH 100
 
 struct paragraph {
 	enum style style;
@@ -139,62 +136,19 @@ void text_box_draw(struct text_box *box, struct canvas *canvas, struct area area
 		draw_line(&box->lines[scroll->top + (size_t)y], pen_at(canvas, area, y));
 }
 
-void text_view_set(struct pane *pane, struct text_box *fresh)
+void text_box_draw_whole(struct text_box *box, struct canvas *canvas, int width)
 {
-	struct text_box *box = pane->state;
-
-	if (box == NULL)
-		pane->state = box = xcalloc(1, sizeof(*box));
-	fresh->scroll.top = box->scroll.top;
-	text_box_free(box);
-	*box = *fresh;
+	wrap(box, width);
+	canvas_resize(canvas, width, (int)box->scroll.count);
+	for (int y = 0; y < (int)box->scroll.count; y++)
+		draw_line(&box->lines[y], (struct pen){ canvas, 0, y, width });
 }
 
-void text_view_draw(struct browser *browser, struct pane *pane, struct area area)
+/* The cursor is invisible, so it is put at the edge, where a single step scrolls. */
+bool text_box_scroll(struct text_box *box, enum action action)
 {
-	text_box_draw(pane->state, browser->host->canvas, area);
-}
+	struct scroll *scroll = &box->scroll;
 
-/* There is no cursor to be seen, so it is put at the edge that makes a step scroll. */
-bool text_view_act(struct browser *browser, struct pane *pane, struct action_request request)
-{
-	struct scroll *scroll = &((struct text_box *)pane->state)->scroll;
-
-	(void)browser;
-	scroll->cursor = scroll->top + (request.action == ACTION_DOWN ? scroll->height - 1 : 0);
-	return scroll_act(scroll, request.action);
-}
-
-char *text_view_status(const struct pane *pane)
-{
-	const struct scroll *scroll = &((const struct text_box *)pane->state)->scroll;
-	const size_t end = scroll->top + scroll->height;
-
-	if (scroll->count <= scroll->height)
-		return xstrdup("");
-	return xasprintf("%zu-%zu of %zu", scroll->top + 1, end, scroll->count);
-}
-
-int text_view_save(struct browser *browser, struct pane *pane, const char *path)
-{
-	struct text_box *box = pane->state;
-	struct canvas canvas = { 0 };
-	struct strings lines = { 0 };
-
-	(void)browser;
-	wrap(box, SAVED_WIDTH);
-	for (size_t i = 0; i < box->scroll.count; i++) {
-		canvas_resize(&canvas, SAVED_WIDTH, 1);
-		draw_line(&box->lines[i], (struct pen){ &canvas, 0, 0, SAVED_WIDTH });
-		strings_take(&lines, canvas_line(&canvas, 0));
-	}
-	canvas_free(&canvas);
-	return saving_write_lines(&lines, path);
-}
-
-void text_view_release(struct pane *pane)
-{
-	if (pane->state != NULL)
-		text_box_free(pane->state);
-	free(pane->state);
+	scroll->cursor = scroll->top + (action == ACTION_DOWN ? scroll->height - 1 : 0);
+	return scroll_act(scroll, action);
 }

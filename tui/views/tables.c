@@ -1,0 +1,137 @@
+/* The views that are plain tables. Each says what its rows are, and where Enter leads. */
+#include "tui/viewer/panes.h"
+#include "tui/viewer/table_view.h"
+#include "tui/views/drill.h"
+#include "tui/views/views.h"
+
+static bool has_rows(const struct view *view, const struct dataset *dataset)
+{
+	return dataset_has(dataset, view->by);
+}
+
+static bool has_several_files(const struct view *view, const struct dataset *dataset)
+{
+	(void)view;
+	return dataset->comparison == NULL && dataset->counts[SIDE_A].several_files;
+}
+
+/* Timers as they nest, with functions, headers and templates spliced out. */
+const struct view tables_tree = {
+	.title = "Tree",
+	.ops = &table_view_ops,
+	.hints = "Enter drill in  e/u/s sort  / find  i details  w heaviest  S self  p growth",
+	.by = LABEL_TIMER,
+	.nested = true,
+	.enter = drill_to_subjects,
+};
+
+/* Each timer once, wherever it ran. */
+const struct view tables_timers = {
+	.title = "Timers",
+	.ops = &table_view_ops,
+	.hints = "Enter drill in  b callers  p growth  S self  e/u/s sort  / find  i details",
+	.by = LABEL_TIMER,
+	.has_exponents = true,
+	.enter = drill_to_subjects,
+};
+
+/* Each function once, whatever timers and units it was in. */
+const struct view tables_functions = {
+	.title = "Functions",
+	.ops = &table_view_ops,
+	.hints = "Enter its timers  / find  m mark  f families  i details  e/u/s sort  W whole "
+		 "names",
+	.applies = has_rows,
+	.by = LABEL_FUNCTION,
+	.has_families = true,
+	.enter = drill_to_tree,
+};
+
+/* Each compilation unit, added up over the files that name it. */
+const struct view tables_units = {
+	.title = "Units",
+	.ops = &table_view_ops,
+	.hints = "Enter its tree  m mark  / find  e/u/s sort  i details",
+	.by = LABEL_UNIT,
+	.enter = drill_to_tree,
+};
+
+/* Each header, over all the times that it was included. */
+const struct view tables_headers = {
+	.title = "Headers",
+	.ops = &table_view_ops,
+	.hints = "Enter its units  b include chains  S self  / find  i details",
+	.applies = has_rows,
+	.by = LABEL_HEADER,
+	.enter = drill_to_units,
+};
+
+/* Each instance of a template, or each family of them. */
+const struct view tables_templates = {
+	.title = "Templates",
+	.ops = &table_view_ops,
+	.hints = "Enter its units  f families  b chains  S self  / find  W whole names  i details",
+	.applies = has_rows,
+	.by = LABEL_TEMPLATE,
+	.has_families = true,
+	.enter = drill_to_units,
+};
+
+/* Each group of timers. */
+const struct view tables_groups = {
+	.title = "Groups",
+	.ops = &table_view_ops,
+	.hints = "Enter its timers  e/u/s sort  S self  / find  i details",
+	.applies = has_rows,
+	.by = LABEL_GROUP,
+	.enter = drill_to_timers,
+};
+
+/* Each file that a build was read from. */
+const struct view tables_files = {
+	.title = "Files",
+	.ops = &table_view_ops,
+	.hints = "Enter its tree  m mark  / find  e/u/s sort  i details",
+	.applies = has_several_files,
+	.by = LABEL_FILE,
+	.enter = drill_to_tree,
+};
+
+#define CALLERS(kind, name, drill)                                                                 \
+	{                                                                                          \
+		.title = (name), .ops = &table_view_ops,                                           \
+		.hints = "Enter drill in  h/l fold  e/u/s sort  / find  i details", .by = (kind),  \
+		.nested = true, .shows_callers = true, .enter = (drill)                            \
+	}
+
+/* The paths that reach one timer, function, header or template. */
+static const struct view callers[] = {
+	CALLERS(LABEL_TIMER, "Callers", drill_to_subjects),
+	CALLERS(LABEL_FUNCTION, "Enclosing functions", drill_to_tree),
+	CALLERS(LABEL_HEADER, "Include chains", drill_to_units),
+	CALLERS(LABEL_TEMPLATE, "Instantiation chains", drill_to_units),
+};
+
+const struct view *tables_callers(enum label_kind kind)
+{
+	for (size_t i = 0; i < COUNT_OF(callers); i++)
+		if (callers[i].by == kind)
+			return &callers[i];
+	return NULL;
+}
+
+void tables_open_callers(struct browser *browser)
+{
+	const struct pane *pane = browser_pane(browser);
+	struct table_widget *widget = browser_base_pane(pane)->table_widget;
+	const label_id label = table_widget_pin_selection(widget);
+	const struct view *view = label != LABEL_NONE ? tables_callers(label_kind(label)) : NULL;
+	struct drill_path *drill = NULL;
+
+	if (view == NULL)
+		browser_say(browser, "Select a timer, function, header or template");
+	else if (table_widget_is_family(widget, label))
+		browser_say(browser, "Enter lists the family; then select one of it");
+	else if ((drill = drill_path_with_label(pane->drill, label)) != NULL)
+		panes_push(browser, view, drill);
+}

@@ -1,0 +1,43 @@
+#include "tui/views/views.h"
+
+#include "common/base/alloc.h"
+#include "tui/viewer/table_view.h"
+#include "tui/views/drill.h"
+
+/* From left to right. A digit never changes, so that it opens the same view in every trace. */
+static const struct view_tab tabs[] = {
+	{ &tables_tree, '1', NULL },
+	{ &tables_timers, '2', NULL },
+	{ &tables_functions, '3', "No function was recorded" },
+	{ &tables_units, '4', NULL },
+	{ &flame_view, '5', NULL },
+	{ &tables_headers, '6', NULL },
+	{ &tables_templates, '7', NULL },
+	{ &tables_groups, '8', NULL },
+	{ &tables_files, '9', NULL },
+};
+
+static const struct view *find(enum label_kind by, bool nested)
+{
+	for (size_t i = 0; i < COUNT_OF(tabs); i++) {
+		const struct view *view = tabs[i].view;
+
+		if (view->ops == &table_view_ops && view->by == by && view->nested == nested)
+			return view;
+	}
+	return nested && tables_callers(by) != NULL ? tables_callers(by) : &tables_tree;
+}
+
+const struct view_set views_all = {
+	.tabs = tabs,
+	.tab_count = COUNT_OF(tabs),
+	.find = find,
+	.open = {
+		[ACTION_DETAILS] = details_open,
+		[ACTION_ABOUT] = about_open,
+		[ACTION_GROWTH] = growth_open,
+		[ACTION_HELP] = help_open,
+		[ACTION_CALLERS] = tables_open_callers,
+		[ACTION_HEAVIEST_PATH] = drill_heaviest_path,
+	},
+};
