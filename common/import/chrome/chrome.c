@@ -1,7 +1,7 @@
 /* Finds the events in a Chrome trace, and says what was lost. Traces may follow each other. */
 #include <inttypes.h>
 
-#include "common/import/chrome/processes.h"
+#include "common/import/chrome/chrome_units.h"
 #include "common/import/import.h"
 
 #define SECONDS_PER_MICROSECOND_POWER (-6)

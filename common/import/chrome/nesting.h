@@ -6,7 +6,7 @@
 #ifndef CHROME_NESTING_H
 #define CHROME_NESTING_H
 
-#include "common/import/chrome/spans.h"
+#include "common/import/chrome/span_set.h"
 #include "common/trace/source.h"
 
 #define NESTING_RECENT_BITS 10

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common/import/llvm/llvm.h"
-#include "common/import/log/formats.h"
+#include "common/import/log/importer.h"
 #include "common/input/json.h"
 
 #define TIMER_PREFIX "time."

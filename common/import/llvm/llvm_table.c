@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/import/llvm/llvm_runs.h"
-#include "common/import/log/formats.h"
+#include "common/import/log/importer.h"
 #include "common/import/log/inclusive.h"
 
 #define PLACES 4

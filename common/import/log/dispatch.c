@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "common/import/import.h"
-#include "common/import/log/formats.h"
-#include "common/import/log/sift.h"
+#include "common/import/log/detect.h"
+#include "common/import/log/importer.h"
 
 static const struct text_format *const formats[] = {
 	&gcc_format,	&sarif_format,	 &llvm_table_format, &llvm_json_format, &rustc_format,

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/import/log/formats.h"
-#include "common/import/reports/gcc.h"
+#include "common/import/log/importer.h"
+#include "common/import/reports/gcc_table.h"
 #include "common/input/json.h"
 
 #define MAX_DOCUMENT ((size_t)LINES_MAX_MEBIBYTES << 20)

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/import/log/formats.h"
+#include "common/import/log/importer.h"
 #include "common/import/reports/graal_metrics.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/import/log/formats.h"
+#include "common/import/log/importer.h"
 #include "common/import/log/inclusive.h"
 
 #define BAR "========================================"

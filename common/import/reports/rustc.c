@@ -1,7 +1,7 @@
 /* rustc -Ztime-passes: as text, as lines of JSON, and in the old indented form. */
 #include <string.h>
 
-#include "common/import/log/formats.h"
+#include "common/import/log/importer.h"
 #include "common/import/log/inclusive.h"
 #include "common/import/reports/rustc_passes.h"
 

@@ -1,7 +1,7 @@
 /* Subzero's -timing, -timing-funcs and -timing-focus, in the old layout and the new. */
 #include <string.h>
 
-#include "common/import/log/formats.h"
+#include "common/import/log/importer.h"
 #include "common/import/log/inclusive.h"
 
 #define PLACES 6

@@ -1,6 +1,6 @@
 /* A quick look at a whole input, since most files of a build folder hold no report. */
-#ifndef LOG_SIFT_H
-#define LOG_SIFT_H
+#ifndef LOG_DETECT_H
+#define LOG_DETECT_H
 
 #include <stdbool.h>
 

@@ -1,8 +1,8 @@
 /* Makes a unit of each process of a trace. */
-#ifndef CHROME_PROCESSES_H
-#define CHROME_PROCESSES_H
+#ifndef CHROME_CHROME_UNITS_H
+#define CHROME_CHROME_UNITS_H
 
-#include "common/import/chrome/spans.h"
+#include "common/import/chrome/span_set.h"
 #include "common/trace/source.h"
 
 /* `epoch_seconds` is when the trace began, or 0 if it does not say. */

@@ -1,8 +1,8 @@
 /* The spans of one trace by process and thread, kept until the last, as parents come late. */
-#ifndef CHROME_SPANS_H
-#define CHROME_SPANS_H
+#ifndef CHROME_SPAN_SET_H
+#define CHROME_SPAN_SET_H
 
-#include "common/import/chrome/event.h"
+#include "common/import/chrome/chrome_event.h"
 #include "common/import/chrome/llvm_events.h"
 
 #define TIMELINE_MAX_SPANS (1 << 24)

@@ -1,4 +1,4 @@
-#include "common/import/chrome/event.h"
+#include "common/import/chrome/chrome_event.h"
 
 #include <stdlib.h>
 

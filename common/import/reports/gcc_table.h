@@ -1,6 +1,6 @@
 /* What GCC's report means, whether it comes as a table or as SARIF. */
-#ifndef REPORTS_GCC_H
-#define REPORTS_GCC_H
+#ifndef REPORTS_GCC_TABLE_H
+#define REPORTS_GCC_TABLE_H
 
 #include "common/import/log/log.h"
 

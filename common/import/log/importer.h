@@ -1,6 +1,6 @@
 /* The readers of text reports. Each sees every line of a log, and picks out its own. */
-#ifndef LOG_FORMATS_H
-#define LOG_FORMATS_H
+#ifndef LOG_IMPORTER_H
+#define LOG_IMPORTER_H
 
 #include "common/import/log/log.h"
 

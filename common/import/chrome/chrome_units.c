@@ -1,4 +1,4 @@
-#include "common/import/chrome/processes.h"
+#include "common/import/chrome/chrome_units.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "common/import/chrome/spans.h"
+#include "common/import/chrome/span_set.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* GCC's -ftime-report as a table, in the layouts of versions 4 to 16. */
-#include "common/import/reports/gcc.h"
+#include "common/import/reports/gcc_table.h"
 
 #include <string.h>
 
-#include "common/import/log/formats.h"
+#include "common/import/log/importer.h"
 #include "common/import/log/inclusive.h"
 
 #define PLACES 2

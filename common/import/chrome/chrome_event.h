@@ -1,6 +1,6 @@
 /* One object of a Chrome trace's array of events. */
-#ifndef CHROME_EVENT_H
-#define CHROME_EVENT_H
+#ifndef CHROME_CHROME_EVENT_H
+#define CHROME_CHROME_EVENT_H
 
 #include "common/input/json.h"
 

@@ -1,4 +1,4 @@
-#include "common/import/log/sift.h"
+#include "common/import/log/detect.h"
 
 #include <stdlib.h>
 #include <string.h>
