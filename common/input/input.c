@@ -20,14 +20,14 @@
 #define UNMARKED_SAMPLE 16 /* bytes that tell an encoding */
 #define UTF8_PER_UTF16 3   /* bytes that two bytes can become, at most */
 
-enum packing {
-	PACKING_NONE,
-	PACKING_GZIP,
-	PACKING_ZSTD
+enum input_compression {
+	COMPRESSION_NONE,
+	COMPRESSION_GZIP,
+	COMPRESSION_ZSTD
 };
 
 /* Bytes that one stage has made and the next has not yet taken. */
-struct block {
+struct input_buffer {
 	char *bytes;
 	size_t at, end;
 };
@@ -38,17 +38,17 @@ struct input {
 	size_t memory_length;
 	uint64_t stored; /* bytes read so far */
 
-	enum packing packing;
+	enum input_compression compression;
 	z_stream gzip;
 	ZSTD_DStream *zstd;
-	struct block packed;
+	struct input_buffer packed;
 	uint64_t unpacked;
 	bool in_frame, unpacking_ended;
 
 	size_t mark_length; /* of the byte-order mark */
 	bool is_utf16;
 	iconv_t converter;
-	struct block wide, narrow;
+	struct input_buffer wide, narrow;
 
 	enum input_state state; /* outlasts a rewind */
 	char *problem;
@@ -104,21 +104,21 @@ static uint64_t packed_offset(const struct input *input)
 	return input->stored - (input->packed.end - input->packed.at);
 }
 
-static const char *packing_name(const struct input *input)
+static const char *compression_name(const struct input *input)
 {
-	return input->packing == PACKING_GZIP ? "gzip" : "zstd";
+	return input->compression == COMPRESSION_GZIP ? "gzip" : "zstd";
 }
 
 static void stop_at_damage(struct input *input, const char *cause)
 {
 	set_problem(input, INPUT_DAMAGED, "%s data is damaged at or before byte %" PRIu64 " (%s)",
-		    packing_name(input), packed_offset(input), cause);
+		    compression_name(input), packed_offset(input), cause);
 	input->unpacking_ended = true;
 }
 
 static size_t step_gzip(struct input *input, char *buffer, size_t size)
 {
-	struct block *packed = &input->packed;
+	struct input_buffer *packed = &input->packed;
 	z_stream *gzip = &input->gzip;
 
 	if (!input->in_frame) {
@@ -149,7 +149,7 @@ static size_t step_gzip(struct input *input, char *buffer, size_t size)
  */
 static size_t step_zstd(struct input *input, void *buffer, size_t size)
 {
-	struct block *packed = &input->packed;
+	struct input_buffer *packed = &input->packed;
 	ZSTD_outBuffer out = { buffer, size, 0 };
 	ZSTD_inBuffer in = { packed->bytes, packed->at, packed->at };
 	size_t wanted = input->in_frame ? ZSTD_decompressStream(input->zstd, &out, &in) : 1;
@@ -171,33 +171,34 @@ static void check_limits(struct input *input)
 {
 	if (input->unpacked > INPUT_MAX_UNPACKED)
 		set_problem(input, INPUT_REFUSED,
-			    "%s data unpacks to more than the limit of %d GiB", packing_name(input),
-			    (int)(INPUT_MAX_UNPACKED >> 30));
+			    "%s data unpacks to more than the limit of %d GiB",
+			    compression_name(input), (int)(INPUT_MAX_UNPACKED >> 30));
 	else if (input->unpacked > INPUT_RATIO_FROM &&
 		 input->unpacked / INPUT_MAX_RATIO > packed_offset(input))
 		set_problem(input, INPUT_REFUSED,
 			    "%s data unpacks to over %d MiB and over %d times its size, "
 			    "which is past the limit; unpack it first if it is genuine",
-			    packing_name(input), (int)(INPUT_RATIO_FROM >> 20), INPUT_MAX_RATIO);
+			    compression_name(input), (int)(INPUT_RATIO_FROM >> 20),
+			    INPUT_MAX_RATIO);
 }
 
 static size_t unpack_some(struct input *input, char *buffer, size_t size)
 {
-	struct block *packed = &input->packed;
+	struct input_buffer *packed = &input->packed;
 
 	if (packed->at == packed->end) {
 		packed->end = read_stored(input, packed->bytes, BLOCK_SIZE);
 		packed->at = 0;
 	}
 
-	const size_t made = input->packing == PACKING_GZIP ? step_gzip(input, buffer, size)
-							   : step_zstd(input, buffer, size);
+	const size_t made = input->compression == COMPRESSION_GZIP ? step_gzip(input, buffer, size)
+								   : step_zstd(input, buffer, size);
 
 	input->unpacked += made;
 	if (made == 0 && packed->end == 0) {
 		if (input->in_frame)
 			set_problem(input, INPUT_DAMAGED, "%s data is cut short at byte %" PRIu64,
-				    packing_name(input), input->stored);
+				    compression_name(input), input->stored);
 		input->unpacking_ended = true;
 	}
 	check_limits(input);
@@ -208,7 +209,7 @@ static size_t read_unpacked(struct input *input, char *buffer, size_t size)
 {
 	size_t done = 0;
 
-	if (input->packing == PACKING_NONE)
+	if (input->compression == COMPRESSION_NONE)
 		return read_stored(input, buffer, size);
 	while (done < size && !input->unpacking_ended && input->state != INPUT_REFUSED)
 		done += unpack_some(input, buffer + done, smaller(size - done, 4 * BLOCK_SIZE));
@@ -218,7 +219,7 @@ static size_t read_unpacked(struct input *input, char *buffer, size_t size)
 /* Refills `narrow`. Returns false at the end. */
 static bool recode_block(struct input *input)
 {
-	struct block *wide = &input->wide;
+	struct input_buffer *wide = &input->wide;
 	const size_t kept = wide->end - wide->at;
 
 	memmove(wide->bytes, wide->bytes + wide->at, kept);
@@ -244,7 +245,7 @@ static bool recode_block(struct input *input)
 
 size_t input_read(struct input *input, void *buffer, size_t size)
 {
-	struct block *narrow = &input->narrow;
+	struct input_buffer *narrow = &input->narrow;
 	size_t done = 0;
 
 	if (!input->is_utf16)
@@ -273,7 +274,7 @@ void input_rewind(struct input *input)
 	read_unpacked(input, mark, input->mark_length);
 }
 
-static void detect_packing(struct input *input)
+static void detect_compression(struct input *input)
 {
 	char magic[4] = { 0 };
 
@@ -282,16 +283,16 @@ static void detect_packing(struct input *input)
 	const bool skippable_frame = (magic[0] & 0xf0) == 0x50 && !memcmp(magic + 1, "*M\x18", 3);
 
 	if (memcmp(magic, "\x1f\x8b", 2) == 0) {
-		input->packing = PACKING_GZIP;
+		input->compression = COMPRESSION_GZIP;
 		if (inflateInit2(&input->gzip, GZIP_ONLY) != Z_OK)
 			alloc_fail();
 	} else if (memcmp(magic, "\x28\xb5\x2f\xfd", 4) == 0 || skippable_frame) {
-		input->packing = PACKING_ZSTD;
+		input->compression = COMPRESSION_ZSTD;
 		input->zstd = ZSTD_createDStream();
 		if (input->zstd == NULL)
 			alloc_fail();
 	}
-	if (input->packing != PACKING_NONE)
+	if (input->compression != COMPRESSION_NONE)
 		input->packed.bytes = xmalloc(BLOCK_SIZE);
 	input_rewind(input);
 }
@@ -346,7 +347,7 @@ static struct input *open_either(int fd, const void *bytes, size_t length)
 	input->fd = fd;
 	input->memory = bytes;
 	input->memory_length = length;
-	detect_packing(input);
+	detect_compression(input);
 	detect_encoding(input);
 	return input;
 }
@@ -363,7 +364,7 @@ struct input *input_open_memory(const void *bytes, size_t length)
 
 void input_close(struct input *input)
 {
-	if (input->packing == PACKING_GZIP)
+	if (input->compression == COMPRESSION_GZIP)
 		inflateEnd(&input->gzip);
 	ZSTD_freeDStream(input->zstd);
 	if (input->is_utf16)

@@ -3,7 +3,7 @@
 #define REPORT "written/gcc-header-kb.txt"
 #define SARIF "written/gcc-sarif.json"
 
-Test(report_gcc, overlapping_rows_are_asides)
+Test(import_gcc, overlapping_rows_are_asides)
 {
 	struct trace *trace = log_of(sample("real/gcc15-O2-shapes-details.time-report.txt"));
 
@@ -17,7 +17,7 @@ Test(report_gcc, overlapping_rows_are_asides)
 	cr_assert_not(total_at(trace, "combiner")->known & HAS_CALLS);
 }
 
-Test(report_gcc, memory_is_read_in_every_unit)
+Test(import_gcc, memory_is_read_in_every_unit)
 {
 	struct trace *trace = log_of(sample("written/gcc-wall-only.txt"));
 
@@ -27,7 +27,7 @@ Test(report_gcc, memory_is_read_in_every_unit)
 	assert_ns(total_of(log_of(sample(REPORT)))->memory, 100000 << 10);
 }
 
-Test(report_gcc, a_unit_says_what_made_it_and_what_it_omits)
+Test(import_gcc, a_unit_says_what_made_it_and_what_it_omits)
 {
 	const struct unit *unit = trace_unit(log_of(sample(REPORT)), 0);
 
@@ -37,7 +37,7 @@ Test(report_gcc, a_unit_says_what_made_it_and_what_it_omits)
 	assert_ns(unit->whole.elapsed, 4600 * MS);
 }
 
-Test(report_gcc, version_4_has_no_phases_and_may_have_no_memory)
+Test(import_gcc, version_4_has_no_phases_and_may_have_no_memory)
 {
 	struct trace *trace = log_of(
 		"Execution times (seconds)\n"
@@ -52,7 +52,7 @@ Test(report_gcc, version_4_has_no_phases_and_may_have_no_memory)
 	cr_assert_not(total_of(trace)->known & HAS_MEMORY);
 }
 
-Test(report_gcc, a_host_with_one_clock_gives_only_cpu_time)
+Test(import_gcc, a_host_with_one_clock_gives_only_cpu_time)
 {
 	static const char *const reports[] = {
 		"Execution times (seconds)\n parser :   0.50 (50%) usr     100 kB (50%) ggc\n"
@@ -70,7 +70,7 @@ Test(report_gcc, a_host_with_one_clock_gives_only_cpu_time)
 	}
 }
 
-Test(report_gcc, a_wrapped_clock_is_unknown_with_a_warning)
+Test(import_gcc, a_wrapped_clock_is_unknown_with_a_warning)
 {
 	struct trace *trace = log_of(sample("written/gcc-wall-wrapped.txt"));
 
@@ -79,7 +79,7 @@ Test(report_gcc, a_wrapped_clock_is_unknown_with_a_warning)
 	assert_ns(total_of(trace)->elapsed, 300 * MS);
 }
 
-Test(report_gcc, rows_need_no_heading)
+Test(import_gcc, rows_need_no_heading)
 {
 	const char *text = sample(REPORT);
 	struct trace *trace = log_of(strstr(text, " phase setup"));
@@ -90,7 +90,7 @@ Test(report_gcc, rows_need_no_heading)
 	assert_ns(total_of(trace)->elapsed, 5000 * MS);
 }
 
-Test(report_gcc, a_report_cut_short_has_a_partial_total)
+Test(import_gcc, a_report_cut_short_has_a_partial_total)
 {
 	static const char *const ends[] = { " straight-line", " TOTAL",
 					    "0.20 ( 40%)   3.03 ( 66%)   38800 kB ( 39%)\n TOTAL",
@@ -106,7 +106,7 @@ Test(report_gcc, a_report_cut_short_has_a_partial_total)
 	}
 }
 
-Test(report_gcc, torn_reports_are_skipped_and_the_others_kept)
+Test(import_gcc, torn_reports_are_skipped_and_the_others_kept)
 {
 	struct trace *trace = log_of(sample("real/gcc12-O2-make-j2-torn.log"));
 
@@ -116,7 +116,7 @@ Test(report_gcc, torn_reports_are_skipped_and_the_others_kept)
 	assert_contains(warnings_of(trace), "make -O");
 }
 
-Test(report_gcc, a_file_of_only_torn_reports_says_so)
+Test(import_gcc, a_file_of_only_torn_reports_says_so)
 {
 	const char *torn = replaced(sample(REPORT), "0.40 ( 10%)", "0.40 ( 10%)cc -c b.c\n");
 
@@ -124,7 +124,7 @@ Test(report_gcc, a_file_of_only_torn_reports_says_so)
 	assert_contains(refusal_of(torn), "make -O");
 }
 
-Test(report_gcc, reports_mixed_by_whole_lines_are_torn_too)
+Test(import_gcc, reports_mixed_by_whole_lines_are_torn_too)
 {
 	const char *text = sample(REPORT), *end = strstr(text, " widget parser");
 	const char *mixed = joined(joined(cut_before(text, " widget parser"), text), end);
@@ -135,7 +135,7 @@ Test(report_gcc, reports_mixed_by_whole_lines_are_torn_too)
 	assert_contains(warnings_of(trace), "skipped 2 GCC reports");
 }
 
-Test(report_gcc, sarif_gives_the_rows_the_source_and_the_version)
+Test(import_gcc, sarif_gives_the_rows_the_source_and_the_version)
 {
 	struct trace *trace = log_of(sample(SARIF));
 
@@ -149,7 +149,7 @@ Test(report_gcc, sarif_gives_the_rows_the_source_and_the_version)
 	assert_ns(total_at(trace, "~widget parser > gadget folding")->elapsed, 1500);
 }
 
-Test(report_gcc, sarif_is_found_on_single_lines_of_a_log)
+Test(import_gcc, sarif_is_found_on_single_lines_of_a_log)
 {
 	const char *line = joined(replaced(sample(SARIF), "\n", ""), "\n");
 	struct trace *trace =
@@ -159,7 +159,7 @@ Test(report_gcc, sarif_is_found_on_single_lines_of_a_log)
 	cr_assert_str_eq(unit_name_of(trace, 1), "src/blend.c");
 }
 
-Test(report_gcc, sarif_cut_short_keeps_its_whole_rows)
+Test(import_gcc, sarif_cut_short_keeps_its_whole_rows)
 {
 	struct trace *trace = log_of(cut_before(sample(SARIF), "2345"));
 

@@ -3,7 +3,7 @@
 #define METHOD "demo.Mixer.blend(int)int"
 #define CSV "written/graal-metrics.csv"
 
-Test(report_graal, compilations_of_a_method_add_up)
+Test(import_graal, compilations_of_a_method_add_up)
 {
 	struct trace *trace = log_of(sample(CSV));
 	const struct rows *functions = rows_by(trace, LABEL_FUNCTION);
@@ -17,7 +17,7 @@ Test(report_graal, compilations_of_a_method_add_up)
 	cr_assert_not(total_of(trace)->known & (HAS_ELAPSED | HAS_SPLIT | HAS_MEMORY));
 }
 
-Test(report_graal, text_per_compilation_is_in_whole_milliseconds)
+Test(import_graal, text_per_compilation_is_in_whole_milliseconds)
 {
 	struct trace *trace = log_of(joined(sample("written/graal-metrics.txt"), "jobs=4\n"));
 	const struct rows *functions = rows_by(trace, LABEL_FUNCTION);
@@ -28,7 +28,7 @@ Test(report_graal, text_per_compilation_is_in_whole_milliseconds)
 	cr_assert_str_eq(unit_meta(trace_unit(trace, 0), PT_META_GRANULARITY), "1000000");
 }
 
-Test(report_graal, aggregated_forms_give_totals)
+Test(import_graal, aggregated_forms_give_totals)
 {
 	static const struct {
 		const char *name;
@@ -48,7 +48,7 @@ Test(report_graal, aggregated_forms_give_totals)
 	}
 }
 
-Test(report_graal, totals_after_compilations_count_once)
+Test(import_graal, totals_after_compilations_count_once)
 {
 	struct trace *trace = log_of(joined(sample("written/graal-metrics.txt"),
 					    sample("written/graal-aggregated.txt")));
@@ -59,7 +59,7 @@ Test(report_graal, totals_after_compilations_count_once)
 	assert_ns(counter_of(tree_of(trace), NULL, "SpillMoves"), 7);
 }
 
-Test(report_graal, old_scopes_give_a_tree)
+Test(import_graal, old_scopes_give_a_tree)
 {
 	struct trace *trace =
 		log_of("<DebugValues:HIGH>\n|-> Compiling\n    |-> Parse_Flat=2.5 ms\n"
@@ -71,7 +71,7 @@ Test(report_graal, old_scopes_give_a_tree)
 	assert_ns(counter_of(tree_of(trace), "Compiling > Back", "Moves"), 3);
 }
 
-Test(report_graal, units_tell_clocks_and_memory_apart)
+Test(import_graal, units_tell_clocks_and_memory_apart)
 {
 	struct trace *trace =
 		log_of("Work_Flat;2000;us\nHeap_Flat;4096;bytes\nHeap_Accm;8192;bytes\n");
@@ -83,7 +83,7 @@ Test(report_graal, units_tell_clocks_and_memory_apart)
 	cr_assert_not(total_of(trace)->known & HAS_CPU);
 }
 
-Test(report_graal, csv_may_be_quoted_or_lack_its_units)
+Test(import_graal, csv_may_be_quoted_or_lack_its_units)
 {
 	const char *expected = listing_of(log_of(sample(CSV)));
 	const char *quoted = replaced(sample(CSV), METHOD, "\"f(La;\\\"b)\"");
@@ -97,7 +97,7 @@ Test(report_graal, csv_may_be_quoted_or_lack_its_units)
 	must_find_row(rows_by(log_of(quoted), LABEL_FUNCTION), "f(La;\"b)");
 }
 
-Test(report_graal, a_value_cut_short_is_left_out)
+Test(import_graal, a_value_cut_short_is_left_out)
 {
 	struct trace *trace = log_of(cut_before(
 		sample(CSV), "00;us\ndemo.Mixer.blend(int)int;4711;1;HotSpotCompilation-31;Spill"));

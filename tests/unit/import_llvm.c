@@ -20,7 +20,7 @@ static const char *table_in(const char *text, const char *title)
 	return start - strlen(RULE);
 }
 
-Test(report_llvm, groups_nest_in_clang_19)
+Test(import_llvm, groups_nest_in_clang_19)
 {
 	struct trace *trace = log_of(sample(CLANG_19));
 
@@ -39,7 +39,7 @@ Test(report_llvm, groups_nest_in_clang_19)
 		  8700 * US);
 }
 
-Test(report_llvm, passes_of_clang_22_go_to_their_stage)
+Test(import_llvm, passes_of_clang_22_go_to_their_stage)
 {
 	struct trace *trace = log_of(sample("real/clang22-O2-kernels.time-report.txt"));
 
@@ -58,7 +58,7 @@ Test(report_llvm, passes_of_clang_22_go_to_their_stage)
 	total_at(trace, "codegen > greedy > regalloc > spill");
 }
 
-Test(report_llvm, wrappers_of_llvm_14_stay_out_of_the_total)
+Test(import_llvm, wrappers_of_llvm_14_stay_out_of_the_total)
 {
 	struct trace *trace = log_of(sample("written/llvm-wrapper-rows.txt"));
 
@@ -67,14 +67,14 @@ Test(report_llvm, wrappers_of_llvm_14_stay_out_of_the_total)
 	total_at(log_of(sample(CLANG_14)), BACK_END "X86 Assembly Printer > DWARF Emission");
 }
 
-Test(report_llvm, a_tool_is_as_long_as_its_outermost_groups)
+Test(import_llvm, a_tool_is_as_long_as_its_outermost_groups)
 {
 	assert_ns(total_of(log_of(sample(LLC)))->elapsed, (140200 + 3900) * US);
 	assert_ns(total_of(log_of(sample(OPT)))->elapsed, (231500 + 6000) * US);
 	assert_ns(total_of(log_of(sample("written/llvm-repeated-group.txt")))->elapsed, 29 * MS);
 }
 
-Test(report_llvm, runs_of_tools_and_of_clang_are_told_apart)
+Test(import_llvm, runs_of_tools_and_of_clang_are_told_apart)
 {
 	static const char *const names[] = { OPT, LLC, CLANG_19, LLC, LLC, CLANG_14, OPT, OPT };
 	const char *text = "";
@@ -91,7 +91,7 @@ Test(report_llvm, runs_of_tools_and_of_clang_are_told_apart)
 	assert_ns(total_of(trace)->elapsed, elapsed);
 }
 
-Test(report_llvm, an_unknown_group_beside_passes_is_an_aside)
+Test(import_llvm, an_unknown_group_beside_passes_is_an_aside)
 {
 	struct trace *trace = log_of(joined(sample(GROUP), sample(CLANG_19)));
 
@@ -99,7 +99,7 @@ Test(report_llvm, an_unknown_group_beside_passes_is_an_aside)
 	assert_ns(total_at(trace, "~Clang front-end timer > Widget Allocation")->elapsed, 500 * MS);
 }
 
-Test(report_llvm, a_group_too_long_for_its_pass_is_an_aside)
+Test(import_llvm, a_group_too_long_for_its_pass_is_an_aside)
 {
 	const char *group = replaced(sample(GROUP), "Widget Allocation", "DWARF Emission");
 	struct trace *trace = log_of(joined(group, sample(CLANG_19)));
@@ -110,7 +110,7 @@ Test(report_llvm, a_group_too_long_for_its_pass_is_an_aside)
 		     0);
 }
 
-Test(report_llvm, memory_and_instructions_count_once)
+Test(import_llvm, memory_and_instructions_count_once)
 {
 	struct trace *trace = log_of(sample("real/llc19-O2-kernels-track-memory.time-passes.txt"));
 
@@ -126,7 +126,7 @@ Test(report_llvm, memory_and_instructions_count_once)
 	assert_ns(counter_of(tree_of(trace), NULL, "instructions"), 4000000000);
 }
 
-Test(report_llvm, three_times_with_no_heading_do_not_tell_user_from_system)
+Test(import_llvm, three_times_with_no_heading_do_not_tell_user_from_system)
 {
 	const struct figures *total = total_of(log_of(
 		"   0.0312 (100.0%)   0.0312 (100.0%)   0.0450 ( 88.2%)  Widget Splitting\n"));
@@ -136,7 +136,7 @@ Test(report_llvm, three_times_with_no_heading_do_not_tell_user_from_system)
 	cr_assert_not(total->known & HAS_SPLIT);
 }
 
-Test(report_llvm, tables_with_no_headings_are_known_by_their_rows)
+Test(import_llvm, tables_with_no_headings_are_known_by_their_rows)
 {
 	const char *path = write_file("full.txt", sample(CLANG_19));
 	struct trace *trace = log_of(sh_ok("grep '%%)' '%s'", path));
@@ -146,7 +146,7 @@ Test(report_llvm, tables_with_no_headings_are_known_by_their_rows)
 	total_at(trace, BACK_END "Greedy Register Allocator > Register Allocation");
 }
 
-Test(report_llvm, a_table_cut_short_keeps_the_total_of_its_heading)
+Test(import_llvm, a_table_cut_short_keeps_the_total_of_its_heading)
 {
 	struct trace *trace = log_of(cut_before(sample(GROUP), "   0.1000"));
 
@@ -157,7 +157,7 @@ Test(report_llvm, a_table_cut_short_keeps_the_total_of_its_heading)
 	assert_ns(total_of(trace)->user, 300 * MS);
 }
 
-Test(report_llvm, tables_of_two_compilations_in_turn_are_torn)
+Test(import_llvm, tables_of_two_compilations_in_turn_are_torn)
 {
 	const char *text = sample(CLANG_19), *rest = table_in(text, "Miscellaneous");
 	const char *start = keep(xstrndup(text, (size_t)(rest - text)));
@@ -171,7 +171,7 @@ Test(report_llvm, tables_of_two_compilations_in_turn_are_torn)
 	assert_contains(refusal_of(joined(joined(start, text), joined(text, rest))), "torn");
 }
 
-Test(report_llvm, a_table_that_another_breaks_into_is_torn)
+Test(import_llvm, a_table_that_another_breaks_into_is_torn)
 {
 	const char *text = sample(CLANG_19);
 
@@ -186,7 +186,7 @@ Test(report_llvm, a_table_that_another_breaks_into_is_torn)
 	}
 }
 
-Test(report_llvm, json_is_read_minified_and_inside_a_log)
+Test(import_llvm, json_is_read_minified_and_inside_a_log)
 {
 	const char *expected = listing_of(log_of(sample(STATS)));
 	const char *minified =
@@ -200,12 +200,12 @@ Test(report_llvm, json_is_read_minified_and_inside_a_log)
 	cr_assert_eq(trace_unit_count(log_of(joined(sample(STATS), sample(STATS)))), 2);
 }
 
-Test(report_llvm, statistics_become_counters)
+Test(import_llvm, statistics_become_counters)
 {
 	assert_ns(counter_of(tree_of(log_of(sample(STATS))), NULL, "file-search.NumIncluded"), 66);
 }
 
-Test(report_llvm, json_cut_inside_a_number_drops_it)
+Test(import_llvm, json_cut_inside_a_number_drops_it)
 {
 	struct trace *trace = log_of(cut_before(sample("written/derived-llvm-timers.json"),
 						"e-01,\n\t\"time.widget.split.ranges.sys"));
@@ -215,7 +215,7 @@ Test(report_llvm, json_cut_inside_a_number_drops_it)
 	cr_assert_not(total_of(trace)->known & HAS_CPU);
 }
 
-Test(report_llvm, json_objects_inside_each_other_are_torn)
+Test(import_llvm, json_objects_inside_each_other_are_torn)
 {
 	const char *text = sample(STATS), *rest = strstr(text, "\t\"time.pass.greedy");
 	const char *mixed = joined(joined(cut_before(text, "\t\"time.pass.greedy"), text), rest);

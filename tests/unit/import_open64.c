@@ -3,7 +3,7 @@
 #define ALL "written/open64-ti1.t"
 #define GENERATOR "Total Back End > Back End on PU > Total Code Generator"
 
-Test(report_open64, functions_and_the_source_count_once)
+Test(import_open64, functions_and_the_source_count_once)
 {
 	struct trace *trace = log_of(sample(ALL));
 	const struct rows *functions = rows_by(trace, LABEL_FUNCTION);
@@ -22,7 +22,7 @@ Test(report_open64, functions_and_the_source_count_once)
 		  424 * MS);
 }
 
-Test(report_open64, the_source_alone_gives_the_same_timers)
+Test(import_open64, the_source_alone_gives_the_same_timers)
 {
 	const struct rows *whole = tree_of(log_of(sample("written/open64-ti2.t")));
 	const struct rows *all = tree_of(log_of(sample(ALL)));
@@ -40,7 +40,7 @@ Test(report_open64, the_source_alone_gives_the_same_timers)
 	}
 }
 
-Test(report_open64, memory_combines_by_maximum)
+Test(import_open64, memory_combines_by_maximum)
 {
 	struct trace *trace = log_of(sample(ALL));
 
@@ -49,7 +49,7 @@ Test(report_open64, memory_combines_by_maximum)
 	cr_assert(total_of(trace)->known & MEMORY_IS_PEAK);
 }
 
-Test(report_open64, reading_outside_functions_lies_outside_them)
+Test(import_open64, reading_outside_functions_lies_outside_them)
 {
 	struct trace *trace = log_of(replaced(sample(ALL), "0.033300e", "0.063300e"));
 
@@ -59,7 +59,7 @@ Test(report_open64, reading_outside_functions_lies_outside_them)
 		  63300 * US);
 }
 
-Test(report_open64, functions_with_no_source_report_have_a_partial_total)
+Test(import_open64, functions_with_no_source_report_have_a_partial_total)
 {
 	struct trace *trace = log_of(sample("written/open64-short.t"));
 
@@ -71,7 +71,7 @@ Test(report_open64, functions_with_no_source_report_have_a_partial_total)
 	assert_ns(must_find_row(rows_by(trace, LABEL_FUNCTION), "blend_")->total.elapsed, 61 * MS);
 }
 
-Test(report_open64, each_source_is_a_unit)
+Test(import_open64, each_source_is_a_unit)
 {
 	struct trace *trace =
 		log_of(joined(sample(ALL), replaced(sample(ALL), "mixer.c", "other.c")));

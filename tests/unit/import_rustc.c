@@ -3,7 +3,7 @@
 #define TEXT "real/rustc1.95-O-tally.time-passes.txt"
 #define JSON "real/rustc1.95-O-tally.time-passes.jsonl"
 
-Test(report_rustc, passes_nest_and_llvm_runs_alongside)
+Test(import_rustc, passes_nest_and_llvm_runs_alongside)
 {
 	static const char *const names[] = { TEXT, JSON };
 
@@ -22,7 +22,7 @@ Test(report_rustc, passes_nest_and_llvm_runs_alongside)
 	}
 }
 
-Test(report_rustc, memory_is_the_growth_of_the_resident_set)
+Test(import_rustc, memory_is_the_growth_of_the_resident_set)
 {
 	assert_ns(total_at(log_of(sample(TEXT)), "~LLVM_passes")->memory, -28000000);
 	assert_ns(total_at(log_of(sample(JSON)), "parse_crate")->memory, 36679680 - 34762752);
@@ -31,7 +31,7 @@ Test(report_rustc, memory_is_the_growth_of_the_resident_set)
 		HAS_MEMORY);
 }
 
-Test(report_rustc, unknown_passes_nest_by_their_memory)
+Test(import_rustc, unknown_passes_nest_by_their_memory)
 {
 	struct trace *trace = log_of(sample("written/rustc-rss.txt"));
 
@@ -46,7 +46,7 @@ Test(report_rustc, unknown_passes_nest_by_their_memory)
 	assert_ns(total_of(trace)->elapsed, 30 * MS);
 }
 
-Test(report_rustc, old_passes_nest_by_their_indent)
+Test(import_rustc, old_passes_nest_by_their_indent)
 {
 	struct trace *trace = log_of(sample("written/rustc-old-children-first.txt"));
 
@@ -59,7 +59,7 @@ Test(report_rustc, old_passes_nest_by_their_indent)
 	cr_assert_not(total_of(trace)->known & HAS_MEMORY);
 }
 
-Test(report_rustc, an_unknown_wrapper_that_exceeds_the_total_is_an_aside)
+Test(import_rustc, an_unknown_wrapper_that_exceeds_the_total_is_an_aside)
 {
 	struct trace *trace = log_of("time: 0.400; rss: 9MB\tfirst\ntime: 0.300; rss: 9MB\tsecond\n"
 				     "time: 0.710; rss: 9MB\tboth\ntime: 2.000; rss: 9MB\tlast\n"
@@ -70,7 +70,7 @@ Test(report_rustc, an_unknown_wrapper_that_exceeds_the_total_is_an_aside)
 	assert_ns(total_of(trace)->elapsed, 2750 * MS);
 }
 
-Test(report_rustc, crates_built_at_once_are_torn)
+Test(import_rustc, crates_built_at_once_are_torn)
 {
 	const char *text = sample(TEXT), *rest = strstr(text, "time:   0.033");
 	const char *mixed = joined(joined(cut_before(text, "time:   0.033"), text), rest);

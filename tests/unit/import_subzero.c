@@ -8,7 +8,7 @@ static const char *focus_on(const char *function)
 	return replaced(sample(TIMING), "Total across all functions", function);
 }
 
-Test(report_subzero, paths_give_the_tree_and_agree_with_the_flat_table)
+Test(import_subzero, paths_give_the_tree_and_agree_with_the_flat_table)
 {
 	struct trace *trace = log_of(sample(TIMING));
 	const struct row *scan = must_find_row(rows_by(trace, LABEL_TIMER), "scan");
@@ -22,7 +22,7 @@ Test(report_subzero, paths_give_the_tree_and_agree_with_the_flat_table)
 			 listing_of(trace));
 }
 
-Test(report_subzero, function_names_keep_their_dots)
+Test(import_subzero, function_names_keep_their_dots)
 {
 	struct trace *trace = log_of(sample(FUNCTIONS));
 
@@ -31,7 +31,7 @@ Test(report_subzero, function_names_keep_their_dots)
 	assert_ns(total_of(trace)->elapsed, 600 * MS);
 }
 
-Test(report_subzero, functions_beside_phases_are_asides)
+Test(import_subzero, functions_beside_phases_are_asides)
 {
 	struct trace *trace = log_of(joined(sample(TIMING), sample(FUNCTIONS)));
 
@@ -41,7 +41,7 @@ Test(report_subzero, functions_beside_phases_are_asides)
 		  420 * MS);
 }
 
-Test(report_subzero, functions_in_focus_have_their_own_phases)
+Test(import_subzero, functions_in_focus_have_their_own_phases)
 {
 	struct trace *trace = log_of(joined(focus_on("mix_rows"), focus_on("blend.part.0")));
 	const struct query query = {
@@ -55,14 +55,14 @@ Test(report_subzero, functions_in_focus_have_their_own_phases)
 	assert_ns(must_find_row(must_query(trace, &query), "lower")->total.elapsed, 600 * MS);
 }
 
-Test(report_subzero, each_run_is_a_unit)
+Test(import_subzero, each_run_is_a_unit)
 {
 	cr_assert_eq(trace_unit_count(log_of(joined(sample(TIMING), sample(TIMING)))), 2);
 	cr_assert_eq(trace_unit_count(log_of(joined(focus_on("mix_rows"), focus_on("mix_rows")))),
 		     2);
 }
 
-Test(report_subzero, rows_need_no_heading_and_no_parent)
+Test(import_subzero, rows_need_no_heading_and_no_parent)
 {
 	struct trace *trace = log_of("    0.250000 25.0%        24 drive.lower.scan\n"
 				     "    0.000000  0.0%         0 drive.idle\n");

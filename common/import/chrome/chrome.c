@@ -8,23 +8,23 @@
 #define ELEMENTS_TO_TRY 16 /* before a bare array counts as something else */
 #define EVENTS_BETWEEN_POLLS 4096
 
-struct document {
+struct chrome_reader {
 	struct json *json;
-	struct timeline timeline;
+	struct span_set set;
 	int64_t epoch_seconds;
 	bool is_trace;
 	bool left_open; /* a bare array may end after any event */
 };
 
 /* Of the whole file. */
-struct losses {
+struct chrome_losses {
 	size_t places;
 	uint64_t offset; /* of the first place */
 	const char *cause;
-	size_t unusable, unpaired, homeless;
+	size_t unusable, unpaired, without_pid;
 };
 
-static void note_damage(struct losses *losses, uint64_t offset, const char *cause)
+static void note_damage(struct chrome_losses *losses, uint64_t offset, const char *cause)
 {
 	if (losses->places++ == 0) {
 		losses->offset = offset;
@@ -32,42 +32,42 @@ static void note_damage(struct losses *losses, uint64_t offset, const char *caus
 	}
 }
 
-static bool recover(struct document *document, unsigned depth, struct losses *losses)
+static bool recover(struct chrome_reader *reader, unsigned depth, struct chrome_losses *losses)
 {
-	struct json *json = document->json;
+	struct json *json = reader->json;
 	const uint64_t offset = json_offset(json);
 	const char *cause = json_problem(json);
 
-	if (!document->is_trace || json_state(json) != JSON_MALFORMED)
+	if (!reader->is_trace || json_state(json) != JSON_MALFORMED)
 		return false;
 	note_damage(losses, offset, cause);
-	timeline_break(&document->timeline);
+	span_set_note_damage(&reader->set);
 	return json_recover(json, depth);
 }
 
 /* Returns false if it has stopped for a reason of its own, rather than the tokenizer's. */
-static bool read_sound_events(struct document *document, struct event *event)
+static bool read_sound_events(struct chrome_reader *reader, struct chrome_event *event)
 {
-	for (size_t count = 1; json_next_element(document->json); count++) {
-		const bool sound = event_read(event, document->json);
+	for (size_t count = 1; json_next_element(reader->json); count++) {
+		const bool sound = chrome_event_read(event, reader->json);
 
-		document->is_trace |= event->phase != '\0' && event->start != EVENT_NO_VALUE;
-		document->is_trace |= event->phase == 'M';
+		reader->is_trace |= event->phase != '\0' && event->start != CHROME_NO_VALUE;
+		reader->is_trace |= event->phase == 'M';
 		if (!sound)
 			break;
-		timeline_add(&document->timeline, event);
-		if ((!document->is_trace && count == ELEMENTS_TO_TRY) ||
-		    timeline_too_large(&document->timeline) ||
+		span_set_add(&reader->set, event);
+		if ((!reader->is_trace && count == ELEMENTS_TO_TRY) ||
+		    span_set_too_large(&reader->set) ||
 		    (count % EVENTS_BETWEEN_POLLS == 0 && parallel_cancelled()))
 			return false;
 	}
 	return true;
 }
 
-static bool read_events(struct document *document, struct losses *losses)
+static bool read_events(struct chrome_reader *reader, struct chrome_losses *losses)
 {
-	struct json *json = document->json;
-	struct event event = { 0 };
+	struct json *json = reader->json;
+	struct chrome_event event = { 0 };
 	bool going;
 
 	if (!json_enter(json, JSON_ARRAY))
@@ -76,74 +76,75 @@ static bool read_events(struct document *document, struct losses *losses)
 	const unsigned depth = json_depth(json);
 
 	do
-		going = read_sound_events(document, &event);
-	while (going && recover(document, depth, losses));
-	document->left_open = json_state(json) == JSON_CUT_SHORT && json_depth(json) == 1;
-	event_free(&event);
+		going = read_sound_events(reader, &event);
+	while (going && recover(reader, depth, losses));
+	reader->left_open = json_state(json) == JSON_CUT_SHORT && json_depth(json) == 1;
+	chrome_event_free(&event);
 	return going;
 }
 
-static void read_object(struct document *document, struct losses *losses)
+static void read_object(struct chrome_reader *reader, struct chrome_losses *losses)
 {
-	struct json *json = document->json;
+	struct json *json = reader->json;
 	struct slice key;
 
 	json_enter(json, JSON_OBJECT);
 	while (json_next_key(json, &key)) {
 		if (slice_is(key, "traceEvents")) {
-			document->is_trace = true;
-			if (!read_events(document, losses))
+			reader->is_trace = true;
+			if (!read_events(reader, losses))
 				return;
-			document->left_open = false;
+			reader->left_open = false;
 		} else if (slice_is(key, "beginningOfTime")) {
-			json_number(json, SECONDS_PER_MICROSECOND_POWER, &document->epoch_seconds);
+			json_number(json, SECONDS_PER_MICROSECOND_POWER, &reader->epoch_seconds);
 		} else {
 			json_skip(json);
 		}
 	}
 }
 
-static void conclude(struct source *source, struct document *document, struct losses *losses)
+static void conclude(struct source *source, struct chrome_reader *reader,
+		     struct chrome_losses *losses)
 {
-	struct json *json = document->json;
-	struct timeline *timeline = &document->timeline;
+	struct json *json = reader->json;
+	struct span_set *set = &reader->set;
 
 	if (json_state(json) == JSON_PAST_LIMIT) {
 		source_fail(source, "byte %" PRIu64 ": %s", json_offset(json), json_problem(json));
-	} else if (timeline_too_large(timeline)) {
+	} else if (span_set_too_large(set)) {
 		source_fail(source, "the trace is past the limit of %d spans or %d threads",
-			    TIMELINE_MAX_SPANS, TIMELINE_MAX_LANES);
+			    SPAN_SET_MAX_SPANS, SPAN_SET_MAX_LANES);
 	} else {
-		if (json_state(json) != JSON_SOUND && !document->left_open) {
+		if (json_state(json) != JSON_SOUND && !reader->left_open) {
 			note_damage(losses, json_offset(json), json_problem(json));
-			timeline_break(timeline);
+			span_set_note_damage(set);
 		}
-		timeline_finish(timeline);
-		losses->unusable += timeline->unusable;
-		losses->unpaired += timeline->unpaired;
-		if (timeline->homeless < timeline->span_count)
-			losses->homeless += timeline->homeless;
-		units_from_timeline(source, timeline, document->epoch_seconds);
+		span_set_finish(set);
+		losses->unusable += set->unusable;
+		losses->unpaired += set->unpaired;
+		if (set->without_pid < set->span_count)
+			losses->without_pid += set->without_pid;
+		chrome_units_add(source, set, reader->epoch_seconds);
 	}
 }
 
 /* Returns false if the next value is no trace. */
-static bool read_document(struct source *source, struct json *json, struct losses *losses)
+static bool read_trace(struct source *source, struct json *json, struct chrome_losses *losses)
 {
-	struct document document = { .json = json };
+	struct chrome_reader reader = { .json = json };
 	const enum json_type type = json_peek(json);
 
 	if (type == JSON_OBJECT)
-		read_object(&document, losses);
+		read_object(&reader, losses);
 	else if (type == JSON_ARRAY)
-		read_events(&document, losses);
-	if (document.is_trace && !parallel_cancelled())
-		conclude(source, &document, losses);
-	timeline_free(&document.timeline);
-	return document.is_trace;
+		read_events(&reader, losses);
+	if (reader.is_trace && !parallel_cancelled())
+		conclude(source, &reader, losses);
+	span_set_free(&reader.set);
+	return reader.is_trace;
 }
 
-static void report(struct source *source, const struct losses *losses)
+static void report_losses(struct source *source, const struct chrome_losses *losses)
 {
 	if (source_unit_count(source) == 0 && losses->places > 0)
 		source_fail(source, "byte %" PRIu64 ": %s, and the trace has no complete event",
@@ -163,12 +164,12 @@ static void report(struct source *source, const struct losses *losses)
 	if (losses->unpaired > 0)
 		source_warn(source, "spans left out for want of a beginning or an end: %zu",
 			    losses->unpaired);
-	if (losses->homeless > 0)
+	if (losses->without_pid > 0)
 		source_warn(source, "spans that lack a pid or tid, whose time may count twice: %zu",
-			    losses->homeless);
+			    losses->without_pid);
 }
 
-static bool has_more(struct source *source, struct json *json, struct losses *losses)
+static bool has_more(struct source *source, struct json *json, struct chrome_losses *losses)
 {
 	if (json_state(json) != JSON_SOUND || source_failure(source) != NULL ||
 	    parallel_cancelled())
@@ -179,7 +180,7 @@ static bool has_more(struct source *source, struct json *json, struct losses *lo
 
 	const uint64_t offset = json_offset(json);
 
-	if (read_document(source, json, losses))
+	if (read_trace(source, json, losses))
 		return true;
 	note_damage(losses, offset, "what follows the trace is no trace");
 	return false;
@@ -188,14 +189,14 @@ static bool has_more(struct source *source, struct json *json, struct losses *lo
 void import_json(struct source *source, struct input *input)
 {
 	struct json *json = json_open(input);
-	struct losses losses = { 0 };
+	struct chrome_losses losses = { 0 };
 
 	json_skip_remarks(json);
-	if (read_document(source, json, &losses)) {
+	if (read_trace(source, json, &losses)) {
 		while (has_more(source, json, &losses))
 			continue;
 		if (input_state(input) != INPUT_REFUSED) /* which is then the cause to give */
-			report(source, &losses);
+			report_losses(source, &losses);
 	}
 	json_close(json);
 }

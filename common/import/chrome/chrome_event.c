@@ -19,7 +19,7 @@ static bool scan_phase_and_start(const char **at, int64_t *start)
 }
 
 /* Nearly every byte of an LLVM trace is in an event of exactly this layout. */
-static bool scan_llvm_span(struct event *event, struct json *json)
+static bool scan_llvm_span(struct chrome_event *event, struct json *json)
 {
 	const char *at = json_raw(json);
 
@@ -39,7 +39,7 @@ static bool scan_llvm_span(struct event *event, struct json *json)
 	event->empty = false;
 	event->start *= NS_PER_MICROSECOND;
 	event->duration *= NS_PER_MICROSECOND;
-	event->count = EVENT_NO_VALUE;
+	event->count = CHROME_NO_VALUE;
 	json_skip_to(json, at);
 	return true;
 }
@@ -57,7 +57,7 @@ static void read_text(struct json *json, struct event_copy *copy, struct slice *
 /* Some programs put their numbers in quotes. */
 static int64_t read_number(struct json *json, int scale)
 {
-	int64_t value = EVENT_NO_VALUE;
+	int64_t value = CHROME_NO_VALUE;
 	struct slice text;
 
 	if (json_peek(json) != JSON_STRING)
@@ -69,7 +69,7 @@ static int64_t read_number(struct json *json, int scale)
 
 static int64_t read_identity(struct json *json)
 {
-	int64_t value = EVENT_NO_VALUE;
+	int64_t value = CHROME_NO_VALUE;
 	struct slice text;
 
 	if (json_peek(json) != JSON_STRING)
@@ -80,14 +80,14 @@ static int64_t read_identity(struct json *json)
 }
 
 /* Added, so that the order of the keys makes no difference. */
-static void add_to_series(struct event *event, struct json *json, uint64_t seed)
+static void add_to_series(struct chrome_event *event, struct json *json, uint64_t seed)
 {
 	const int64_t identity = read_identity(json);
 
 	event->series += hash_bytes(&identity, sizeof(identity), seed);
 }
 
-static void read_arguments(struct event *event, struct json *json)
+static void read_arguments(struct chrome_event *event, struct json *json)
 {
 	struct slice key;
 
@@ -105,7 +105,7 @@ static void read_arguments(struct event *event, struct json *json)
 	}
 }
 
-static void read_member(struct event *event, struct json *json, struct slice key)
+static void read_member(struct chrome_event *event, struct json *json, struct slice key)
 {
 	struct slice text;
 
@@ -135,19 +135,19 @@ static void read_member(struct event *event, struct json *json, struct slice key
 	}
 }
 
-bool event_read(struct event *event, struct json *json)
+bool chrome_event_read(struct chrome_event *event, struct json *json)
 {
 	struct slice key;
 
 	if (scan_llvm_span(event, json))
 		return true;
-	*event = (struct event){
+	*event = (struct chrome_event){
 		.empty = json_peek(json) == JSON_OBJECT,
-		.pid = EVENT_NO_VALUE,
-		.tid = EVENT_NO_VALUE,
-		.start = EVENT_NO_VALUE,
-		.duration = EVENT_NO_VALUE,
-		.count = EVENT_NO_VALUE,
+		.pid = CHROME_NO_VALUE,
+		.tid = CHROME_NO_VALUE,
+		.start = CHROME_NO_VALUE,
+		.duration = CHROME_NO_VALUE,
+		.count = CHROME_NO_VALUE,
 		.name = { "", 0 },
 		.detail = { "", 0 },
 		.name_copy = event->name_copy,
@@ -163,7 +163,7 @@ bool event_read(struct event *event, struct json *json)
 	return json_state(json) == JSON_SOUND;
 }
 
-void event_free(struct event *event)
+void chrome_event_free(struct chrome_event *event)
 {
 	free(event->name_copy.bytes);
 	free(event->detail_copy.bytes);

@@ -4,7 +4,7 @@
 
 #include "common/input/json.h"
 
-#define EVENT_NO_VALUE INT64_MIN
+#define CHROME_NO_VALUE INT64_MIN
 
 struct event_copy {
 	char *bytes;
@@ -13,12 +13,12 @@ struct event_copy {
 
 /* Starts zeroed, and is used again for each event. Its texts last until the tokenizer's next call.
  */
-struct event {
+struct chrome_event {
 	char phase;		 /* NUL if it has none */
 	bool empty;		 /* it has no keys at all */
-	int64_t pid, tid;	 /* a hash where the file has a string; or EVENT_NO_VALUE */
-	int64_t start, duration; /* nanoseconds, or EVENT_NO_VALUE */
-	int64_t count;		 /* of a summary, or EVENT_NO_VALUE */
+	int64_t pid, tid;	 /* a hash where the file has a string; or CHROME_NO_VALUE */
+	int64_t start, duration; /* nanoseconds, or CHROME_NO_VALUE */
+	int64_t count;		 /* of a summary, or CHROME_NO_VALUE */
 	uint64_t series;	 /* a hash of the category and id that pair b with e */
 	struct slice name;
 	struct slice detail;
@@ -27,7 +27,7 @@ struct event {
 };
 
 /* Reads the next value. False if the tokenizer failed in it. */
-bool event_read(struct event *event, struct json *json);
-void event_free(struct event *event);
+bool chrome_event_read(struct chrome_event *event, struct json *json);
+void chrome_event_free(struct chrome_event *event);
 
 #endif

@@ -15,38 +15,38 @@ enum coverage {
 	COVERAGE_DROPPED
 };
 
-struct extent {
+struct time_range {
 	int64_t start, end;
 	bool has_thread_spans, has_spans;
 };
 
-static const struct lane *lane_at(const struct timeline *timeline, uint32_t index)
+static const struct lane *lane_at(const struct span_set *set, uint32_t index)
 {
-	return index != TIMELINE_NONE ? &timeline->lanes[index] : NULL;
+	return index != SPAN_SET_NONE ? &set->lanes[index] : NULL;
 }
 
 /* A summary counts the spans that were dropped too. */
-static bool shows_dropped_spans(struct glossary *glossary, const struct summary *summary)
+static bool shows_dropped_spans(struct llvm_events *events, const struct total_event *total)
 {
-	const char *text = string_table_text(&glossary->timer_texts, summary->timer).text;
-	char *name = xstrdup(text + strlen(SUMMARY_PREFIX));
-	const uint32_t timer = glossary_timer(glossary, (struct slice){ name, strlen(name) });
+	const char *text = string_table_text(&events->timer_texts, total->timer).text;
+	char *name = xstrdup(text + strlen(TOTAL_EVENT_PREFIX));
+	const uint32_t timer = llvm_events_timer(events, (struct slice){ name, strlen(name) });
 
 	free(name);
-	return summary->count > glossary->timers[timer].events;
+	return total->count > events->timers[timer].events;
 }
 
-static enum coverage find_coverage(struct timeline *timeline)
+static enum coverage find_coverage(struct span_set *set)
 {
 	enum coverage coverage = COVERAGE_UNKNOWN;
 
-	for (size_t i = 0; i < timeline->process_count; i++) {
-		const struct process *process = &timeline->processes[i];
+	for (size_t i = 0; i < set->process_count; i++) {
+		const struct chrome_process *process = &set->processes[i];
 
-		for (size_t j = 0; j < process->summary_count; j++) {
-			if (shows_dropped_spans(&timeline->glossary, &process->summaries[j]))
+		for (size_t j = 0; j < process->total_count; j++) {
+			if (shows_dropped_spans(&set->events, &process->totals[j]))
 				return COVERAGE_DROPPED;
-			if (process->summaries[j].count != EVENT_NO_VALUE)
+			if (process->totals[j].count != CHROME_NO_VALUE)
 				coverage = COVERAGE_COMPLETE;
 		}
 	}
@@ -54,9 +54,9 @@ static enum coverage find_coverage(struct timeline *timeline)
 }
 
 /* The greatest of 1, 2, 5, 10, 20... that is no longer than any span, or 0. */
-static int64_t infer_granularity(const struct timeline *timeline)
+static int64_t infer_granularity(const struct span_set *set)
 {
-	const int64_t shortest = timeline->whole_count > 0 ? timeline->shortest : 0;
+	const int64_t shortest = set->complete_count > 0 ? set->shortest : 0;
 	int64_t power = 1;
 
 	while (power <= shortest / 10)
@@ -67,41 +67,41 @@ static int64_t infer_granularity(const struct timeline *timeline)
 	return power * (digit >= 5 ? 5 : digit >= 2 ? 2 : digit);
 }
 
-static struct extent measure(const struct timeline *timeline, const struct process *process)
+static struct time_range measure(const struct span_set *set, const struct chrome_process *process)
 {
-	struct extent extent = { .start = INT64_MAX, .end = INT64_MIN };
+	struct time_range range = { .start = INT64_MAX, .end = INT64_MIN };
 
-	for (const struct lane *lane = lane_at(timeline, process->first_lane); lane != NULL;
-	     lane = lane_at(timeline, lane->next)) {
-		extent.has_spans |= lane->count > 0;
-		extent.has_thread_spans |= lane->count > 0 && lane->is_thread;
+	for (const struct lane *lane = lane_at(set, process->first_lane); lane != NULL;
+	     lane = lane_at(set, lane->next)) {
+		range.has_spans |= lane->count > 0;
+		range.has_thread_spans |= lane->count > 0 && lane->is_thread;
 		for (size_t i = 0; i < lane->count; i++) {
-			if (lane->spans[i].start < extent.start)
-				extent.start = lane->spans[i].start;
-			if (lane->spans[i].end > extent.end)
-				extent.end = lane->spans[i].end;
+			if (lane->spans[i].start < range.start)
+				range.start = lane->spans[i].start;
+			if (lane->spans[i].end > range.end)
+				range.end = lane->spans[i].end;
 		}
 	}
-	return extent;
+	return range;
 }
 
-static bool is_link(const struct glossary *glossary, const struct process *process)
+static bool is_link(const struct llvm_events *events, const struct chrome_process *process)
 {
 	return process->root_count > 0 &&
-	       slice_is(string_table_text(&glossary->timer_texts, process->root.timer),
+	       slice_is(string_table_text(&events->timer_texts, process->root.timer),
 			"ExecuteLinker");
 }
 
-static char *name_unit(const struct source *source, const struct timeline *timeline,
-		       const struct process *process)
+static char *name_unit(const struct source *source, const struct span_set *set,
+		       const struct chrome_process *process)
 {
-	const struct glossary *glossary = &timeline->glossary;
+	const struct llvm_events *events = &set->events;
 
-	if (process->module != GLOSSARY_NONE && !process->has_several_modules &&
-	    !is_link(glossary, process))
+	if (process->module != LLVM_EVENTS_NONE && !process->has_several_modules &&
+	    !is_link(events, process))
 		return path_normalise(
-			string_table_text(&glossary->detail_texts, process->module).text);
-	if (timeline->process_count == 1 || process->pid == EVENT_NO_VALUE)
+			string_table_text(&events->detail_texts, process->module).text);
+	if (set->process_count == 1 || process->pid == CHROME_NO_VALUE)
 		return xstrdup(source_path(source));
 	if (process->name != NULL)
 		return xasprintf("%s (%s)", source_path(source), process->name);
@@ -109,10 +109,10 @@ static char *name_unit(const struct source *source, const struct timeline *timel
 }
 
 /* A compiler's own total already covers the time in which its other threads ran. */
-static label_id aside_of(const struct lane *lane, const struct process *process,
-			 const struct extent *extent)
+static label_id aside_of(const struct lane *lane, const struct chrome_process *process,
+			 const struct time_range *range)
 {
-	if (!lane->is_thread && extent->has_thread_spans)
+	if (!lane->is_thread && range->has_thread_spans)
 		return label_timer(NULL, "Asynchronous spans");
 	if (process->root_count == 1 && !lane->has_root)
 		return label_timer(NULL, "Worker threads");
@@ -138,9 +138,9 @@ static void set_start(struct unit *unit, int64_t epoch_seconds)
 		unit_set_meta(unit, PT_META_START, text);
 }
 
-static void describe(struct unit *unit, const struct process *process)
+static void describe(struct unit *unit, const struct chrome_process *process)
 {
-	const bool is_llvm = process->root_count > 0 || process->summary_count > 0;
+	const bool is_llvm = process->root_count > 0 || process->total_count > 0;
 	const char *thread = process->main_thread_name;
 
 	unit_set_meta(unit, PT_META_PRODUCER, is_llvm ? "LLVM time trace" : "Chrome trace events");
@@ -155,52 +155,51 @@ static void describe(struct unit *unit, const struct process *process)
 }
 
 /* A compiler's own total holds the time of any span that was lost. */
-static bool has_partial_total(const struct timeline *timeline, const struct process *process)
+static bool has_partial_total(const struct span_set *set, const struct chrome_process *process)
 {
-	return process->root_count == 0 &&
-	       (timeline->damaged || timeline->unusable > 0 || timeline->unpaired > 0);
+	return process->root_count == 0 && (set->damaged || set->unusable > 0 || set->unpaired > 0);
 }
 
 /* NULL if the process has no timings. */
-static struct unit *add_unit(struct nesting *nesting, const struct timeline *timeline,
-			     const struct process *process)
+static struct unit *add_unit(struct nesting *nesting, const struct span_set *set,
+			     const struct chrome_process *process)
 {
-	const struct extent extent = measure(timeline, process);
+	const struct time_range range = measure(set, process);
 
-	if (!extent.has_spans && process->summary_count == 0)
+	if (!range.has_spans && process->total_count == 0)
 		return NULL;
 
-	char *name = name_unit(nesting->source, timeline, process);
+	char *name = name_unit(nesting->source, set, process);
 
 	nesting_begin_unit(nesting, name);
-	for (const struct lane *lane = lane_at(timeline, process->first_lane); lane != NULL;
-	     lane = lane_at(timeline, lane->next)) {
+	for (const struct lane *lane = lane_at(set, process->first_lane); lane != NULL;
+	     lane = lane_at(set, lane->next)) {
 		if (lane->count > 0 && source_failure(nesting->source) == NULL)
-			nesting_add_lane(nesting, lane, aside_of(lane, process, &extent));
+			nesting_add_lane(nesting, lane, aside_of(lane, process, &range));
 	}
-	nesting_add_summaries(nesting, process, label_timer(NULL, "Compiler's totals"));
+	nesting_add_totals(nesting, process, label_timer(NULL, "Compiler's totals"));
 
-	const bool partial = has_partial_total(timeline, process);
+	const bool partial = has_partial_total(set, process);
 	struct unit *unit = nesting_end_unit(nesting, partial);
 
 	free(name);
 	describe(unit, process);
-	if (extent.has_spans && !partial) {
+	if (range.has_spans && !partial) {
 		unit->whole = figures_measured(HAS_ELAPSED);
-		unit->whole.elapsed = extent.end - extent.start;
+		unit->whole.elapsed = range.end - range.start;
 	}
 	return unit;
 }
 
-void units_from_timeline(struct source *source, struct timeline *timeline, int64_t epoch_seconds)
+void chrome_units_add(struct source *source, struct span_set *set, int64_t epoch_seconds)
 {
-	struct nesting nesting = { .source = source, .glossary = &timeline->glossary };
-	const enum coverage coverage = find_coverage(timeline);
-	const int64_t granularity = coverage == COVERAGE_DROPPED ? infer_granularity(timeline) : 0;
+	struct nesting nesting = { .source = source, .events = &set->events };
+	const enum coverage coverage = find_coverage(set);
+	const int64_t granularity = coverage == COVERAGE_DROPPED ? infer_granularity(set) : 0;
 
-	joining_run(&timeline->glossary, coverage == COVERAGE_COMPLETE);
-	for (size_t i = 0; i < timeline->process_count && source_failure(source) == NULL; i++) {
-		struct unit *unit = add_unit(&nesting, timeline, &timeline->processes[i]);
+	join_names(&set->events, coverage == COVERAGE_COMPLETE);
+	for (size_t i = 0; i < set->process_count && source_failure(source) == NULL; i++) {
+		struct unit *unit = add_unit(&nesting, set, &set->processes[i]);
 
 		if (unit != NULL)
 			set_start(unit, epoch_seconds);

@@ -11,6 +11,6 @@
  * Points each shorter name at the fullest one, where the trace shows just one function that it
  * could mean. `complete` says that the trace has dropped no span.
  */
-void joining_run(struct glossary *glossary, bool complete);
+void join_names(struct llvm_events *events, bool complete);
 
 #endif

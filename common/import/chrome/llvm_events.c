@@ -7,44 +7,45 @@
 
 static const struct {
 	const char *name;
-	enum role role;
-} roles[] = {
-	{ "ExecuteCompiler", ROLE_ROOT },
-	{ "ExecuteLinker", ROLE_ROOT },
-	{ "OptModule", ROLE_MODULE },
-	{ "Source", ROLE_HEADER },
-	{ "RunPass", ROLE_PASS_NAME },
-	{ "RunLoopPass", ROLE_PASS_NAME },
-	{ "InstantiateClass", ROLE_CLASS_INSTANCE },
-	{ "InstantiateFunction", ROLE_FUNCTION_INSTANCE },
-	{ "CodeGen Function", ROLE_EMITTED_FUNCTION },
-	{ "ParseFunctionDefinition", ROLE_PARSED_FUNCTION },
-	{ "OptFunction", ROLE_SYMBOL },
+	enum detail_kind detail_kind;
+} known_events[] = {
+	{ "ExecuteCompiler", DETAIL_ROOT },
+	{ "ExecuteLinker", DETAIL_ROOT },
+	{ "OptModule", DETAIL_MODULE },
+	{ "Source", DETAIL_HEADER },
+	{ "RunPass", DETAIL_PASS_NAME },
+	{ "RunLoopPass", DETAIL_PASS_NAME },
+	{ "InstantiateClass", DETAIL_CLASS_INSTANCE },
+	{ "InstantiateFunction", DETAIL_FUNCTION_INSTANCE },
+	{ "CodeGen Function", DETAIL_EMITTED_FUNCTION },
+	{ "ParseFunctionDefinition", DETAIL_PARSED_FUNCTION },
+	{ "OptFunction", DETAIL_SYMBOL },
 };
 
 /* A pass that these rules miss still belongs to the function of the span around it. */
-static enum role role_of(const char *name)
+static enum detail_kind detail_kind_of(const char *name)
 {
-	for (size_t i = 0; i < COUNT_OF(roles); i++)
-		if (strcmp(name, roles[i].name) == 0)
-			return roles[i].role;
+	for (size_t i = 0; i < COUNT_OF(known_events); i++)
+		if (strcmp(name, known_events[i].name) == 0)
+			return known_events[i].detail_kind;
 	if (strstr(name, "Analysis") != NULL && !starts_with(name, "PassManager<"))
-		return ROLE_ANALYSIS;
+		return DETAIL_ANALYSIS;
 	if (ends_with(name, "Pass") || ends_with(name, "PassAdaptor") ||
 	    starts_with(name, "PassManager<"))
-		return ROLE_PASS;
-	return ROLE_PLAIN;
+		return DETAIL_PASS;
+	return DETAIL_PLAIN;
 }
 
-uint32_t glossary_timer(struct glossary *glossary, struct slice name)
+uint32_t llvm_events_timer(struct llvm_events *events, struct slice name)
 {
-	const size_t count = glossary->timer_texts.count;
-	const uint32_t index = string_table_add(&glossary->timer_texts, name);
+	const size_t count = events->timer_texts.count;
+	const uint32_t index = string_table_add(&events->timer_texts, name);
 
 	if (index == count) {
-		RESERVE(glossary->timers, glossary->timer_capacity, count + 1);
-		glossary->timers[index] = (struct timer_name){
-			.role = role_of(string_table_text(&glossary->timer_texts, index).text),
+		RESERVE(events->timers, events->timer_capacity, count + 1);
+		events->timers[index] = (struct llvm_event_name){
+			.detail_kind =
+				detail_kind_of(string_table_text(&events->timer_texts, index).text),
 		};
 	}
 	return index;
@@ -85,49 +86,49 @@ static void count_up(uint8_t *count)
 		++*count;
 }
 
-static uint32_t add_detail(struct glossary *glossary, enum role role, struct slice text)
+static uint32_t add_detail(struct llvm_events *events, enum detail_kind kind, struct slice text)
 {
-	const size_t count = glossary->detail_texts.count;
-	const uint32_t index = string_table_add(&glossary->detail_texts, text);
+	const size_t count = events->detail_texts.count;
+	const uint32_t index = string_table_add(&events->detail_texts, text);
 
 	if (index == count) {
-		RESERVE(glossary->details, glossary->detail_capacity, count + 1);
-		glossary->details[index] = (struct detail){ .as_qualified = index,
-							    .as_parsed = index,
-							    .as_parsed_in_header = index };
+		RESERVE(events->details, events->detail_capacity, count + 1);
+		events->details[index] = (struct llvm_detail){ .as_qualified = index,
+							       .as_parsed = index,
+							       .as_parsed_in_header = index };
 	}
 
-	struct detail *detail = &glossary->details[index];
+	struct llvm_detail *detail = &events->details[index];
 
-	if (role == ROLE_PASS && !detail->is_symbol)
+	if (kind == DETAIL_PASS && !detail->is_symbol)
 		detail->is_symbol =
-			looks_like_symbol(string_table_text(&glossary->detail_texts, index).text);
-	else if (role == ROLE_SYMBOL)
+			looks_like_symbol(string_table_text(&events->detail_texts, index).text);
+	else if (kind == DETAIL_SYMBOL)
 		detail->is_symbol = true;
-	else if (role == ROLE_PARSED_FUNCTION)
+	else if (kind == DETAIL_PARSED_FUNCTION)
 		count_up(&detail->parses);
-	else if (role == ROLE_FUNCTION_INSTANCE)
+	else if (kind == DETAIL_FUNCTION_INSTANCE)
 		count_up(&detail->instantiations);
-	else if (role == ROLE_EMITTED_FUNCTION)
+	else if (kind == DETAIL_EMITTED_FUNCTION)
 		count_up(&detail->emissions);
 	return index;
 }
 
-struct span_name glossary_add_span(struct glossary *glossary, struct slice name,
-				   struct slice detail)
+struct span_name llvm_events_add_span(struct llvm_events *events, struct slice name,
+				      struct slice detail)
 {
-	const uint32_t timer = glossary_timer(glossary, name);
-	const enum role role = glossary->timers[timer].role;
+	const uint32_t timer = llvm_events_timer(events, name);
+	const enum detail_kind kind = events->timers[timer].detail_kind;
 
-	glossary->timers[timer].events++;
-	if (role == ROLE_PLAIN || role == ROLE_ROOT || detail.length == 0 ||
+	events->timers[timer].events++;
+	if (kind == DETAIL_PLAIN || kind == DETAIL_ROOT || detail.length == 0 ||
 	    slice_is(detail, "<unknown>"))
-		return (struct span_name){ timer, GLOSSARY_NONE };
-	if (role == ROLE_PASS_NAME)
-		return (struct span_name){ glossary_timer(glossary, detail), GLOSSARY_NONE };
-	if (role == ROLE_PASS || role == ROLE_ANALYSIS)
+		return (struct span_name){ timer, LLVM_EVENTS_NONE };
+	if (kind == DETAIL_PASS_NAME)
+		return (struct span_name){ llvm_events_timer(events, detail), LLVM_EVENTS_NONE };
+	if (kind == DETAIL_PASS || kind == DETAIL_ANALYSIS)
 		detail = function_of_pass(detail);
-	return (struct span_name){ timer, add_detail(glossary, role, detail) };
+	return (struct span_name){ timer, add_detail(events, kind, detail) };
 }
 
 static label_id intern(enum label_kind kind, const struct string_table *table, uint32_t index)
@@ -137,31 +138,30 @@ static label_id intern(enum label_kind kind, const struct string_table *table, u
 	return label_intern(kind, LABEL_NONE, text.text, text.length);
 }
 
-label_id glossary_function(struct glossary *glossary, uint32_t detail)
+label_id llvm_events_function(struct llvm_events *events, uint32_t detail)
 {
-	label_id *label = &glossary->details[detail].function;
+	label_id *label = &events->details[detail].function;
 
 	if (*label == LABEL_NONE)
-		*label = intern(LABEL_FUNCTION, &glossary->detail_texts, detail);
+		*label = intern(LABEL_FUNCTION, &events->detail_texts, detail);
 	return *label;
 }
 
-static label_id template_label(struct glossary *glossary, uint32_t detail)
+static label_id template_label(struct llvm_events *events, uint32_t detail)
 {
-	label_id *label = &glossary->details[detail].template;
+	label_id *label = &events->details[detail].template;
 
 	if (*label == LABEL_NONE)
-		*label = intern(LABEL_TEMPLATE, &glossary->detail_texts, detail);
+		*label = intern(LABEL_TEMPLATE, &events->detail_texts, detail);
 	return *label;
 }
 
-static label_id header_label(struct glossary *glossary, uint32_t detail)
+static label_id header_label(struct llvm_events *events, uint32_t detail)
 {
-	label_id *label = &glossary->details[detail].header;
+	label_id *label = &events->details[detail].header;
 
 	if (*label == LABEL_NONE) {
-		char *path =
-			path_normalise(string_table_text(&glossary->detail_texts, detail).text);
+		char *path = path_normalise(string_table_text(&events->detail_texts, detail).text);
 
 		*label = label_get(LABEL_HEADER, path);
 		free(path);
@@ -169,49 +169,51 @@ static label_id header_label(struct glossary *glossary, uint32_t detail)
 	return *label;
 }
 
-static uint32_t function_meant(const struct glossary *glossary, struct span_name name,
+static uint32_t function_meant(const struct llvm_events *events, struct span_name name,
 			       bool in_header)
 {
-	const struct detail *detail = &glossary->details[name.detail];
+	const struct llvm_detail *detail = &events->details[name.detail];
 
-	switch (glossary->timers[name.timer].role) {
-	case ROLE_FUNCTION_INSTANCE:
-	case ROLE_EMITTED_FUNCTION:
+	switch (events->timers[name.timer].detail_kind) {
+	case DETAIL_FUNCTION_INSTANCE:
+	case DETAIL_EMITTED_FUNCTION:
 		return detail->as_qualified;
-	case ROLE_PARSED_FUNCTION:
+	case DETAIL_PARSED_FUNCTION:
 		return in_header ? detail->as_parsed_in_header : detail->as_parsed;
-	case ROLE_SYMBOL:
-	case ROLE_PASS:
-	case ROLE_ANALYSIS:
-		return detail->is_symbol ? name.detail : GLOSSARY_NONE;
+	case DETAIL_SYMBOL:
+	case DETAIL_PASS:
+	case DETAIL_ANALYSIS:
+		return detail->is_symbol ? name.detail : LLVM_EVENTS_NONE;
 	default:
-		return GLOSSARY_NONE;
+		return LLVM_EVENTS_NONE;
 	}
 }
 
-struct span_labels glossary_labels(struct glossary *glossary, struct span_name name, bool in_header)
+struct span_labels llvm_events_labels(struct llvm_events *events, struct span_name name,
+				      bool in_header)
 {
-	struct timer_name *timer = &glossary->timers[name.timer];
+	struct llvm_event_name *timer = &events->timers[name.timer];
 
 	if (timer->label == LABEL_NONE)
-		timer->label = intern(LABEL_TIMER, &glossary->timer_texts, name.timer);
+		timer->label = intern(LABEL_TIMER, &events->timer_texts, name.timer);
 
-	struct span_labels labels = { timer->label, LABEL_NONE, GLOSSARY_NONE };
+	struct span_labels labels = { timer->label, LABEL_NONE, LLVM_EVENTS_NONE };
 
-	if (name.detail == GLOSSARY_NONE)
+	if (name.detail == LLVM_EVENTS_NONE)
 		return labels;
-	if (timer->role == ROLE_HEADER)
-		labels.counted = header_label(glossary, name.detail);
-	else if (timer->role == ROLE_CLASS_INSTANCE || timer->role == ROLE_FUNCTION_INSTANCE)
-		labels.counted = template_label(glossary, name.detail);
-	labels.function = function_meant(glossary, name, in_header);
+	if (timer->detail_kind == DETAIL_HEADER)
+		labels.counted = header_label(events, name.detail);
+	else if (timer->detail_kind == DETAIL_CLASS_INSTANCE ||
+		 timer->detail_kind == DETAIL_FUNCTION_INSTANCE)
+		labels.counted = template_label(events, name.detail);
+	labels.function = function_meant(events, name, in_header);
 	return labels;
 }
 
-void glossary_free(struct glossary *glossary)
+void llvm_events_free(struct llvm_events *events)
 {
-	string_table_free(&glossary->timer_texts);
-	string_table_free(&glossary->detail_texts);
-	free(glossary->timers);
-	free(glossary->details);
+	string_table_free(&events->timer_texts);
+	string_table_free(&events->detail_texts);
+	free(events->timers);
+	free(events->details);
 }

@@ -16,7 +16,7 @@
 #define CUTS_PER_SPAN 4
 
 /* An open span. The one at depth 0 stands for the lane. */
-struct frame {
+struct open_span {
 	int64_t start;
 	int64_t self; /* so far, at its present place in the tree */
 	struct span_name name;
@@ -24,7 +24,7 @@ struct frame {
 	uint32_t counted_node; /* of its header or template, or TREE_ROOT */
 	uint32_t
 		function_node; /* or TREE_ROOT, also where it only goes on with the same function */
-	uint32_t function;     /* the innermost so far, or GLOSSARY_NONE */
+	uint32_t function;     /* the innermost so far, or LLVM_EVENTS_NONE */
 	bool in_header;
 };
 
@@ -43,24 +43,24 @@ static uint32_t child_of(struct nesting *nesting, uint32_t parent, label_id labe
 
 static void place(struct nesting *nesting, size_t depth)
 {
-	struct frame *frame = &nesting->frames[depth];
-	const struct frame *outer = frame - 1;
-	struct glossary *glossary = nesting->glossary;
-	const struct span_labels labels = glossary_labels(glossary, frame->name, outer->in_header);
+	struct open_span *open = &nesting->open[depth];
+	const struct open_span *outer = open - 1;
+	struct llvm_events *events = nesting->events;
+	const struct span_labels labels = llvm_events_labels(events, open->name, outer->in_header);
 	uint32_t node = outer->node;
 
-	frame->counted_node = frame->function_node = TREE_ROOT;
-	frame->function = outer->function;
-	frame->in_header =
-		outer->in_header || glossary->timers[frame->name.timer].role == ROLE_HEADER;
+	open->counted_node = open->function_node = TREE_ROOT;
+	open->function = outer->function;
+	open->in_header =
+		outer->in_header || events->timers[open->name.timer].detail_kind == DETAIL_HEADER;
 	if (labels.counted != LABEL_NONE)
-		node = frame->counted_node = child_of(nesting, node, labels.counted);
-	if (labels.function != GLOSSARY_NONE && labels.function != outer->function) {
-		frame->function = labels.function;
-		node = frame->function_node = tree_child(
-			&nesting->piece, node, glossary_function(glossary, labels.function));
+		node = open->counted_node = child_of(nesting, node, labels.counted);
+	if (labels.function != LLVM_EVENTS_NONE && labels.function != outer->function) {
+		open->function = labels.function;
+		node = open->function_node = tree_child(
+			&nesting->piece, node, llvm_events_function(events, labels.function));
 	}
-	frame->node = child_of(nesting, node, labels.timer);
+	open->node = child_of(nesting, node, labels.timer);
 }
 
 static void place_from(struct nesting *nesting, size_t depth)
@@ -71,9 +71,9 @@ static void place_from(struct nesting *nesting, size_t depth)
 
 static void place_lane(struct nesting *nesting)
 {
-	nesting->frames[0].node = nesting->aside != LABEL_NONE
-					  ? tree_aside(&nesting->piece, TREE_ROOT, nesting->aside)
-					  : TREE_ROOT;
+	nesting->open[0].node = nesting->aside != LABEL_NONE
+					? tree_aside(&nesting->piece, TREE_ROOT, nesting->aside)
+					: TREE_ROOT;
 }
 
 static void charge(struct nesting *nesting, uint32_t node, int64_t calls, int64_t elapsed)
@@ -88,56 +88,56 @@ static void charge(struct nesting *nesting, uint32_t node, int64_t calls, int64_
 static void pass_time(struct nesting *nesting, int64_t until)
 {
 	if (nesting->depth > 0)
-		nesting->frames[nesting->depth].self += nesting->now - until;
+		nesting->open[nesting->depth].self += nesting->now - until;
 	nesting->now = until;
 }
 
 /* A function's spans are many and depend on the granularity, so it counts once in a unit. */
 static void close_innermost(struct nesting *nesting)
 {
-	const struct frame *frame = &nesting->frames[nesting->depth];
+	const struct open_span *open = &nesting->open[nesting->depth];
 
-	pass_time(nesting, frame->start);
+	pass_time(nesting, open->start);
 	nesting->depth--;
-	charge(nesting, frame->node, 1, frame->self);
-	if (frame->counted_node != TREE_ROOT)
-		charge(nesting, frame->counted_node, 1, 0);
-	if (frame->function_node == TREE_ROOT)
+	charge(nesting, open->node, 1, open->self);
+	if (open->counted_node != TREE_ROOT)
+		charge(nesting, open->counted_node, 1, 0);
+	if (open->function_node == TREE_ROOT)
 		return;
 
-	uint32_t *counted_in = &nesting->glossary->details[frame->function].counted_in;
+	uint32_t *counted_in = &nesting->events->details[open->function].counted_in;
 
 	if (*counted_in != nesting->unit_number)
-		charge(nesting, frame->function_node, 1, 0);
+		charge(nesting, open->function_node, 1, 0);
 	*counted_in = nesting->unit_number;
 }
 
 /* A span that takes no time may lie at the very start of another. */
-static bool lies_before(const struct span *span, const struct frame *frame)
+static bool lies_before(const struct span *span, const struct open_span *open)
 {
-	return span->end < frame->start || (span->end == frame->start && span->start < span->end);
+	return span->end < open->start || (span->end == open->start && span->start < span->end);
 }
 
-static void open_span(struct nesting *nesting, const struct span *span)
+static void enter_span(struct nesting *nesting, const struct span *span)
 {
-	while (nesting->depth > 0 && lies_before(span, &nesting->frames[nesting->depth]))
+	while (nesting->depth > 0 && lies_before(span, &nesting->open[nesting->depth]))
 		close_innermost(nesting);
 	pass_time(nesting, span->end);
-	RESERVE(nesting->frames, nesting->frame_capacity, nesting->depth + 2);
+	RESERVE(nesting->open, nesting->open_capacity, nesting->depth + 2);
 
-	struct frame *frames = nesting->frames;
+	struct open_span *stack = nesting->open;
 	size_t depth = ++nesting->depth;
 
 	/* Those that started after it are cut here: their earlier parts lie inside it. */
-	for (; depth > 1 && frames[depth - 1].start > span->start; depth--) {
-		charge(nesting, frames[depth - 1].node, 0, frames[depth - 1].self);
-		frames[depth] = frames[depth - 1];
-		frames[depth].self = 0;
+	for (; depth > 1 && stack[depth - 1].start > span->start; depth--) {
+		charge(nesting, stack[depth - 1].node, 0, stack[depth - 1].self);
+		stack[depth] = stack[depth - 1];
+		stack[depth].self = 0;
 		nesting->cuts++;
 	}
-	frames[depth].start = span->start;
-	frames[depth].name = span->name;
-	frames[depth].self = 0;
+	stack[depth].start = span->start;
+	stack[depth].name = span->name;
+	stack[depth].self = 0;
 	place_from(nesting, depth);
 	if (span->start == span->end)
 		close_innermost(nesting);
@@ -225,30 +225,31 @@ void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id
 {
 	uint32_t *order = find_order(lane);
 
-	RESERVE(nesting->frames, nesting->frame_capacity, 1);
-	nesting->frames[0] = (struct frame){ .function = GLOSSARY_NONE };
+	RESERVE(nesting->open, nesting->open_capacity, 1);
+	nesting->open[0] = (struct open_span){ .function = LLVM_EVENTS_NONE };
 	nesting->aside = aside;
 	place_lane(nesting);
 	for (size_t i = lane->count; i-- > 0 && make_room(nesting); nesting->spans++)
-		open_span(nesting, &lane->spans[order != NULL ? order[i] : i]);
+		enter_span(nesting, &lane->spans[order != NULL ? order[i] : i]);
 	while (nesting->depth > 0)
 		close_innermost(nesting);
 	free(order);
 }
 
-void nesting_add_summaries(struct nesting *nesting, const struct process *process, label_id branch)
+void nesting_add_totals(struct nesting *nesting, const struct chrome_process *process,
+			label_id branch)
 {
 	struct tree *piece = &nesting->piece;
 
-	for (size_t i = 0; i < process->summary_count; i++) {
-		const struct summary *summary = &process->summaries[i];
-		const struct span_name name = { summary->timer, GLOSSARY_NONE };
-		const label_id timer = glossary_labels(nesting->glossary, name, false).timer;
-		const bool counted = summary->count != EVENT_NO_VALUE;
+	for (size_t i = 0; i < process->total_count; i++) {
+		const struct total_event *total = &process->totals[i];
+		const struct span_name name = { total->timer, LLVM_EVENTS_NONE };
+		const label_id timer = llvm_events_labels(nesting->events, name, false).timer;
+		const bool counted = total->count != CHROME_NO_VALUE;
 		struct figures figures = figures_measured(HAS_ELAPSED | (counted ? HAS_CALLS : 0));
 
-		figures.elapsed = summary->duration;
-		figures.calls = counted ? summary->count : 0;
+		figures.elapsed = total->duration;
+		figures.calls = counted ? total->count : 0;
 		tree_add(piece, tree_aside(piece, tree_aside(piece, TREE_ROOT, branch), timer),
 			 &figures);
 	}
@@ -265,5 +266,5 @@ struct unit *nesting_end_unit(struct nesting *nesting, bool partial)
 
 void nesting_free(struct nesting *nesting)
 {
-	free(nesting->frames);
+	free(nesting->open);
 }

@@ -14,7 +14,7 @@
 /* Starts zeroed but for the first two, and serves for one unit after another. */
 struct nesting {
 	struct source *source;
-	struct glossary *glossary;
+	struct llvm_events *events;
 
 	const char *unit_name;
 	struct unit *unit; /* once its first piece has gone to the source */
@@ -23,8 +23,8 @@ struct nesting {
 	/* Nodes of the piece by a hash of parent and label. Any may be stale. */
 	uint32_t recent_children[1 << NESTING_RECENT_BITS];
 	label_id aside; /* around the current lane, or LABEL_NONE */
-	struct frame *frames;
-	size_t depth, frame_capacity;
+	struct open_span *open;
+	size_t depth, open_capacity;
 	int64_t now;
 	size_t spans, cuts;
 };
@@ -34,7 +34,8 @@ void nesting_begin_unit(struct nesting *nesting, const char *name);
 /* Under the timer `aside`, unless that is LABEL_NONE. May fail the source. */
 void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id aside);
 /* Each as an aside of its own under the timer `branch`, since they overlap each other too. */
-void nesting_add_summaries(struct nesting *nesting, const struct process *process, label_id branch);
+void nesting_add_totals(struct nesting *nesting, const struct chrome_process *process,
+			label_id branch);
 /* `partial` says that the spans may lack some of the unit's time. */
 struct unit *nesting_end_unit(struct nesting *nesting, bool partial);
 void nesting_free(struct nesting *nesting);

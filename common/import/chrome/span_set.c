@@ -17,13 +17,13 @@ struct beginning {
 	uint32_t outer; /* of the same key, or NO_BEGINNING */
 };
 
-enum key_kind {
+enum pairing_key {
 	KEY_THREAD,
 	KEY_SERIES,
 	KEY_INCLUDES
 };
 
-static uint64_t key_of(const struct event *event, enum key_kind kind)
+static uint64_t key_of(const struct chrome_event *event, enum pairing_key kind)
 {
 	const uint64_t parts[] = { (uint64_t)event->pid,
 				   kind == KEY_SERIES ? event->series : (uint64_t)event->tid };
@@ -31,82 +31,81 @@ static uint64_t key_of(const struct event *event, enum key_kind kind)
 	return hash_bytes(parts, sizeof(parts), kind);
 }
 
-static uint32_t find_process(struct timeline *timeline, int64_t pid)
+static uint32_t find_process(struct span_set *set, int64_t pid)
 {
-	const uint32_t next = (uint32_t)timeline->process_count;
-	const uint32_t index = map_get_or_put(&timeline->processes_by_pid, (uint64_t)pid, next);
+	const uint32_t next = (uint32_t)set->process_count;
+	const uint32_t index = map_get_or_put(&set->processes_by_pid, (uint64_t)pid, next);
 
 	if (index == next) {
-		RESERVE(timeline->processes, timeline->process_capacity,
-			timeline->process_count + 1);
-		timeline->processes[timeline->process_count++] = (struct process){
-			.pid = pid, .first_lane = TIMELINE_NONE, .module = GLOSSARY_NONE
+		RESERVE(set->processes, set->process_capacity, set->process_count + 1);
+		set->processes[set->process_count++] = (struct chrome_process){
+			.pid = pid, .first_lane = SPAN_SET_NONE, .module = LLVM_EVENTS_NONE
 		};
 	}
 	return index;
 }
 
-static uint32_t find_lane(struct timeline *timeline, const struct event *event, enum key_kind kind)
+static uint32_t find_lane(struct span_set *set, const struct chrome_event *event,
+			  enum pairing_key kind)
 {
-	const uint32_t next = (uint32_t)timeline->lane_count;
-	const uint32_t index = map_get_or_put(&timeline->lanes_by_key, key_of(event, kind), next);
+	const uint32_t next = (uint32_t)set->lane_count;
+	const uint32_t index = map_get_or_put(&set->lanes_by_key, key_of(event, kind), next);
 
 	if (index == next) {
-		struct process *process = &timeline->processes[timeline->last.process];
+		struct chrome_process *process = &set->processes[set->last.process];
 
-		RESERVE(timeline->lanes, timeline->lane_capacity, timeline->lane_count + 1);
-		timeline->lanes[timeline->lane_count++] =
-			(struct lane){ .next = process->first_lane,
-				       .is_thread = kind == KEY_THREAD };
+		RESERVE(set->lanes, set->lane_capacity, set->lane_count + 1);
+		set->lanes[set->lane_count++] = (struct lane){ .next = process->first_lane,
+							       .is_thread = kind == KEY_THREAD };
 		process->first_lane = index;
 	}
 	return index;
 }
 
 /* Makes `last` the event's process and thread. */
-static void locate(struct timeline *timeline, const struct event *event)
+static void locate(struct span_set *set, const struct chrome_event *event)
 {
-	if (timeline->last.valid && timeline->last.pid == event->pid &&
-	    timeline->last.tid == event->tid)
+	if (set->last.valid && set->last.pid == event->pid && set->last.tid == event->tid)
 		return;
-	timeline->last.valid = true;
-	timeline->last.pid = event->pid;
-	timeline->last.tid = event->tid;
-	timeline->last.process = find_process(timeline, event->pid);
-	timeline->last.lane = find_lane(timeline, event, KEY_THREAD);
+	set->last.valid = true;
+	set->last.pid = event->pid;
+	set->last.tid = event->tid;
+	set->last.process = find_process(set, event->pid);
+	set->last.lane = find_lane(set, event, KEY_THREAD);
 }
 
-static void add_span(struct timeline *timeline, uint32_t process_index, uint32_t lane_index,
+static void add_span(struct span_set *set, uint32_t process_index, uint32_t lane_index,
 		     struct span span)
 {
-	struct process *process = &timeline->processes[process_index];
-	struct lane *lane = &timeline->lanes[lane_index];
-	const enum role role = timeline->glossary.timers[span.name.timer].role;
+	struct chrome_process *process = &set->processes[process_index];
+	struct lane *lane = &set->lanes[lane_index];
+	const enum detail_kind kind = set->events.timers[span.name.timer].detail_kind;
 
 	RESERVE(lane->spans, lane->capacity, lane->count + 1);
 	lane->spans[lane->count++] = span;
-	if (role == ROLE_ROOT) {
+	if (kind == DETAIL_ROOT) {
 		lane->has_root = true;
 		process->root = span.name;
 		process->root_count++;
-	} else if (role == ROLE_MODULE && span.name.detail != GLOSSARY_NONE) {
+	} else if (kind == DETAIL_MODULE && span.name.detail != LLVM_EVENTS_NONE) {
 		process->has_several_modules |=
-			process->module != GLOSSARY_NONE && process->module != span.name.detail;
+			process->module != LLVM_EVENTS_NONE && process->module != span.name.detail;
 		process->module = span.name.detail;
 	}
 }
 
-static void add_summary(struct process *process, struct summary summary)
+static void add_total(struct chrome_process *process, struct total_event total)
 {
-	RESERVE(process->summaries, process->summary_capacity, process->summary_count + 1);
-	process->summaries[process->summary_count++] = summary;
+	RESERVE(process->totals, process->total_capacity, process->total_count + 1);
+	process->totals[process->total_count++] = total;
 }
 
-static void count_span(struct timeline *timeline, const struct event *event, enum key_kind kind)
+static void count_span(struct span_set *set, const struct chrome_event *event,
+		       enum pairing_key kind)
 {
-	timeline->span_count++;
-	timeline->homeless += event->pid == EVENT_NO_VALUE ||
-			      (event->tid == EVENT_NO_VALUE && kind != KEY_SERIES);
+	set->span_count++;
+	set->without_pid += event->pid == CHROME_NO_VALUE ||
+			    (event->tid == CHROME_NO_VALUE && kind != KEY_SERIES);
 }
 
 static bool is_time(int64_t time)
@@ -114,71 +113,70 @@ static bool is_time(int64_t time)
 	return time >= -MAX_TIME && time <= MAX_TIME;
 }
 
-static bool add_whole(struct timeline *timeline, const struct event *event)
+static bool add_complete(struct span_set *set, const struct chrome_event *event)
 {
 	if (!is_time(event->start) || event->duration < 0 ||
 	    event->duration > MAX_TIME - event->start || event->name.length == 0)
 		return false;
-	locate(timeline, event);
-	count_span(timeline, event, KEY_THREAD);
-	if (event->count >= 0 && slice_starts_with(event->name, SUMMARY_PREFIX)) {
-		add_summary(&timeline->processes[timeline->last.process],
-			    (struct summary){ glossary_timer(&timeline->glossary, event->name),
-					      event->duration, event->count });
+	locate(set, event);
+	count_span(set, event, KEY_THREAD);
+	if (event->count >= 0 && slice_starts_with(event->name, TOTAL_EVENT_PREFIX)) {
+		add_total(&set->processes[set->last.process],
+			  (struct total_event){ llvm_events_timer(&set->events, event->name),
+						event->duration, event->count });
 		return true;
 	}
-	if (timeline->whole_count++ == 0 || event->duration < timeline->shortest)
-		timeline->shortest = event->duration;
-	add_span(timeline, timeline->last.process, timeline->last.lane,
-		 (struct span){
-			 event->start, event->start + event->duration,
-			 glossary_add_span(&timeline->glossary, event->name, event->detail) });
+	if (set->complete_count++ == 0 || event->duration < set->shortest)
+		set->shortest = event->duration;
+	add_span(set, set->last.process, set->last.lane,
+		 (struct span){ event->start, event->start + event->duration,
+				llvm_events_add_span(&set->events, event->name, event->detail) });
 	return true;
 }
 
 /* Clang's includes are written as asynchronous, but they are the work of their thread. */
-static enum key_kind pairing_of(const struct event *event)
+static enum pairing_key pairing_of(const struct chrome_event *event)
 {
 	if (event->phase == 'B' || event->phase == 'E')
 		return KEY_THREAD;
 	return slice_is(event->name, "Source") ? KEY_INCLUDES : KEY_SERIES;
 }
 
-static bool add_beginning(struct timeline *timeline, const struct event *event)
+static bool add_beginning(struct span_set *set, const struct chrome_event *event)
 {
 	if (!is_time(event->start))
 		return false;
 
-	const enum key_kind kind = pairing_of(event);
+	const enum pairing_key kind = pairing_of(event);
 	const uint64_t key = key_of(event, kind);
 	/* Even one with no name must be there for its end to find. */
 	const struct slice name = event->name.length > 0 ? event->name : (struct slice){ "?", 1 };
 
-	locate(timeline, event);
-	RESERVE(timeline->beginnings, timeline->beginning_capacity, timeline->beginning_count + 1);
-	timeline->beginnings[timeline->beginning_count] = (struct beginning){
+	locate(set, event);
+	RESERVE(set->beginnings, set->beginning_capacity, set->beginning_count + 1);
+	set->beginnings[set->beginning_count] = (struct beginning){
 		.start = event->start,
-		.name = glossary_add_span(&timeline->glossary, name, event->detail),
-		.process = timeline->last.process,
-		.lane = kind == KEY_SERIES ? find_lane(timeline, event, kind) : timeline->last.lane,
-		.outer = map_get_or_put(&timeline->innermost_by_key, key, NO_BEGINNING),
+		.name = llvm_events_add_span(&set->events, name, event->detail),
+		.process = set->last.process,
+		.lane = kind == KEY_SERIES ? find_lane(set, event, kind) : set->last.lane,
+		.outer = map_get_or_put(&set->innermost_by_key, key, NO_BEGINNING),
 	};
-	map_put(&timeline->innermost_by_key, key, (uint32_t)timeline->beginning_count++);
-	count_span(timeline, event, kind);
-	timeline->unpaired++;
+	map_put(&set->innermost_by_key, key, (uint32_t)set->beginning_count++);
+	count_span(set, event, kind);
+	set->unpaired++;
 	return true;
 }
 
 /* Takes off the open spans the innermost one of the event's name, or else the innermost. */
-static uint32_t take_beginning(struct timeline *timeline, uint64_t key, uint32_t innermost,
+static uint32_t take_beginning(struct span_set *set, uint64_t key, uint32_t innermost,
 			       struct slice name)
 {
-	struct beginning *all = timeline->beginnings;
+	struct beginning *all = set->beginnings;
 	uint32_t at = innermost, inner = NO_BEGINNING;
 
 	for (int i = 0; name.length > 0 && at != NO_BEGINNING && i < NAME_SEARCH_DEPTH; i++) {
 		const struct slice open =
-			string_table_text(&timeline->glossary.timer_texts, all[at].name.timer);
+			string_table_text(&set->events.timer_texts, all[at].name.timer);
 
 		if (open.length == name.length && memcmp(open.text, name.text, name.length) == 0) {
 			if (at == innermost)
@@ -189,131 +187,129 @@ static uint32_t take_beginning(struct timeline *timeline, uint64_t key, uint32_t
 		inner = at;
 		at = all[at].outer;
 	}
-	map_put(&timeline->innermost_by_key, key, all[innermost].outer);
+	map_put(&set->innermost_by_key, key, all[innermost].outer);
 	return innermost;
 }
 
-static bool add_ending(struct timeline *timeline, const struct event *event)
+static bool add_ending(struct span_set *set, const struct chrome_event *event)
 {
 	const uint64_t key = key_of(event, pairing_of(event));
-	const uint32_t innermost = map_get(&timeline->innermost_by_key, key);
+	const uint32_t innermost = map_get(&set->innermost_by_key, key);
 
 	if (innermost >= NO_BEGINNING) {
-		timeline->unpaired++;
+		set->unpaired++;
 		return true;
 	}
 
-	const uint32_t index = take_beginning(timeline, key, innermost, event->name);
-	const struct beginning beginning = timeline->beginnings[index];
+	const uint32_t index = take_beginning(set, key, innermost, event->name);
+	const struct beginning beginning = set->beginnings[index];
 
-	timeline->beginning_count -= index + 1 == timeline->beginning_count;
-	timeline->unpaired--;
+	set->beginning_count -= index + 1 == set->beginning_count;
+	set->unpaired--;
 	if (!is_time(event->start) || event->start < beginning.start)
 		return false;
-	add_span(timeline, beginning.process, beginning.lane,
+	add_span(set, beginning.process, beginning.lane,
 		 (struct span){ beginning.start, event->start, beginning.name });
 	return true;
 }
 
-static void add_metadata(struct timeline *timeline, const struct event *event)
+static void add_metadata(struct span_set *set, const struct chrome_event *event)
 {
 	const bool of_process = slice_is(event->name, "process_name");
 
 	if (event->given_name.length == 0 ||
 	    !(of_process || (slice_is(event->name, "thread_name") && event->tid == event->pid)))
 		return;
-	locate(timeline, event);
+	locate(set, event);
 
-	struct process *process = &timeline->processes[timeline->last.process];
+	struct chrome_process *process = &set->processes[set->last.process];
 	char **name = of_process ? &process->name : &process->main_thread_name;
 
 	free(*name);
 	*name = xstrndup(event->given_name.text, event->given_name.length);
 }
 
-static bool add_event(struct timeline *timeline, const struct event *event)
+static bool add_event(struct span_set *set, const struct chrome_event *event)
 {
 	switch (event->phase) {
 	case 'X':
-		return add_whole(timeline, event);
+		return add_complete(set, event);
 	case 'B':
 	case 'b':
 	case 'S':
-		return add_beginning(timeline, event);
+		return add_beginning(set, event);
 	case 'E':
 	case 'e':
 	case 'F':
-		return add_ending(timeline, event);
+		return add_ending(set, event);
 	case 'M':
-		add_metadata(timeline, event);
+		add_metadata(set, event);
 		return true;
 	default: /* instants, counters and flows take no time */
 		return event->phase != '\0' || event->empty;
 	}
 }
 
-void timeline_add(struct timeline *timeline, const struct event *event)
+void span_set_add(struct span_set *set, const struct chrome_event *event)
 {
-	timeline->unusable += !add_event(timeline, event);
+	set->unusable += !add_event(set, event);
 }
 
-static void forget_beginnings(struct timeline *timeline)
+static void forget_beginnings(struct span_set *set)
 {
-	map_free(&timeline->innermost_by_key);
-	timeline->beginning_count = 0;
+	map_free(&set->innermost_by_key);
+	set->beginning_count = 0;
 }
 
-void timeline_break(struct timeline *timeline)
+void span_set_note_damage(struct span_set *set)
 {
-	timeline->damaged = true;
-	forget_beginnings(timeline);
+	set->damaged = true;
+	forget_beginnings(set);
 }
 
 /* A summary that has lost its count still starts at 0, alone on a thread beside others. */
-static void find_bare_summaries(struct timeline *timeline, struct process *process)
+static void find_bare_totals(struct span_set *set, struct chrome_process *process)
 {
-	if (timeline->lanes[process->first_lane].next == TIMELINE_NONE)
+	if (set->lanes[process->first_lane].next == SPAN_SET_NONE)
 		return;
-	for (uint32_t at = process->first_lane; at != TIMELINE_NONE;
-	     at = timeline->lanes[at].next) {
-		struct lane *lane = &timeline->lanes[at];
+	for (uint32_t at = process->first_lane; at != SPAN_SET_NONE; at = set->lanes[at].next) {
+		struct lane *lane = &set->lanes[at];
 
 		if (lane->count != 1 || lane->spans[0].start != 0)
 			continue;
 
 		const struct span *span = &lane->spans[0];
 
-		if (slice_starts_with(
-			    string_table_text(&timeline->glossary.timer_texts, span->name.timer),
-			    SUMMARY_PREFIX)) {
-			add_summary(process, (struct summary){ span->name.timer, span->end,
-							       EVENT_NO_VALUE });
+		if (slice_starts_with(string_table_text(&set->events.timer_texts, span->name.timer),
+				      TOTAL_EVENT_PREFIX)) {
+			add_total(process, (struct total_event){ span->name.timer, span->end,
+								 CHROME_NO_VALUE });
 			lane->count = 0;
 		}
 	}
 }
 
-void timeline_finish(struct timeline *timeline)
+void span_set_finish(struct span_set *set)
 {
-	forget_beginnings(timeline);
-	for (size_t i = 0; i < timeline->process_count; i++)
-		find_bare_summaries(timeline, &timeline->processes[i]);
+	forget_beginnings(set);
+	for (size_t i = 0; i < set->process_count; i++)
+		find_bare_totals(set, &set->processes[i]);
 }
 
-void timeline_free(struct timeline *timeline)
+void span_set_free(struct span_set *set)
 {
-	for (size_t i = 0; i < timeline->process_count; i++) {
-		free(timeline->processes[i].name);
-		free(timeline->processes[i].main_thread_name);
-		free(timeline->processes[i].summaries);
+	for (size_t i = 0; i < set->process_count; i++) {
+		free(set->processes[i].name);
+		free(set->processes[i].main_thread_name);
+		free(set->processes[i].totals);
 	}
-	for (size_t i = 0; i < timeline->lane_count; i++)
-		free(timeline->lanes[i].spans);
-	glossary_free(&timeline->glossary);
-	map_free(&timeline->processes_by_pid);
-	map_free(&timeline->lanes_by_key);
-	map_free(&timeline->innermost_by_key);
-	free(timeline->processes);
-	free(timeline->lanes);
-	free(timeline->beginnings);
+	for (size_t i = 0; i < set->lane_count; i++)
+		free(set->lanes[i].spans);
+	llvm_events_free(&set->events);
+	map_free(&set->processes_by_pid);
+	map_free(&set->lanes_by_key);
+	map_free(&set->innermost_by_key);
+	free(set->processes);
+	free(set->lanes);
+	free(set->beginnings);
 }

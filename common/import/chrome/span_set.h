@@ -5,10 +5,10 @@
 #include "common/import/chrome/chrome_event.h"
 #include "common/import/chrome/llvm_events.h"
 
-#define TIMELINE_MAX_SPANS (1 << 24)
-#define TIMELINE_MAX_LANES (1 << 19)
-#define TIMELINE_NONE UINT32_MAX
-#define SUMMARY_PREFIX "Total "
+#define SPAN_SET_MAX_SPANS (1 << 24)
+#define SPAN_SET_MAX_LANES (1 << 19)
+#define SPAN_SET_NONE UINT32_MAX
+#define TOTAL_EVENT_PREFIX "Total "
 
 struct span {
 	int64_t start, end;
@@ -19,41 +19,42 @@ struct span {
 struct lane {
 	struct span *spans; /* in the order of the file; a pair of events stands where it ends */
 	size_t count, capacity;
-	uint32_t next; /* of the same process, or TIMELINE_NONE */
+	uint32_t next; /* of the same process, or SPAN_SET_NONE */
 	bool is_thread, has_root;
 };
 
 /* An LLVM `Total X` event. */
-struct summary {
+struct total_event {
 	uint32_t timer;
-	int64_t duration, count; /* the count may be EVENT_NO_VALUE */
+	int64_t duration, count; /* the count may be CHROME_NO_VALUE */
 };
 
-struct process {
+struct chrome_process {
 	int64_t pid;
 	uint32_t first_lane;
 	char *name, *main_thread_name; /* or NULL */
 	struct span_name root;	       /* the last of `root_count` */
 	size_t root_count;
-	uint32_t module; /* the detail that names it, or GLOSSARY_NONE */
+	uint32_t module; /* the detail that names it, or LLVM_EVENTS_NONE */
 	bool has_several_modules;
-	struct summary *summaries;
-	size_t summary_count, summary_capacity;
+	struct total_event *totals;
+	size_t total_count, total_capacity;
 };
 
 /* A zeroed struct is empty. */
-struct timeline {
-	struct glossary glossary;
-	struct process *processes;
+struct span_set {
+	struct llvm_events events;
+	struct chrome_process *processes;
 	size_t process_count, process_capacity;
 	struct lane *lanes;
 	size_t lane_count, lane_capacity;
 	size_t span_count; /* with the summaries and what has begun */
-	int64_t shortest; /* of the spans that came as one event; valid if `whole_count` is not 0 */
-	size_t whole_count;
+	int64_t shortest; /* of the spans that came as one event; valid if `complete_count` is not 0
+			   */
+	size_t complete_count;
 	size_t unusable, unpaired; /* events that were left out */
 	bool damaged;		   /* so that more may be lost */
-	size_t homeless;	   /* of `span_count`, those that lack their process or thread */
+	size_t without_pid;	   /* of `span_count`, those that lack their process or thread */
 
 	struct map processes_by_pid, lanes_by_key, innermost_by_key;
 	struct beginning *beginnings;
@@ -65,17 +66,16 @@ struct timeline {
 	} last;
 };
 
-void timeline_add(struct timeline *timeline, const struct event *event);
+void span_set_add(struct span_set *set, const struct chrome_event *event);
 /* Gives up on all that has begun and not ended, after damage that may have held its end. */
-void timeline_break(struct timeline *timeline);
+void span_set_note_damage(struct span_set *set);
 /* After the last event. */
-void timeline_finish(struct timeline *timeline);
-void timeline_free(struct timeline *timeline);
+void span_set_finish(struct span_set *set);
+void span_set_free(struct span_set *set);
 
-static inline bool timeline_too_large(const struct timeline *timeline)
+static inline bool span_set_too_large(const struct span_set *set)
 {
-	return timeline->span_count > TIMELINE_MAX_SPANS ||
-	       timeline->lane_count > TIMELINE_MAX_LANES;
+	return set->span_count > SPAN_SET_MAX_SPANS || set->lane_count > SPAN_SET_MAX_LANES;
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 #define NO_HOST UINT32_MAX
 
-static const struct known_group {
+static const struct llvm_known_group {
 	enum llvm_kind kind;
 	const char *title, *short_name;
 	const char *row; /* that no other group has */
@@ -24,7 +24,7 @@ static const struct known_group {
 };
 
 /* A unit's tree in the making. */
-struct nesting {
+struct llvm_layout {
 	const struct tree *run;
 	struct tree tree;
 	struct figures *totals;	       /* by the run's node: a group's, printed or added up */
@@ -117,156 +117,155 @@ static enum llvm_kind kind_run_by(const char *pass)
 	return LLVM_OTHER;
 }
 
-static uint32_t add_row(struct nesting *nesting, uint32_t parent, uint32_t row, bool aside)
+static uint32_t add_row(struct llvm_layout *layout, uint32_t parent, uint32_t row, bool aside)
 {
-	const label_id label = nesting->run->nodes[row].label;
-	const uint32_t node = aside ? tree_aside(&nesting->tree, parent, label)
-				    : tree_child(&nesting->tree, parent, label);
+	const label_id label = layout->run->nodes[row].label;
+	const uint32_t node = aside ? tree_aside(&layout->tree, parent, label)
+				    : tree_child(&layout->tree, parent, label);
 
-	inclusive_copy(&nesting->tree, node, nesting->run, row);
+	inclusive_copy(&layout->tree, node, layout->run, row);
 	return node;
 }
 
-static void add_clang_row(struct nesting *nesting, uint32_t row, const char *name)
+static void add_clang_row(struct llvm_layout *layout, uint32_t row, const char *name)
 {
-	const uint32_t node = add_row(nesting, TREE_ROOT, row, false);
-	const char *title = label_name(nesting->run->nodes[LLVM_CLANG].label);
+	const uint32_t node = add_row(layout, TREE_ROOT, row, false);
+	const char *title = label_name(layout->run->nodes[LLVM_CLANG].label);
 
 	if (strcmp(name, "Clang front-end timer") == 0 || strcmp(title, "frontend") == 0)
-		nesting->whole = nesting->optimizer = nesting->emitter = node;
+		layout->whole = layout->optimizer = layout->emitter = node;
 	else if (is_one_of(name, "Optimizer", "optimizer"))
-		nesting->optimizer = node;
+		layout->optimizer = node;
 	else if (is_one_of(name, "Machine code generation", "codegen"))
-		nesting->emitter = node;
+		layout->emitter = node;
 }
 
-static void add_ungrouped_row(struct nesting *nesting, uint32_t row, const char *name)
+static void add_ungrouped_row(struct llvm_layout *layout, uint32_t row, const char *name)
 {
 	const bool generates_code = is_one_of(name, "Code Generation Time", "codegen");
 	const bool is_stage = generates_code || is_one_of(name, "LLVM IR Generation Time", "irgen");
-	const bool aside = !is_stage && (nesting->any_passes || llvm_has(nesting->run, LLVM_CLANG));
-	const uint32_t node = add_row(nesting, nesting->whole, row, aside);
+	const bool aside = !is_stage && (layout->any_passes || llvm_has(layout->run, LLVM_CLANG));
+	const uint32_t node = add_row(layout, layout->whole, row, aside);
 
 	if (generates_code)
-		nesting->optimizer = nesting->emitter = node;
+		layout->optimizer = layout->emitter = node;
 	if (!aside)
-		figures_add(&nesting->outside_stages, &nesting->run->nodes[row].self);
+		figures_add(&layout->outside_stages, &layout->run->nodes[row].self);
 }
 
-static void add_pass(struct nesting *nesting, uint32_t row, const char *name)
+static void add_pass(struct llvm_layout *layout, uint32_t row, const char *name)
 {
-	const struct node *pass = &nesting->run->nodes[row];
+	const struct node *pass = &layout->run->nodes[row];
 	const bool optimizes = pass->parent == LLVM_IR_PASSES || is_ir_pass(name);
-	const uint32_t node = add_row(nesting, optimizes ? nesting->optimizer : nesting->emitter,
-				      row, is_wrapper(name));
+	const uint32_t node = add_row(layout, optimizes ? layout->optimizer : layout->emitter, row,
+				      is_wrapper(name));
 	const enum llvm_kind kind = kind_run_by(name);
 
 	if (is_wrapper(name))
-		inclusive_deduct(&nesting->totals[pass->parent], &pass->self);
+		inclusive_deduct(&layout->totals[pass->parent], &pass->self);
 	if (kind != LLVM_OTHER &&
-	    (nesting->hosts[kind] == NO_HOST ||
-	     pass->self.elapsed > nesting->tree.nodes[nesting->hosts[kind]].self.elapsed))
-		nesting->hosts[kind] = node;
+	    (layout->hosts[kind] == NO_HOST ||
+	     pass->self.elapsed > layout->tree.nodes[layout->hosts[kind]].self.elapsed))
+		layout->hosts[kind] = node;
 }
 
-static void add_rows(struct nesting *nesting, enum llvm_kind kind,
-		     void (*add)(struct nesting *nesting, uint32_t row, const char *name))
+static void add_rows(struct llvm_layout *layout, enum llvm_kind kind,
+		     void (*add)(struct llvm_layout *layout, uint32_t row, const char *name))
 {
-	for (uint32_t row = LLVM_OTHER; row < nesting->run->node_count; row++)
-		if (nesting->run->nodes[row].parent == kind)
-			add(nesting, row, label_name(nesting->run->nodes[row].label));
+	for (uint32_t row = LLVM_OTHER; row < layout->run->node_count; row++)
+		if (layout->run->nodes[row].parent == kind)
+			add(layout, row, label_name(layout->run->nodes[row].label));
 }
 
 /* A group whose place is not known may overlap any pass or stage. */
-static uint32_t place_group(struct nesting *nesting, uint32_t group)
+static uint32_t place_group(struct llvm_layout *layout, uint32_t group)
 {
-	const bool in_stages =
-		nesting->optimizer != TREE_ROOT || llvm_has(nesting->run, LLVM_CLANG);
-	const bool hosted = group < LLVM_OTHER && nesting->hosts[group] != NO_HOST;
-	uint32_t parent = nesting->whole;
-	bool aside = nesting->any_passes || in_stages;
+	const bool in_stages = layout->optimizer != TREE_ROOT || llvm_has(layout->run, LLVM_CLANG);
+	const bool hosted = group < LLVM_OTHER && layout->hosts[group] != NO_HOST;
+	uint32_t parent = layout->whole;
+	bool aside = layout->any_passes || in_stages;
 
 	if (hosted) {
-		parent = nesting->hosts[group];
+		parent = layout->hosts[group];
 		aside = false;
 	} else if (group == LLVM_ANALYSES) {
-		parent = nesting->optimizer;
+		parent = layout->optimizer;
 	} else if (group == LLVM_PARSING) {
-		aside = in_stages && nesting->whole == TREE_ROOT;
+		aside = in_stages && layout->whole == TREE_ROOT;
 	}
 	if (parent == TREE_ROOT && !aside)
-		figures_add(&nesting->outside_stages, &nesting->totals[group]);
-	return add_row(nesting, parent, group, aside);
+		figures_add(&layout->outside_stages, &layout->totals[group]);
+	return add_row(layout, parent, group, aside);
 }
 
 /* These groups show as a row of their own, with their timers under it. */
-static void add_other_groups(struct nesting *nesting)
+static void add_other_groups(struct llvm_layout *layout)
 {
-	const struct tree *run = nesting->run;
+	const struct tree *run = layout->run;
 
 	for (uint32_t node = LLVM_ANALYSES; node < run->node_count; node++) {
 		const uint32_t parent = run->nodes[node].parent;
 
 		if (parent == TREE_ROOT && run->nodes[node].label != LABEL_NONE)
-			nesting->places[node] = place_group(nesting, node);
+			layout->places[node] = place_group(layout, node);
 		else if (parent >= LLVM_ANALYSES)
-			add_row(nesting, nesting->places[parent], node, false);
+			add_row(layout, layout->places[parent], node, false);
 	}
 }
 
-static void find_totals(struct nesting *nesting)
+static void find_totals(struct llvm_layout *layout)
 {
-	const struct tree *run = nesting->run;
+	const struct tree *run = layout->run;
 
 	for (uint32_t node = 1; node < run->node_count; node++) {
 		const struct node *row = &run->nodes[node];
 
 		if (row->parent == TREE_ROOT) {
-			nesting->totals[node] = row->self;
-			nesting->any_total |= row->self.known != 0;
+			layout->totals[node] = row->self;
+			layout->any_total |= row->self.known != 0;
 		} else if (run->nodes[row->parent].self.known == 0) {
-			figures_add(&nesting->totals[row->parent], &row->self);
+			figures_add(&layout->totals[row->parent], &row->self);
 		}
 	}
 }
 
 /* Only Clang prints a total. For other tools it is that of the groups that lie in no other. */
-static void set_total(struct nesting *nesting)
+static void set_total(struct llvm_layout *layout)
 {
-	struct figures *total = &nesting->outside_stages;
+	struct figures *total = &layout->outside_stages;
 
-	if (llvm_has(nesting->run, LLVM_CLANG)) {
-		*total = nesting->totals[LLVM_CLANG];
-	} else if (nesting->optimizer == TREE_ROOT) {
-		figures_add(total, &nesting->totals[LLVM_IR_PASSES]);
-		figures_add(total, &nesting->totals[LLVM_MACHINE_PASSES]);
+	if (llvm_has(layout->run, LLVM_CLANG)) {
+		*total = layout->totals[LLVM_CLANG];
+	} else if (layout->optimizer == TREE_ROOT) {
+		figures_add(total, &layout->totals[LLVM_IR_PASSES]);
+		figures_add(total, &layout->totals[LLVM_MACHINE_PASSES]);
 	}
-	if (nesting->any_total)
-		tree_add(&nesting->tree, TREE_ROOT, total);
-	inclusive_copy(&nesting->tree, TREE_ROOT, nesting->run, TREE_ROOT);
+	if (layout->any_total)
+		tree_add(&layout->tree, TREE_ROOT, total);
+	inclusive_copy(&layout->tree, TREE_ROOT, layout->run, TREE_ROOT);
 }
 
-void llvm_add_report(struct log *log, const struct report *report, const struct tree *run)
+void llvm_add_report(struct log *log, const struct log_report *report, const struct tree *run)
 {
-	struct nesting nesting = {
+	struct llvm_layout layout = {
 		.run = run,
-		.totals = xcalloc(run->node_count, sizeof(*nesting.totals)),
-		.places = xcalloc(run->node_count, sizeof(*nesting.places)),
+		.totals = xcalloc(run->node_count, sizeof(*layout.totals)),
+		.places = xcalloc(run->node_count, sizeof(*layout.places)),
 		.any_passes = llvm_has_passes(run),
 	};
 
-	for (size_t i = 0; i < COUNT_OF(nesting.hosts); i++)
-		nesting.hosts[i] = NO_HOST;
-	inclusive_reset(&nesting.tree);
-	find_totals(&nesting);
-	add_rows(&nesting, LLVM_CLANG, add_clang_row);
-	add_rows(&nesting, LLVM_UNGROUPED, add_ungrouped_row);
-	add_rows(&nesting, LLVM_IR_PASSES, add_pass);
-	add_rows(&nesting, LLVM_MACHINE_PASSES, add_pass);
-	add_other_groups(&nesting);
-	set_total(&nesting);
-	log_add_report(log, report, &nesting.tree);
-	tree_free(&nesting.tree);
-	free(nesting.totals);
-	free(nesting.places);
+	for (size_t i = 0; i < COUNT_OF(layout.hosts); i++)
+		layout.hosts[i] = NO_HOST;
+	inclusive_reset(&layout.tree);
+	find_totals(&layout);
+	add_rows(&layout, LLVM_CLANG, add_clang_row);
+	add_rows(&layout, LLVM_UNGROUPED, add_ungrouped_row);
+	add_rows(&layout, LLVM_IR_PASSES, add_pass);
+	add_rows(&layout, LLVM_MACHINE_PASSES, add_pass);
+	add_other_groups(&layout);
+	set_total(&layout);
+	log_add_report(log, report, &layout.tree);
+	tree_free(&layout.tree);
+	free(layout.totals);
+	free(layout.places);
 }

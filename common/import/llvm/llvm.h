@@ -36,6 +36,6 @@ bool llvm_has_passes(const struct tree *run);
 uint32_t llvm_group(struct log *log, struct tree *run, enum llvm_kind kind, struct slice title);
 
 /* Nests the groups, and adds them as one unit. */
-void llvm_add_report(struct log *log, const struct report *report, const struct tree *run);
+void llvm_add_report(struct log *log, const struct log_report *report, const struct tree *run);
 
 #endif

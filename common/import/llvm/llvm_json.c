@@ -11,37 +11,37 @@
 
 #define TIMER_PREFIX "time."
 
-static const struct report_kind json_kind = {
+static const struct log_report_kind json_kind = {
 	.producer = "LLVM timer JSON",
 	.compiler = "LLVM",
 	.clock = "LLVM's timers",
 	.rounding_ns = 1000,
 };
 
-enum figure {
+enum llvm_field {
 	WALL,
 	USER,
 	SYSTEM,
 	MEMORY,
 	INSTRUCTIONS,
-	FIGURE_COUNT
+	FIELD_COUNT
 };
 
-static const char *const suffixes[FIGURE_COUNT] = { ".wall", ".user", ".sys", ".mem", ".instr" };
+static const char *const suffixes[FIELD_COUNT] = { ".wall", ".user", ".sys", ".mem", ".instr" };
 
-struct statistic {
+struct llvm_statistic {
 	char *name;
 	int64_t value;
 };
 
-struct reader {
+struct llvm_json {
 	struct tree run;
 	uint64_t first_line; /* of the object's first timer, or 0 */
 	bool in_object, torn, has_memory;
 	bool damaged;  /* by the last line with a timer: torn if more follow, else cut short */
 	bool any_torn; /* so members outside any object are the rest of one */
 	/* These come before the timers, and mean nothing in an object that has none. */
-	struct statistic *statistics;
+	struct llvm_statistic *statistics;
 	size_t statistic_count, statistic_capacity;
 	/* The last member. Its number is known to be whole once a comma or a brace follows. */
 	char *key;
@@ -64,71 +64,72 @@ static char *unescape(struct slice key)
 }
 
 /* "time.GROUP.TIMER.wall", where only the timer's name may hold dots. FIGURE_COUNT if not. */
-static enum figure split_key(struct slice key, struct slice *group, struct slice *timer)
+static enum llvm_field split_key(struct slice key, struct slice *group, struct slice *timer)
 {
-	enum figure figure = WALL;
+	enum llvm_field field = WALL;
 
-	while (figure < FIGURE_COUNT && !slice_drop(&key, suffixes[figure]))
-		figure++;
-	if (figure == FIGURE_COUNT || !slice_starts_with(key, TIMER_PREFIX))
-		return FIGURE_COUNT;
+	while (field < FIELD_COUNT && !slice_drop(&key, suffixes[field]))
+		field++;
+	if (field == FIELD_COUNT || !slice_starts_with(key, TIMER_PREFIX))
+		return FIELD_COUNT;
 	const char *start = key.text + strlen(TIMER_PREFIX), *end = key.text + key.length;
 	const char *dot = memchr(start, '.', (size_t)(end - start));
 
 	if (dot == NULL || dot == start || dot + 1 == end)
-		return FIGURE_COUNT;
+		return FIELD_COUNT;
 	*group = (struct slice){ start, (size_t)(dot - start) };
 	*timer = (struct slice){ dot + 1, (size_t)(end - dot - 1) };
-	return figure;
+	return field;
 }
 
-static void add_figure(struct reader *reader, struct log *log, uint32_t node, enum figure figure)
+static void add_figure(struct llvm_json *reader, struct log *log, uint32_t node,
+		       enum llvm_field field)
 {
 	const int64_t value =
-		decimal_scaled(&reader->value, figure < MEMORY ? SCALE_SECONDS : SCALE_NONE);
+		decimal_scaled(&reader->value, field < MEMORY ? SCALE_SECONDS : SCALE_NONE);
 	struct figures figures = { 0 };
 
-	if (figure == INSTRUCTIONS) {
+	if (field == INSTRUCTIONS) {
 		log_count(log, &reader->run, node, slice_of(LLVM_INSTRUCTIONS), value);
-	} else if (figure == MEMORY) {
+	} else if (field == MEMORY) {
 		figures = (struct figures){ .memory = value, .known = HAS_MEMORY };
 		reader->has_memory = true;
-	} else if (figure == WALL) {
+	} else if (field == WALL) {
 		figures.missing = HAS_ELAPSED;
 		log_time(log, &figures, HAS_ELAPSED, value);
 	} else {
 		figures.missing = HAS_CPU | HAS_SPLIT;
-		log_split_time(log, &figures, figure == USER ? value : 0,
-			       figure == SYSTEM ? value : 0);
+		log_split_time(log, &figures, field == USER ? value : 0,
+			       field == SYSTEM ? value : 0);
 	}
 	tree_add(&reader->run, node, &figures);
 }
 
-static void keep_statistic(struct reader *reader)
+static void keep_statistic(struct llvm_json *reader)
 {
 	if (reader->statistic_count > LOG_MAX_COUNTERS)
 		return;
 	RESERVE(reader->statistics, reader->statistic_capacity, reader->statistic_count + 1);
 	reader->statistics[reader->statistic_count++] =
-		(struct statistic){ reader->key, decimal_scaled(&reader->value, SCALE_NONE) };
+		(struct llvm_statistic){ reader->key, decimal_scaled(&reader->value, SCALE_NONE) };
 	reader->key = NULL;
 }
 
-static void drop_member(struct reader *reader)
+static void drop_member(struct llvm_json *reader)
 {
 	free(reader->key);
 	reader->key = NULL;
 }
 
-static void add_member(struct reader *reader, struct log *log, const struct line *line)
+static void add_member(struct llvm_json *reader, struct log *log, const struct log_line *line)
 {
 	struct slice title, timer;
 
 	if (reader->key == NULL)
 		return;
-	const enum figure figure = split_key(slice_of(reader->key), &title, &timer);
+	const enum llvm_field field = split_key(slice_of(reader->key), &title, &timer);
 
-	if (figure == FIGURE_COUNT) {
+	if (field == FIELD_COUNT) {
 		keep_statistic(reader);
 		drop_member(reader);
 		return;
@@ -142,12 +143,12 @@ static void add_member(struct reader *reader, struct log *log, const struct line
 	const uint32_t group = llvm_group(log, &reader->run, llvm_kind_of_title(title), title);
 	const label_id label = log_timer(log, label_group(reader->run.nodes[group].label), timer);
 
-	add_figure(reader, log, log_row(log, &reader->run, group, label, false), figure);
+	add_figure(reader, log, log_row(log, &reader->run, group, label, false), field);
 	drop_member(reader);
 }
 
 /* Memory is left out where it is zero. Any other figure that never came is unknown. */
-static void mark_missing(struct reader *reader)
+static void mark_missing(struct llvm_json *reader)
 {
 	for (size_t i = 1; i < reader->run.node_count; i++) {
 		struct figures *figures = &reader->run.nodes[i].self;
@@ -159,12 +160,12 @@ static void mark_missing(struct reader *reader)
 	}
 }
 
-static void close_object(struct reader *reader, struct log *log, bool complete)
+static void close_object(struct llvm_json *reader, struct log *log, bool complete)
 {
-	const struct report report = { &json_kind, reader->first_line, NULL, !complete };
+	const struct log_report report = { &json_kind, reader->first_line, NULL, !complete };
 
 	for (size_t i = 0; i < reader->statistic_count; i++) {
-		const struct statistic *statistic = &reader->statistics[i];
+		const struct llvm_statistic *statistic = &reader->statistics[i];
 
 		if (reader->first_line != 0)
 			log_count(log, &reader->run, TREE_ROOT, slice_of(statistic->name),
@@ -183,7 +184,7 @@ static void close_object(struct reader *reader, struct log *log, bool complete)
 	reader->in_object = reader->torn = reader->damaged = reader->has_memory = false;
 }
 
-static void open_object(struct reader *reader, struct log *log)
+static void open_object(struct llvm_json *reader, struct log *log)
 {
 	const bool interrupts = reader->first_line != 0 || reader->in_object;
 
@@ -193,7 +194,7 @@ static void open_object(struct reader *reader, struct log *log)
 	reader->torn = interrupts;
 }
 
-static void end_object(struct reader *reader, struct log *log, const struct line *line)
+static void end_object(struct llvm_json *reader, struct log *log, const struct log_line *line)
 {
 	add_member(reader, log, line);
 
@@ -202,7 +203,7 @@ static void end_object(struct reader *reader, struct log *log, const struct line
 }
 
 /* A statistic is a whole number named "component.Name". */
-static bool scan_member(struct reader *reader, const char **cursor)
+static bool scan_member(struct llvm_json *reader, const char **cursor)
 {
 	const char *text = *cursor;
 	struct decimal value;
@@ -231,9 +232,9 @@ static bool scan_opening(const char **cursor)
 	return true;
 }
 
-static void llvm_json_read(void *state, struct log *log, const struct line *line)
+static void llvm_json_read(void *state, struct log *log, const struct log_line *line)
 {
-	struct reader *reader = state;
+	struct llvm_json *reader = state;
 	const char *timer = strstr(line->text, "\"" TIMER_PREFIX), *text = skip_blanks(line->text);
 
 	if (timer != NULL && reader->first_line == 0 && strchr("{\"", *text) == NULL) {
@@ -266,12 +267,12 @@ static void llvm_json_read(void *state, struct log *log, const struct line *line
 
 static void llvm_json_finish(void *state, struct log *log)
 {
-	struct reader *reader = state;
+	struct llvm_json *reader = state;
 
 	close_object(reader, log, false);
 	tree_free(&reader->run);
 	free(reader->statistics);
 }
 
-const struct text_format llvm_json_format = { sizeof(struct reader), llvm_json_read,
+const struct text_format llvm_json_format = { sizeof(struct llvm_json), llvm_json_read,
 					      llvm_json_finish };

@@ -7,7 +7,7 @@
 
 #define MAX_HELD_RUNS 4096 /* more than any build runs at once */
 
-static const struct report_kind table_kind = {
+static const struct log_report_kind table_kind = {
 	.producer = "LLVM timer report",
 	.compiler = "LLVM",
 	.clock = "LLVM's timers",
@@ -60,8 +60,8 @@ static void add_run(struct log *log, struct llvm_run *run)
 	const bool lacks_total = llvm_has(&run->groups, LLVM_UNGROUPED) &&
 				 !llvm_has(&run->groups, LLVM_CLANG) &&
 				 llvm_has_passes(&run->groups);
-	const struct report report = { &table_kind, run->line, NULL,
-				       run->incomplete || lacks_total };
+	const struct log_report report = { &table_kind, run->line, NULL,
+					   run->incomplete || lacks_total };
 
 	llvm_add_report(log, &report, &run->groups);
 }

@@ -14,7 +14,7 @@
 #define TOTAL "Total"
 #define STATED_TOTAL "Total Execution Time:"
 
-enum column {
+enum llvm_column {
 	USER,
 	SYSTEM,
 	CPU,
@@ -32,7 +32,7 @@ static const char *const headings[COLUMN_COUNT] = {
 	"---Wall Time---", "---Mem---",	      "---Instr---",
 };
 
-enum stage {
+enum llvm_table_part {
 	OUTSIDE,
 	AFTER_FIRST_RULE,
 	AFTER_TITLE,
@@ -40,14 +40,14 @@ enum stage {
 	IN_ROWS
 };
 
-struct row {
+struct llvm_row {
 	int64_t cells[COLUMN_COUNT];
 	unsigned columns;
 	struct slice name;
 };
 
-struct reader {
-	enum stage stage;
+struct llvm_table_reader {
+	enum llvm_table_part part;
 	struct llvm_table table;
 	char *title;
 	unsigned columns;      /* as the heading lists them, or 0 */
@@ -59,11 +59,12 @@ struct reader {
 	struct llvm_runs runs;
 };
 
-static void open_table(struct reader *reader, const struct line *line, enum stage stage)
+static void open_table(struct llvm_table_reader *reader, const struct log_line *line,
+		       enum llvm_table_part part)
 {
 	free(reader->title);
-	*reader = (struct reader){
-		.stage = stage,
+	*reader = (struct llvm_table_reader){
+		.part = part,
 		.table = { .line = line->number, .rows = reader->table.rows },
 		.unfinished = reader->unfinished,
 		.runs = reader->runs,
@@ -72,7 +73,7 @@ static void open_table(struct reader *reader, const struct line *line, enum stag
 }
 
 /* The heading gives the elapsed and CPU time of all rows, though some have been cut off. */
-static void use_stated_total(struct reader *reader, struct log *log)
+static void use_stated_total(struct llvm_table_reader *reader, struct log *log)
 {
 	struct figures total = reader->sum;
 
@@ -85,11 +86,11 @@ static void use_stated_total(struct reader *reader, struct log *log)
 	log_warn(log, reader->table.line, "the LLVM table is cut short, and lacks its last rows");
 }
 
-static void close_table(struct reader *reader, struct log *log)
+static void close_table(struct llvm_table_reader *reader, struct log *log)
 {
-	const bool is_table = reader->stage == IN_ROWS || reader->stated.known != 0;
+	const bool is_table = reader->part == IN_ROWS || reader->stated.known != 0;
 
-	if (reader->stage != OUTSIDE && is_table) {
+	if (reader->part != OUTSIDE && is_table) {
 		reader->table.others_open = reader->unfinished > 0 || !reader->table.has_total;
 		if (!reader->table.has_total && !reader->table.torn &&
 		    reader->stated.known == (HAS_ELAPSED | HAS_CPU))
@@ -97,14 +98,14 @@ static void close_table(struct reader *reader, struct log *log)
 		reader->table.title = slice_of(reader->title != NULL ? reader->title : "");
 		llvm_runs_add(&reader->runs, log, &reader->table);
 	}
-	reader->stage = OUTSIDE;
+	reader->part = OUTSIDE;
 }
 
 static bool has_cell(const char *text)
 {
 	struct decimal time;
 
-	for (const char *cell; (cell = find_fixed(text, PLACES)) != NULL;) {
+	for (const char *cell; (cell = scan_find_fixed(text, PLACES)) != NULL;) {
 		text = cell;
 		if (!scan_decimal(&text, &time))
 			return false;
@@ -114,16 +115,16 @@ static bool has_cell(const char *text)
 	return false;
 }
 
-static void read_rule(struct reader *reader, struct log *log, const struct line *line,
-		      const char *rule)
+static void read_rule(struct llvm_table_reader *reader, struct log *log,
+		      const struct log_line *line, const char *rule)
 {
-	if (reader->stage == AFTER_TITLE) {
-		reader->stage = IN_HEADING;
+	if (reader->part == AFTER_TITLE) {
+		reader->part = IN_HEADING;
 		return;
 	}
 	/* Tables are written in blocks of a fixed size, which end anywhere in a row. */
-	const bool in_table = reader->stage >= IN_HEADING && reader->title != NULL;
-	const bool tears = has_cell(line->text) || (reader->stage == IN_ROWS && reader->damaged) ||
+	const bool in_table = reader->part >= IN_HEADING && reader->title != NULL;
+	const bool tears = has_cell(line->text) || (reader->part == IN_ROWS && reader->damaged) ||
 			   (in_table && rule > skip_blanks(line->text));
 
 	if (!tears && reader->unfinished == 0)
@@ -134,31 +135,33 @@ static void read_rule(struct reader *reader, struct log *log, const struct line 
 	reader->table.torn = tears;
 }
 
-static void read_title(struct reader *reader, const char *text)
+static void read_title(struct llvm_table_reader *reader, const char *text)
 {
-	struct slice title = slice_between(text, text + strlen(text));
+	struct slice title = scan_trim(text, text + strlen(text));
 
 	if (slice_starts_with(title, "... ") && slice_drop(&title, " ...") && title.length > 3)
-		title = slice_between(title.text + strlen("..."), title.text + title.length);
+		title = scan_trim(title.text + strlen("..."), title.text + title.length);
 	reader->title = xstrndup(title.text, title.length);
-	reader->stage = AFTER_TITLE;
+	reader->part = AFTER_TITLE;
 }
 
 /* A part of a heading ends the table before it, and begins one even if the title is missing. */
-static void enter_heading(struct reader *reader, struct log *log, const struct line *line)
+static void enter_heading(struct llvm_table_reader *reader, struct log *log,
+			  const struct log_line *line)
 {
-	if (reader->stage == IN_ROWS) {
+	if (reader->part == IN_ROWS) {
 		reader->table.torn |= reader->damaged;
 		close_table(reader, log);
 	}
-	if (reader->stage == OUTSIDE) {
+	if (reader->part == OUTSIDE) {
 		open_table(reader, line, IN_HEADING);
 		reader->table.torn = reader->unfinished > 0;
 	}
-	reader->stage = IN_HEADING;
+	reader->part = IN_HEADING;
 }
 
-static bool read_stated_total(struct reader *reader, struct log *log, const struct line *line)
+static bool read_stated_total(struct llvm_table_reader *reader, struct log *log,
+			      const struct log_line *line)
 {
 	const char *text = strstr(line->text, STATED_TOTAL);
 	struct decimal cpu, wall;
@@ -175,7 +178,8 @@ static bool read_stated_total(struct reader *reader, struct log *log, const stru
 	return true;
 }
 
-static bool read_column_headings(struct reader *reader, struct log *log, const struct line *line)
+static bool read_column_headings(struct llvm_table_reader *reader, struct log *log,
+				 const struct log_line *line)
 {
 	unsigned columns = 0;
 
@@ -227,9 +231,9 @@ static unsigned guess_columns(const char *text)
 	return columns;
 }
 
-static bool read_row(const char *text, unsigned columns, struct row *row)
+static bool read_row(const char *text, unsigned columns, struct llvm_row *row)
 {
-	*row = (struct row){ .columns = columns != 0 ? columns : guess_columns(text) };
+	*row = (struct llvm_row){ .columns = columns != 0 ? columns : guess_columns(text) };
 	for (unsigned column = 0; column < COLUMN_COUNT; column++) {
 		int64_t *cell = &row->cells[column];
 
@@ -237,13 +241,13 @@ static bool read_row(const char *text, unsigned columns, struct row *row)
 		    !(column <= WALL ? scan_time_cell(&text, cell) : scan_integer(&text, cell)))
 			return false;
 	}
-	row->name = name_before_note(text);
+	row->name = scan_name_before_note(text);
 	return row->columns != 0 && is_blank(*text) && row->name.length > 0 && !has_cell(text) &&
 	       !slice_starts_with(row->name, NO_TIME);
 }
 
-static struct figures figures_of(const struct reader *reader, struct log *log,
-				 const struct row *row)
+static struct figures figures_of(const struct llvm_table_reader *reader, struct log *log,
+				 const struct llvm_row *row)
 {
 	const bool has_memory = reader->columns & BIT(MEMORY);
 	struct figures figures = figures_measured(has_memory ? HAS_MEMORY : 0);
@@ -268,7 +272,7 @@ static struct slice without_instance(struct slice name)
 	return stem.length < name.length && slice_drop(&stem, " #") ? stem : name;
 }
 
-static void end_rows(struct reader *reader, struct log *log, const struct figures *total)
+static void end_rows(struct llvm_table_reader *reader, struct log *log, const struct figures *total)
 {
 	const int64_t slack = (int64_t)(reader->row_count + 1) * ROUNDING_NS;
 
@@ -281,7 +285,7 @@ static void end_rows(struct reader *reader, struct log *log, const struct figure
 	close_table(reader, log);
 }
 
-static void add_row(struct reader *reader, struct log *log, const struct row *row)
+static void add_row(struct llvm_table_reader *reader, struct log *log, const struct llvm_row *row)
 {
 	struct tree *rows = &reader->table.rows;
 	const struct figures figures = figures_of(reader, log, row);
@@ -302,37 +306,37 @@ static void add_row(struct reader *reader, struct log *log, const struct row *ro
 	}
 }
 
-static bool is_cut_total(const struct line *line, struct slice name)
+static bool is_cut_total(const struct log_line *line, struct slice name)
 {
 	return line->unended && name.length < strlen(TOTAL) &&
 	       memcmp(name.text, TOTAL, name.length) == 0;
 }
 
 /* `awaited`: some table has yet to end. */
-static void read_cells(struct reader *reader, struct log *log, const struct line *line,
-		       bool awaited)
+static void read_cells(struct llvm_table_reader *reader, struct log *log,
+		       const struct log_line *line, bool awaited)
 {
-	const bool headed = reader->stage >= IN_HEADING && reader->columns != 0;
+	const bool headed = reader->part >= IN_HEADING && reader->columns != 0;
 	const char *cells = skip_blanks(line->text);
-	struct row row;
+	struct llvm_row row;
 
 	if (!headed || !starts_with(cells, NO_TIME " ")) {
 		if (strstr(cells, "%)") == NULL || !has_cell(cells))
 			return;
 		/* With no heading to learn a prefix from, the cells begin where they are found. */
 		if (reader->title == NULL)
-			cells = find_fixed(cells, PLACES);
+			cells = scan_find_fixed(cells, PLACES);
 	}
 	const bool sound = read_row(cells, headed ? reader->columns : 0, &row) &&
 			   !is_cut_total(line, row.name);
 
-	if (reader->stage < IN_HEADING) {
+	if (reader->part < IN_HEADING) {
 		if (!awaited && (!sound || slice_is(row.name, TOTAL)))
 			return;
 		open_table(reader, line, IN_ROWS);
 		reader->table.torn = awaited;
 	}
-	reader->stage = IN_ROWS;
+	reader->part = IN_ROWS;
 	reader->table.torn |= reader->damaged;
 	reader->damaged = !sound;
 	if (sound)
@@ -348,9 +352,9 @@ static bool has_total_row(const char *text)
 		strcmp(skip_blanks(text), TOTAL) == 0);
 }
 
-static void llvm_table_read(void *state, struct log *log, const struct line *line)
+static void llvm_table_read(void *state, struct log *log, const struct log_line *line)
 {
-	struct reader *reader = state;
+	struct llvm_table_reader *reader = state;
 	const char *rule = strstr(line->text, RULE_START);
 	const bool awaited = reader->unfinished > 0;
 
@@ -360,7 +364,7 @@ static void llvm_table_read(void *state, struct log *log, const struct line *lin
 		read_rule(reader, log, line, rule);
 	} else if (!read_stated_total(reader, log, line) &&
 		   !read_column_headings(reader, log, line)) {
-		if (reader->stage == AFTER_FIRST_RULE && !has_cell(line->text))
+		if (reader->part == AFTER_FIRST_RULE && !has_cell(line->text))
 			read_title(reader, line->text);
 		else
 			read_cells(reader, log, line, awaited);
@@ -370,7 +374,7 @@ static void llvm_table_read(void *state, struct log *log, const struct line *lin
 
 static void llvm_table_finish(void *state, struct log *log)
 {
-	struct reader *reader = state;
+	struct llvm_table_reader *reader = state;
 
 	close_table(reader, log);
 	llvm_runs_finish(&reader->runs, log);
@@ -378,5 +382,5 @@ static void llvm_table_finish(void *state, struct log *log)
 	free(reader->title);
 }
 
-const struct text_format llvm_table_format = { sizeof(struct reader), llvm_table_read,
+const struct text_format llvm_table_format = { sizeof(struct llvm_table_reader), llvm_table_read,
 					       llvm_table_finish };

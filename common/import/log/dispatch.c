@@ -14,7 +14,7 @@ static void read_log(struct source *source, struct input *input)
 {
 	struct log *log = log_open(source, input);
 	void *states[COUNT_OF(formats)];
-	struct line line;
+	struct log_line line;
 
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
 		states[i] = xcalloc(1, formats[i]->state_size);

@@ -7,7 +7,7 @@
 struct text_format {
 	size_t state_size; /* the state starts zeroed */
 	/* Must take time in proportion to the line, and little for one that is not its own. */
-	void (*read)(void *state, struct log *log, const struct line *line);
+	void (*read)(void *state, struct log *log, const struct log_line *line);
 	/* Adds what is still open, and frees what the state holds. */
 	void (*finish)(void *state, struct log *log);
 };

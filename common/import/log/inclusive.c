@@ -9,12 +9,12 @@
 #define TOLERATED_PART 50
 #define USUAL_ROOM 1024 /* slots in the map of a tree */
 
-struct family {
+struct child_list {
 	int64_t elapsed;		    /* the node's; its children's, where it has none */
 	uint32_t first_child, next_sibling; /* asides left out */
 };
 
-struct child {
+struct timed_child {
 	int64_t elapsed;
 	uint32_t node;
 };
@@ -28,7 +28,7 @@ void inclusive_reset(struct tree *tree)
 
 static int compare_longest_first(const void *left_child, const void *right_child)
 {
-	const struct child *left = left_child, *right = right_child;
+	const struct timed_child *left = left_child, *right = right_child;
 
 	if (left->elapsed != right->elapsed)
 		return left->elapsed > right->elapsed ? -1 : 1;
@@ -36,14 +36,14 @@ static int compare_longest_first(const void *left_child, const void *right_child
 }
 
 /* A row that wraps others is about as long as the excess: take the shortest that covers it. */
-static void set_aside(struct tree *tree, const struct family *families, uint32_t parent,
+static void set_aside(struct tree *tree, const struct child_list *lists, uint32_t parent,
 		      size_t count, int64_t excess)
 {
-	struct child *children = xcalloc(count, sizeof(*children));
-	uint32_t node = families[parent].first_child;
+	struct timed_child *children = xcalloc(count, sizeof(*children));
+	uint32_t node = lists[parent].first_child;
 
-	for (size_t i = 0; i < count; i++, node = families[node].next_sibling)
-		children[i] = (struct child){ families[node].elapsed, node };
+	for (size_t i = 0; i < count; i++, node = lists[node].next_sibling)
+		children[i] = (struct timed_child){ lists[node].elapsed, node };
 	qsort(children, count, sizeof(*children), compare_longest_first);
 	for (size_t i = 0; i < count && excess > 0; i++) {
 		if (i + 1 < count && children[i + 1].elapsed >= excess)
@@ -54,40 +54,40 @@ static void set_aside(struct tree *tree, const struct family *families, uint32_t
 	free(children);
 }
 
-static void fit_children(struct tree *tree, struct family *families, uint32_t parent,
+static void fit_children(struct tree *tree, struct child_list *lists, uint32_t parent,
 			 int64_t rounding_ns)
 {
 	const struct figures *own = &tree->nodes[parent].self;
 	int64_t sum = 0;
 	size_t count = 0;
 
-	for (uint32_t node = families[parent].first_child; node != NO_NODE;
-	     node = families[node].next_sibling, count++)
-		sum = saturating_add(sum, families[node].elapsed);
-	families[parent].elapsed = own->known & HAS_ELAPSED ? own->elapsed : sum;
+	for (uint32_t node = lists[parent].first_child; node != NO_NODE;
+	     node = lists[node].next_sibling, count++)
+		sum = saturating_add(sum, lists[node].elapsed);
+	lists[parent].elapsed = own->known & HAS_ELAPSED ? own->elapsed : sum;
 	if (count == 0 || !(own->known & HAS_ELAPSED))
 		return;
 	const int64_t slack = (int64_t)(count + 1) * rounding_ns + own->elapsed / TOLERATED_PART;
 	const int64_t excess = saturating_subtract(sum, saturating_add(own->elapsed, slack));
 
 	if (excess > 0)
-		set_aside(tree, families, parent, count, excess);
+		set_aside(tree, lists, parent, count, excess);
 }
 
 static void mark_overlaps(struct tree *tree, int64_t rounding_ns)
 {
-	struct family *families = xcalloc(tree->node_count, sizeof(*families));
+	struct child_list *lists = xcalloc(tree->node_count, sizeof(*lists));
 
 	for (uint32_t node = (uint32_t)tree->node_count; node-- > 0;) {
-		struct family *parent = &families[tree->nodes[node].parent];
+		struct child_list *parent = &lists[tree->nodes[node].parent];
 
-		fit_children(tree, families, node, rounding_ns);
+		fit_children(tree, lists, node, rounding_ns);
 		if (node != TREE_ROOT && !tree->nodes[node].aside) {
-			families[node].next_sibling = parent->first_child;
+			lists[node].next_sibling = parent->first_child;
 			parent->first_child = node;
 		}
 	}
-	free(families);
+	free(lists);
 }
 
 static void add_counts(struct tree *to, uint32_t node, const struct tree *from, uint32_t original,

@@ -4,11 +4,19 @@
 #include <string.h>
 
 #include "common/base/alloc.h"
+#include "common/base/strings.h"
 #include "common/import/log/prefixes.h"
+#include "common/import/log/scan.h"
 
 #define MAX_LINE ((size_t)LINES_MAX_MEBIBYTES << 20)
 #define MAX_PREFIX 256
 #define BLOCK 65536
+
+#define ESCAPE '\x1b'
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define FIRST_BYTES "\x1b\xc2\xe2\xef" /* of all four */
 
 struct lines {
 	struct input *input;
@@ -64,7 +72,7 @@ static uint64_t next_number(const struct lines *lines)
 	return lines->returns + 1;
 }
 
-static char *next_raw(struct lines *lines, struct line *line)
+static char *next_raw(struct lines *lines, struct log_line *line)
 {
 	size_t length = 0;
 
@@ -74,7 +82,7 @@ static char *next_raw(struct lines *lines, struct line *line)
 			lines->too_long = next_number(lines);
 			return NULL;
 		}
-		if (lines->start + length + CLEAN_LOOK_AHEAD < lines->end || lines->ended)
+		if (lines->start + length + PREFIXES_LOOK_AHEAD < lines->end || lines->ended)
 			break;
 		fill(lines);
 	}
@@ -91,16 +99,56 @@ static char *next_raw(struct lines *lines, struct line *line)
 	return text;
 }
 
-bool lines_next(struct lines *lines, struct line *line)
+/* The forms of ECMA-48: a control sequence, a command such as a link, or a short escape. */
+static const char *skip_escape(const char *text)
+{
+	const char kind = *++text;
+
+	if (kind == ']') {
+		text += strcspn(text, "\a\x1b");
+		return text + (*text == '\a');
+	}
+	const char last_middle = kind == '[' ? '?' : '/';
+
+	text += kind == '[';
+	while (*text >= ' ' && *text <= last_middle)
+		text++;
+	return text + (*text != '\0');
+}
+
+/* Removes colour codes, zero-width characters and trailing blanks. No-break spaces become plain. */
+static void strip_invisible(char *text)
+{
+	char *to = text + strcspn(text, FIRST_BYTES);
+
+	for (const char *from = to; *from != '\0';) {
+		if (*from == ESCAPE) {
+			from = skip_escape(from);
+		} else if (starts_with(from, NO_BREAK_SPACE)) {
+			from += strlen(NO_BREAK_SPACE);
+			*to++ = ' ';
+		} else if (starts_with(from, ZERO_WIDTH_SPACE) ||
+			   starts_with(from, BYTE_ORDER_MARK)) {
+			from += strlen(BYTE_ORDER_MARK);
+		} else {
+			*to++ = *from++;
+		}
+	}
+	while (to > text && is_blank(to[-1]))
+		to--;
+	*to = '\0';
+}
+
+bool lines_next(struct lines *lines, struct log_line *line)
 {
 	char *text;
 
 	while ((text = next_raw(lines, line)) != NULL) {
 		if (*text != '\0')
-			text = clean_error_record(text, lines->buffer + lines->start);
-		clean_line(text);
-		lines->prefixed = clean_skip_known_prefixes(text);
-		line->text = clean_skip_prefix_like(lines->prefixed, lines->prefix);
+			text = prefixes_skip_error_record(text, lines->buffer + lines->start);
+		strip_invisible(text);
+		lines->prefixed = prefixes_skip_known(text);
+		line->text = prefixes_skip_like(lines->prefixed, lines->prefix);
 		if (*line->text != '\0')
 			return true;
 	}

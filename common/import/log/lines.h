@@ -12,7 +12,7 @@
 struct lines;
 
 /* It lasts until the next line is read. */
-struct line {
+struct log_line {
 	const char
 		*text; /* not empty; indented as the compiler printed it, or by a prefix unknown */
 	uint64_t number; /* from 1 */
@@ -24,7 +24,7 @@ struct lines *lines_open(struct input *input);
 void lines_close(struct lines *lines);
 
 /* Passes over blank lines. False at the end, or at a line past the limit. */
-bool lines_next(struct lines *lines, struct line *line);
+bool lines_next(struct lines *lines, struct log_line *line);
 /* The number of the line that was past the limit, or 0. */
 uint64_t lines_too_long(const struct lines *lines);
 

@@ -16,7 +16,7 @@ struct log {
 	struct source *source;
 	struct lines *lines;
 	uint64_t line_number;
-	struct naming *naming;
+	struct unit_names *unit_names;
 	struct map labels, counters;
 	size_t name_bytes, row_count;
 	struct strings warnings;
@@ -31,7 +31,7 @@ struct log *log_open(struct source *source, struct input *input)
 
 	log->source = source;
 	log->lines = lines_open(input);
-	log->naming = naming_new();
+	log->unit_names = unit_names_new(LOG_MAX_REPORTS);
 	return log;
 }
 
@@ -65,7 +65,7 @@ static void report_long_line(const struct log *log)
 void log_close(struct log *log)
 {
 	if (log->report_count > 0) {
-		naming_apply(log->naming, source_path(log->source));
+		unit_names_apply(log->unit_names, source_path(log->source));
 		pass_on_warnings(log);
 	} else if (log->torn_count > 0) {
 		source_fail(log->source,
@@ -78,17 +78,17 @@ void log_close(struct log *log)
 	strings_free(&log->warnings);
 	map_free(&log->labels);
 	map_free(&log->counters);
-	naming_free(log->naming);
+	unit_names_free(log->unit_names);
 	lines_close(log->lines);
 	free(log);
 }
 
-bool log_next_line(struct log *log, struct line *line)
+bool log_next_line(struct log *log, struct log_line *line)
 {
 	if (source_failure(log->source) != NULL || !lines_next(log->lines, line))
 		return false;
 	log->line_number = line->number;
-	naming_read(log->naming, line);
+	unit_names_read(log->unit_names, line);
 	return true;
 }
 
@@ -187,7 +187,7 @@ void log_split_time(struct log *log, struct figures *row, int64_t user, int64_t 
 	mark_known(row, HAS_CPU | HAS_SPLIT);
 }
 
-static void describe(struct unit *unit, const struct report_kind *kind)
+static void describe(struct unit *unit, const struct log_report_kind *kind)
 {
 	unit_set_meta(unit, PT_META_PRODUCER, kind->producer);
 	unit_set_meta(unit, PT_META_COMPILER, kind->compiler);
@@ -200,7 +200,7 @@ static void describe(struct unit *unit, const struct report_kind *kind)
 	}
 }
 
-struct unit *log_add_report(struct log *log, const struct report *report, struct tree *tree)
+struct unit *log_add_report(struct log *log, const struct log_report *report, struct tree *tree)
 {
 	if (log->report_count == LOG_MAX_REPORTS)
 		source_fail(log->source, "holds more reports than the limit of %d",
@@ -231,7 +231,7 @@ struct unit *log_add_report(struct log *log, const struct report *report, struct
 		unit->whole.elapsed = total.elapsed;
 	}
 	describe(unit, report->kind);
-	naming_add_unit(log->naming, unit, report->line, name);
+	unit_names_add_unit(log->unit_names, unit, report->line, name);
 	log->report_count++;
 	return unit;
 }
@@ -241,7 +241,7 @@ void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count
 	if (log->torn_count == 0)
 		log->first_torn_line = line;
 	log->torn_count += count;
-	naming_distrust(log->naming);
+	unit_names_distrust(log->unit_names);
 	log_warn(log, line, "skipped %zu %s report%s torn by other output; " TORN_ADVICE, count,
 		 compiler, count == 1 ? "" : "s");
 }

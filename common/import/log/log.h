@@ -18,15 +18,15 @@
 struct log;
 
 /* What is the same for all reports of one kind. */
-struct report_kind {
+struct log_report_kind {
 	const char *producer, *compiler, *clock;
 	const char *lack; /* why an incomplete one has no total; NULL if it is simply cut short */
 	int64_t rounding_ns;	/* the most that a printed time is off by */
 	int64_t granularity_ns; /* shorter rows are not printed; 0 if all are */
 };
 
-struct report {
-	const struct report_kind *kind;
+struct log_report {
+	const struct log_report_kind *kind;
 	uint64_t line;	  /* where it begins */
 	const char *name; /* of the unit, if the report itself gives it */
 	bool incomplete;  /* its end is missing, and so is its total */
@@ -37,7 +37,7 @@ struct log *log_open(struct source *source, struct input *input);
 void log_close(struct log *log);
 
 /* False at the end, and once a limit is passed. */
-bool log_next_line(struct log *log, struct line *line);
+bool log_next_line(struct log *log, struct log_line *line);
 /* See lines_learn_prefix. */
 void log_learn_prefix(struct log *log, const char *heading);
 
@@ -64,7 +64,7 @@ void log_split_time(struct log *log, struct figures *row, int64_t user, int64_t 
  * Makes a unit of `tree`, whose rows include their children, and whose root holds the compiler's
  * total or no figures. The tree is spoilt. NULL past the limit on reports.
  */
-struct unit *log_add_report(struct log *log, const struct report *report, struct tree *tree);
+struct unit *log_add_report(struct log *log, const struct log_report *report, struct tree *tree);
 /* Reports that were mixed with other output, from this line on, have been skipped. */
 void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count);
 /* The last line looks like a row of this compiler, and cannot be read as one. */

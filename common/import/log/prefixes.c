@@ -6,62 +6,17 @@
 #include "common/base/strings.h"
 #include "common/import/log/scan.h"
 
-#define ESCAPE '\x1b'
-#define NO_BREAK_SPACE "\xc2\xa0"
-#define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define FIRST_BYTES "\x1b\xc2\xe2\xef" /* of all four */
-
 #define MAX_LABEL_LENGTH 80
 #define MAX_PREFIXES 16
 #define ERROR_RECORD_END "NativeCommandError"
 
-/* The forms of ECMA-48: a control sequence, a command such as a link, or a short escape. */
-static const char *skip_escape(const char *text)
-{
-	const char kind = *++text;
-
-	if (kind == ']') {
-		text += strcspn(text, "\a\x1b");
-		return text + (*text == '\a');
-	}
-	const char last_middle = kind == '[' ? '?' : '/';
-
-	text += kind == '[';
-	while (*text >= ' ' && *text <= last_middle)
-		text++;
-	return text + (*text != '\0');
-}
-
-void clean_line(char *text)
-{
-	char *to = text + strcspn(text, FIRST_BYTES);
-
-	for (const char *from = to; *from != '\0';) {
-		if (*from == ESCAPE) {
-			from = skip_escape(from);
-		} else if (starts_with(from, NO_BREAK_SPACE)) {
-			from += strlen(NO_BREAK_SPACE);
-			*to++ = ' ';
-		} else if (starts_with(from, ZERO_WIDTH_SPACE) ||
-			   starts_with(from, BYTE_ORDER_MARK)) {
-			from += strlen(BYTE_ORDER_MARK);
-		} else {
-			*to++ = *from++;
-		}
-	}
-	while (to > text && is_blank(to[-1]))
-		to--;
-	*to = '\0';
-}
-
-char *clean_error_record(char *text, char *following)
+char *prefixes_skip_error_record(char *text, char *following)
 {
 	char *record = following + strspn(following, "\r\n");
 
 	if (!starts_with(record, "At "))
 		return text;
-	const char *end = memmem(record, strnlen(record, CLEAN_LOOK_AHEAD), ERROR_RECORD_END,
+	const char *end = memmem(record, strnlen(record, PREFIXES_LOOK_AHEAD), ERROR_RECORD_END,
 				 strlen(ERROR_RECORD_END));
 	char *colon = end != NULL ? strstr(text, " :") : NULL;
 
@@ -155,7 +110,7 @@ static const char *skip_label(const char *text)
 	}
 }
 
-const char *clean_skip_known_prefixes(const char *text)
+const char *prefixes_skip_known(const char *text)
 {
 	for (int i = 0; i < MAX_PREFIXES; i++) {
 		const char *start = skip_blanks(text), *end = skip_digits(start);
@@ -172,7 +127,7 @@ const char *clean_skip_known_prefixes(const char *text)
 	return text;
 }
 
-const char *clean_skip_prefix_like(const char *text, const char *example)
+const char *prefixes_skip_like(const char *text, const char *example)
 {
 	const char *cursor = text;
 

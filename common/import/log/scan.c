@@ -129,7 +129,7 @@ bool scan_key(const char **cursor, struct slice *key)
 	return true;
 }
 
-const char *find_fixed(const char *text, unsigned places)
+const char *scan_find_fixed(const char *text, unsigned places)
 {
 	for (const char *point = text; (point = strchr(point, '.')) != NULL; point++) {
 		const char *start = point, *end = skip_digits(point + 1);
@@ -160,13 +160,13 @@ static bool begins_note(const char *blank)
 	return false;
 }
 
-struct slice name_before_note(const char *text)
+struct slice scan_name_before_note(const char *text)
 {
 	const char *start = skip_blanks(text), *end = start;
 
 	while (*end != '\0' && !(is_blank(*end) && begins_note(end)))
 		end++;
-	return slice_between(start, end);
+	return scan_trim(start, end);
 }
 
 int64_t decimal_scaled(const struct decimal *number, int scale)
@@ -184,7 +184,7 @@ int64_t decimal_scaled(const struct decimal *number, int scale)
 	return number->negative ? -(int64_t)value : (int64_t)value;
 }
 
-struct slice slice_between(const char *start, const char *end)
+struct slice scan_trim(const char *start, const char *end)
 {
 	while (start < end && is_blank(*start))
 		start++;

@@ -70,14 +70,14 @@ bool scan_share(const char **cursor, unsigned places);
 bool scan_key(const char **cursor, struct slice *key);
 
 /* The first word of `text` that is a number with this many digits after its point, or NULL. */
-const char *find_fixed(const char *text, unsigned places);
+const char *scan_find_fixed(const char *text, unsigned places);
 /* The name that ends a row, less a note that was typed after it. */
-struct slice name_before_note(const char *text);
+struct slice scan_name_before_note(const char *text);
 
 /* The number times ten to the power of `scale`, rounded; held at the limits of the type. */
 int64_t decimal_scaled(const struct decimal *number, int scale);
 
 /* Without blanks at either end. */
-struct slice slice_between(const char *start, const char *end);
+struct slice scan_trim(const char *start, const char *end);
 
 #endif

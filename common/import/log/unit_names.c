@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/import/log/log.h"
+#include "common/import/log/scan.h"
 
 #define MAX_NAME 4096
 #define MAX_ANNOUNCED (32u << 20) /* bytes of all names */
@@ -20,64 +20,67 @@ struct named_unit {
 	label_id name;
 };
 
-struct naming {
+struct unit_names {
 	struct announcement *announcements;
 	size_t announcement_count, announcement_capacity, announced_bytes;
 	char *object; /* that CMake announced last */
 	bool distrusted;
+	size_t max_units;
 	struct named_unit *units;
 	size_t unit_count, unit_capacity;
 };
 
-struct naming *naming_new(void)
+struct unit_names *unit_names_new(size_t max_units)
 {
-	return xcalloc(1, sizeof(struct naming));
+	struct unit_names *names = xcalloc(1, sizeof(*names));
+
+	names->max_units = max_units;
+	return names;
 }
 
-void naming_free(struct naming *naming)
+void unit_names_free(struct unit_names *names)
 {
-	for (size_t i = 0; i < naming->announcement_count; i++)
-		free(naming->announcements[i].source);
-	free(naming->announcements);
-	free(naming->object);
-	free(naming->units);
-	free(naming);
+	for (size_t i = 0; i < names->announcement_count; i++)
+		free(names->announcements[i].source);
+	free(names->announcements);
+	free(names->object);
+	free(names->units);
+	free(names);
 }
 
-void naming_distrust(struct naming *naming)
+void unit_names_distrust(struct unit_names *names)
 {
-	naming->distrusted = true;
+	names->distrusted = true;
 }
 
-static void announce(struct naming *naming, uint64_t line, char *source)
+static void announce(struct unit_names *names, uint64_t line, char *source)
 {
-	RESERVE(naming->announcements, naming->announcement_capacity,
-		naming->announcement_count + 1);
-	naming->announcements[naming->announcement_count++] = (struct announcement){ line, source };
-	naming->announced_bytes += strlen(source);
-	if (naming->announcement_count > LOG_MAX_REPORTS || naming->announced_bytes > MAX_ANNOUNCED)
-		naming_distrust(naming);
+	RESERVE(names->announcements, names->announcement_capacity, names->announcement_count + 1);
+	names->announcements[names->announcement_count++] = (struct announcement){ line, source };
+	names->announced_bytes += strlen(source);
+	if (names->announcement_count > names->max_units || names->announced_bytes > MAX_ANNOUNCED)
+		unit_names_distrust(names);
 }
 
 /* "lib/CMakeFiles/demo.dir/a.c.o" is the object of "lib/a.c". */
-static void read_cmake_object(struct naming *naming, uint64_t line, const char *object)
+static void read_cmake_object(struct unit_names *names, uint64_t line, const char *object)
 {
 	const char *folder = strstr(object, "CMakeFiles/");
 	const char *inside = folder != NULL ? strstr(folder, ".dir/") : NULL;
 
 	if (inside == NULL || strlen(object) > MAX_NAME) {
-		naming_distrust(naming);
+		unit_names_distrust(names);
 		return;
 	}
 	struct slice source = slice_of(inside + strlen(".dir/"));
 
 	if (!slice_drop(&source, ".o"))
 		slice_drop(&source, ".obj");
-	announce(naming, line,
+	announce(names, line,
 		 xasprintf("%.*s%.*s", (int)(folder - object), object, (int)source.length,
 			   source.text));
-	free(naming->object);
-	naming->object = xstrdup(folder);
+	free(names->object);
+	names->object = xstrdup(folder);
 }
 
 static bool is_source(struct slice word)
@@ -93,13 +96,13 @@ static bool is_source(struct slice word)
 	return false;
 }
 
-static void read_command(struct naming *naming, const struct line *line)
+static void read_command(struct unit_names *names, const struct log_line *line)
 {
 	struct slice source = { 0 };
 	size_t count = 0;
 
 	/* A verbose CMake build announces a job, and then echoes its command. */
-	if (naming->object != NULL && strstr(line->text, naming->object) != NULL)
+	if (names->object != NULL && strstr(line->text, names->object) != NULL)
 		return;
 	for (const char *text = skip_blanks(line->text); *text != '\0';) {
 		const struct slice word = { text, strcspn(text, " \t") };
@@ -111,37 +114,37 @@ static void read_command(struct naming *naming, const struct line *line)
 		text = skip_blanks(text + word.length);
 	}
 	if (count == 1 && source.length <= MAX_NAME && strpbrk(line->text, "\\") == NULL)
-		announce(naming, line->number, xstrndup(source.text, source.length));
+		announce(names, line->number, xstrndup(source.text, source.length));
 	else
-		naming_distrust(naming);
+		unit_names_distrust(names);
 }
 
-void naming_read(struct naming *naming, const struct line *line)
+void unit_names_read(struct unit_names *names, const struct log_line *line)
 {
 	const char *object;
 
-	if (naming->distrusted)
+	if (names->distrusted)
 		return;
 	if (starts_with(line->text, "Building ") &&
 	    (object = strstr(line->text, " object ")) != NULL)
-		read_cmake_object(naming, line->number, object + strlen(" object "));
+		read_cmake_object(names, line->number, object + strlen(" object "));
 	else if (strstr(line->text, " -ftime-report") != NULL)
-		read_command(naming, line);
+		read_command(names, line);
 }
 
-void naming_add_unit(struct naming *naming, struct unit *unit, uint64_t line, label_id name)
+void unit_names_add_unit(struct unit_names *names, struct unit *unit, uint64_t line, label_id name)
 {
-	RESERVE(naming->units, naming->unit_capacity, naming->unit_count + 1);
-	naming->units[naming->unit_count] = (struct named_unit){
+	RESERVE(names->units, names->unit_capacity, names->unit_count + 1);
+	names->units[names->unit_count] = (struct named_unit){
 		.unit = unit,
 		.line = line,
-		.order = naming->unit_count,
+		.order = names->unit_count,
 		.name = name,
 	};
-	naming->unit_count++;
+	names->unit_count++;
 }
 
-static int compare_places(const void *left_unit, const void *right_unit)
+static int compare_lines(const void *left_unit, const void *right_unit)
 {
 	const struct named_unit *left = left_unit, *right = right_unit;
 
@@ -150,15 +153,15 @@ static int compare_places(const void *left_unit, const void *right_unit)
 	return (left->order > right->order) - (left->order < right->order);
 }
 
-static bool take_turns(const struct naming *naming)
+static bool take_turns(const struct unit_names *names)
 {
-	if (naming->distrusted || naming->announcement_count != naming->unit_count)
+	if (names->distrusted || names->announcement_count != names->unit_count)
 		return false;
-	for (size_t i = 0; i < naming->unit_count; i++) {
-		const uint64_t announced = naming->announcements[i].line;
+	for (size_t i = 0; i < names->unit_count; i++) {
+		const uint64_t announced = names->announcements[i].line;
 
-		if (announced >= naming->units[i].line ||
-		    (i > 0 && announced <= naming->units[i - 1].line))
+		if (announced >= names->units[i].line ||
+		    (i > 0 && announced <= names->units[i - 1].line))
 			return false;
 	}
 	return true;
@@ -172,23 +175,23 @@ static uint32_t count_up(struct map *counts, label_id name)
 	return count;
 }
 
-void naming_apply(struct naming *naming, const char *path)
+void unit_names_apply(struct unit_names *names, const char *path)
 {
 	struct map uses = { 0 }, numbers = { 0 };
 
-	qsort(naming->units, naming->unit_count, sizeof(*naming->units), compare_places);
-	const bool announced = take_turns(naming);
+	qsort(names->units, names->unit_count, sizeof(*names->units), compare_lines);
+	const bool announced = take_turns(names);
 
-	for (size_t i = 0; i < naming->unit_count; i++) {
-		label_id *name = &naming->units[i].name;
+	for (size_t i = 0; i < names->unit_count; i++) {
+		label_id *name = &names->units[i].name;
 
 		if (*name == LABEL_NONE)
 			*name = label_get(LABEL_UNIT,
-					  announced ? naming->announcements[i].source : path);
+					  announced ? names->announcements[i].source : path);
 		count_up(&uses, *name);
 	}
-	for (size_t i = 0; i < naming->unit_count; i++) {
-		label_id name = naming->units[i].name;
+	for (size_t i = 0; i < names->unit_count; i++) {
+		label_id name = names->units[i].name;
 
 		if (map_get(&uses, name) > 1) {
 			char *numbered =
@@ -197,7 +200,7 @@ void naming_apply(struct naming *naming, const char *path)
 			name = label_get(LABEL_UNIT, numbered);
 			free(numbered);
 		}
-		naming->units[i].unit->name = name;
+		names->units[i].unit->name = name;
 	}
 	map_free(&uses);
 	map_free(&numbers);

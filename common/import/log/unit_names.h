@@ -9,18 +9,19 @@
 #include "common/import/log/lines.h"
 #include "common/trace/trace.h"
 
-struct naming;
+struct unit_names;
 
-struct naming *naming_new(void);
-void naming_free(struct naming *naming);
+/* With more commands than `max_units`, none is used. */
+struct unit_names *unit_names_new(size_t max_units);
+void unit_names_free(struct unit_names *names);
 
 /* Takes note of the line if it announces a compilation. */
-void naming_read(struct naming *naming, const struct line *line);
+void unit_names_read(struct unit_names *names, const struct log_line *line);
 /* The log is known to mix the output of several jobs. */
-void naming_distrust(struct naming *naming);
+void unit_names_distrust(struct unit_names *names);
 /* `name` is the one that the report gives, or LABEL_NONE. */
-void naming_add_unit(struct naming *naming, struct unit *unit, uint64_t line, label_id name);
+void unit_names_add_unit(struct unit_names *names, struct unit *unit, uint64_t line, label_id name);
 /* Gives every unit a name of its own: its source, else `path`; numbered where several share one. */
-void naming_apply(struct naming *naming, const char *path);
+void unit_names_apply(struct unit_names *names, const char *path);
 
 #endif

@@ -9,7 +9,7 @@
 #define MAX_DOCUMENT ((size_t)LINES_MAX_MEBIBYTES << 20)
 #define REPORT_KEY "gcc/timeReport"
 
-static const struct report_kind sarif_kind = {
+static const struct log_report_kind sarif_kind = {
 	.producer = "gcc -ftime-report (SARIF)",
 	.compiler = "GCC",
 	.clock = "GCC's timers",
@@ -17,7 +17,7 @@ static const struct report_kind sarif_kind = {
 };
 
 /* The lines of a document, gathered until its braces balance. */
-struct sarif {
+struct gcc_sarif {
 	char *text;
 	size_t length, capacity;
 	size_t depth;
@@ -26,7 +26,7 @@ struct sarif {
 };
 
 /* One element of "runs". */
-struct run {
+struct sarif_run {
 	struct log *log;
 	struct json *json;
 	struct tree tree;
@@ -41,7 +41,7 @@ struct timevar {
 	size_t child_count, child_capacity;
 };
 
-typedef void value_reader(struct run *run);
+typedef void value_reader(struct sarif_run *run);
 
 static void read_string(struct json *json, char **text)
 {
@@ -54,7 +54,7 @@ static void read_string(struct json *json, char **text)
 }
 
 /* Reads one member of an object, and skips the others. */
-static void read_member(struct run *run, const char *name, value_reader *read)
+static void read_member(struct sarif_run *run, const char *name, value_reader *read)
 {
 	struct slice key;
 
@@ -68,7 +68,7 @@ static void read_member(struct run *run, const char *name, value_reader *read)
 	}
 }
 
-static void read_each(struct run *run, value_reader *read)
+static void read_each(struct sarif_run *run, value_reader *read)
 {
 	if (json_enter(run->json, JSON_ARRAY))
 		while (json_next_element(run->json))
@@ -85,7 +85,7 @@ static bool read_seconds(struct json *json, int64_t *nanoseconds)
 	return is_number && json_state(json) == JSON_SOUND;
 }
 
-static struct figures read_elapsed(struct run *run)
+static struct figures read_elapsed(struct sarif_run *run)
 {
 	struct figures figures = figures_measured(0);
 	struct slice key;
@@ -117,7 +117,7 @@ static struct figures read_elapsed(struct run *run)
 }
 
 /* True at each key that is neither the name nor the figures, which it reads on its way. */
-static bool next_other_key(struct run *run, struct timevar *timevar, struct slice *key)
+static bool next_other_key(struct sarif_run *run, struct timevar *timevar, struct slice *key)
 {
 	while (json_next_key(run->json, key)) {
 		if (slice_is(*key, "name"))
@@ -130,7 +130,7 @@ static bool next_other_key(struct run *run, struct timevar *timevar, struct slic
 	return false;
 }
 
-static void read_children(struct run *run, struct timevar *parent)
+static void read_children(struct sarif_run *run, struct timevar *parent)
 {
 	struct slice key;
 
@@ -151,9 +151,9 @@ static void read_children(struct run *run, struct timevar *parent)
 	}
 }
 
-static void add_timevar(struct run *run, const struct timevar *timevar)
+static void add_timevar(struct sarif_run *run, const struct timevar *timevar)
 {
-	const uint32_t node = gcc_row(run->log, &run->tree, slice_of(timevar->name));
+	const uint32_t node = gcc_table_node(run->log, &run->tree, slice_of(timevar->name));
 
 	tree_add(&run->tree, node, &timevar->figures);
 	for (size_t i = 0; i < timevar->child_count; i++) {
@@ -167,7 +167,7 @@ static void add_timevar(struct run *run, const struct timevar *timevar)
 	run->any_rows = true;
 }
 
-static void read_timevar(struct run *run)
+static void read_timevar(struct sarif_run *run)
 {
 	struct timevar timevar = { 0 };
 	struct slice key;
@@ -189,32 +189,32 @@ static void read_timevar(struct run *run)
 	free(timevar.name);
 }
 
-static void read_timevars(struct run *run)
+static void read_timevars(struct sarif_run *run)
 {
 	read_each(run, read_timevar);
 }
 
-static void read_time_report(struct run *run)
+static void read_time_report(struct sarif_run *run)
 {
 	read_member(run, "timevars", read_timevars);
 }
 
-static void read_properties(struct run *run)
+static void read_properties(struct sarif_run *run)
 {
 	read_member(run, REPORT_KEY, read_time_report);
 }
 
-static void read_invocation(struct run *run)
+static void read_invocation(struct sarif_run *run)
 {
 	read_member(run, "properties", read_properties);
 }
 
-static void read_version(struct run *run)
+static void read_version(struct sarif_run *run)
 {
 	read_string(run->json, &run->version);
 }
 
-static void read_driver(struct run *run)
+static void read_driver(struct sarif_run *run)
 {
 	read_member(run, "version", read_version);
 }
@@ -230,15 +230,15 @@ static bool has_target_role(struct json *json)
 	return found;
 }
 
-static void read_uri(struct run *run)
+static void read_uri(struct sarif_run *run)
 {
 	read_string(run->json, &run->source);
 }
 
 /* The artifacts are the main source and every file with a diagnostic. */
-static void read_artifact(struct run *run)
+static void read_artifact(struct sarif_run *run)
 {
-	struct run artifact = { .json = run->json };
+	struct sarif_run artifact = { .json = run->json };
 	struct slice key;
 	bool is_target = false;
 
@@ -258,11 +258,11 @@ static void read_artifact(struct run *run)
 		free(artifact.source);
 }
 
-static void add_run(struct run *run, uint64_t line)
+static void add_run(struct sarif_run *run, uint64_t line)
 {
 	const struct figures *total = &run->tree.nodes[TREE_ROOT].self;
-	const struct report report = { &sarif_kind, line, run->source,
-				       (total->known | total->missing) == 0 };
+	const struct log_report report = { &sarif_kind, line, run->source,
+					   (total->known | total->missing) == 0 };
 	struct unit *unit = log_add_report(run->log, &report, &run->tree);
 
 	if (unit != NULL && run->version != NULL) {
@@ -276,7 +276,7 @@ static void add_run(struct run *run, uint64_t line)
 /* False if it holds no report. */
 static bool read_run(struct log *log, struct json *json, uint64_t line)
 {
-	struct run run = { .log = log, .json = json };
+	struct sarif_run run = { .log = log, .json = json };
 	struct slice key;
 
 	if (!json_enter(json, JSON_OBJECT))
@@ -300,7 +300,7 @@ static bool read_run(struct log *log, struct json *json, uint64_t line)
 	return run.any_rows;
 }
 
-static void read_document(const struct sarif *sarif, struct log *log)
+static void read_document(const struct gcc_sarif *sarif, struct log *log)
 {
 	struct input *input = input_open_memory(sarif->text, sarif->length);
 	struct json *json = json_open(input);
@@ -321,7 +321,7 @@ static void read_document(const struct sarif *sarif, struct log *log)
 	input_close(input);
 }
 
-static void close_document(struct sarif *sarif, struct log *log)
+static void close_document(struct gcc_sarif *sarif, struct log *log)
 {
 	if (sarif->length > 0 &&
 	    memmem(sarif->text, sarif->length, REPORT_KEY "\"", strlen(REPORT_KEY "\"")) != NULL)
@@ -330,7 +330,7 @@ static void close_document(struct sarif *sarif, struct log *log)
 }
 
 /* Up to the brace that closes the document, or the end of the line. */
-static void gather(struct sarif *sarif, const char *text)
+static void gather(struct gcc_sarif *sarif, const char *text)
 {
 	const char *end = text;
 
@@ -354,7 +354,7 @@ static void gather(struct sarif *sarif, const char *text)
 }
 
 /* Every order of keys puts the schema first, or else the runs. NULL if neither begins here. */
-static const char *find_start(const struct sarif *sarif, const struct line *line)
+static const char *find_start(const struct gcc_sarif *sarif, const struct log_line *line)
 {
 	const char *brace = strchr(line->text, '{'), *key = line->text;
 
@@ -373,9 +373,9 @@ static const char *find_start(const struct sarif *sarif, const struct line *line
 											    : NULL;
 }
 
-static void sarif_read(void *state, struct log *log, const struct line *line)
+static void gcc_sarif_read(void *state, struct log *log, const struct log_line *line)
 {
-	struct sarif *sarif = state;
+	struct gcc_sarif *sarif = state;
 	const char *start = find_start(sarif, line);
 
 	sarif->after_brace = strcmp(skip_blanks(line->text), "{") == 0;
@@ -391,12 +391,13 @@ static void sarif_read(void *state, struct log *log, const struct line *line)
 		close_document(sarif, log);
 }
 
-static void sarif_finish(void *state, struct log *log)
+static void gcc_sarif_finish(void *state, struct log *log)
 {
-	struct sarif *sarif = state;
+	struct gcc_sarif *sarif = state;
 
 	close_document(sarif, log);
 	free(sarif->text);
 }
 
-const struct text_format sarif_format = { sizeof(struct sarif), sarif_read, sarif_finish };
+const struct text_format sarif_format = { sizeof(struct gcc_sarif), gcc_sarif_read,
+					  gcc_sarif_finish };

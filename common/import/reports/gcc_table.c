@@ -11,7 +11,7 @@
 #define DETAIL "`-"
 #define TOTAL "TOTAL"
 
-static const struct report_kind gcc_kind = {
+static const struct log_report_kind gcc_kind = {
 	.producer = "gcc -ftime-report",
 	.compiler = "GCC",
 	.clock = "GCC's timers, to 10 ms",
@@ -19,7 +19,7 @@ static const struct report_kind gcc_kind = {
 	.granularity_ns = 5000000,
 };
 
-enum column {
+enum gcc_column {
 	USER,
 	SYSTEM,
 	WALL,
@@ -28,7 +28,7 @@ enum column {
 
 #define ALL_COLUMNS (1u << USER | 1u << SYSTEM | 1u << WALL)
 
-struct row {
+struct gcc_row {
 	struct slice name;
 	int64_t times[COLUMN_COUNT]; /* in the order printed */
 	unsigned time_count;
@@ -37,7 +37,7 @@ struct row {
 	int64_t memory;
 };
 
-struct gcc {
+struct gcc_table {
 	struct tree tree;
 	uint64_t first_line; /* of the open report, or 0 */
 	bool heading_has_user;
@@ -52,7 +52,7 @@ struct gcc {
 	size_t owed;		 /* totals of torn reports that never came */
 };
 
-uint32_t gcc_row(struct log *log, struct tree *tree, struct slice name)
+uint32_t gcc_table_node(struct log *log, struct tree *tree, struct slice name)
 {
 	/* Plain rows divide the total. Phases divide it again, and the others run alongside. */
 	const bool aside = slice_starts_with(name, PHASE) || slice_starts_with(name, "|") ||
@@ -110,7 +110,7 @@ static bool scan_bytes(const char **cursor, int64_t *bytes, bool *has_unit)
 	return true;
 }
 
-static bool scan_time_cell(const char **cursor, struct row *row)
+static bool scan_time_cell(const char **cursor, struct gcc_row *row)
 {
 	static const char *const labels[COLUMN_COUNT] = { "usr", "sys", "wall" };
 	const char *text = *cursor;
@@ -126,7 +126,7 @@ static bool scan_time_cell(const char **cursor, struct row *row)
 	return true;
 }
 
-static bool read_cells(const char *text, struct row *row)
+static bool read_cells(const char *text, struct gcc_row *row)
 {
 	bool has_unit;
 
@@ -154,14 +154,14 @@ static bool is_name(struct slice name)
 }
 
 /* Names hold colons too, but never a padded one: that is the name of another job's row. */
-static bool read_row(const char *line, struct row *row)
+static bool read_row(const char *line, struct gcc_row *row)
 {
 	const char *text = skip_blanks(line);
 
 	for (const char *colon = text; (colon = strchr(colon, ':')) != NULL; colon++) {
 		const char *cells = colon + 1;
 
-		*row = (struct row){ .name = slice_between(text, colon), .indented = text > line };
+		*row = (struct gcc_row){ .name = scan_trim(text, colon), .indented = text > line };
 		if (scan_time_cell(&cells, row))
 			return read_cells(cells, row) && is_name(row->name);
 		if (colon > text && is_blank(colon[-1]))
@@ -182,11 +182,11 @@ static const char *find_total(const char *text)
 }
 
 /* Any compilation allocates many kilobytes, so memory with no unit has been cut short. */
-static bool read_total(const char *text, struct row *row)
+static bool read_total(const char *text, struct gcc_row *row)
 {
 	struct decimal time;
 
-	*row = (struct row){ .name = slice_of(TOTAL) };
+	*row = (struct gcc_row){ .name = slice_of(TOTAL) };
 	while (row->time_count < COLUMN_COUNT && scan_fixed(&text, PLACES, &time))
 		row->times[row->time_count++] = decimal_scaled(&time, SCALE_SECONDS);
 	if (scan_share(&text, 0))
@@ -196,7 +196,7 @@ static bool read_total(const char *text, struct row *row)
 }
 
 /* Where the host has only clock(3), the heading lists three times and the rows hold one. */
-static unsigned columns_of(const struct gcc *gcc, const struct row *row)
+static unsigned columns_of(const struct gcc_table *gcc, const struct gcc_row *row)
 {
 	if (row->columns != 0)
 		return row->columns;
@@ -205,7 +205,7 @@ static unsigned columns_of(const struct gcc *gcc, const struct row *row)
 	return gcc->heading_has_user ? 1u << USER : 1u << WALL;
 }
 
-static struct figures figures_of(struct log *log, const struct row *row, unsigned columns)
+static struct figures figures_of(struct log *log, const struct gcc_row *row, unsigned columns)
 {
 	struct figures figures = figures_measured(row->has_memory ? HAS_MEMORY : 0);
 
@@ -236,9 +236,9 @@ static void estimate_total(struct tree *tree)
 		tree_add(tree, TREE_ROOT, &phases);
 }
 
-static void close_report(struct gcc *gcc, struct log *log)
+static void close_report(struct gcc_table *gcc, struct log *log)
 {
-	const struct report report = { &gcc_kind, gcc->first_line, NULL, gcc->totals == 0 };
+	const struct log_report report = { &gcc_kind, gcc->first_line, NULL, gcc->totals == 0 };
 	const size_t count = gcc->headings > 1 ? gcc->headings : 1;
 
 	if (gcc->first_line == 0)
@@ -254,10 +254,10 @@ static void close_report(struct gcc *gcc, struct log *log)
 	} else if (gcc->headings > 0) {
 		log_warn(log, gcc->first_line, "the GCC report is cut short before its first row");
 	}
-	*gcc = (struct gcc){ .tree = gcc->tree, .owed = gcc->owed };
+	*gcc = (struct gcc_table){ .tree = gcc->tree, .owed = gcc->owed };
 }
 
-static void open_report(struct gcc *gcc, const struct line *line)
+static void open_report(struct gcc_table *gcc, const struct log_line *line)
 {
 	if (gcc->first_line != 0)
 		return;
@@ -265,7 +265,7 @@ static void open_report(struct gcc *gcc, const struct line *line)
 	inclusive_reset(&gcc->tree);
 }
 
-static bool read_heading(struct gcc *gcc, struct log *log, const struct line *line)
+static bool read_heading(struct gcc_table *gcc, struct log *log, const struct log_line *line)
 {
 	const char *heading = strstr(line->text, "Time variable"), *rest = heading;
 	bool has_user = false;
@@ -287,7 +287,7 @@ static bool read_heading(struct gcc *gcc, struct log *log, const struct line *li
 }
 
 /* Called for every line that has cells, sound or not. */
-static void note_cells(struct gcc *gcc, const struct line *line)
+static void note_cells(struct gcc_table *gcc, const struct log_line *line)
 {
 	/* Rows with no heading may be the rest of a torn report. */
 	gcc->torn |= gcc->damaged || (gcc->first_line == 0 && gcc->owed > 0);
@@ -296,7 +296,7 @@ static void note_cells(struct gcc *gcc, const struct line *line)
 	gcc->after_total = false;
 }
 
-static void add_row(struct gcc *gcc, struct log *log, struct row *row)
+static void add_row(struct gcc_table *gcc, struct log *log, struct gcc_row *row)
 {
 	const unsigned columns = columns_of(gcc, row);
 	uint32_t node;
@@ -313,13 +313,13 @@ static void add_row(struct gcc *gcc, struct log *log, struct row *row)
 		return;
 	}
 	if (slice_starts_with(row->name, DETAIL)) {
-		const struct slice name = slice_between(row->name.text + strlen(DETAIL),
-							row->name.text + row->name.length);
+		const struct slice name = scan_trim(row->name.text + strlen(DETAIL),
+						    row->name.text + row->name.length);
 
 		node = log_row(log, &gcc->tree, gcc->last_row, log_timer(log, LABEL_NONE, name),
 			       true);
 	} else {
-		node = gcc->last_row = gcc_row(log, &gcc->tree, row->name);
+		node = gcc->last_row = gcc_table_node(log, &gcc->tree, row->name);
 	}
 	const struct figures figures = figures_of(log, row, columns);
 
@@ -330,7 +330,7 @@ static void add_row(struct gcc *gcc, struct log *log, struct row *row)
 	tree_add(&gcc->tree, node, &figures);
 }
 
-static void add_total(struct gcc *gcc, struct log *log, const struct row *row)
+static void add_total(struct gcc_table *gcc, struct log *log, const struct gcc_row *row)
 {
 	if (gcc->columns == 0)
 		gcc->columns = columns_of(gcc, row);
@@ -343,10 +343,10 @@ static void add_total(struct gcc *gcc, struct log *log, const struct row *row)
 	tree_add(&gcc->tree, TREE_ROOT, &figures);
 }
 
-static void read_total_line(struct gcc *gcc, struct log *log, const struct line *line,
+static void read_total_line(struct gcc_table *gcc, struct log *log, const struct log_line *line,
 			    const char *cells)
 {
-	struct row row;
+	struct gcc_row row;
 	const bool sound = read_total(cells, &row);
 
 	if (gcc->first_line == 0 && !(sound && row.has_memory))
@@ -367,11 +367,11 @@ static void read_total_line(struct gcc *gcc, struct log *log, const struct line 
 		close_report(gcc, log);
 }
 
-static void gcc_read(void *state, struct log *log, const struct line *line)
+static void gcc_table_read(void *state, struct log *log, const struct log_line *line)
 {
-	struct gcc *gcc = state;
+	struct gcc_table *gcc = state;
 	const char *total;
-	struct row row;
+	struct gcc_row row;
 
 	if (read_heading(gcc, log, line))
 		return;
@@ -389,12 +389,13 @@ static void gcc_read(void *state, struct log *log, const struct line *line)
 	}
 }
 
-static void gcc_finish(void *state, struct log *log)
+static void gcc_table_finish(void *state, struct log *log)
 {
-	struct gcc *gcc = state;
+	struct gcc_table *gcc = state;
 
 	close_report(gcc, log);
 	tree_free(&gcc->tree);
 }
 
-const struct text_format gcc_format = { sizeof(struct gcc), gcc_read, gcc_finish };
+const struct text_format gcc_format = { sizeof(struct gcc_table), gcc_table_read,
+					gcc_table_finish };

@@ -5,6 +5,6 @@
 #include "common/import/log/log.h"
 
 /* The node of a row that is no detail of another; the root for the total. */
-uint32_t gcc_row(struct log *log, struct tree *tree, struct slice name);
+uint32_t gcc_table_node(struct log *log, struct tree *tree, struct slice name);
 
 #endif

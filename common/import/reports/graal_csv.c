@@ -27,12 +27,12 @@ enum {
 #define SEPARATORS ";,\t" /* Graal's, and those of a spreadsheet that has saved the file again */
 #define MAX_ROWS_BEFORE_TIMER 10000
 
-struct record {
+struct csv_record {
 	struct slice fields[MAX_FIELDS];
 	size_t count;
 };
 
-struct reader {
+struct graal_csv {
 	struct graal_metrics metrics;
 	char *fields; /* the last line's, without their quotes */
 	size_t capacity;
@@ -54,7 +54,8 @@ static const char *copy_quoted(const char *text, char **to)
 	return text;
 }
 
-static bool split(struct reader *reader, const char *text, char separator, struct record *record)
+static bool split(struct graal_csv *reader, const char *text, char separator,
+		  struct csv_record *record)
 {
 	RESERVE(reader->fields, reader->capacity, strlen(text) + 1);
 	char *to = reader->fields;
@@ -66,7 +67,7 @@ static bool split(struct reader *reader, const char *text, char separator, struc
 			text = copy_quoted(skip_blanks(text), &to);
 		while (*text != separator && *text != '\0')
 			*to++ = *text++;
-		record->fields[record->count++] = slice_between(start, to);
+		record->fields[record->count++] = scan_trim(start, to);
 		*to++ = '\0';
 		if (*text == '\0')
 			return true;
@@ -89,7 +90,7 @@ static bool read_integer(struct slice field, struct decimal *number)
 	       slice_ends_with(field, ".0") || slice_ends_with(field, ".00");
 }
 
-static bool is_per_compilation(const struct record *record)
+static bool is_per_compilation(const struct csv_record *record)
 {
 	struct decimal number;
 
@@ -97,7 +98,7 @@ static bool is_per_compilation(const struct record *record)
 	       read_integer(record->fields[COMPILATION], &number);
 }
 
-static bool read_metric(const struct record *record, struct graal_metric *metric)
+static bool read_metric(const struct csv_record *record, struct graal_metric *metric)
 {
 	const size_t first = is_per_compilation(record) ? NAME : 0;
 	const struct slice *fields = record->fields + first;
@@ -107,8 +108,8 @@ static bool read_metric(const struct record *record, struct graal_metric *metric
 		return false;
 	metric->name = fields[0];
 	metric->unit = record->count == first + TOTAL_FIELDS ? fields[2] : slice_of("");
-	return metric->unit.length == 0 || graal_is_unit(metric->unit) ||
-	       graal_is_measure(metric->name);
+	return metric->unit.length == 0 || graal_metrics_is_unit(metric->unit) ||
+	       graal_metrics_is_measure(metric->name);
 }
 
 /* Most lines of other files end in a way that no record does. */
@@ -123,7 +124,7 @@ static bool may_be_record(const char *text)
 		slice_ends_with(line, "ns") || slice_ends_with(line, "bytes"));
 }
 
-static bool read_record(struct reader *reader, const char *text, struct record *record,
+static bool read_record(struct graal_csv *reader, const char *text, struct csv_record *record,
 			struct graal_metric *metric)
 {
 	if (!may_be_record(text))
@@ -136,28 +137,28 @@ static bool read_record(struct reader *reader, const char *text, struct record *
 }
 
 /* A note begins after the word in the last field. */
-static bool read_record_before_note(struct reader *reader, const char *text, struct record *record,
-				    struct graal_metric *metric)
+static bool read_record_before_note(struct graal_csv *reader, const char *text,
+				    struct csv_record *record, struct graal_metric *metric)
 {
 	const char *last = strrchr(text, ';');
 	const char *note = last != NULL ? strpbrk(last, " \t") : NULL;
 
-	if (note == NULL || graal_is_unit(slice_of(skip_blanks(last + 1))))
+	if (note == NULL || graal_metrics_is_unit(slice_of(skip_blanks(last + 1))))
 		return false;
 	char *row = xstrndup(text, (size_t)(note - text));
 	const bool found = read_record(reader, row, record, metric) &&
 			   (is_per_compilation(record) || reader->metrics.any_timers ||
-			    graal_is_measure(metric->name));
+			    graal_metrics_is_measure(metric->name));
 
 	free(row);
 	return found;
 }
 
 /* False if the unit has been cut off. In the form that has none, only the name tells it. */
-static bool settle_unit(const struct reader *reader, const struct record *record,
+static bool settle_unit(const struct graal_csv *reader, const struct csv_record *record,
 			struct graal_metric *metric)
 {
-	if (graal_is_unit(metric->unit) || !graal_is_measure(metric->name))
+	if (graal_metrics_is_unit(metric->unit) || !graal_metrics_is_measure(metric->name))
 		return true;
 	if (reader->has_units || record->count != UNIT)
 		return false;
@@ -167,8 +168,9 @@ static bool settle_unit(const struct reader *reader, const struct record *record
 	return true;
 }
 
-static void add_to_compilation(struct reader *reader, struct log *log, const struct line *line,
-			       const struct record *record, const struct graal_metric *metric)
+static void add_to_compilation(struct graal_csv *reader, struct log *log,
+			       const struct log_line *line, const struct csv_record *record,
+			       const struct graal_metric *metric)
 {
 	uint64_t compilation = 0;
 
@@ -176,24 +178,24 @@ static void add_to_compilation(struct reader *reader, struct log *log, const str
 		compilation =
 			hash_bytes(record->fields[i].text, record->fields[i].length, compilation);
 	if (compilation != reader->compilation || reader->node == TREE_ROOT)
-		reader->node = graal_begin_compilation(&reader->metrics, log, line->number,
-						       record->fields[METHOD]);
+		reader->node = graal_metrics_begin_compilation(&reader->metrics, log, line->number,
+							       record->fields[METHOD]);
 	reader->compilation = compilation;
-	graal_add_metric(&reader->metrics, log, &reader->metrics.methods, reader->node, metric);
+	graal_metrics_add(&reader->metrics, log, &reader->metrics.methods, reader->node, metric);
 }
 
-static void graal_csv_read(void *state, struct log *log, const struct line *line)
+static void graal_csv_read(void *state, struct log *log, const struct log_line *line)
 {
-	struct reader *reader = state;
+	struct graal_csv *reader = state;
 	struct graal_metric metric;
-	struct record record;
+	struct csv_record record;
 
 	if (reader->row_count > MAX_ROWS_BEFORE_TIMER && !reader->metrics.any_timers &&
 	    !reader->metrics.continued)
 		return;
 	if (!read_record_before_note(reader, line->text, &record, &metric) &&
 	    !read_record(reader, line->text, &record, &metric)) {
-		if (graal_mentions_measure(line->text, SEPARATORS))
+		if (graal_metrics_mentions_measure(line->text, SEPARATORS))
 			log_unreadable(log, GRAAL);
 		return;
 	}
@@ -212,18 +214,19 @@ static void graal_csv_read(void *state, struct log *log, const struct line *line
 	if (is_per_compilation(&record))
 		add_to_compilation(reader, log, line, &record, &metric);
 	else
-		graal_add_metric(&reader->metrics, log, &reader->metrics.totals,
-				 graal_begin_totals(&reader->metrics, line->number), &metric);
+		graal_metrics_add(&reader->metrics, log, &reader->metrics.totals,
+				  graal_metrics_begin_totals(&reader->metrics, line->number),
+				  &metric);
 }
 
 static void graal_csv_finish(void *state, struct log *log)
 {
-	struct reader *reader = state;
+	struct graal_csv *reader = state;
 
-	graal_add_report(&reader->metrics, log, false);
+	graal_metrics_add_report(&reader->metrics, log, false);
 	graal_metrics_free(&reader->metrics);
 	free(reader->fields);
 }
 
-const struct text_format graal_csv_format = { sizeof(struct reader), graal_csv_read,
+const struct text_format graal_csv_format = { sizeof(struct graal_csv), graal_csv_read,
 					      graal_csv_finish };

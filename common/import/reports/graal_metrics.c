@@ -7,13 +7,13 @@
 #define OWN "_Flat"
 #define INCLUSIVE "_Accm"
 
-static const struct report_kind exact_kind = {
+static const struct log_report_kind exact_kind = {
 	.producer = "Graal metrics",
 	.compiler = GRAAL,
 	.clock = "Graal's timers",
 };
 
-static const struct report_kind truncated_kind = {
+static const struct log_report_kind truncated_kind = {
 	.producer = "Graal metrics",
 	.compiler = GRAAL,
 	.clock = "Graal's timers",
@@ -21,7 +21,7 @@ static const struct report_kind truncated_kind = {
 };
 
 /* Timers of CPU time print micro- or milliseconds; only those of elapsed time print nanoseconds. */
-static const struct unit_name {
+static const struct metric_unit {
 	const char *name;
 	unsigned figure;
 	int scale;
@@ -32,7 +32,7 @@ static const struct unit_name {
 	{ "bytes", HAS_MEMORY, SCALE_NONE },
 };
 
-static const struct unit_name *find_unit(struct slice name)
+static const struct metric_unit *find_unit(struct slice name)
 {
 	for (size_t i = 0; i < COUNT_OF(units); i++)
 		if (slice_is(name, units[i].name))
@@ -40,12 +40,12 @@ static const struct unit_name *find_unit(struct slice name)
 	return NULL;
 }
 
-bool graal_is_measure(struct slice name)
+bool graal_metrics_is_measure(struct slice name)
 {
 	return slice_ends_with(name, OWN) || slice_ends_with(name, INCLUSIVE);
 }
 
-bool graal_mentions_measure(const char *text, const char *marks)
+bool graal_metrics_mentions_measure(const char *text, const char *marks)
 {
 	for (; (text = strchr(text, '_')) != NULL; text++) {
 		if (!starts_with(text, OWN) && !starts_with(text, INCLUSIVE))
@@ -59,12 +59,12 @@ bool graal_mentions_measure(const char *text, const char *marks)
 	return false;
 }
 
-bool graal_is_unit(struct slice unit)
+bool graal_metrics_is_unit(struct slice unit)
 {
 	return find_unit(unit) != NULL;
 }
 
-uint32_t graal_begin_totals(struct graal_metrics *metrics, uint64_t line)
+uint32_t graal_metrics_begin_totals(struct graal_metrics *metrics, uint64_t line)
 {
 	if (metrics->first_line == 0) {
 		metrics->first_line = line;
@@ -74,18 +74,18 @@ uint32_t graal_begin_totals(struct graal_metrics *metrics, uint64_t line)
 	return TREE_ROOT;
 }
 
-uint32_t graal_begin_compilation(struct graal_metrics *metrics, struct log *log, uint64_t line,
-				 struct slice method)
+uint32_t graal_metrics_begin_compilation(struct graal_metrics *metrics, struct log *log,
+					 uint64_t line, struct slice method)
 {
 	/* A virtual machine may compile more than one unit can hold. */
 	if (metrics->first_line != 0 &&
 	    metrics->methods.node_count + metrics->methods.count_count > LOG_MAX_ROWS / 2) {
 		const bool any_timers = metrics->any_timers;
 
-		graal_add_report(metrics, log, false);
+		graal_metrics_add_report(metrics, log, false);
 		metrics->continued = any_timers;
 	}
-	graal_begin_totals(metrics, line);
+	graal_metrics_begin_totals(metrics, line);
 	const uint32_t node =
 		log_row(log, &metrics->methods, TREE_ROOT, log_function(log, method), false);
 
@@ -97,10 +97,10 @@ uint32_t graal_begin_compilation(struct graal_metrics *metrics, struct log *log,
  * Nothing tells which timers lie inside which. So the own figures, which add up, are the ordinary
  * rows, and the inclusive ones are asides.
  */
-void graal_add_metric(struct graal_metrics *metrics, struct log *log, struct tree *tree,
-		      uint32_t node, const struct graal_metric *metric)
+void graal_metrics_add(struct graal_metrics *metrics, struct log *log, struct tree *tree,
+		       uint32_t node, const struct graal_metric *metric)
 {
-	const struct unit_name *unit = find_unit(metric->unit);
+	const struct metric_unit *unit = find_unit(metric->unit);
 	const int64_t value =
 		decimal_scaled(&metric->value, unit != NULL ? unit->scale : SCALE_NONE);
 	struct slice name = metric->name;
@@ -117,17 +117,18 @@ void graal_add_metric(struct graal_metrics *metrics, struct log *log, struct tre
 		figures.missing |= HAS_CLOCKS;
 		log_time(log, &figures, unit->figure, value);
 	}
-	metrics->any_timers |= graal_is_measure(name);
+	metrics->any_timers |= graal_metrics_is_measure(name);
 	metrics->known |= figures.known;
 	const bool aside = !slice_drop(&name, OWN);
 
 	tree_add(tree, log_row(log, tree, node, log_timer(log, LABEL_NONE, name), aside), &figures);
 }
 
-void graal_add_report(struct graal_metrics *metrics, struct log *log, bool incomplete)
+void graal_metrics_add_report(struct graal_metrics *metrics, struct log *log, bool incomplete)
 {
-	const struct report report = { metrics->omits_short_rows ? &truncated_kind : &exact_kind,
-				       metrics->first_line, NULL, incomplete };
+	const struct log_report report = { metrics->omits_short_rows ? &truncated_kind
+								     : &exact_kind,
+					   metrics->first_line, NULL, incomplete };
 	struct tree *tree = &metrics->totals;
 
 	if (metrics->first_line != 0 && metrics->any_timers) {

@@ -23,21 +23,21 @@ struct graal_metrics {
 };
 
 /* Does the name end as those of timers and memory trackers do? */
-bool graal_is_measure(struct slice name);
+bool graal_metrics_is_measure(struct slice name);
 /* Is there such a name in the text, with one of these marks after it? */
-bool graal_mentions_measure(const char *text, const char *marks);
-bool graal_is_unit(struct slice unit);
+bool graal_metrics_mentions_measure(const char *text, const char *marks);
+bool graal_metrics_is_unit(struct slice unit);
 
 /* Each gives the node that metrics are added to: in `methods`, and in `totals`. */
-uint32_t graal_begin_compilation(struct graal_metrics *metrics, struct log *log, uint64_t line,
-				 struct slice method);
-uint32_t graal_begin_totals(struct graal_metrics *metrics, uint64_t line);
+uint32_t graal_metrics_begin_compilation(struct graal_metrics *metrics, struct log *log,
+					 uint64_t line, struct slice method);
+uint32_t graal_metrics_begin_totals(struct graal_metrics *metrics, uint64_t line);
 
-void graal_add_metric(struct graal_metrics *metrics, struct log *log, struct tree *tree,
-		      uint32_t node, const struct graal_metric *metric);
+void graal_metrics_add(struct graal_metrics *metrics, struct log *log, struct tree *tree,
+		       uint32_t node, const struct graal_metric *metric);
 
 /* Makes a unit of all that was added, and empties it. */
-void graal_add_report(struct graal_metrics *metrics, struct log *log, bool incomplete);
+void graal_metrics_add_report(struct graal_metrics *metrics, struct log *log, bool incomplete);
 void graal_metrics_free(struct graal_metrics *metrics);
 
 #endif

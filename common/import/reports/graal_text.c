@@ -8,7 +8,7 @@
 #define TITLE_RULE "########################################"
 #define BRANCH "|-> "
 
-enum section {
+enum graal_section {
 	SECTION_NONE,
 	SECTION_COMPILATION,
 	SECTION_TOTALS,
@@ -17,16 +17,16 @@ enum section {
 };
 
 /* A scope of the debug values that is still open. */
-struct scope_level {
+struct graal_scope {
 	size_t indent;
 	uint32_t node;
 };
 
-struct graal {
+struct graal_text {
 	struct graal_metrics metrics;
-	enum section section;
+	enum graal_section section;
 	uint32_t node; /* that the section's rows are added to */
-	struct scope_level *levels;
+	struct graal_scope *levels;
 	size_t level_count, level_capacity;
 };
 
@@ -37,34 +37,34 @@ static bool read_metric(const char *text, struct graal_metric *metric)
 
 	if (equals == NULL)
 		return false;
-	*metric = (struct graal_metric){ .name = slice_between(text, equals) };
+	*metric = (struct graal_metric){ .name = scan_trim(text, equals) };
 	text = equals + 1;
 	if (metric->name.length == 0 || !scan_decimal(&text, &metric->value))
 		return false;
 	const char *unit = skip_blanks(text);
 
 	metric->unit = (struct slice){ unit, strcspn(unit, " \t") };
-	if (graal_is_unit(metric->unit))
+	if (graal_metrics_is_unit(metric->unit))
 		return true;
 	metric->unit.length = 0;
-	if (graal_is_measure(metric->name))
+	if (graal_metrics_is_measure(metric->name))
 		return *text == '\0' && metric->value.places == 0;
 	return is_break(*text) && metric->value.places == 0 && !slice_holds(metric->name, " ");
 }
 
-static void close_run(struct graal *graal, struct log *log, bool incomplete)
+static void close_run(struct graal_text *graal, struct log *log, bool incomplete)
 {
-	graal_add_report(&graal->metrics, log, incomplete);
+	graal_metrics_add_report(&graal->metrics, log, incomplete);
 	graal->section = SECTION_NONE;
 }
 
-static bool has_totals(const struct graal *graal)
+static bool has_totals(const struct graal_text *graal)
 {
 	return graal->section >= SECTION_TOTALS;
 }
 
 /* "METHOD [id:4711 compilation:0 compilation_id:HotSpotCompilation-12]" */
-static bool read_title(struct graal *graal, struct log *log, const struct line *line)
+static bool read_title(struct graal_text *graal, struct log *log, const struct log_line *line)
 {
 	const char *end = strstr(line->text, " [id:");
 
@@ -72,24 +72,24 @@ static bool read_title(struct graal *graal, struct log *log, const struct line *
 		return false;
 	if (has_totals(graal))
 		close_run(graal, log, true);
-	graal->node = graal_begin_compilation(&graal->metrics, log, line->number,
-					      slice_between(line->text, end));
+	graal->node = graal_metrics_begin_compilation(&graal->metrics, log, line->number,
+						      scan_trim(line->text, end));
 	graal->metrics.omits_short_rows = true;
 	graal->section = SECTION_COMPILATION;
 	return true;
 }
 
-static void open_totals(struct graal *graal, struct log *log, const struct line *line,
-			enum section section)
+static void open_totals(struct graal_text *graal, struct log *log, const struct log_line *line,
+			enum graal_section section)
 {
 	if (has_totals(graal))
 		close_run(graal, log, true);
-	graal->node = graal_begin_totals(&graal->metrics, line->number);
+	graal->node = graal_metrics_begin_totals(&graal->metrics, line->number);
 	graal->section = section;
 	graal->level_count = 0;
 }
 
-static bool read_banner(struct graal *graal, struct log *log, const struct line *line)
+static bool read_banner(struct graal_text *graal, struct log *log, const struct log_line *line)
 {
 	const char *banner;
 
@@ -111,7 +111,7 @@ static bool read_banner(struct graal *graal, struct log *log, const struct line 
 	return true;
 }
 
-static void add_metric(struct graal *graal, struct log *log, const struct line *line,
+static void add_metric(struct graal_text *graal, struct log *log, const struct log_line *line,
 		       struct graal_metric *metric)
 {
 	const bool per_compilation = graal->section == SECTION_COMPILATION;
@@ -119,20 +119,20 @@ static void add_metric(struct graal *graal, struct log *log, const struct line *
 	/* These rows are padded, unlike most settings that a log may show after them. */
 	if (per_compilation && !is_blank(metric->name.text[metric->name.length]))
 		return;
-	if (metric->unit.length == 0 && graal_is_measure(metric->name)) {
+	if (metric->unit.length == 0 && graal_metrics_is_measure(metric->name)) {
 		if (line->unended || !per_compilation) {
 			log_unreadable(log, GRAAL);
 			return;
 		}
 		metric->unit = slice_of("bytes");
 	}
-	graal_add_metric(&graal->metrics, log,
-			 per_compilation ? &graal->metrics.methods : &graal->metrics.totals,
-			 graal->node, metric);
+	graal_metrics_add(&graal->metrics, log,
+			  per_compilation ? &graal->metrics.methods : &graal->metrics.totals,
+			  graal->node, metric);
 }
 
 /* Each scope holds the values that were counted directly in it. */
-static void read_branch(struct graal *graal, struct log *log, const struct line *line)
+static void read_branch(struct graal_text *graal, struct log *log, const struct log_line *line)
 {
 	const char *branch = strstr(line->text, BRANCH);
 	struct graal_metric metric;
@@ -140,7 +140,7 @@ static void read_branch(struct graal *graal, struct log *log, const struct line 
 	if (branch == NULL)
 		return;
 	const size_t indent = (size_t)(branch - line->text);
-	const struct slice name = name_before_note(branch + strlen(BRANCH));
+	const struct slice name = scan_name_before_note(branch + strlen(BRANCH));
 
 	while (graal->level_count > 0 && graal->levels[graal->level_count - 1].indent >= indent)
 		graal->level_count--;
@@ -152,7 +152,7 @@ static void read_branch(struct graal *graal, struct log *log, const struct line 
 		log_unreadable(log, GRAAL);
 	} else if (!slice_is(name, "Summary")) {
 		RESERVE(graal->levels, graal->level_capacity, graal->level_count + 1);
-		graal->levels[graal->level_count++] = (struct scope_level){
+		graal->levels[graal->level_count++] = (struct graal_scope){
 			indent,
 			log_row(log, &graal->metrics.totals, graal->node,
 				log_timer(log, label_get(LABEL_GROUP, "scope"), name), false)
@@ -160,9 +160,9 @@ static void read_branch(struct graal *graal, struct log *log, const struct line 
 	}
 }
 
-static void graal_read(void *state, struct log *log, const struct line *line)
+static void graal_text_read(void *state, struct log *log, const struct log_line *line)
 {
-	struct graal *graal = state;
+	struct graal_text *graal = state;
 	struct graal_metric metric;
 
 	if (read_banner(graal, log, line) || read_title(graal, log, line))
@@ -170,25 +170,27 @@ static void graal_read(void *state, struct log *log, const struct line *line)
 	if (graal->section == SECTION_SCOPES) {
 		read_branch(graal, log, line);
 	} else if (!read_metric(line->text, &metric)) {
-		if (graal->section != SECTION_NONE && graal_mentions_measure(line->text, "="))
+		if (graal->section != SECTION_NONE &&
+		    graal_metrics_mentions_measure(line->text, "="))
 			log_unreadable(log, GRAAL);
 		else if (graal->section == SECTION_BARE_TOTALS)
 			close_run(graal, log, true);
 	} else if (graal->section != SECTION_NONE) {
 		add_metric(graal, log, line, &metric);
-	} else if (graal_is_measure(metric.name) && metric.unit.length > 0) {
+	} else if (graal_metrics_is_measure(metric.name) && metric.unit.length > 0) {
 		open_totals(graal, log, line, SECTION_BARE_TOTALS);
 		add_metric(graal, log, line, &metric);
 	}
 }
 
-static void graal_finish(void *state, struct log *log)
+static void graal_text_finish(void *state, struct log *log)
 {
-	struct graal *graal = state;
+	struct graal_text *graal = state;
 
 	close_run(graal, log, has_totals(graal));
 	graal_metrics_free(&graal->metrics);
 	free(graal->levels);
 }
 
-const struct text_format graal_format = { sizeof(struct graal), graal_read, graal_finish };
+const struct text_format graal_format = { sizeof(struct graal_text), graal_text_read,
+					  graal_text_finish };

@@ -12,7 +12,7 @@
 #define GENERATOR "Total Code Generator"
 #define READING "Reading IR"
 
-static const struct report_kind open64_kind = {
+static const struct log_report_kind open64_kind = {
 	.producer = "Open64 timing report",
 	.compiler = "Open64",
 	.clock = "Open64's timers",
@@ -20,11 +20,11 @@ static const struct report_kind open64_kind = {
 	.rounding_ns = 1000,
 };
 
-enum scope {
-	SCOPE_NONE,
-	SCOPE_REGION,
-	SCOPE_FUNCTION,
-	SCOPE_SOURCE
+enum open64_level {
+	LEVEL_NONE,
+	LEVEL_REGION,
+	LEVEL_FUNCTION,
+	LEVEL_SOURCE
 };
 
 struct open64 {
@@ -33,7 +33,7 @@ struct open64 {
 	bool torn;
 
 	/* The last report. That of a region is dropped if its function has a later one. */
-	enum scope scope;
+	enum open64_level level;
 	char *subject; /* NULL if the title is missing */
 	struct tree rows;
 	bool closed, has_indents;
@@ -127,14 +127,15 @@ static void move_reading(struct tree *tree, uint32_t reading, uint32_t whole)
 
 static void close_unit(struct open64 *open64, struct log *log)
 {
-	const bool has_source = open64->scope == SCOPE_SOURCE;
+	const bool has_source = open64->level == LEVEL_SOURCE;
 	struct tree *tree = &open64->rows;
 
 	if (!has_source)
 		inclusive_reset(tree);
 	const uint32_t whole = has_source ? open64->whole : TREE_ROOT;
-	const struct report report = { &open64_kind, open64->first_line,
-				       has_source ? open64->subject : NULL, whole == TREE_ROOT };
+	const struct log_report report = { &open64_kind, open64->first_line,
+					   has_source ? open64->subject : NULL,
+					   whole == TREE_ROOT };
 
 	if (whole != TREE_ROOT && !open64->closed && open64->subject != NULL)
 		log_warn(log, open64->first_line,
@@ -156,51 +157,52 @@ static void close_unit(struct open64 *open64, struct log *log)
 
 static void put_away_report(struct open64 *open64, struct log *log)
 {
-	if (open64->scope != SCOPE_NONE && open64->rows.node_count > 1) {
-		if (open64->scope == SCOPE_SOURCE)
+	if (open64->level != LEVEL_NONE && open64->rows.node_count > 1) {
+		if (open64->level == LEVEL_SOURCE)
 			close_unit(open64, log);
 		else
 			keep_function(open64, log);
 	}
-	open64->scope = SCOPE_NONE;
+	open64->level = LEVEL_NONE;
 }
 
-static void open_report(struct open64 *open64, struct log *log, enum scope scope, char *subject)
+static void open_report(struct open64 *open64, struct log *log, enum open64_level level,
+			char *subject)
 {
 	/* A region's report shows its function's running totals, which the next one repeats. */
-	if (open64->scope == SCOPE_REGION && scope != SCOPE_SOURCE &&
+	if (open64->level == LEVEL_REGION && level != LEVEL_SOURCE &&
 	    strcmp(subject, open64->subject) == 0)
-		open64->scope = SCOPE_NONE;
+		open64->level = LEVEL_NONE;
 	put_away_report(open64, log);
 	free(open64->subject);
 	open64->subject = subject;
-	open64->scope = scope;
+	open64->level = level;
 	open64->closed = open64->has_indents = false;
 	open64->whole = open64->per_function = open64->block = TREE_ROOT;
 	inclusive_reset(&open64->rows);
 }
 
-static bool read_title(struct open64 *open64, struct log *log, const struct line *line)
+static bool read_title(struct open64 *open64, struct log *log, const struct log_line *line)
 {
 	static const char *const titles[] = {
-		[SCOPE_REGION] = ": CG Timing Report",
-		[SCOPE_FUNCTION] = ": Back End Timing Report",
-		[SCOPE_SOURCE] = ": Compilation Timing Report",
+		[LEVEL_REGION] = ": CG Timing Report",
+		[LEVEL_FUNCTION] = ": Back End Timing Report",
+		[LEVEL_SOURCE] = ": Compilation Timing Report",
 	};
 
 	if (strstr(line->text, " Timing Report") == NULL)
 		return false;
-	for (enum scope scope = SCOPE_REGION; scope <= SCOPE_SOURCE; scope++) {
-		const char *end = strstr(line->text, titles[scope]),
+	for (enum open64_level level = LEVEL_REGION; level <= LEVEL_SOURCE; level++) {
+		const char *end = strstr(line->text, titles[level]),
 			   *number = strstr(line->text, " (#");
 
 		if (end == NULL)
 			continue;
-		if (scope == SCOPE_FUNCTION && number != NULL && number < end)
+		if (level == LEVEL_FUNCTION && number != NULL && number < end)
 			end = number;
-		const struct slice subject = slice_between(line->text, end);
+		const struct slice subject = scan_trim(line->text, end);
 
-		open_report(open64, log, scope, xstrndup(subject.text, subject.length));
+		open_report(open64, log, level, xstrndup(subject.text, subject.length));
 		return true;
 	}
 	return false;
@@ -254,23 +256,23 @@ static uint32_t place_row(struct open64 *open64, struct log *log, struct slice n
 	return node;
 }
 
-static void read_row(struct open64 *open64, struct log *log, const struct line *line)
+static void read_row(struct open64 *open64, struct log *log, const struct log_line *line)
 {
 	const char *cells = find_cells(line->text);
 	struct figures figures;
 
 	if (cells == NULL)
 		return;
-	const struct slice name = slice_between(line->text, cells);
+	const struct slice name = scan_trim(line->text, cells);
 
 	if (name.length == 0 || !read_cells(log, cells, &figures)) {
-		if (open64->scope != SCOPE_NONE && !open64->closed)
+		if (open64->level != LEVEL_NONE && !open64->closed)
 			log_unreadable(log, open64_kind.compiler);
 		return;
 	}
-	if (open64->scope == SCOPE_NONE || open64->closed ||
+	if (open64->level == LEVEL_NONE || open64->closed ||
 	    (slice_is(name, WHOLE) && open64->rows.node_count > 1))
-		open_report(open64, log, SCOPE_SOURCE, NULL);
+		open_report(open64, log, LEVEL_SOURCE, NULL);
 	if (open64->first_line == 0) {
 		open64->first_line = line->number;
 		inclusive_reset(&open64->functions);
@@ -282,7 +284,7 @@ static void read_row(struct open64 *open64, struct log *log, const struct line *
 	tree_add(&open64->rows, node, &figures);
 }
 
-static void open64_read(void *state, struct log *log, const struct line *line)
+static void open64_read(void *state, struct log *log, const struct log_line *line)
 {
 	struct open64 *open64 = state;
 	const char *bar = strstr(line->text, BAR);

@@ -11,7 +11,7 @@
 #define FIRST_PASS "parse_crate"
 #define OLD_FIRST_PASS "parsing"
 
-static const struct report_kind text_kind = {
+static const struct log_report_kind text_kind = {
 	.producer = "rustc -Ztime-passes",
 	.compiler = "rustc",
 	.clock = "rustc's timers",
@@ -19,14 +19,14 @@ static const struct report_kind text_kind = {
 	.granularity_ns = 5000000,
 };
 
-static const struct report_kind json_kind = {
+static const struct log_report_kind json_kind = {
 	.producer = "rustc -Ztime-passes (JSON)",
 	.compiler = "rustc",
 	.clock = "rustc's timers",
 };
 
-struct row {
-	const struct report_kind *kind;
+struct rustc_row {
+	const struct log_report_kind *kind;
 	struct slice name;
 	int64_t elapsed, growth;
 	bool promises_total; /* it is in a form that only versions with that row print */
@@ -36,8 +36,8 @@ struct row {
 struct rustc {
 	struct rustc_passes passes;
 	struct tree tree;
-	struct report report; /* its line is 0 between crates */
-	size_t running;	      /* crates begun and not ended; more than one are mixed */
+	struct log_report report; /* its line is 0 between crates */
+	size_t running;		  /* crates begun and not ended; more than one are mixed */
 	size_t torn_count;
 	bool any_torn;
 };
@@ -54,7 +54,7 @@ static bool scan_megabytes(const char **cursor, int64_t *bytes)
 
 /* "rss: 33MB -> 35MB (+2MB)"; one figure alone, with "start" or "end" or neither, tells no growth.
  */
-static bool scan_resident(const char **cursor, struct row *row)
+static bool scan_resident(const char **cursor, struct rustc_row *row)
 {
 	struct rustc_pass *pass = &row->pass;
 
@@ -83,7 +83,7 @@ static bool is_bare_row(const char *gap, bool in_report)
 	return in_report || memchr(gap, '\t', (size_t)(name - gap)) != NULL || name - gap > 1;
 }
 
-static bool read_text_row(const char *text, bool starts_line, bool in_report, struct row *row)
+static bool read_text_row(const char *text, bool starts_line, bool in_report, struct rustc_row *row)
 {
 	struct decimal time;
 
@@ -94,11 +94,11 @@ static bool read_text_row(const char *text, bool starts_line, bool in_report, st
 		return false;
 	row->kind = &text_kind;
 	row->elapsed = decimal_scaled(&time, SCALE_SECONDS);
-	row->name = name_before_note(text);
+	row->name = scan_name_before_note(text);
 	return is_blank(*text) && row->name.length > 0 && row->name.text[0] != '-';
 }
 
-static bool scan_json_member(const char **cursor, struct row *row, unsigned *resident_count)
+static bool scan_json_member(const char **cursor, struct rustc_row *row, unsigned *resident_count)
 {
 	struct slice key;
 	struct decimal number;
@@ -127,7 +127,7 @@ static bool scan_json_member(const char **cursor, struct row *row, unsigned *res
 	return true;
 }
 
-static bool read_json_row(const char *text, struct row *row)
+static bool read_json_row(const char *text, struct rustc_row *row)
 {
 	unsigned resident_count = 0;
 
@@ -143,19 +143,19 @@ static bool read_json_row(const char *text, struct row *row)
 	return scan_words(&text, "}") && row->kind != NULL && row->name.length > 0;
 }
 
-static bool read_row(const struct rustc *rustc, const struct line *line, struct row *row)
+static bool read_row(const struct rustc *rustc, const struct log_line *line, struct rustc_row *row)
 {
 	const char *start = skip_blanks(line->text), *mark = start;
 
 	if (*start == '{') {
-		*row = (struct row){ 0 };
+		*row = (struct rustc_row){ 0 };
 		return read_json_row(start, row);
 	}
 	/* Twice, as a logger's prefix may hold the word too. */
 	for (int i = 0; i < 2 && (mark = strstr(mark, MARK)) != NULL; i++, mark++) {
 		const char *text = mark + strlen(MARK);
 
-		*row = (struct row){ 0 };
+		*row = (struct rustc_row){ 0 };
 		for (const char *blank = mark; blank > line->text && is_blank(blank[-1]); blank--)
 			row->pass.indent++;
 		if (read_text_row(text, mark == start, rustc->report.line != 0, row))
@@ -182,20 +182,20 @@ static void close_crate(struct rustc *rustc, struct log *log, const struct figur
 	else
 		log_add_report(log, &rustc->report, &rustc->tree);
 	rustc->any_torn |= rustc->torn_count > 0;
-	rustc->report = (struct report){ 0 };
+	rustc->report = (struct log_report){ 0 };
 	rustc->running = rustc->torn_count = 0;
 }
 
 /* Cargo passes on whole lines of all the crates that it builds at once. */
-static void follow_crates(struct rustc *rustc, struct log *log, const struct line *line,
-			  const struct row *row)
+static void follow_crates(struct rustc *rustc, struct log *log, const struct log_line *line,
+			  const struct rustc_row *row)
 {
 	const bool is_first = slice_is(row->name, FIRST_PASS);
 
 	if (slice_is(row->name, OLD_FIRST_PASS) || (is_first && rustc->running == 0))
 		close_crate(rustc, log, NULL);
 	if (rustc->report.line == 0) {
-		rustc->report = (struct report){ .kind = row->kind, .line = line->number };
+		rustc->report = (struct log_report){ .kind = row->kind, .line = line->number };
 		rustc->torn_count = rustc->any_torn && !is_first && !slice_is(row->name, "total");
 	}
 	if (is_first && ++rustc->running > 1)
@@ -203,10 +203,10 @@ static void follow_crates(struct rustc *rustc, struct log *log, const struct lin
 	rustc->report.incomplete |= row->promises_total || is_first;
 }
 
-static void rustc_read(void *state, struct log *log, const struct line *line)
+static void rustc_read(void *state, struct log *log, const struct log_line *line)
 {
 	struct rustc *rustc = state;
-	struct row row;
+	struct rustc_row row;
 
 	if (!read_row(rustc, line, &row)) {
 		if (rustc->report.line != 0 &&

@@ -11,7 +11,7 @@
 #define FLAT " - Flat times:"
 #define LAST_LINE "Number of timer updates:"
 
-static const struct report_kind subzero_kind = {
+static const struct log_report_kind subzero_kind = {
 	.producer = "Subzero timing report",
 	.compiler = "Subzero",
 	.clock = "Subzero's timers",
@@ -19,14 +19,14 @@ static const struct report_kind subzero_kind = {
 };
 
 /* The stacks of timers, in the order in which a run prints them. */
-enum stack {
+enum subzero_stack {
 	STACK_NONE,
 	STACK_FOCUS,
 	STACK_PHASES,
 	STACK_SUMMARY
 };
 
-struct row {
+struct subzero_row {
 	int64_t elapsed, calls;
 	bool has_running_share; /* as in the newer flat tables */
 	struct slice name;
@@ -38,7 +38,7 @@ struct subzero {
 	bool any_rows, has_phases, has_focus, torn;
 
 	/* The last table. */
-	enum stack stack;
+	enum subzero_stack stack;
 	label_id function; /* in focus */
 	uint32_t top;	   /* where its rows go */
 	bool open, titled, cumulative;
@@ -46,14 +46,14 @@ struct subzero {
 };
 
 /* "0.250000 25.0%  24 drive.scan", with a second share in flat tables; or "(25.0%): [24]". */
-static bool read_row(const char *text, struct row *row)
+static bool read_row(const char *text, struct subzero_row *row)
 {
 	struct decimal time, share;
 
-	if (strchr(text, '%') == NULL || (text = find_fixed(text, PLACES)) == NULL ||
+	if (strchr(text, '%') == NULL || (text = scan_find_fixed(text, PLACES)) == NULL ||
 	    !scan_decimal(&text, &time))
 		return false;
-	*row = (struct row){ .elapsed = decimal_scaled(&time, SCALE_SECONDS) };
+	*row = (struct subzero_row){ .elapsed = decimal_scaled(&time, SCALE_SECONDS) };
 	if (scan_share(&text, 1)) {
 		if (!scan_words(&text, ": [") || !scan_integer(&text, &row->calls) ||
 		    !scan_words(&text, "]"))
@@ -65,13 +65,14 @@ static bool read_row(const char *text, struct row *row)
 		if (!scan_integer(&text, &row->calls))
 			return false;
 	}
-	row->name = name_before_note(text);
+	row->name = scan_name_before_note(text);
 	return is_blank(*text) && row->name.length > 0 && row->calls >= 0;
 }
 
 static void close_unit(struct subzero *subzero, struct log *log)
 {
-	const struct report report = { &subzero_kind, subzero->first_line, NULL, subzero->open };
+	const struct log_report report = { &subzero_kind, subzero->first_line, NULL,
+					   subzero->open };
 	struct tree *tree = &subzero->tree;
 
 	if (subzero->any_rows && subzero->torn) {
@@ -90,8 +91,8 @@ static void close_unit(struct subzero *subzero, struct log *log)
 	*subzero = (struct subzero){ .tree = *tree };
 }
 
-static void open_table(struct subzero *subzero, struct log *log, const struct line *line,
-		       enum stack stack, label_id function)
+static void open_table(struct subzero *subzero, struct log *log, const struct log_line *line,
+		       enum subzero_stack stack, label_id function)
 {
 	/* A run prints each stack, and each function in focus, once. */
 	bool repeated = stack < subzero->stack || (stack == subzero->stack && stack != STACK_FOCUS);
@@ -116,22 +117,22 @@ static void open_table(struct subzero *subzero, struct log *log, const struct li
 	subzero->titled = subzero->repeats = false;
 }
 
-static bool read_title(struct subzero *subzero, struct log *log, const struct line *line)
+static bool read_title(struct subzero *subzero, struct log *log, const struct log_line *line)
 {
 	struct slice title = slice_of(line->text);
 	const bool cumulative = slice_drop(&title, CUMULATIVE);
 
 	if (!cumulative && !slice_drop(&title, FLAT))
 		return false;
-	const enum stack stack = slice_ends_with(title, PHASES)	   ? STACK_PHASES
-				 : slice_ends_with(title, SUMMARY) ? STACK_SUMMARY
-								   : STACK_FOCUS;
+	const enum subzero_stack stack = slice_ends_with(title, PHASES)	   ? STACK_PHASES
+					 : slice_ends_with(title, SUMMARY) ? STACK_SUMMARY
+									   : STACK_FOCUS;
 	const char *end = title.text + title.length, *word = end;
 
 	while (word > title.text && !is_blank(word[-1]))
 		word--;
 	const label_id function =
-		stack == STACK_FOCUS ? log_function(log, slice_between(word, end)) : LABEL_NONE;
+		stack == STACK_FOCUS ? log_function(log, scan_trim(word, end)) : LABEL_NONE;
 
 	if (subzero->open && subzero->cumulative && !cumulative && stack == subzero->stack &&
 	    function == subzero->function)
@@ -155,14 +156,14 @@ static uint32_t find_path(struct subzero *subzero, struct log *log, struct slice
 		if (dot == NULL)
 			dot = end;
 		node = log_row(log, &subzero->tree, node,
-			       log_timer(log, LABEL_NONE, slice_between(name, dot)), false);
+			       log_timer(log, LABEL_NONE, scan_trim(name, dot)), false);
 		name = dot + 1;
 	}
 	return node;
 }
 
-static void add_row(struct subzero *subzero, struct log *log, const struct line *line,
-		    const struct row *row)
+static void add_row(struct subzero *subzero, struct log *log, const struct log_line *line,
+		    const struct subzero_row *row)
 {
 	struct figures figures = figures_measured(HAS_CALLS);
 	uint32_t node;
@@ -185,10 +186,10 @@ static void add_row(struct subzero *subzero, struct log *log, const struct line 
 	subzero->any_rows = true;
 }
 
-static void subzero_read(void *state, struct log *log, const struct line *line)
+static void subzero_read(void *state, struct log *log, const struct log_line *line)
 {
 	struct subzero *subzero = state;
-	struct row row;
+	struct subzero_row row;
 
 	if (subzero->open && strstr(line->text, LAST_LINE) != NULL) {
 		subzero->open = false;
@@ -197,7 +198,8 @@ static void subzero_read(void *state, struct log *log, const struct line *line)
 	if (read_title(subzero, log, line))
 		return;
 	if (!read_row(line->text, &row)) {
-		if (subzero->open && !subzero->repeats && find_fixed(line->text, PLACES) != NULL)
+		if (subzero->open && !subzero->repeats &&
+		    scan_find_fixed(line->text, PLACES) != NULL)
 			log_unreadable(log, subzero_kind.compiler);
 		return;
 	}
