@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -16,9 +17,7 @@
 
 #define BLOCK_SIZE ((size_t)64 * 1024)
 #define GZIP_ONLY (MAX_WBITS + 16)
-#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
-#define UNMARKED_SAMPLE 16 /* bytes that tell an encoding */
-#define UTF8_PER_UTF16 3   /* bytes that two bytes can become, at most */
+#define UTF8_PER_UTF16 3 /* bytes that two bytes can become, at most */
 
 enum input_compression {
 	COMPRESSION_NONE,
@@ -45,7 +44,7 @@ struct input {
 	uint64_t unpacked;
 	bool in_frame, unpacking_ended;
 
-	size_t mark_length; /* of the byte-order mark */
+	size_t mark_length; /* of UTF-8's byte-order mark; iconv reads that of UTF-16 itself */
 	bool is_utf16;
 	iconv_t converter;
 	struct input_buffer wide, narrow;
@@ -68,17 +67,12 @@ static void set_problem(struct input *input, enum input_state state, const char 
 	input->state = state;
 }
 
-static size_t smaller(size_t left, size_t right)
-{
-	return left < right ? left : right;
-}
-
 static size_t read_stored(struct input *input, char *buffer, size_t size)
 {
 	size_t done = 0;
 
 	if (input->fd < 0) {
-		done = smaller(size, input->memory_length - (size_t)input->stored);
+		done = MIN(size, input->memory_length - (size_t)input->stored);
 		if (done > 0)
 			memcpy(buffer, input->memory + input->stored, done);
 	}
@@ -155,7 +149,7 @@ static size_t step_zstd(struct input *input, void *buffer, size_t size)
 	size_t wanted = input->in_frame ? ZSTD_decompressStream(input->zstd, &out, &in) : 1;
 
 	if (!ZSTD_isError(wanted) && wanted > 0 && out.pos == 0 && packed->at < packed->end) {
-		in.size += smaller(wanted, packed->end - packed->at);
+		in.size += MIN(wanted, packed->end - packed->at);
 		wanted = ZSTD_decompressStream(input->zstd, &out, &in);
 	} else if (!input->in_frame) {
 		return 0;
@@ -212,12 +206,12 @@ static size_t read_unpacked(struct input *input, char *buffer, size_t size)
 	if (input->compression == COMPRESSION_NONE)
 		return read_stored(input, buffer, size);
 	while (done < size && !input->unpacking_ended && input->state != INPUT_REFUSED)
-		done += unpack_some(input, buffer + done, smaller(size - done, 4 * BLOCK_SIZE));
+		done += unpack_some(input, buffer + done, MIN(size - done, 4 * BLOCK_SIZE));
 	return done;
 }
 
 /* Refills `narrow`. Returns false at the end. */
-static bool recode_block(struct input *input)
+static bool convert_block(struct input *input)
 {
 	struct input_buffer *wide = &input->wide;
 	const size_t kept = wide->end - wide->at;
@@ -228,18 +222,17 @@ static bool recode_block(struct input *input)
 	char *from = wide->bytes, *to = input->narrow.bytes;
 	size_t left = wide->end, room = BLOCK_SIZE / 2 * UTF8_PER_UTF16;
 
-	while (iconv(input->converter, &from, &left, &to, &room) == (size_t)-1 && errno == EILSEQ) {
-		to = mempcpy(to, REPLACEMENT_CHARACTER, UTF8_PER_UTF16);
-		room -= UTF8_PER_UTF16;
-		from += 2;
-		left -= 2;
-	}
+	const bool invalid =
+		iconv(input->converter, &from, &left, &to, &room) == (size_t)-1 && errno == EILSEQ;
+	const uint64_t taken =
+		input->compression == COMPRESSION_NONE ? input->stored : input->unpacked;
+
 	wide->at = wide->end - left;
 	input->narrow.at = 0;
 	input->narrow.end = (size_t)(to - input->narrow.bytes);
 	if (input->narrow.end == 0 && left > 0)
-		set_problem(input, INPUT_DAMAGED, "UTF-16 text is cut short at byte %" PRIu64,
-			    input->stored);
+		set_problem(input, INPUT_DAMAGED, "UTF-16 text is %s at byte %" PRIu64,
+			    invalid ? "damaged" : "cut short", invalid ? taken - left : taken);
 	return input->narrow.end > 0;
 }
 
@@ -250,8 +243,8 @@ size_t input_read(struct input *input, void *buffer, size_t size)
 
 	if (!input->is_utf16)
 		return read_unpacked(input, buffer, size);
-	while (done < size && (narrow->at < narrow->end || recode_block(input))) {
-		const size_t part = smaller(size - done, narrow->end - narrow->at);
+	while (done < size && (narrow->at < narrow->end || convert_block(input))) {
+		const size_t part = MIN(size - done, narrow->end - narrow->at);
 
 		memcpy((char *)buffer + done, narrow->bytes + narrow->at, part);
 		narrow->at += part;
@@ -271,6 +264,8 @@ void input_rewind(struct input *input)
 	input->in_frame = input->unpacking_ended = false;
 	if (input->zstd != NULL)
 		ZSTD_DCtx_reset(input->zstd, ZSTD_reset_session_only);
+	if (input->is_utf16)
+		iconv(input->converter, NULL, NULL, NULL, NULL);
 	read_unpacked(input, mark, input->mark_length);
 }
 
@@ -297,46 +292,27 @@ static void detect_compression(struct input *input)
 	input_rewind(input);
 }
 
-static void start_recoding(struct input *input, const char *encoding, size_t mark_length)
+static void start_converting(struct input *input)
 {
-	input->converter = iconv_open("UTF-8", encoding);
+	input->converter = iconv_open("UTF-8", "UTF-16");
 	if (input->converter == (iconv_t)-1) {
-		set_problem(input, INPUT_REFUSED, "this system cannot convert %s text", encoding);
+		set_problem(input, INPUT_REFUSED, "this system cannot convert UTF-16 text");
 		return;
 	}
 	input->is_utf16 = true;
-	input->mark_length = mark_length;
 	input->wide.bytes = xmalloc(BLOCK_SIZE);
 	input->narrow.bytes = xmalloc(BLOCK_SIZE / 2 * UTF8_PER_UTF16);
 }
 
-/* UTF-16 with no mark, as in part of a file. `low` is the place of a character's low byte. */
-static bool is_wide_ascii(const char *sample, size_t low)
+static void read_byte_order_mark(struct input *input)
 {
-	for (size_t i = 0; i < UNMARKED_SAMPLE; i += 2) {
-		const unsigned char byte = (unsigned char)sample[i + low];
-
-		if (sample[i + 1 - low] != '\0' || byte < '\t' || byte > '~')
-			return false;
-	}
-	return true;
-}
-
-static void detect_encoding(struct input *input)
-{
-	char mark[UNMARKED_SAMPLE] = { 0 };
+	char mark[3] = { 0 };
 
 	read_unpacked(input, mark, sizeof(mark));
 	if (memcmp(mark, "\xef\xbb\xbf", 3) == 0)
 		input->mark_length = 3;
-	else if (memcmp(mark, "\xff\xfe", 2) == 0)
-		start_recoding(input, "UTF-16LE", 2);
-	else if (memcmp(mark, "\xfe\xff", 2) == 0)
-		start_recoding(input, "UTF-16BE", 2);
-	else if (is_wide_ascii(mark, 0))
-		start_recoding(input, "UTF-16LE", 0);
-	else if (is_wide_ascii(mark, 1))
-		start_recoding(input, "UTF-16BE", 0);
+	else if (memcmp(mark, "\xff\xfe", 2) == 0 || memcmp(mark, "\xfe\xff", 2) == 0)
+		start_converting(input);
 	input_rewind(input);
 }
 
@@ -348,7 +324,7 @@ static struct input *open_either(int fd, const void *bytes, size_t length)
 	input->memory = bytes;
 	input->memory_length = length;
 	detect_compression(input);
-	detect_encoding(input);
+	read_byte_order_mark(input);
 	return input;
 }
 

@@ -89,6 +89,7 @@ Test(input, damage_keeps_what_came_before)
 		{ "zstd < text | head -c -4; printf junk", "checksum", 1288895 },
 		{ "gzip < text | head -c -8; printf junkjunk", "incorrect data check", 1288895 },
 		{ "printf '\\377\\3761\\0\\n'", "UTF-16 text is cut short", 1 },
+		{ "printf '\\377\\3761\\0\\0\\334b\\0'", "UTF-16 text is damaged at byte 4", 1 },
 	};
 	const char *text = sh_ok(LINES " | tee text");
 
@@ -106,7 +107,6 @@ Test(input, short_and_odd_texts_pass)
 {
 	cr_assert_str_empty(read_from(":").text);
 	cr_assert_str_eq(read_from("printf '\\357'").text, "\357");
-	cr_assert_str_eq(read_from("printf '\\377\\376a\\0\\0\\334b\\0'").text, "a\uFFFDb");
 }
 
 Test(input, a_bomb_is_refused_early_and_for_good)
@@ -129,12 +129,4 @@ Test(input, a_bomb_is_refused_early_and_for_good)
 		input_rewind(input);
 		cr_assert_eq(input_read(input, buffer, sizeof(buffer)), 0);
 	}
-}
-
-Test(input, utf16_needs_no_mark)
-{
-	const char *text = sh_ok("echo 'Time variable: größe' | tee text");
-
-	cr_assert_str_eq(read_from("iconv -f UTF-8 -t UTF-16LE text").text, text);
-	cr_assert_str_eq(read_from("iconv -f UTF-8 -t UTF-16BE text").text, text);
 }
