@@ -125,7 +125,7 @@ enum json_type json_peek(struct json *json)
 
 	if (byte == '"')
 		return JSON_STRING;
-	if (json_is_digit(byte) || byte == '-')
+	if (is_digit(byte) || byte == '-')
 		return JSON_NUMBER;
 	if (byte == '{' || byte == '[')
 		return byte == '{' ? JSON_OBJECT : JSON_ARRAY;
@@ -167,7 +167,7 @@ static bool take_string(struct json *json, struct slice *text)
 
 static bool is_bare(char byte)
 {
-	return json_is_digit(byte) || (byte >= 'a' && byte <= 'z') || byte == '.' || byte == '-' ||
+	return is_digit(byte) || (byte >= 'a' && byte <= 'z') || byte == '.' || byte == '-' ||
 	       byte == '+' || byte == 'E';
 }
 
@@ -189,16 +189,14 @@ static bool find_bare(struct json *json, struct slice *text)
 static bool take_number(struct json *json, int scale, int64_t *value)
 {
 	struct slice text;
+	struct decimal number;
 
 	if (!find_bare(json, &text))
 		return false;
-
-	const enum json_decoded result = json_decode_number(text, scale, value);
-
-	if (result == JSON_NOT_A_NUMBER)
+	if (decimal_parse(text, &number) != text.length)
 		return fail_here(json, "a number is malformed");
 	json->at += text.length;
-	return result == JSON_DECODED;
+	return decimal_scale(&number, scale, value);
 }
 
 static void take_word(struct json *json)

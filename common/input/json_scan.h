@@ -9,15 +9,11 @@
 #include <emmintrin.h>
 #endif
 
+#include "common/input/decimal.h"
 #include "common/input/json.h"
 
 #define JSON_PADDING 32
 #define JSON_SCAN_MAX_DIGITS 15 /* so that thousandths of the number still fit */
-
-static inline bool json_is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
-}
 
 /* The first quote, backslash or control character. */
 static inline const char *json_plain_end(const char *at)
@@ -56,7 +52,7 @@ static inline bool json_scan_digits(const char **at, int64_t *value)
 	const char *end = *at;
 	uint64_t sum = 0;
 
-	for (; json_is_digit(*end); end++)
+	for (; is_digit(*end); end++)
 		sum = sum * 10 + (uint64_t)(*end - '0');
 	if (end == *at || end - *at > JSON_SCAN_MAX_DIGITS)
 		return false;

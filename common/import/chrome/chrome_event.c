@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/alloc.h"
 #include "common/base/map.h"
-#include "common/input/json_decode.h"
 #include "common/input/json_scan.h"
 
 #define MICROSECOND_DIGITS 3
@@ -44,14 +42,15 @@ static bool scan_llvm_span(struct chrome_event *event, struct json *json)
 	return true;
 }
 
-static void read_text(struct json *json, struct event_copy *copy, struct slice *text)
+static void read_text(struct json *json, struct string_builder *copy, struct slice *text)
 {
 	struct slice found;
 
 	if (!json_string(json, &found))
 		return;
-	RESERVE(copy->bytes, copy->capacity, found.length + 1);
-	*text = (struct slice){ memcpy(copy->bytes, found.text, found.length), found.length };
+	copy->length = 0;
+	string_builder_add_bytes(copy, found.text, found.length);
+	*text = (struct slice){ copy->text, copy->length };
 }
 
 /* Some programs put their numbers in quotes. */
@@ -63,7 +62,7 @@ static int64_t read_number(struct json *json, int scale)
 	if (json_peek(json) != JSON_STRING)
 		json_number(json, scale, &value);
 	else if (json_string(json, &text))
-		json_decode_number(text, scale, &value);
+		decimal_to_integer(text, scale, &value);
 	return value;
 }
 
@@ -74,7 +73,7 @@ static int64_t read_identity(struct json *json)
 
 	if (json_peek(json) != JSON_STRING)
 		json_number(json, 0, &value);
-	else if (json_string(json, &text) && json_decode_number(text, 0, &value) != JSON_DECODED)
+	else if (json_string(json, &text) && !decimal_to_integer(text, 0, &value))
 		value = (int64_t)hash_bytes(text.text, text.length, 0);
 	return value;
 }
@@ -165,7 +164,7 @@ bool chrome_event_read(struct chrome_event *event, struct json *json)
 
 void chrome_event_free(struct chrome_event *event)
 {
-	free(event->name_copy.bytes);
-	free(event->detail_copy.bytes);
-	free(event->given_name_copy.bytes);
+	free(event->name_copy.text);
+	free(event->detail_copy.text);
+	free(event->given_name_copy.text);
 }

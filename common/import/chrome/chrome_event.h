@@ -2,14 +2,10 @@
 #ifndef CHROME_CHROME_EVENT_H
 #define CHROME_CHROME_EVENT_H
 
+#include "common/base/string_builder.h"
 #include "common/input/json.h"
 
 #define CHROME_NO_VALUE INT64_MIN
-
-struct event_copy {
-	char *bytes;
-	size_t capacity;
-};
 
 /* Starts zeroed, and is used again for each event. Its texts last until the tokenizer's next call.
  */
@@ -23,7 +19,7 @@ struct chrome_event {
 	struct slice name;
 	struct slice detail;
 	struct slice given_name; /* only in a metadata event: of its process or thread */
-	struct event_copy name_copy, detail_copy, given_name_copy;
+	struct string_builder name_copy, detail_copy, given_name_copy;
 };
 
 /* Reads the next value. False if the tokenizer failed in it. */

@@ -30,7 +30,7 @@ static bool shows_dropped_spans(struct llvm_events *events, const struct total_e
 {
 	const char *text = string_table_text(&events->timer_texts, total->timer).text;
 	char *name = xstrdup(text + strlen(TOTAL_EVENT_PREFIX));
-	const uint32_t timer = llvm_events_timer(events, (struct slice){ name, strlen(name) });
+	const uint32_t timer = llvm_events_timer(events, slice_of(name));
 
 	free(name);
 	return total->count > events->timers[timer].events;

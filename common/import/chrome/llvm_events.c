@@ -56,7 +56,7 @@ static struct slice function_of_pass(struct slice detail)
 {
 	static const char mark[] = " in function ";
 
-	if (detail.text[0] == '(' && detail.length > 2 && detail.text[detail.length - 1] == ')')
+	if (detail.length > 2 && detail.text[0] == '(' && slice_ends_with(detail, ")"))
 		return (struct slice){ detail.text + 1, detail.length - 2 };
 	if (!slice_starts_with(detail, "loop "))
 		return detail;
@@ -73,9 +73,7 @@ static struct slice function_of_pass(struct slice detail)
 static bool looks_like_symbol(const char *text)
 {
 	if (starts_with(text, "_Z") || starts_with(text, "_GLOBAL__") ||
-	    starts_with(text, "__cxx_"))
-		return strchr(text, ' ') == NULL;
-	if (*text == '?') /* as on Windows */
+	    starts_with(text, "__cxx_") || *text == '?' /* as on Windows */)
 		return strchr(text, ' ') == NULL;
 	return *text != '\0' && strpbrk(text, " ./\\[<(-") == NULL;
 }

@@ -150,7 +150,7 @@ static bool add_beginning(struct span_set *set, const struct chrome_event *event
 	const enum pairing_key kind = pairing_of(event);
 	const uint64_t key = key_of(event, kind);
 	/* Even one with no name must be there for its end to find. */
-	const struct slice name = event->name.length > 0 ? event->name : (struct slice){ "?", 1 };
+	const struct slice name = event->name.length > 0 ? event->name : slice_of("?");
 
 	locate(set, event);
 	RESERVE(set->beginnings, set->beginning_capacity, set->beginning_count + 1);

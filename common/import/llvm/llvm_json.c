@@ -7,7 +7,7 @@
 
 #include "common/import/llvm/llvm.h"
 #include "common/import/log/importer.h"
-#include "common/input/json.h"
+#include "common/input/json_decode.h"
 
 #define TIMER_PREFIX "time."
 
@@ -45,21 +45,19 @@ struct llvm_json {
 	size_t statistic_count, statistic_capacity;
 	/* The last member. Its number is known to be whole once a comma or a brace follows. */
 	char *key;
-	struct decimal value;
+	int64_t value, nanoseconds; /* as it stands, and if it is a time */
 };
 
+/* A key with a malformed escape stays as it was written. */
 static char *unescape(struct slice key)
 {
-	if (memchr(key.text, '\\', key.length) == NULL)
-		return xstrndup(key.text, key.length);
-	struct input *input = input_open_memory(key.text - 1, key.length + 2);
-	struct json *json = json_open(input);
-	struct slice text;
-	char *plain = json_string(json, &text) ? xstrndup(text.text, text.length)
-					       : xstrndup(key.text, key.length);
+	char *plain = xstrndup(key.text, key.length);
+	size_t length = key.length;
 
-	json_close(json);
-	input_close(input);
+	if (json_decode_string(plain, &length))
+		plain[length] = '\0';
+	else
+		memcpy(plain, key.text, key.length);
 	return plain;
 }
 
@@ -85,8 +83,7 @@ static enum llvm_field split_key(struct slice key, struct slice *group, struct s
 static void add_figure(struct llvm_json *reader, struct log *log, uint32_t node,
 		       enum llvm_field field)
 {
-	const int64_t value =
-		decimal_scaled(&reader->value, field < MEMORY ? SCALE_SECONDS : SCALE_NONE);
+	const int64_t value = field < MEMORY ? reader->nanoseconds : reader->value;
 	struct figures figures = { 0 };
 
 	if (field == INSTRUCTIONS) {
@@ -111,7 +108,7 @@ static void keep_statistic(struct llvm_json *reader)
 		return;
 	RESERVE(reader->statistics, reader->statistic_capacity, reader->statistic_count + 1);
 	reader->statistics[reader->statistic_count++] =
-		(struct llvm_statistic){ reader->key, decimal_scaled(&reader->value, SCALE_NONE) };
+		(struct llvm_statistic){ reader->key, reader->value };
 	reader->key = NULL;
 }
 
@@ -211,12 +208,13 @@ static bool scan_member(struct llvm_json *reader, const char **cursor)
 
 	if (!scan_key(&text, &key) || memchr(key.text, '.', key.length) == NULL ||
 	    !scan_decimal(&text, &value) || strchr(",} \t", *text) == NULL ||
-	    (value.places > 0 && !slice_starts_with(key, TIMER_PREFIX)))
+	    (value.fraction.length > 0 && !slice_starts_with(key, TIMER_PREFIX)))
 		return false;
 	reader->damaged |= reader->key != NULL;
 	drop_member(reader);
 	reader->key = unescape(key);
-	reader->value = value;
+	reader->value = decimal_clamped(&value, SCALE_NONE);
+	reader->nanoseconds = decimal_clamped(&value, SCALE_SECONDS);
 	*cursor = text;
 	return true;
 }

@@ -173,8 +173,8 @@ static bool read_stated_total(struct llvm_table_reader *reader, struct log *log,
 	enter_heading(reader, log, line);
 	reader->table.torn |= reader->stated.known != 0 || reader->columns != 0;
 	reader->stated = figures_measured(0);
-	log_time(log, &reader->stated, HAS_CPU, decimal_scaled(&cpu, SCALE_SECONDS));
-	log_time(log, &reader->stated, HAS_ELAPSED, decimal_scaled(&wall, SCALE_SECONDS));
+	log_time(log, &reader->stated, HAS_CPU, decimal_clamped(&cpu, SCALE_SECONDS));
+	log_time(log, &reader->stated, HAS_ELAPSED, decimal_clamped(&wall, SCALE_SECONDS));
 	return true;
 }
 
@@ -205,7 +205,7 @@ static bool scan_time_cell(const char **cursor, int64_t *nanoseconds)
 	if (scan_words(&text, NO_TIME) && is_break(*text))
 		*nanoseconds = 0;
 	else if (scan_fixed(&text, PLACES, &time) && scan_share(&text, 1))
-		*nanoseconds = decimal_scaled(&time, SCALE_SECONDS);
+		*nanoseconds = decimal_clamped(&time, SCALE_SECONDS);
 	else
 		return false;
 	*cursor = text;

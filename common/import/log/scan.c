@@ -1,12 +1,12 @@
 #include "common/import/log/scan.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "common/base/alloc.h"
 
 #define MAX_NUMBER_LENGTH 64
-#define MAX_EXPONENT_DIGITS 3
-#define DIGITS_FULL UINT64_C(100000000000000000)
+#define MAX_EXPONENT 999
 
 bool scan_words(const char **cursor, const char *words)
 {
@@ -24,57 +24,18 @@ bool scan_words(const char **cursor, const char *words)
 	return true;
 }
 
-/* Returns how many digits were read; `dropped` counts those that found no room. */
-static unsigned read_digits(const char **cursor, uint64_t *digits, int *dropped)
-{
-	unsigned count = 0;
-
-	*dropped = 0;
-	for (; is_digit(**cursor) && count < MAX_NUMBER_LENGTH; ++*cursor, count++) {
-		if (*digits < DIGITS_FULL)
-			*digits = *digits * 10 + (uint64_t)(**cursor - '0');
-		else
-			++*dropped;
-	}
-	return count;
-}
-
-static int read_exponent(const char **cursor)
-{
-	const char *text = *cursor;
-	int exponent = 0;
-
-	if (*text != 'e' && *text != 'E')
-		return 0;
-	const bool negative = *++text == '-';
-
-	text += negative || *text == '+';
-	if (!is_digit(*text))
-		return 0;
-	for (int i = 0; i < MAX_EXPONENT_DIGITS && is_digit(*text); i++)
-		exponent = exponent * 10 + (*text++ - '0');
-	*cursor = text;
-	return negative ? -exponent : exponent;
-}
-
 bool scan_decimal(const char **cursor, struct decimal *number)
 {
 	const char *text = skip_blanks(*cursor);
-	int dropped;
 
-	*number = (struct decimal){ .negative = *text == '-' };
-	text += number->negative || *text == '+';
-	if (read_digits(&text, &number->digits, &number->exponent) == 0)
+	text += text[0] == '+' && is_digit(text[1]);
+	/* Look well past the limit, so that a longer number is refused and not cut. */
+	const size_t length = decimal_parse(
+		(struct slice){ text, strnlen(text, (size_t)2 * MAX_NUMBER_LENGTH) }, number);
+
+	if (length == 0 || length > MAX_NUMBER_LENGTH || imaxabs(number->exponent) > MAX_EXPONENT)
 		return false;
-	if (text[0] == '.' && is_digit(text[1])) {
-		text++;
-		number->places = read_digits(&text, &number->digits, &dropped);
-		number->exponent -= (int)number->places - dropped;
-	}
-	number->exponent += read_exponent(&text);
-	if (is_digit(*text))
-		return false;
-	*cursor = text;
+	*cursor = text + length;
 	return true;
 }
 
@@ -82,7 +43,7 @@ bool scan_fixed(const char **cursor, unsigned places, struct decimal *number)
 {
 	const char *text = *cursor;
 
-	if (!scan_decimal(&text, number) || number->places != places)
+	if (!scan_decimal(&text, number) || number->fraction.length != places)
 		return false;
 	*cursor = text;
 	return true;
@@ -94,7 +55,7 @@ bool scan_integer(const char **cursor, int64_t *value)
 
 	if (!scan_fixed(cursor, 0, &number))
 		return false;
-	*value = decimal_scaled(&number, SCALE_NONE);
+	*value = decimal_clamped(&number, SCALE_NONE);
 	return true;
 }
 
@@ -167,21 +128,6 @@ struct slice scan_name_before_note(const char *text)
 	while (*end != '\0' && !(is_blank(*end) && begins_note(end)))
 		end++;
 	return scan_trim(start, end);
-}
-
-int64_t decimal_scaled(const struct decimal *number, int scale)
-{
-	uint64_t value = number->digits;
-	int shift = number->exponent + scale;
-
-	for (; shift > 0 && value != 0; shift--) {
-		if (value > INT64_MAX / 10)
-			return number->negative ? -INT64_MAX : INT64_MAX;
-		value *= 10;
-	}
-	for (; shift < 0 && value != 0; shift++)
-		value = (value + (shift == -1 ? 5 : 0)) / 10;
-	return number->negative ? -(int64_t)value : (int64_t)value;
 }
 
 struct slice scan_trim(const char *start, const char *end)

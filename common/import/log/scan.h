@@ -5,11 +5,7 @@
 #ifndef LOG_SCAN_H
 #define LOG_SCAN_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include "common/base/slice.h"
+#include "common/input/decimal.h"
 
 /* Powers of ten from a unit to nanoseconds. */
 enum {
@@ -19,22 +15,9 @@ enum {
 	SCALE_NONE = 0,
 };
 
-/* A decimal number as it was printed. */
-struct decimal {
-	uint64_t digits; /* the first 18 significant ones */
-	int exponent;
-	unsigned places; /* printed after the point */
-	bool negative;
-};
-
 static inline bool is_blank(char byte)
 {
 	return byte == ' ' || byte == '\t';
-}
-
-static inline bool is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
 }
 
 static inline const char *skip_blanks(const char *text)
@@ -73,9 +56,6 @@ bool scan_key(const char **cursor, struct slice *key);
 const char *scan_find_fixed(const char *text, unsigned places);
 /* The name that ends a row, less a note that was typed after it. */
 struct slice scan_name_before_note(const char *text);
-
-/* The number times ten to the power of `scale`, rounded; held at the limits of the type. */
-int64_t decimal_scaled(const struct decimal *number, int scale);
 
 /* Without blanks at either end. */
 struct slice scan_trim(const char *start, const char *end);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/string_builder.h"
 #include "common/import/log/importer.h"
 #include "common/import/reports/gcc_table.h"
 #include "common/input/json.h"
@@ -18,8 +19,7 @@ static const struct log_report_kind sarif_kind = {
 
 /* The lines of a document, gathered until its braces balance. */
 struct gcc_sarif {
-	char *text;
-	size_t length, capacity;
+	struct string_builder document;
 	size_t depth;
 	uint64_t first_line;
 	bool after_brace; /* the last line was a lone opening brace */
@@ -302,7 +302,7 @@ static bool read_run(struct log *log, struct json *json, uint64_t line)
 
 static void read_document(const struct gcc_sarif *sarif, struct log *log)
 {
-	struct input *input = input_open_memory(sarif->text, sarif->length);
+	struct input *input = input_open_memory(sarif->document.text, sarif->document.length);
 	struct json *json = json_open(input);
 	struct slice key;
 	bool found = false;
@@ -323,10 +323,9 @@ static void read_document(const struct gcc_sarif *sarif, struct log *log)
 
 static void close_document(struct gcc_sarif *sarif, struct log *log)
 {
-	if (sarif->length > 0 &&
-	    memmem(sarif->text, sarif->length, REPORT_KEY "\"", strlen(REPORT_KEY "\"")) != NULL)
+	if (sarif->document.length > 0 && strstr(sarif->document.text, REPORT_KEY "\"") != NULL)
 		read_document(sarif, log);
-	sarif->length = sarif->depth = 0;
+	sarif->document.length = sarif->depth = 0;
 }
 
 /* Up to the brace that closes the document, or the end of the line. */
@@ -346,11 +345,7 @@ static void gather(struct gcc_sarif *sarif, const char *text)
 		else if (byte == '}' && --sarif->depth == 0)
 			break;
 	}
-	const size_t length = (size_t)(end - text);
-
-	RESERVE(sarif->text, sarif->capacity, sarif->length + length + 1);
-	memcpy(sarif->text + sarif->length, text, length);
-	sarif->length += length;
+	string_builder_add_bytes(&sarif->document, text, (size_t)(end - text));
 }
 
 /* Every order of keys puts the schema first, or else the runs. NULL if neither begins here. */
@@ -387,7 +382,7 @@ static void gcc_sarif_read(void *state, struct log *log, const struct log_line *
 		return;
 	}
 	gather(sarif, start != NULL ? start : line->text);
-	if (sarif->depth == 0 || sarif->length > MAX_DOCUMENT)
+	if (sarif->depth == 0 || sarif->document.length > MAX_DOCUMENT)
 		close_document(sarif, log);
 }
 
@@ -396,7 +391,7 @@ static void gcc_sarif_finish(void *state, struct log *log)
 	struct gcc_sarif *sarif = state;
 
 	close_document(sarif, log);
-	free(sarif->text);
+	free(sarif->document.text);
 }
 
 const struct text_format sarif_format = { sizeof(struct gcc_sarif), gcc_sarif_read,

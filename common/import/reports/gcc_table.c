@@ -118,7 +118,7 @@ static bool scan_time_cell(const char **cursor, struct gcc_row *row)
 
 	if (!scan_fixed(&text, PLACES, &time) || !scan_share(&text, 0))
 		return false;
-	row->times[row->time_count++] = decimal_scaled(&time, SCALE_SECONDS);
+	row->times[row->time_count++] = decimal_clamped(&time, SCALE_SECONDS);
 	for (unsigned column = 0; column < COLUMN_COUNT; column++)
 		if (scan_words(&text, labels[column]))
 			row->columns |= 1u << column;
@@ -188,7 +188,7 @@ static bool read_total(const char *text, struct gcc_row *row)
 
 	*row = (struct gcc_row){ .name = slice_of(TOTAL) };
 	while (row->time_count < COLUMN_COUNT && scan_fixed(&text, PLACES, &time))
-		row->times[row->time_count++] = decimal_scaled(&time, SCALE_SECONDS);
+		row->times[row->time_count++] = decimal_clamped(&time, SCALE_SECONDS);
 	if (scan_share(&text, 0))
 		return false;
 	scan_bytes(&text, &row->memory, &row->has_memory);

@@ -86,7 +86,7 @@ static bool read_integer(struct slice field, struct decimal *number)
 	if (!scan_decimal(&text, number) || text != field.text + field.length)
 		return false;
 	/* Spreadsheets write 30250.0 and 3.025E+04. In 30.250 the point may part thousands. */
-	return number->places == 0 || strpbrk(field.text, "eE") != NULL ||
+	return number->fraction.length == 0 || strpbrk(field.text, "eE") != NULL ||
 	       slice_ends_with(field, ".0") || slice_ends_with(field, ".00");
 }
 

@@ -102,7 +102,7 @@ void graal_metrics_add(struct graal_metrics *metrics, struct log *log, struct tr
 {
 	const struct metric_unit *unit = find_unit(metric->unit);
 	const int64_t value =
-		decimal_scaled(&metric->value, unit != NULL ? unit->scale : SCALE_NONE);
+		decimal_clamped(&metric->value, unit != NULL ? unit->scale : SCALE_NONE);
 	struct slice name = metric->name;
 	struct figures figures = { .missing = HAS_CALLS };
 

@@ -48,8 +48,9 @@ static bool read_metric(const char *text, struct graal_metric *metric)
 		return true;
 	metric->unit.length = 0;
 	if (graal_metrics_is_measure(metric->name))
-		return *text == '\0' && metric->value.places == 0;
-	return is_break(*text) && metric->value.places == 0 && !slice_holds(metric->name, " ");
+		return *text == '\0' && metric->value.fraction.length == 0;
+	return is_break(*text) && metric->value.fraction.length == 0 &&
+	       !slice_holds(metric->name, " ");
 }
 
 static void close_run(struct graal_text *graal, struct log *log, bool incomplete)

@@ -45,10 +45,10 @@ static bool scan_time(const char **cursor, char suffix, int64_t *nanoseconds)
 {
 	struct decimal time;
 
-	if (!scan_decimal(cursor, &time) || time.places < 2 || **cursor != suffix)
+	if (!scan_decimal(cursor, &time) || time.fraction.length < 2 || **cursor != suffix)
 		return false;
 	++*cursor;
-	*nanoseconds = decimal_scaled(&time, SCALE_SECONDS);
+	*nanoseconds = decimal_clamped(&time, SCALE_SECONDS);
 	return true;
 }
 

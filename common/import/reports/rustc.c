@@ -48,7 +48,7 @@ static bool scan_megabytes(const char **cursor, int64_t *bytes)
 
 	if (!scan_fixed(cursor, 0, &number) || !scan_words(cursor, "MB"))
 		return false;
-	*bytes = decimal_scaled(&number, SCALE_MEGABYTES);
+	*bytes = decimal_clamped(&number, SCALE_MEGABYTES);
 	return true;
 }
 
@@ -93,7 +93,7 @@ static bool read_text_row(const char *text, bool starts_line, bool in_report, st
 				   : !starts_line || !is_bare_row(text, in_report))
 		return false;
 	row->kind = &text_kind;
-	row->elapsed = decimal_scaled(&time, SCALE_SECONDS);
+	row->elapsed = decimal_clamped(&time, SCALE_SECONDS);
 	row->name = scan_name_before_note(text);
 	return is_blank(*text) && row->name.length > 0 && row->name.text[0] != '-';
 }
@@ -117,11 +117,11 @@ static bool scan_json_member(const char **cursor, struct rustc_row *row, unsigne
 		return scan_words(cursor, "null");
 	if (slice_is(key, "time")) {
 		row->kind = &json_kind;
-		row->elapsed = decimal_scaled(&number, SCALE_SECONDS);
+		row->elapsed = decimal_clamped(&number, SCALE_SECONDS);
 	} else if (slice_is(key, "rss_start") || slice_is(key, "rss_end")) {
 		*(slice_is(key, "rss_end") ? &row->pass.resident_after
 					   : &row->pass.resident_before) =
-			decimal_scaled(&number, SCALE_NONE);
+			decimal_clamped(&number, SCALE_NONE);
 		++*resident_count;
 	}
 	return true;

@@ -53,7 +53,7 @@ static bool read_row(const char *text, struct subzero_row *row)
 	if (strchr(text, '%') == NULL || (text = scan_find_fixed(text, PLACES)) == NULL ||
 	    !scan_decimal(&text, &time))
 		return false;
-	*row = (struct subzero_row){ .elapsed = decimal_scaled(&time, SCALE_SECONDS) };
+	*row = (struct subzero_row){ .elapsed = decimal_clamped(&time, SCALE_SECONDS) };
 	if (scan_share(&text, 1)) {
 		if (!scan_words(&text, ": [") || !scan_integer(&text, &row->calls) ||
 		    !scan_words(&text, "]"))
