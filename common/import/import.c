@@ -1,21 +1,87 @@
 #include "common/import/import.h"
 
-static importer *const importers[] = { import_json, import_text };
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
 
-static bool untouched(const struct source *source)
+#include "common/import/log/importer.h"
+
+/*
+ * Every importer, by the name of its file. tests/fuzz/fuzz.mk reads this table too, and makes a
+ * fuzz target of each name's first word.
+ */
+/* clang-format off */
+#define IMPORTERS(IMPORTER) \
+	IMPORTER(chrome) \
+	IMPORTER(gcc_table) \
+	IMPORTER(gcc_sarif) \
+	IMPORTER(llvm_table) \
+	IMPORTER(llvm_json) \
+	IMPORTER(rustc) \
+	IMPORTER(open64) \
+	IMPORTER(subzero) \
+	IMPORTER(graal_text) \
+	IMPORTER(graal_csv)
+/* clang-format on */
+
+#define DECLARE(name) extern const struct importer name##_importer;
+#define ADDRESS(name) &name##_importer,
+
+IMPORTERS(DECLARE)
+static const struct importer *const importers[] = { IMPORTERS(ADDRESS) };
+static_assert(COUNT_OF(importers) <= DETECT_MAX_RULES, "raise DETECT_MAX_RULES");
+
+static bool may_hold_reports(struct input *input)
+{
+	const struct detect_rule *rules[COUNT_OF(importers)];
+
+	for (size_t i = 0; i < COUNT_OF(importers); i++)
+		rules[i] = &importers[i]->detect;
+	input_rewind(input);
+	return detect_reports(input, rules, COUNT_OF(rules));
+}
+
+/* One log may hold reports of several compilers, so all importers read it side by side. */
+static void read_log(struct source *source, struct input *input)
+{
+	struct log *log = log_open(source, input);
+	void *states[COUNT_OF(importers)];
+	struct log_line line;
+
+	for (size_t i = 0; i < COUNT_OF(importers); i++)
+		states[i] = xcalloc(1, importers[i]->state_size);
+	while (log_next_line(log, &line)) {
+		const bool has_literal = strstr(line.text, "\\n\"") != NULL;
+
+		for (size_t i = 0; i < COUNT_OF(importers); i++)
+			if (importers[i]->read_line != NULL &&
+			    (!has_literal || importers[i]->reads_string_literals))
+				importers[i]->read_line(states[i], log, &line);
+	}
+	for (size_t i = 0; i < COUNT_OF(importers); i++) {
+		if (importers[i]->finish != NULL)
+			importers[i]->finish(states[i], log);
+		free(states[i]);
+	}
+	log_close(log);
+}
+
+static bool is_unclaimed(const struct source *source, const struct input *input)
 {
 	return source_unit_count(source) == 0 && source_warnings(source)->count == 0 &&
-	       source_failure(source) == NULL;
+	       source_failure(source) == NULL && input_state(input) != INPUT_REFUSED;
 }
 
 void import_any(struct source *source, struct input *input)
 {
-	for (size_t i = 0;
-	     i < COUNT_OF(importers) && untouched(source) && input_state(input) != INPUT_REFUSED;
-	     i++) {
-		input_rewind(input);
-		importers[i](source, input);
+	for (size_t i = 0; i < COUNT_OF(importers) && is_unclaimed(source, input); i++) {
+		if (importers[i]->read_file != NULL) {
+			input_rewind(input);
+			importers[i]->read_file(source, input);
+		}
 	}
+	if (is_unclaimed(source, input) && may_hold_reports(input))
+		read_log(source, input);
 	if (input_state(input) == INPUT_REFUSED)
 		source_fail(source, "%s", input_problem(input));
 	else if (input_state(input) == INPUT_DAMAGED)

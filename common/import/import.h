@@ -1,4 +1,4 @@
-/* Foreign formats, told apart by content. */
+/* Reads the reports and traces that compilers write themselves. The content tells the format. */
 #ifndef IMPORT_IMPORT_H
 #define IMPORT_IMPORT_H
 
@@ -6,15 +6,9 @@
 #include "common/trace/source.h"
 
 /*
- * An importer reads from the first byte and adds units and warnings to the source, or fails it.
- * If the input is not its kind it returns early and leaves the source untouched. Many run at once.
+ * Adds the input's units and warnings to the source, or fails the source. If the input is sound
+ * and in no known format, the source stays untouched.
  */
-typedef void importer(struct source *source, struct input *input);
-
-importer import_json; /* Chrome trace events, GCC's SARIF */
-importer import_text; /* reports inside logs */
-
-/* Tries each importer until one has something to say, and passes on the input's own problem. */
 void import_any(struct source *source, struct input *input);
 
 #endif

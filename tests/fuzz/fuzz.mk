@@ -1,7 +1,9 @@
 # make fuzz         each target for FUZZ_SECONDS of libFuzzer; -j runs several at once
 # make fuzz-NAME    one of them
 # make fuzz-smoke   a short pass over all, with a fixed seed
-FUZZ_TARGETS = pt json trace gcc llvm open64 subzero graal rustc
+# Importers whose names begin with the same word, such as gcc_table and gcc_sarif, share a target.
+FUZZ_IMPORTERS := $(sort $(shell sed -n 's/^\tIMPORTER.\([a-z0-9]*\).*/\1/p' common/import/import.c))
+FUZZ_TARGETS = pt json $(FUZZ_IMPORTERS)
 FUZZ_SECONDS = 600
 FUZZ_LIMIT = -max_total_time=$(FUZZ_SECONDS)
 FUZZ_CC = clang

@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/import/import.h"
+#include "common/import/log/importer.h"
 #include "common/input/json.h"
 #include "tests/unit/chrome_support.h"
 
@@ -227,6 +227,8 @@ Test(chrome, events_with_no_sound_times_are_counted)
 	assert_contains(refusal_of(TRACE(EDGE("i", 1, "instant"))), "no event with a duration");
 }
 
+extern const struct importer chrome_importer;
+
 Test(chrome, other_text_leaves_the_source_untouched)
 {
 	const char *const texts[] = {
@@ -245,7 +247,7 @@ Test(chrome, other_text_leaves_the_source_untouched)
 		struct input *input = input_open_memory(texts[i], strlen(texts[i]));
 		struct source *source = source_new("other");
 
-		import_json(source, input);
+		chrome_importer.read_file(source, input);
 		cr_assert_null(source_failure(source), "%s", texts[i]);
 
 		struct trace *trace = trace_from_sources("other", &source, 1);

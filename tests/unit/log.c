@@ -293,7 +293,7 @@ static long import_bytes(const void *bytes, size_t length)
 	struct source *source = source_new("bytes");
 	struct input *input = input_open_memory(bytes, length);
 
-	import_text(source, input);
+	import_any(source, input);
 	input_close(input);
 	const long count = source_failure(source) != NULL ? -1 : (long)source_unit_count(source);
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "common/import/chrome/chrome_units.h"
-#include "common/import/import.h"
+#include "common/import/log/importer.h"
 
 #define SECONDS_PER_MICROSECOND_POWER (-6)
 #define ELEMENTS_TO_TRY 16 /* before a bare array counts as something else */
@@ -186,7 +186,7 @@ static bool has_more(struct source *source, struct json *json, struct chrome_los
 	return false;
 }
 
-void import_json(struct source *source, struct input *input)
+static void chrome_read(struct source *source, struct input *input)
 {
 	struct json *json = json_open(input);
 	struct chrome_losses losses = { 0 };
@@ -200,3 +200,5 @@ void import_json(struct source *source, struct input *input)
 	}
 	json_close(json);
 }
+
+const struct importer chrome_importer = { .read_file = chrome_read };

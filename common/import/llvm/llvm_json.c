@@ -272,5 +272,9 @@ static void llvm_json_finish(void *state, struct log *log)
 	free(reader->statistics);
 }
 
-const struct text_format llvm_json_format = { sizeof(struct llvm_json), llvm_json_read,
-					      llvm_json_finish };
+const struct importer llvm_json_importer = {
+	.detect = { .words = { "\"time" } },
+	.state_size = sizeof(struct llvm_json),
+	.read_line = llvm_json_read,
+	.finish = llvm_json_finish,
+};

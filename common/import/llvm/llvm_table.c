@@ -382,5 +382,17 @@ static void llvm_table_finish(void *state, struct log *log)
 	free(reader->title);
 }
 
-const struct text_format llvm_table_format = { sizeof(struct llvm_table_reader), llvm_table_read,
-					       llvm_table_finish };
+/* The "12.5%" of a row, or the "0.1234 seconds" of a heading. */
+static bool is_cell(const struct detect_number *number)
+{
+	if (number->end - number->point == 1 + PLACES)
+		return *skip_blanks(number->end) == 's';
+	return *number->end == '%';
+}
+
+const struct importer llvm_table_importer = {
+	.detect = { .decimals = DETECT_DECIMALS(1) | DETECT_DECIMALS(PLACES), .is_cell = is_cell },
+	.state_size = sizeof(struct llvm_table_reader),
+	.read_line = llvm_table_read,
+	.finish = llvm_table_finish,
+};

@@ -1,18 +1,38 @@
-/* The readers of text reports. Each sees every line of a log, and picks out its own. */
+/*
+ * What an importer provides. Each defines one `const struct importer NAME_importer` in its own
+ * file, and has one line in the table in import.c. Importers run on many threads at once.
+ */
 #ifndef LOG_IMPORTER_H
 #define LOG_IMPORTER_H
 
+#include "common/import/log/detect.h"
 #include "common/import/log/log.h"
 
-struct text_format {
-	size_t state_size; /* the state starts zeroed */
-	/* Must take time in proportion to the line, and little for one that is not its own. */
-	void (*read)(void *state, struct log *log, const struct log_line *line);
-	/* Adds what is still open, and frees what the state holds. */
-	void (*finish)(void *state, struct log *log);
-};
+/* An importer sets either `read_file`, or the fields after it. */
+struct importer {
+	/*
+	 * For a format that fills a whole file. Reads from the first byte, and adds units and
+	 * warnings to the source or fails it. If the first bytes show another format, it returns at
+	 * once and leaves the source untouched.
+	 */
+	void (*read_file)(struct source *source, struct input *input);
 
-extern const struct text_format gcc_format, sarif_format, llvm_table_format, llvm_json_format,
-	rustc_format, open64_format, subzero_format, graal_format, graal_csv_format;
+	/* For a report that may stand anywhere in a build log. */
+	struct detect_rule detect;
+	size_t state_size; /* the state starts zeroed */
+	/*
+	 * Is given every line of the log, and picks out its own. It must take time in proportion to
+	 * the line's length, and very little for a line of other output.
+	 */
+	void (*read_line)(void *state, struct log *log, const struct log_line *line);
+	/* After the last line: adds the report that is still open, and frees what the state holds.
+	 */
+	void (*finish)(void *state, struct log *log);
+	/*
+	 * A line with a string literal that ends in \n is usually source code that prints or tests
+	 * a report, so it is withheld unless this is set.
+	 */
+	bool reads_string_literals;
+};
 
 #endif

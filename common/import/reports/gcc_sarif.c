@@ -394,5 +394,10 @@ static void gcc_sarif_finish(void *state, struct log *log)
 	free(sarif->document.text);
 }
 
-const struct text_format sarif_format = { sizeof(struct gcc_sarif), gcc_sarif_read,
-					  gcc_sarif_finish };
+const struct importer gcc_sarif_importer = {
+	.detect = { .words = { "\"time" } /* of "timevars" */ },
+	.state_size = sizeof(struct gcc_sarif),
+	.read_line = gcc_sarif_read,
+	.finish = gcc_sarif_finish,
+	.reads_string_literals = true,
+};

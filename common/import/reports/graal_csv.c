@@ -228,5 +228,9 @@ static void graal_csv_finish(void *state, struct log *log)
 	free(reader->fields);
 }
 
-const struct text_format graal_csv_format = { sizeof(struct graal_csv), graal_csv_read,
-					      graal_csv_finish };
+const struct importer graal_csv_importer = {
+	.detect = { .words = { GRAAL_EXCLUSIVE, GRAAL_INCLUSIVE } },
+	.state_size = sizeof(struct graal_csv),
+	.read_line = graal_csv_read,
+	.finish = graal_csv_finish,
+};

@@ -4,9 +4,6 @@
 
 #include "common/import/log/inclusive.h"
 
-#define OWN "_Flat"
-#define INCLUSIVE "_Accm"
-
 static const struct log_report_kind exact_kind = {
 	.producer = "Graal metrics",
 	.compiler = GRAAL,
@@ -42,15 +39,15 @@ static const struct metric_unit *find_unit(struct slice name)
 
 bool graal_metrics_is_measure(struct slice name)
 {
-	return slice_ends_with(name, OWN) || slice_ends_with(name, INCLUSIVE);
+	return slice_ends_with(name, GRAAL_EXCLUSIVE) || slice_ends_with(name, GRAAL_INCLUSIVE);
 }
 
 bool graal_metrics_mentions_measure(const char *text, const char *marks)
 {
 	for (; (text = strchr(text, '_')) != NULL; text++) {
-		if (!starts_with(text, OWN) && !starts_with(text, INCLUSIVE))
+		if (!starts_with(text, GRAAL_EXCLUSIVE) && !starts_with(text, GRAAL_INCLUSIVE))
 			continue;
-		const char *next = text + strlen(OWN);
+		const char *next = text + strlen(GRAAL_EXCLUSIVE);
 
 		next += strspn(next, "\" ");
 		if (*next != '\0' && strchr(marks, *next) != NULL)
@@ -119,7 +116,7 @@ void graal_metrics_add(struct graal_metrics *metrics, struct log *log, struct tr
 	}
 	metrics->any_timers |= graal_metrics_is_measure(name);
 	metrics->known |= figures.known;
-	const bool aside = !slice_drop(&name, OWN);
+	const bool aside = !slice_drop(&name, GRAAL_EXCLUSIVE);
 
 	tree_add(tree, log_row(log, tree, node, log_timer(log, LABEL_NONE, name), aside), &figures);
 }

@@ -5,6 +5,9 @@
 #include "common/import/log/log.h"
 
 #define GRAAL "Graal"
+/* How the names of timers and memory trackers end. */
+#define GRAAL_EXCLUSIVE "_Flat"
+#define GRAAL_INCLUSIVE "_Accm"
 
 struct graal_metric {
 	struct slice name;

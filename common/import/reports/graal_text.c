@@ -193,5 +193,9 @@ static void graal_text_finish(void *state, struct log *log)
 	free(graal->levels);
 }
 
-const struct text_format graal_format = { sizeof(struct graal_text), graal_text_read,
-					  graal_text_finish };
+const struct importer graal_text_importer = {
+	.detect = { .words = { GRAAL_EXCLUSIVE, GRAAL_INCLUSIVE } },
+	.state_size = sizeof(struct graal_text),
+	.read_line = graal_text_read,
+	.finish = graal_text_finish,
+};

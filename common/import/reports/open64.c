@@ -310,4 +310,15 @@ static void open64_finish(void *state, struct log *log)
 	free(open64->subject);
 }
 
-const struct text_format open64_format = { sizeof(struct open64), open64_read, open64_finish };
+/* The user time of a row: "0.900000u". */
+static bool is_cell(const struct detect_number *number)
+{
+	return *number->end == 'u';
+}
+
+const struct importer open64_importer = {
+	.detect = { .decimals = DETECT_DECIMALS_FROM(2), .is_cell = is_cell },
+	.state_size = sizeof(struct open64),
+	.read_line = open64_read,
+	.finish = open64_finish,
+};

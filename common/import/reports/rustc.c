@@ -241,4 +241,17 @@ static void rustc_finish(void *state, struct log *log)
 	tree_free(&rustc->tree);
 }
 
-const struct text_format rustc_format = { sizeof(struct rustc), rustc_read, rustc_finish };
+/* "time: 0.120; rss", or "time: 0.120  parsing". */
+static bool is_cell(const struct detect_number *number)
+{
+	return (is_blank(*number->end) || *number->end == ';') && detect_follows(number, MARK);
+}
+
+const struct importer rustc_importer = {
+	.detect = { .words = { "\"time" },
+		    .decimals = DETECT_DECIMALS(PLACES),
+		    .is_cell = is_cell },
+	.state_size = sizeof(struct rustc),
+	.read_line = rustc_read,
+	.finish = rustc_finish,
+};

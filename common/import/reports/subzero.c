@@ -224,4 +224,15 @@ static void subzero_finish(void *state, struct log *log)
 	tree_free(&subzero->tree);
 }
 
-const struct text_format subzero_format = { sizeof(struct subzero), subzero_read, subzero_finish };
+/* The share of a row: "25.0%". */
+static bool is_cell(const struct detect_number *number)
+{
+	return *number->end == '%';
+}
+
+const struct importer subzero_importer = {
+	.detect = { .decimals = DETECT_DECIMALS(1), .is_cell = is_cell },
+	.state_size = sizeof(struct subzero),
+	.read_line = subzero_read,
+	.finish = subzero_finish,
+};
