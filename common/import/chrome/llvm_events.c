@@ -4,6 +4,7 @@
 
 #include "common/base/path.h"
 #include "common/base/strings.h"
+#include "common/names/llvm_pass.h"
 
 static const struct {
 	const char *name;
@@ -28,12 +29,11 @@ static enum detail_kind detail_kind_of(const char *name)
 	for (size_t i = 0; i < COUNT_OF(known_events); i++)
 		if (strcmp(name, known_events[i].name) == 0)
 			return known_events[i].detail_kind;
-	if (strstr(name, "Analysis") != NULL && !starts_with(name, "PassManager<"))
-		return DETAIL_ANALYSIS;
-	if (ends_with(name, "Pass") || ends_with(name, "PassAdaptor") ||
-	    starts_with(name, "PassManager<"))
+	if (llvm_pass_is_wrapper(name))
 		return DETAIL_PASS;
-	return DETAIL_PLAIN;
+	if (strstr(name, "Analysis") != NULL)
+		return DETAIL_ANALYSIS;
+	return ends_with(name, "Pass") ? DETAIL_PASS : DETAIL_PLAIN;
 }
 
 uint32_t llvm_events_timer(struct llvm_events *events, struct slice name)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/import/log/inclusive.h"
+#include "common/names/llvm_pass.h"
 
 #define NO_HOST UINT32_MAX
 
@@ -99,12 +100,6 @@ static bool is_ir_pass(const char *name)
 	       is_one_of(name, "InjectTLIMappings", "CoroConditionalWrapper");
 }
 
-/* LLVM 14 lists these two with the time of all the passes inside them. */
-static bool is_wrapper(const char *name)
-{
-	return is_one_of(name, "ModuleInlinerWrapperPass", "DevirtSCCRepeatedPass");
-}
-
 /* The kind of group that a pass runs, or LLVM_OTHER. */
 static enum llvm_kind kind_run_by(const char *pass)
 {
@@ -157,11 +152,13 @@ static void add_pass(struct llvm_layout *layout, uint32_t row, const char *name)
 {
 	const struct node *pass = &layout->run->nodes[row];
 	const bool optimizes = pass->parent == LLVM_IR_PASSES || is_ir_pass(name);
-	const uint32_t node = add_row(layout, optimizes ? layout->optimizer : layout->emitter, row,
-				      is_wrapper(name));
+	/* LLVM 14 lists some wrappers, with the time of all the passes inside them. */
+	const bool wraps = llvm_pass_is_wrapper(name);
+	const uint32_t node =
+		add_row(layout, optimizes ? layout->optimizer : layout->emitter, row, wraps);
 	const enum llvm_kind kind = kind_run_by(name);
 
-	if (is_wrapper(name))
+	if (wraps)
 		inclusive_deduct(&layout->totals[pass->parent], &pass->self);
 	if (kind != LLVM_OTHER &&
 	    (layout->hosts[kind] == NO_HOST ||
