@@ -1,4 +1,4 @@
-/* Three stages, each of which may pass its bytes straight on: stored, unpacked, recoded. */
+/* Bytes pass three stages: reading, decompression, and conversion from UTF-16. */
 #include "common/input/input.h"
 
 #include <errno.h>
@@ -49,7 +49,7 @@ struct input {
 	iconv_t converter;
 	struct input_buffer wide, narrow;
 
-	enum input_state state; /* outlasts a rewind */
+	enum input_state state; /* kept across a rewind */
 	char *problem;
 };
 
@@ -138,8 +138,9 @@ static size_t step_gzip(struct input *input, char *buffer, size_t size)
 }
 
 /*
- * zstd does not say what it wrote in a call that fails. So a call either drains its output or
- * feeds it the one piece that it asked for, and no sound block is lost with a damaged one.
+ * When a call fails, zstd does not say how much it wrote. So each call either only drains pending
+ * output or feeds just the input that zstd asked for. A damaged block then takes no good one with
+ * it.
  */
 static size_t step_zstd(struct input *input, void *buffer, size_t size)
 {

@@ -1,11 +1,14 @@
-/* A file's bytes as importers want them: unpacked from gzip or zstd, UTF-16 as UTF-8, no BOM. */
+/*
+ * Reads a file as importers want it: decompressed from gzip or zstd, and in UTF-8 with no byte-
+ * order mark. Text that begins with UTF-16's mark is converted.
+ */
 #ifndef INPUT_INPUT_H
 #define INPUT_INPUT_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Limits on unpacked bytes. The ratio to the packed size applies only past INPUT_RATIO_FROM. */
+/* Limits on the decompressed size. The ratio applies only to sizes above INPUT_RATIO_FROM. */
 #define INPUT_MAX_UNPACKED (UINT64_C(16) << 30)
 #define INPUT_RATIO_FROM (UINT64_C(256) << 20)
 #define INPUT_MAX_RATIO 200
@@ -26,7 +29,7 @@ void input_rewind(struct input *input);
 enum input_state {
 	INPUT_SOUND,
 	INPUT_DAMAGED, /* cut short or unreadable from some point: what came before is good */
-	INPUT_REFUSED, /* past the limit on unpacked size */
+	INPUT_REFUSED, /* past a limit on the decompressed size */
 };
 
 enum input_state input_state(const struct input *input);

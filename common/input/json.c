@@ -6,7 +6,7 @@
 #include "common/input/json_decode.h"
 #include "common/input/json_scan.h"
 
-/* Small at first, as most files that are no JSON show it in their first byte. */
+/* The first read is small, since the first byte rules out most files that are not JSON. */
 #define FIRST_READ ((size_t)4 * 1024)
 #define FULL_READ ((size_t)64 * 1024)
 
@@ -20,7 +20,7 @@ struct json {
 	enum json_state state;
 	const char *problem;
 	bool first;	/* nothing has been read in the innermost object or array */
-	bool after_key; /* the colon is still to come: reading on would have moved the key's text */
+	bool after_key; /* the colon is unread, as a refill would move the key */
 	unsigned depth;
 	bool in_object[JSON_MAX_DEPTH];
 };
@@ -171,7 +171,7 @@ static bool is_bare(char byte)
 	       byte == '+' || byte == 'E';
 }
 
-/* A number or a word, left in place. One that the input ends in may have lost its last digits. */
+/* Finds a number or a word without consuming it. One at the very end may have been cut short. */
 static bool find_bare(struct json *json, struct slice *text)
 {
 	size_t length = 0;

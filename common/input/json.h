@@ -59,7 +59,7 @@ bool json_string(struct json *json, struct slice *text);
 /* The number times ten to the power of `scale`, rounded. Also false if that does not fit. */
 bool json_number(struct json *json, int scale, int64_t *value);
 void json_skip(struct json *json);
-/* Between values of the top level: skips lines that begin as a comment or a Markdown fence does. */
+/* Skips comment lines and Markdown fences before a top-level value. */
 void json_skip_remarks(struct json *json);
 
 enum json_state json_state(const struct json *json);
@@ -71,14 +71,14 @@ uint64_t json_offset(const struct json *json);
 unsigned json_depth(const struct json *json);
 
 /*
- * After malformed text in an array of objects, which was open at `depth`: clears the error and
- * moves on to where json_next_element finds what looks like the next object. False if none is left.
+ * Resumes after malformed text in an array of objects that was open at `depth`. Clears the error
+ * and skips to what looks like the next object, for json_next_element. False if there is none.
  */
 bool json_recover(struct json *json, unsigned depth);
 
 /*
- * A short cut for callers that know a value's exact layout. json_raw gives the bytes at hand, for
- * the functions of json_scan.h; json_skip_to moves past one whole value that was found there.
+ * A fast path for callers that know a value's exact layout. json_raw gives the buffered bytes, for
+ * the functions of json_scan.h. json_skip_to then moves past the one whole value that was read.
  */
 const char *json_raw(const struct json *json);
 void json_skip_to(struct json *json, const char *end);

@@ -1,6 +1,6 @@
 /*
- * Scanning of the tokenizer's buffer. It ends with a NUL and JSON_PADDING readable bytes, so
- * nothing here checks a length. Each json_scan_* moves `*at` past what it matched.
+ * Fast matching of text in the JSON tokenizer's buffer. The buffer ends with a NUL and JSON_PADDING
+ * readable bytes, so nothing here checks a length. Each json_scan_* moves `*at` past its match.
  */
 #ifndef INPUT_JSON_SCAN_H
 #define INPUT_JSON_SCAN_H

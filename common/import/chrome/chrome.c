@@ -1,4 +1,4 @@
-/* Finds the events in a Chrome trace, and says what was lost. Traces may follow each other. */
+/* Imports Chrome trace events, as from clang -ftime-trace. One file may hold several traces. */
 #include <inttypes.h>
 
 #include "common/import/chrome/chrome_units.h"
@@ -16,7 +16,7 @@ struct chrome_reader {
 	bool left_open; /* a bare array may end after any event */
 };
 
-/* Of the whole file. */
+/* What could not be read, in the whole file. */
 struct chrome_losses {
 	size_t places;
 	uint64_t offset; /* of the first place */
@@ -45,7 +45,7 @@ static bool recover(struct chrome_reader *reader, unsigned depth, struct chrome_
 	return json_recover(json, depth);
 }
 
-/* Returns false if it has stopped for a reason of its own, rather than the tokenizer's. */
+/* Reads until the array ends or the tokenizer fails. Returns false if it gave up earlier. */
 static bool read_sound_events(struct chrome_reader *reader, struct chrome_event *event)
 {
 	for (size_t count = 1; json_next_element(reader->json); count++) {
@@ -195,7 +195,7 @@ static void chrome_read(struct source *source, struct input *input)
 	if (read_trace(source, json, &losses)) {
 		while (has_more(source, json, &losses))
 			continue;
-		if (input_state(input) != INPUT_REFUSED) /* which is then the cause to give */
+		if (input_state(input) != INPUT_REFUSED) /* or else that is the cause to report */
 			report_losses(source, &losses);
 	}
 	json_close(json);

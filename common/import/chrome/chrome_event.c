@@ -16,7 +16,7 @@ static bool scan_phase_and_start(const char **at, int64_t *start)
 	       json_scan_literal(at, ",\"ph\":\"X\"");
 }
 
-/* Nearly every byte of an LLVM trace is in an event of exactly this layout. */
+/* The fast path: nearly all of an LLVM trace is events of exactly this layout. */
 static bool scan_llvm_span(struct chrome_event *event, struct json *json)
 {
 	const char *at = json_raw(json);
@@ -78,7 +78,7 @@ static int64_t read_identity(struct json *json)
 	return value;
 }
 
-/* Added, so that the order of the keys makes no difference. */
+/* The hashes are added, so that the order of the keys makes no difference. */
 static void add_to_series(struct chrome_event *event, struct json *json, uint64_t seed)
 {
 	const int64_t identity = read_identity(json);

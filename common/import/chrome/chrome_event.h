@@ -1,4 +1,4 @@
-/* One object of a Chrome trace's array of events. */
+/* Reads one event of a Chrome trace: one object in its array. */
 #ifndef CHROME_CHROME_EVENT_H
 #define CHROME_CHROME_EVENT_H
 
@@ -7,14 +7,16 @@
 
 #define CHROME_NO_VALUE INT64_MIN
 
-/* Starts zeroed, and is used again for each event. Its texts last until the tokenizer's next call.
+/*
+ * Starts zeroed, and is reused for each event. Its strings are valid until the next call on the
+ * tokenizer.
  */
 struct chrome_event {
 	char phase;		 /* NUL if it has none */
 	bool empty;		 /* it has no keys at all */
 	int64_t pid, tid;	 /* a hash where the file has a string; or CHROME_NO_VALUE */
 	int64_t start, duration; /* nanoseconds, or CHROME_NO_VALUE */
-	int64_t count;		 /* of a summary, or CHROME_NO_VALUE */
+	int64_t count;		 /* of a "Total" event, or CHROME_NO_VALUE */
 	uint64_t series;	 /* a hash of the category and id that pair b with e */
 	struct slice name;
 	struct slice detail;

@@ -25,7 +25,7 @@ static const struct lane *lane_at(const struct span_set *set, uint32_t index)
 	return index != SPAN_SET_NONE ? &set->lanes[index] : NULL;
 }
 
-/* A summary counts the spans that were dropped too. */
+/* A total event also counts the spans that LLVM dropped for being too short. */
 static bool shows_dropped_spans(struct llvm_events *events, const struct total_event *total)
 {
 	const char *text = string_table_text(&events->timer_texts, total->timer).text;
@@ -108,7 +108,10 @@ static char *name_unit(const struct source *source, const struct span_set *set,
 	return xasprintf("%s (process %" PRId64 ")", source_path(source), process->pid);
 }
 
-/* A compiler's own total already covers the time in which its other threads ran. */
+/*
+ * The aside that a lane goes under, or LABEL_NONE. The main thread's span already covers the time
+ * in which other threads ran.
+ */
 static label_id aside_of(const struct lane *lane, const struct chrome_process *process,
 			 const struct time_range *range)
 {
@@ -154,7 +157,7 @@ static void describe(struct unit *unit, const struct chrome_process *process)
 		set_number(unit, PT_META_PID, process->pid);
 }
 
-/* A compiler's own total holds the time of any span that was lost. */
+/* Lost spans make the total partial, unless a root span covers the whole compile. */
 static bool has_partial_total(const struct span_set *set, const struct chrome_process *process)
 {
 	return process->root_count == 0 && (set->damaged || set->unusable > 0 || set->unpaired > 0);

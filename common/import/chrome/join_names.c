@@ -40,7 +40,7 @@ static void add_name(struct name_index *names, uint32_t index)
 {
 	const struct llvm_detail *detail = &names->events->details[index];
 	const char *text = string_table_text(&names->events->detail_texts, index).text;
-	/* A clone, such as _Z1fv.cold, is no rival of its original. */
+	/* A clone, such as _Z1fv.cold, must not make its original look ambiguous. */
 	const bool is_symbol = detail->is_symbol && strchr(text, '.') == NULL;
 
 	if (!is_symbol && !is_qualified_name(detail) && detail->parses == 0)
@@ -78,8 +78,9 @@ static void join_qualified(struct name_index *names, uint32_t index)
 }
 
 /*
- * Headers define many functions that are never emitted. One of those may be all that a trace
- * shows of a name, where it drops spans or the function that was emitted had no source.
+ * Headers define many functions that are never emitted, and one may share its name with a function
+ * that is. So a name parsed in a header is joined only if the trace is complete and the emitted
+ * function cannot be one that the compiler generated.
  */
 static void join_parsed(struct name_index *names, uint32_t index)
 {

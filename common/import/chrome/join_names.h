@@ -1,6 +1,6 @@
 /*
- * Clang names one function in three ways: `scale` as it parses, `geo::scale` as it instantiates
- * and emits, and `_ZN3geo5scaleEi` in the back end. The first two are shared by overloads.
+ * Joins the three names that Clang gives one function: `scale` as it parses, `geo::scale` as it
+ * instantiates and emits, and `_ZN3geo5scaleEi` in the back end. Overloads share the first two.
  */
 #ifndef CHROME_JOIN_NAMES_H
 #define CHROME_JOIN_NAMES_H

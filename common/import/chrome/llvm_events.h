@@ -1,4 +1,7 @@
-/* What the names and details of LLVM's events stand for: timers, functions, headers, templates. */
+/*
+ * Interprets LLVM's trace events. An event's name is a timer. Its detail, the string in
+ * args.detail, may name a function, a header or a template.
+ */
 #ifndef CHROME_LLVM_EVENTS_H
 #define CHROME_LLVM_EVENTS_H
 
@@ -26,14 +29,18 @@ enum detail_kind {
 struct llvm_event_name {
 	enum detail_kind detail_kind;
 	label_id label;
-	int64_t events; /* how many bore this name */
+	int64_t events; /* how many have this name */
 };
 
 struct llvm_detail {
 	label_id header, template, function; /* the text as each kind; made when first needed */
 	bool is_symbol;			     /* of a function that the back end worked on */
 	uint8_t parses, instantiations, emissions; /* up to UINT8_MAX */
-	/* The details that name the function meant, or LLVM_EVENTS_NONE. At first, this one. */
+	/*
+	 * The detail that best names the same function, for each way in which this text can be
+	 * used; or LLVM_EVENTS_NONE if it is ambiguous. Each starts as this detail itself. See
+	 * join_names.h.
+	 */
 	uint32_t as_qualified, as_parsed, as_parsed_in_header;
 	uint32_t counted_in; /* the last unit that counted this function, from 1 */
 };
@@ -46,7 +53,7 @@ struct llvm_events {
 	size_t timer_capacity, detail_capacity;
 };
 
-/* Indexes into a glossary. */
+/* Indexes into the timers and details of a struct llvm_events. */
 struct span_name {
 	uint32_t timer, detail;
 };
@@ -62,7 +69,7 @@ uint32_t llvm_events_timer(struct llvm_events *events, struct slice name);
 struct span_name llvm_events_add_span(struct llvm_events *events, struct slice name,
 				      struct slice detail);
 
-/* These two are for after the last span, and after join_names. */
+/* Call these two only after the last span was added and join_names has run. */
 struct span_labels llvm_events_labels(struct llvm_events *events, struct span_name name,
 				      bool in_header);
 label_id llvm_events_function(struct llvm_events *events, uint32_t detail);

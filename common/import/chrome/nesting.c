@@ -21,14 +21,13 @@ struct open_span {
 	int64_t self; /* so far, at its present place in the tree */
 	struct span_name name;
 	uint32_t node;
-	uint32_t counted_node; /* of its header or template, or TREE_ROOT */
-	uint32_t
-		function_node; /* or TREE_ROOT, also where it only goes on with the same function */
-	uint32_t function;     /* the innermost so far, or LLVM_EVENTS_NONE */
+	uint32_t counted_node;	/* of its header or template, or TREE_ROOT */
+	uint32_t function_node; /* TREE_ROOT unless this span enters another function */
+	uint32_t function;	/* the innermost so far, or LLVM_EVENTS_NONE */
 	bool in_header;
 };
 
-/* Quicker than tree_child. It may miss an older child and add a twin, which does no harm. */
+/* Quicker than tree_child. It may miss an older child and add a duplicate, which is harmless. */
 static uint32_t child_of(struct nesting *nesting, uint32_t parent, label_id label)
 {
 	struct tree *piece = &nesting->piece;
@@ -92,7 +91,7 @@ static void pass_time(struct nesting *nesting, int64_t until)
 	nesting->now = until;
 }
 
-/* A function's spans are many and depend on the granularity, so it counts once in a unit. */
+/* A function counts as one call in a unit, since its number of spans depends on the granularity. */
 static void close_innermost(struct nesting *nesting)
 {
 	const struct open_span *open = &nesting->open[nesting->depth];
@@ -128,7 +127,9 @@ static void enter_span(struct nesting *nesting, const struct span *span)
 	struct open_span *stack = nesting->open;
 	size_t depth = ++nesting->depth;
 
-	/* Those that started after it are cut here: their earlier parts lie inside it. */
+	/*
+	 * Open spans that started after this one are cut here: their earlier parts lie inside it.
+	 */
 	for (; depth > 1 && stack[depth - 1].start > span->start; depth--) {
 		charge(nesting, stack[depth - 1].node, 0, stack[depth - 1].self);
 		stack[depth] = stack[depth - 1];
@@ -170,7 +171,10 @@ static bool make_room(struct nesting *nesting)
 	return source_failure(nesting->source) == NULL && !parallel_cancelled();
 }
 
-/* By end, and inner before outer. Spans that take no time may stand anywhere among their equals. */
+/*
+ * Are the spans sorted by end, inner before outer? An empty span may stand anywhere among those
+ * with the same end.
+ */
 static bool is_in_order(const struct lane *lane)
 {
 	int64_t end = INT64_MIN, start = INT64_MAX;

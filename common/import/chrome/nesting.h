@@ -1,7 +1,7 @@
 /*
- * Turns spans into a unit's tree. The path of an instant is every span that holds it, in the order
- * of their starts; of two equal spans, the later in the file is the outer. So a span that outlasts
- * the one around it is cut in two, and both keep their exact totals.
+ * Turns spans into a unit's tree. Each instant is charged to the path of all spans that contain it,
+ * ordered by start. Of two equal spans, the later in the file is the outer. A span that ends after
+ * its parent is therefore cut in two, and both keep their exact totals.
  */
 #ifndef CHROME_NESTING_H
 #define CHROME_NESTING_H
@@ -11,7 +11,7 @@
 
 #define NESTING_RECENT_BITS 10
 
-/* Starts zeroed but for the first two, and serves for one unit after another. */
+/* Set `source` and `events`, and zero the rest. It is reused for one unit after another. */
 struct nesting {
 	struct source *source;
 	struct llvm_events *events;
@@ -19,7 +19,7 @@ struct nesting {
 	const char *unit_name;
 	struct unit *unit; /* once its first piece has gone to the source */
 	uint32_t unit_number;
-	struct tree piece;
+	struct tree piece; /* a large tree is built and handed to the source in pieces */
 	/* Nodes of the piece by a hash of parent and label. Any may be stale. */
 	uint32_t recent_children[1 << NESTING_RECENT_BITS];
 	label_id aside; /* around the current lane, or LABEL_NONE */
@@ -33,7 +33,7 @@ struct nesting {
 void nesting_begin_unit(struct nesting *nesting, const char *name);
 /* Under the timer `aside`, unless that is LABEL_NONE. May fail the source. */
 void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id aside);
-/* Each as an aside of its own under the timer `branch`, since they overlap each other too. */
+/* Adds the total events under the timer `branch`. Each is an aside, as they overlap each other. */
 void nesting_add_totals(struct nesting *nesting, const struct chrome_process *process,
 			label_id branch);
 /* `partial` says that the spans may lack some of the unit's time. */

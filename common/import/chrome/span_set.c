@@ -149,7 +149,7 @@ static bool add_beginning(struct span_set *set, const struct chrome_event *event
 
 	const enum pairing_key kind = pairing_of(event);
 	const uint64_t key = key_of(event, kind);
-	/* Even one with no name must be there for its end to find. */
+	/* An unnamed beginning is kept too, or its end would close another span. */
 	const struct slice name = event->name.length > 0 ? event->name : slice_of("?");
 
 	locate(set, event);
@@ -167,7 +167,7 @@ static bool add_beginning(struct span_set *set, const struct chrome_event *event
 	return true;
 }
 
-/* Takes off the open spans the innermost one of the event's name, or else the innermost. */
+/* Removes and returns the innermost open span of this name, or else the innermost of all. */
 static uint32_t take_beginning(struct span_set *set, uint64_t key, uint32_t innermost,
 			       struct slice name)
 {
@@ -267,7 +267,7 @@ void span_set_note_damage(struct span_set *set)
 	forget_beginnings(set);
 }
 
-/* A summary that has lost its count still starts at 0, alone on a thread beside others. */
+/* Finds total events that lack their count. Each starts at 0, alone on a thread of its own. */
 static void find_bare_totals(struct span_set *set, struct chrome_process *process)
 {
 	if (set->lanes[process->first_lane].next == SPAN_SET_NONE)

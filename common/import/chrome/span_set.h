@@ -1,4 +1,8 @@
-/* The spans of one trace by process and thread, kept until the last, as parents come late. */
+/*
+ * Collects the spans of one trace by process and thread. A span is one complete event, or a begin
+ * event paired with its end. All are kept until the trace ends, as a parent may follow its
+ * children.
+ */
 #ifndef CHROME_SPAN_SET_H
 #define CHROME_SPAN_SET_H
 
@@ -17,13 +21,13 @@ struct span {
 
 /* A thread, or one series of asynchronous spans. */
 struct lane {
-	struct span *spans; /* in the order of the file; a pair of events stands where it ends */
+	struct span *spans; /* in file order; a pair is placed by its end event */
 	size_t count, capacity;
 	uint32_t next; /* of the same process, or SPAN_SET_NONE */
 	bool is_thread, has_root;
 };
 
-/* An LLVM `Total X` event. */
+/* LLVM's `Total X` event: the sum of all spans named X, even those that it dropped. */
 struct total_event {
 	uint32_t timer;
 	int64_t duration, count; /* the count may be CHROME_NO_VALUE */
@@ -48,12 +52,11 @@ struct span_set {
 	size_t process_count, process_capacity;
 	struct lane *lanes;
 	size_t lane_count, lane_capacity;
-	size_t span_count; /* with the summaries and what has begun */
-	int64_t shortest; /* of the spans that came as one event; valid if `complete_count` is not 0
-			   */
+	size_t span_count; /* includes total events and spans still open */
+	int64_t shortest;  /* of the complete (X) events, if there are any */
 	size_t complete_count;
 	size_t unusable, unpaired; /* events that were left out */
-	bool damaged;		   /* so that more may be lost */
+	bool damaged;		   /* the file is, so more may be lost */
 	size_t without_pid;	   /* of `span_count`, those that lack their process or thread */
 
 	struct map processes_by_pid, lanes_by_key, innermost_by_key;
@@ -67,7 +70,7 @@ struct span_set {
 };
 
 void span_set_add(struct span_set *set, const struct chrome_event *event);
-/* Gives up on all that has begun and not ended, after damage that may have held its end. */
+/* Drops every open span, since the damaged text may have held its end. */
 void span_set_note_damage(struct span_set *set);
 /* After the last event. */
 void span_set_finish(struct span_set *set);

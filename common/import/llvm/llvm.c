@@ -24,7 +24,7 @@ static const struct llvm_known_group {
 	{ LLVM_PARSING, "LLVM IR Parsing", "irparse", "Parse IR" },
 };
 
-/* A unit's tree in the making. */
+/* A unit's tree while it is built, and where each group goes in it. */
 struct llvm_layout {
 	const struct tree *run;
 	struct tree tree;
@@ -174,7 +174,7 @@ static void add_rows(struct llvm_layout *layout, enum llvm_kind kind,
 			add(layout, row, label_name(layout->run->nodes[row].label));
 }
 
-/* A group whose place is not known may overlap any pass or stage. */
+/* A group whose place is unknown may overlap any pass or stage, so it becomes an aside. */
 static uint32_t place_group(struct llvm_layout *layout, uint32_t group)
 {
 	const bool in_stages = layout->optimizer != TREE_ROOT || llvm_has(layout->run, LLVM_CLANG);
@@ -226,7 +226,7 @@ static void find_totals(struct llvm_layout *layout)
 	}
 }
 
-/* Only Clang prints a total. For other tools it is that of the groups that lie in no other. */
+/* Only Clang prints a total. For other tools it is the sum of the outermost groups. */
 static void set_total(struct llvm_layout *layout)
 {
 	struct figures *total = &layout->outside_stages;

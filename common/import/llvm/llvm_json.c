@@ -38,8 +38,8 @@ struct llvm_json {
 	struct tree run;
 	uint64_t first_line; /* of the object's first timer, or 0 */
 	bool in_object, torn, has_memory;
-	bool damaged;  /* by the last line with a timer: torn if more follow, else cut short */
-	bool any_torn; /* so members outside any object are the rest of one */
+	bool damaged;  /* the last timer was: torn if more follow, else cut short */
+	bool any_torn; /* if so, members outside any object are part of a torn one */
 	/* These come before the timers, and mean nothing in an object that has none. */
 	struct llvm_statistic *statistics;
 	size_t statistic_count, statistic_capacity;

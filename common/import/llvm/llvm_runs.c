@@ -81,7 +81,7 @@ static void release_held(struct llvm_runs *runs, struct log *log)
 	runs->any_broken = false;
 }
 
-/* Does it have a stage that runs passes, and not the passes? They then went to another run. */
+/* A run that has a stage which runs passes, but no table of passes, lost it to another run. */
 static bool lacks_its_passes(const struct tree *groups)
 {
 	for (size_t i = LLVM_OTHER; i < groups->node_count && !llvm_has_passes(groups); i++) {
@@ -199,7 +199,10 @@ void llvm_runs_add(struct llvm_runs *runs, struct log *log, const struct llvm_ta
 
 	if (kind == LLVM_MACHINE_PASSES)
 		kind = kind_of_passes(&table->rows);
-	/* The rest of a torn table is no further one, unless it ends a run. */
+	/*
+	 * The rest of a torn table must not count as a second table of its kind, unless it ends a
+	 * run.
+	 */
 	if (table->torn && table->title.length == 0 && kind != LLVM_CLANG)
 		kind = LLVM_OTHER;
 	if (begins_another_run(runs, kind))

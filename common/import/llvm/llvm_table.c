@@ -54,7 +54,7 @@ struct llvm_table_reader {
 	struct figures stated; /* by the line "Total Execution Time" */
 	struct figures sum;    /* of the rows */
 	size_t row_count;
-	bool damaged;	   /* by the last line with cells: torn if more follow, else cut short */
+	bool damaged;	   /* the last row was: torn if more rows follow, else cut short */
 	size_t unfinished; /* tables whose columns were listed, and whose total is still to come */
 	struct llvm_runs runs;
 };
@@ -72,7 +72,7 @@ static void open_table(struct llvm_table_reader *reader, const struct log_line *
 	inclusive_reset(&reader->table.rows);
 }
 
-/* The heading gives the elapsed and CPU time of all rows, though some have been cut off. */
+/* When the last rows are cut off, the heading still gives the total elapsed and CPU time. */
 static void use_stated_total(struct llvm_table_reader *reader, struct log *log)
 {
 	struct figures total = reader->sum;
@@ -122,7 +122,7 @@ static void read_rule(struct llvm_table_reader *reader, struct log *log,
 		reader->part = IN_HEADING;
 		return;
 	}
-	/* Tables are written in blocks of a fixed size, which end anywhere in a row. */
+	/* LLVM flushes its buffer in blocks, so another table may begin in the middle of a row. */
 	const bool in_table = reader->part >= IN_HEADING && reader->title != NULL;
 	const bool tears = has_cell(line->text) || (reader->part == IN_ROWS && reader->damaged) ||
 			   (in_table && rule > skip_blanks(line->text));
@@ -276,7 +276,7 @@ static void end_rows(struct llvm_table_reader *reader, struct log *log, const st
 {
 	const int64_t slack = (int64_t)(reader->row_count + 1) * ROUNDING_NS;
 
-	/* The total is the plain sum of the rows. Some may be left out, but none can be added. */
+	/* Total is the plain sum of the rows. Rows that add up to more came from another table. */
 	if (total->known & HAS_ELAPSED)
 		reader->table.torn |= reader->sum.elapsed > total->elapsed + slack;
 	if (reader->stated.known & total->known & HAS_ELAPSED)
@@ -312,7 +312,7 @@ static bool is_cut_total(const struct log_line *line, struct slice name)
 	       memcmp(name.text, TOTAL, name.length) == 0;
 }
 
-/* `awaited`: some table has yet to end. */
+/* `awaited` says that some table still lacks its Total row. */
 static void read_cells(struct llvm_table_reader *reader, struct log *log,
 		       const struct log_line *line, bool awaited)
 {

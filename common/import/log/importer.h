@@ -25,8 +25,7 @@ struct importer {
 	 * the line's length, and very little for a line of other output.
 	 */
 	void (*read_line)(void *state, struct log *log, const struct log_line *line);
-	/* After the last line: adds the report that is still open, and frees what the state holds.
-	 */
+	/* After the last line: adds any open report, and frees what the state holds. */
 	void (*finish)(void *state, struct log *log);
 	/*
 	 * A line with a string literal that ends in \n is usually source code that prints or tests

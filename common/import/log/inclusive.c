@@ -5,7 +5,7 @@
 #include "common/base/alloc.h"
 
 #define NO_NODE TREE_ROOT /* which is nobody's child */
-/* Timers that merely read the clock at other moments exceed their parent by less than this part. */
+/* Children may exceed their parent by 1/50, as they read the clock at other moments. */
 #define TOLERATED_PART 50
 #define USUAL_ROOM 1024 /* slots in the map of a tree */
 
@@ -35,7 +35,10 @@ static int compare_longest_first(const void *left_child, const void *right_child
 	return left->node < right->node ? -1 : 1;
 }
 
-/* A row that wraps others is about as long as the excess: take the shortest that covers it. */
+/*
+ * Makes asides of children until `excess` is covered. A row that wraps its siblings is about as
+ * long as the excess, so the shortest row that covers it is chosen.
+ */
 static void set_aside(struct tree *tree, const struct child_list *lists, uint32_t parent,
 		      size_t count, int64_t excess)
 {

@@ -1,15 +1,16 @@
-/* Trees as reports print them, where a row includes its children. */
+/* Works on trees of inclusive figures, as reports print them: a row includes its children. */
 #ifndef LOG_INCLUSIVE_H
 #define LOG_INCLUSIVE_H
 
 #include "common/trace/tree.h"
 
-/* tree_reset, at a cost that one large report does not raise for all later ones. */
+/* Like tree_reset, but frees a large tree, so that later small reports need not clear it. */
 void inclusive_reset(struct tree *tree);
 
 /*
- * Turns the figures and counters into each node's own. Where children add up to more elapsed time
- * than their parent, beyond `rounding_ns` each, they overlap: enough of them become asides.
+ * Turns inclusive figures and counters into self figures. If children add up to more elapsed time
+ * than their parent, allowing `rounding_ns` each, some must overlap. Enough of them become asides
+ * for the rest to fit.
  */
 void inclusive_settle(struct tree *tree, int64_t rounding_ns);
 
@@ -19,8 +20,8 @@ void inclusive_copy(struct tree *to, uint32_t node, const struct tree *from, uin
 void inclusive_deduct(struct figures *whole, const struct figures *part);
 
 /*
- * For compilers that report each function and then everything again: adds the branches of
- * `functions` to `whole` under `parent`, and takes them out of the rows that `whole` has there.
+ * For compilers that report each function and then the sum of all. Adds the branches of `functions`
+ * to `whole` under `parent`, and subtracts them from the rows there, so that nothing counts twice.
  */
 void inclusive_add_functions(struct tree *whole, uint32_t parent, const struct tree *functions);
 

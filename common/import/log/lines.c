@@ -24,7 +24,7 @@ struct lines {
 	size_t capacity, start, end;
 	bool ended;
 	uint64_t line_feeds, returns, too_long;
-	const char *prefixed; /* the last line, before the learnt prefix was taken off */
+	const char *prefixed; /* the current line, with the learnt prefix still on */
 	char prefix[MAX_PREFIX];
 };
 
@@ -62,7 +62,7 @@ void lines_close(struct lines *lines)
 	free(lines);
 }
 
-/* A lone return ends a line too, as progress bars use it; but editors count line feeds. */
+/* A lone carriage return ends a line too, but line numbers count line feeds, as editors do. */
 static uint64_t next_number(const struct lines *lines)
 {
 	const char *rest = lines->buffer + lines->start;

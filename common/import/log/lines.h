@@ -1,4 +1,4 @@
-/* Splits an input into clean lines. */
+/* Splits an input into lines, without colour codes and without the prefixes that loggers add. */
 #ifndef LOG_LINES_H
 #define LOG_LINES_H
 
@@ -11,12 +11,11 @@
 
 struct lines;
 
-/* It lasts until the next line is read. */
+/* Valid until the next line is read. */
 struct log_line {
-	const char
-		*text; /* not empty; indented as the compiler printed it, or by a prefix unknown */
-	uint64_t number; /* from 1 */
-	bool unended;	 /* the input stops here, perhaps in the middle of a word */
+	const char *text; /* never empty; keeps its indent */
+	uint64_t number;  /* from 1 */
+	bool unended;	  /* the input stops here, perhaps in the middle of a word */
 };
 
 /* `input` is borrowed. */
@@ -29,8 +28,9 @@ bool lines_next(struct lines *lines, struct log_line *line);
 uint64_t lines_too_long(const struct lines *lines);
 
 /*
- * `heading` points into the last line, at something that the compiler prints in the first column.
- * Whatever stands before it will be taken off the lines that follow.
+ * Learns a prefix of an unknown kind, such as "builder_1 | ". `heading` points into the current
+ * line, at text that the compiler prints in the first column. Whatever stands before it is removed
+ * from the lines that follow.
  */
 void lines_learn_prefix(struct lines *lines, const char *heading);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/base/string_table.h"
 #include "common/import/log/inclusive.h"
 #include "common/import/log/unit_names.h"
 
@@ -17,7 +18,8 @@ struct log {
 	struct lines *lines;
 	uint64_t line_number;
 	struct unit_names *unit_names;
-	struct map labels, counters;
+	struct map labels;
+	struct string_table counters;
 	size_t name_bytes, row_count;
 	struct strings warnings;
 	size_t warning_count, report_count, torn_count;
@@ -77,7 +79,7 @@ void log_close(struct log *log)
 		report_long_line(log);
 	strings_free(&log->warnings);
 	map_free(&log->labels);
-	map_free(&log->counters);
+	string_table_free(&log->counters);
 	unit_names_free(log->unit_names);
 	lines_close(log->lines);
 	free(log);
@@ -139,18 +141,16 @@ uint32_t log_row(struct log *log, struct tree *tree, uint32_t parent, label_id l
 
 void log_count(struct log *log, struct tree *tree, uint32_t node, struct slice name, int64_t value)
 {
-	const uint64_t key = hash_bytes(name.text, name.length, 0);
-
 	if (log->counters.count >= LOG_MAX_COUNTERS &&
-	    map_get(&log->counters, key) == MAP_MISSING) {
+	    string_table_find(&log->counters, name) == MAP_MISSING) {
 		log->counters_dropped = true;
 		return;
 	}
-	map_put(&log->counters, key, 0);
+	string_table_add(&log->counters, name);
 	tree_add_count(tree, node, log_label(log, LABEL_COUNTER, LABEL_NONE, name), value);
 }
 
-/* Differences of clock readings do come out a little below zero. */
+/* A slightly negative time is plausible: compilers subtract one clock reading from another. */
 static bool is_plausible(struct log *log, int64_t nanoseconds)
 {
 	if (nanoseconds > -SECOND && nanoseconds < LONGEST_TIME)

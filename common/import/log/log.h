@@ -1,6 +1,9 @@
 /*
- * One text file while it is read: its lines go out to the formats, and their reports come back to
- * become units. Unless a report is found, sound or torn, the source stays untouched.
+ * A build log while it is read. Importers take lines from it and hand back reports, which become
+ * units. It also enforces the limits and collects the warnings. If no report is found, the source
+ * stays untouched.
+ *
+ * A report is "torn" when the output of another job is mixed into it, as in a parallel build.
  */
 #ifndef LOG_LOG_H
 #define LOG_LOG_H
@@ -20,7 +23,7 @@ struct log;
 /* What is the same for all reports of one kind. */
 struct log_report_kind {
 	const char *producer, *compiler, *clock;
-	const char *lack; /* why an incomplete one has no total; NULL if it is simply cut short */
+	const char *lack;	/* what an incomplete report lacks; NULL for "is cut short" */
 	int64_t rounding_ns;	/* the most that a printed time is off by */
 	int64_t granularity_ns; /* shorter rows are not printed; 0 if all are */
 };
@@ -53,21 +56,21 @@ uint32_t log_row(struct log *log, struct tree *tree, uint32_t parent, label_id l
 /* tree_add_count, within the limit on counters. */
 void log_count(struct log *log, struct tree *tree, uint32_t node, struct slice name, int64_t value);
 /*
- * Sets one time of a row from its printed number. An implausible one is left unknown, with a
- * warning. `clock` is HAS_ELAPSED or HAS_CPU.
+ * Sets one time of a row; `clock` is HAS_ELAPSED or HAS_CPU. An implausible value is left unknown,
+ * with a warning.
  */
 void log_time(struct log *log, struct figures *row, unsigned clock, int64_t nanoseconds);
 /* The same for user and system time, which make up CPU time. */
 void log_split_time(struct log *log, struct figures *row, int64_t user, int64_t system);
 
 /*
- * Makes a unit of `tree`, whose rows include their children, and whose root holds the compiler's
- * total or no figures. The tree is spoilt. NULL past the limit on reports.
+ * Makes a unit of `tree`, which holds inclusive figures. Its root holds the compiler's total, or no
+ * figures. The tree is changed, and must be reset before reuse. Returns NULL past a limit.
  */
 struct unit *log_add_report(struct log *log, const struct log_report *report, struct tree *tree);
-/* Reports that were mixed with other output, from this line on, have been skipped. */
+/* Warns that `count` torn reports, the first at `line`, were skipped. */
 void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count);
-/* The last line looks like a row of this compiler, and cannot be read as one. */
+/* Warns that the current line looks like a row of this compiler but cannot be read. */
 void log_unreadable(struct log *log, const char *compiler);
 void log_warn(struct log *log, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 

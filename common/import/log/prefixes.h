@@ -1,4 +1,4 @@
-/* Takes from a line what terminals, loggers and mail programs put into it. */
+/* Skips what loggers, build tools and mail programs put before a line, such as a time stamp. */
 #ifndef LOG_PREFIXES_H
 #define LOG_PREFIXES_H
 
@@ -10,9 +10,9 @@
  */
 char *prefixes_skip_error_record(char *text, char *following);
 
-/* Past any time stamps, quotation marks and job labels of the usual kinds. */
+/* Skips time stamps, the ">" of quoted mail, and job labels such as "[INFO]" or "3>". */
 const char *prefixes_skip_known(const char *text);
-/* Past a prefix that differs from `example` only in its numbers; else `text` itself. */
+/* Skips a prefix that differs from `example` only in its numbers. Returns `text` if none. */
 const char *prefixes_skip_like(const char *text, const char *example);
 
 #endif

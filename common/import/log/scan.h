@@ -1,6 +1,6 @@
 /*
- * The words and numbers of reports. Each scan_ function that takes a cursor skips blanks first,
- * moves the cursor past what it read, and leaves it alone on failure.
+ * Reads the words and numbers in a line of a report. Each function that takes a cursor skips blanks
+ * first, moves the cursor past what it read, and leaves it alone on failure.
  */
 #ifndef LOG_SCAN_H
 #define LOG_SCAN_H
@@ -54,10 +54,10 @@ bool scan_key(const char **cursor, struct slice *key);
 
 /* The first word of `text` that is a number with this many digits after its point, or NULL. */
 const char *scan_find_fixed(const char *text, unsigned places);
-/* The name that ends a row, less a note that was typed after it. */
+/* The name that ends a row, without a note that someone typed after it, such as "<- slow". */
 struct slice scan_name_before_note(const char *text);
 
-/* Without blanks at either end. */
+/* The text from `start` to `end`, without blanks at either end. */
 struct slice scan_trim(const char *start, const char *end);
 
 #endif

@@ -116,7 +116,7 @@ static struct figures read_elapsed(struct sarif_run *run)
 	return figures;
 }
 
-/* True at each key that is neither the name nor the figures, which it reads on its way. */
+/* Reads "name" and "elapsed" into the timevar. Returns true at any other key. */
 static bool next_other_key(struct sarif_run *run, struct timevar *timevar, struct slice *key)
 {
 	while (json_next_key(run->json, key)) {
@@ -348,7 +348,7 @@ static void gather(struct gcc_sarif *sarif, const char *text)
 	string_builder_add_bytes(&sarif->document, text, (size_t)(end - text));
 }
 
-/* Every order of keys puts the schema first, or else the runs. NULL if neither begins here. */
+/* Finds the first key of a SARIF document: "$schema", "runs" or "version". NULL if none is here. */
 static const char *find_start(const struct gcc_sarif *sarif, const struct log_line *line)
 {
 	const char *brace = strchr(line->text, '{'), *key = line->text;

@@ -44,17 +44,20 @@ struct gcc_table {
 	unsigned columns; /* of the first row; 0 until then */
 	bool indented, has_memory;
 	uint32_t last_row;
-	bool any_cells; /* a heading alone may be any text */
-	bool damaged;	/* by the last line with cells: torn if more follow, else cut short */
+	bool any_cells; /* a heading with no rows may be unrelated text */
+	bool damaged;	/* the last row was: torn if more rows follow, else cut short */
 	bool torn;
 	size_t headings, totals; /* more than one where reports are mixed */
 	bool after_total;	 /* that was the last line with cells */
-	size_t owed;		 /* totals of torn reports that never came */
+	size_t missing_totals;	 /* totals of torn reports that never came */
 };
 
 uint32_t gcc_table_node(struct log *log, struct tree *tree, struct slice name)
 {
-	/* Plain rows divide the total. Phases divide it again, and the others run alongside. */
+	/*
+	 * Ordinary rows add up to the total. The phases cover the same time again, and the other
+	 * rows named here overlap ordinary ones, so all these are asides.
+	 */
 	const bool aside = slice_starts_with(name, PHASE) || slice_starts_with(name, "|") ||
 			   slice_is(name, "callgraph functions expansion") ||
 			   slice_is(name, "callgraph ipa passes");
@@ -84,7 +87,10 @@ static bool has_cell(const char *text)
 	return false;
 }
 
-/* May this follow a row? Another job's output would go on with a cell, or a name and a colon. */
+/*
+ * Is the text after a row harmless? Another job's row would go on with a cell, or with a name and a
+ * colon.
+ */
 static bool is_note(const char *text)
 {
 	return is_break(*text) &&
@@ -146,14 +152,14 @@ static bool read_cells(const char *text, struct gcc_row *row)
 	return row->time_count == COLUMN_COUNT || (row->time_count == 1 && row->has_memory);
 }
 
-/* Not with a cell in it, nor with a piece of a diagnostic before it. */
+/* A timer's name holds no cell, and no piece of a diagnostic or of another row. */
 static bool is_name(struct slice name)
 {
 	return name.length > 0 && !slice_holds(name, "%)") && !slice_holds(name, " | ") &&
 	       !slice_holds(name, " " PHASE);
 }
 
-/* Names hold colons too, but never a padded one: that is the name of another job's row. */
+/* A name may hold colons. A colon after a blank ends the name, so cells must follow it. */
 static bool read_row(const char *line, struct gcc_row *row)
 {
 	const char *text = skip_blanks(line);
@@ -219,7 +225,9 @@ static struct figures figures_of(struct log *log, const struct gcc_row *row, uns
 	return figures;
 }
 
-/* Without its total a report is as long as its phases, if they are the better part of it. */
+/*
+ * When TOTAL is missing, the sum of the phases stands in, unless the ordinary rows add up to more.
+ */
 static void estimate_total(struct tree *tree)
 {
 	struct figures phases = { 0 }, plain = { 0 };
@@ -246,7 +254,7 @@ static void close_report(struct gcc_table *gcc, struct log *log)
 	if (gcc->torn && gcc->any_cells) {
 		log_torn(log, gcc->first_line, gcc_kind.compiler, count);
 		if (gcc->headings > gcc->totals)
-			gcc->owed += gcc->headings - gcc->totals;
+			gcc->missing_totals += gcc->headings - gcc->totals;
 	} else if (gcc->columns != 0) {
 		if (report.incomplete)
 			estimate_total(&gcc->tree);
@@ -254,7 +262,7 @@ static void close_report(struct gcc_table *gcc, struct log *log)
 	} else if (gcc->headings > 0) {
 		log_warn(log, gcc->first_line, "the GCC report is cut short before its first row");
 	}
-	*gcc = (struct gcc_table){ .tree = gcc->tree, .owed = gcc->owed };
+	*gcc = (struct gcc_table){ .tree = gcc->tree, .missing_totals = gcc->missing_totals };
 }
 
 static void open_report(struct gcc_table *gcc, const struct log_line *line)
@@ -290,7 +298,7 @@ static bool read_heading(struct gcc_table *gcc, struct log *log, const struct lo
 static void note_cells(struct gcc_table *gcc, const struct log_line *line)
 {
 	/* Rows with no heading may be the rest of a torn report. */
-	gcc->torn |= gcc->damaged || (gcc->first_line == 0 && gcc->owed > 0);
+	gcc->torn |= gcc->damaged || (gcc->first_line == 0 && gcc->missing_totals > 0);
 	open_report(gcc, line);
 	gcc->any_cells = true;
 	gcc->after_total = false;
@@ -325,7 +333,7 @@ static void add_row(struct gcc_table *gcc, struct log *log, struct gcc_row *row)
 
 	/* Each phase is printed once. */
 	if (gcc->headings > 0 && gcc->tree.nodes[node].self.known != 0 &&
-	    (gcc->owed > 0 || slice_starts_with(row->name, PHASE)))
+	    (gcc->missing_totals > 0 || slice_starts_with(row->name, PHASE)))
 		gcc->torn = true;
 	tree_add(&gcc->tree, node, &figures);
 }
@@ -361,8 +369,8 @@ static void read_total_line(struct gcc_table *gcc, struct log *log, const struct
 	for (; cells != NULL; cells = find_total(cells))
 		gcc->totals++;
 	gcc->after_total = true;
-	if (gcc->headings == 0 && gcc->owed > 0)
-		gcc->owed--;
+	if (gcc->headings == 0 && gcc->missing_totals > 0)
+		gcc->missing_totals--;
 	if (gcc->totals >= gcc->headings)
 		close_report(gcc, log);
 }

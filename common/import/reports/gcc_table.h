@@ -1,10 +1,10 @@
-/* What GCC's report means, whether it comes as a table or as SARIF. */
+/* Places a row of GCC's time report in a tree. The table and the SARIF importer share this. */
 #ifndef REPORTS_GCC_TABLE_H
 #define REPORTS_GCC_TABLE_H
 
 #include "common/import/log/log.h"
 
-/* The node of a row that is no detail of another; the root for the total. */
+/* Returns the node for a top-level row, or the root for TOTAL. */
 uint32_t gcc_table_node(struct log *log, struct tree *tree, struct slice name);
 
 #endif

@@ -85,7 +85,7 @@ static bool read_integer(struct slice field, struct decimal *number)
 
 	if (!scan_decimal(&text, number) || text != field.text + field.length)
 		return false;
-	/* Spreadsheets write 30250.0 and 3.025E+04. In 30.250 the point may part thousands. */
+	/* Spreadsheets write 30250.0 and 3.025E+04. In 30.250 the point may separate thousands. */
 	return number->fraction.length == 0 || strpbrk(field.text, "eE") != NULL ||
 	       slice_ends_with(field, ".0") || slice_ends_with(field, ".00");
 }
@@ -154,7 +154,7 @@ static bool read_record_before_note(struct graal_csv *reader, const char *text,
 	return found;
 }
 
-/* False if the unit has been cut off. In the form that has none, only the name tells it. */
+/* False if the unit was cut off. The oldest layout has no units, and there the name decides. */
 static bool settle_unit(const struct graal_csv *reader, const struct csv_record *record,
 			struct graal_metric *metric)
 {
@@ -206,7 +206,10 @@ static void graal_csv_read(void *state, struct log *log, const struct log_line *
 		log_unreadable(log, GRAAL);
 		return;
 	}
-	/* Two fields are any list of numbers, unless Graal's rows are around them. */
+	/*
+	 * A line of two fields could be from any CSV file, so it counts only after a timer of
+	 * Graal.
+	 */
 	if (record.count < TOTAL_FIELDS && !reader->metrics.any_timers)
 		return;
 	reader->has_units |= !lacks_unit;

@@ -91,7 +91,7 @@ uint32_t graal_metrics_begin_compilation(struct graal_metrics *metrics, struct l
 }
 
 /*
- * Nothing tells which timers lie inside which. So the own figures, which add up, are the ordinary
+ * Graal does not say how its timers nest. So the exclusive figures, which add up, are the ordinary
  * rows, and the inclusive ones are asides.
  */
 void graal_metrics_add(struct graal_metrics *metrics, struct log *log, struct tree *tree,

@@ -1,4 +1,4 @@
-/* What Graal's metrics mean, in whichever of its layouts they come. */
+/* Collects Graal's metrics into a unit. The text and the CSV importer share this. */
 #ifndef REPORTS_GRAAL_METRICS_H
 #define REPORTS_GRAAL_METRICS_H
 
@@ -20,18 +20,18 @@ struct graal_metrics {
 	uint64_t first_line; /* 0 while it is empty */
 	struct tree methods, totals;
 	unsigned known;	 /* the figures that any row has */
-	bool any_timers; /* without one, the rows may be any text */
+	bool any_timers; /* with none, the rows may be unrelated text */
 	bool omits_short_rows;
 	bool continued; /* an earlier part of the methods has become a unit already */
 };
 
-/* Does the name end as those of timers and memory trackers do? */
+/* Is it the name of a timer or a memory tracker, rather than a counter? */
 bool graal_metrics_is_measure(struct slice name);
 /* Is there such a name in the text, with one of these marks after it? */
 bool graal_metrics_mentions_measure(const char *text, const char *marks);
 bool graal_metrics_is_unit(struct slice unit);
 
-/* Each gives the node that metrics are added to: in `methods`, and in `totals`. */
+/* Each returns the node to add metrics to: the first in `methods`, the second in `totals`. */
 uint32_t graal_metrics_begin_compilation(struct graal_metrics *metrics, struct log *log,
 					 uint64_t line, struct slice method);
 uint32_t graal_metrics_begin_totals(struct graal_metrics *metrics, uint64_t line);

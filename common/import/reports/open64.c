@@ -221,7 +221,7 @@ static bool is_beside_functions(struct slice name)
 	       slice_is(name, "Tag propagation");
 }
 
-/* Any indent is one level. The last block needs none, as pasting may have lost it. */
+/* Any indent is one level. The code generator's block needs none, as pasting may have lost it. */
 static bool is_in_block(const struct open64 *open64, struct slice name, size_t indent)
 {
 	if (open64->block == TREE_ROOT)

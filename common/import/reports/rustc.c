@@ -29,7 +29,7 @@ struct rustc_row {
 	const struct log_report_kind *kind;
 	struct slice name;
 	int64_t elapsed, growth;
-	bool promises_total; /* it is in a form that only versions with that row print */
+	bool promises_total; /* only versions that print a total use this form */
 	struct rustc_pass pass;
 };
 
@@ -52,8 +52,7 @@ static bool scan_megabytes(const char **cursor, int64_t *bytes)
 	return true;
 }
 
-/* "rss: 33MB -> 35MB (+2MB)"; one figure alone, with "start" or "end" or neither, tells no growth.
- */
+/* "rss: 33MB -> 35MB (+2MB)". With only one figure, the growth is unknown. */
 static bool scan_resident(const char **cursor, struct rustc_row *row)
 {
 	struct rustc_pass *pass = &row->pass;

@@ -1,4 +1,7 @@
-/* How the passes of rustc nest. Its rows come as passes end, and newer ones tell no depth. */
+/*
+ * Works out how rustc's passes nest. rustc prints a row when a pass ends, and newer versions do not
+ * indent it, so the nesting comes from known names, times and memory.
+ */
 #ifndef REPORTS_RUSTC_PASSES_H
 #define REPORTS_RUSTC_PASSES_H
 
@@ -28,7 +31,7 @@ void rustc_passes_add(struct rustc_passes *list, const struct rustc_pass *pass,
 void rustc_passes_to_tree(struct rustc_passes *list, struct tree *tree);
 void rustc_passes_free(struct rustc_passes *list);
 
-/* Is it only the start of the name of a pass that encloses others? */
+/* Is it a truncated name of a pass that encloses others? */
 bool rustc_passes_is_cut_name(struct slice name);
 
 #endif

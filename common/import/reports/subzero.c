@@ -78,8 +78,7 @@ static void close_unit(struct subzero *subzero, struct log *log)
 	if (subzero->any_rows && subzero->torn) {
 		log_torn(log, subzero->first_line, subzero_kind.compiler, 1);
 	} else if (subzero->any_rows) {
-		/* The functions divide the same time as the phases, and nothing tells how they
-		 * cross. */
+		/* Functions and phases cover the same time, so functions become asides. */
 		for (size_t i = 1; i < tree->node_count && subzero->has_phases; i++)
 			tree->nodes[i].aside = label_is_subject(tree->nodes[i].label);
 		if (subzero->has_phases && subzero->has_focus)
@@ -175,7 +174,7 @@ static void add_row(struct subzero *subzero, struct log *log, const struct log_l
 	else
 		node = log_row(log, &subzero->tree, subzero->top,
 			       log_timer(log, LABEL_NONE, row->name), false);
-	/* A table has each row once, unless the last name has been cut to that of another. */
+	/* A repeated row means a torn table, unless the file ends inside its name. */
 	if (subzero->tree.nodes[node].self.known != 0) {
 		subzero->torn |= !line->unended;
 		return;
