@@ -64,27 +64,19 @@ struct drill_path *drill_path_of_marks(struct drill_path *root, struct row_mark 
 	return child;
 }
 
-static bool has_term(const struct scope *scope, label_id label)
-{
-	for (size_t i = 0; i < scope->term_count; i++)
-		if (scope->terms[i].label == label)
-			return true;
-	return false;
-}
-
 struct drill_path *drill_path_with_label(struct drill_path *drill, label_id label)
 {
 	struct drill_path *child;
 
-	if (has_term(&drill->scope, label))
+	if (scope_has_label(&drill->scope, label))
 		return drill;
 	for (child = drill->first_child; child != NULL; child = child->next_sibling)
-		if (child->step == label && has_term(&child->scope, label))
+		if (child->step == label && scope_has_label(&child->scope, label))
 			return child;
 	if (drill->scope.term_count >= MAX_TERMS)
 		return NULL;
 	child = add_child(drill, label);
-	child->scope.terms[child->scope.term_count++] = (struct scope_term){ .label = label };
+	scope_add_label(&child->scope, label);
 	if (child->family != LABEL_NONE && label_kind(child->family) == label_kind(label))
 		child->family = LABEL_NONE;
 	return child;
@@ -127,21 +119,10 @@ struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path
 	return child;
 }
 
-static bool scope_holds(const struct scope *scope, enum label_kind kind)
-{
-	for (size_t i = 0; i < scope->term_count; i++) {
-		const struct scope_term *term = &scope->terms[i];
-
-		if ((term->label != LABEL_NONE ? label_kind(term->label) : term->kind) == kind)
-			return true;
-	}
-	return false;
-}
-
 bool drill_path_holds(const struct drill_path *drill, enum label_kind kind)
 {
-	return scope_holds(&drill->scope, kind) ||
-	       (drill->pair != NULL && scope_holds(&drill->pair->marks[0].drill->scope, kind));
+	return scope_has_kind(&drill->scope, kind) ||
+	       (drill->pair != NULL && scope_has_kind(&drill->pair->marks[0].drill->scope, kind));
 }
 
 char *drill_path_breadcrumb(const struct drill_path *drill, size_t width)

@@ -1,6 +1,7 @@
 /*
- * Where drilling in has led: a scope, and the steps that made it. The same steps give the same
- * pointer, and every place lasts as long as its root.
+ * A drill path is where pressing Enter on rows has led: a scope, and the steps that made it, shown
+ * as "all > ira > main". The paths form a tree. The same steps always give the same pointer, which
+ * lasts as long as the root.
  */
 #ifndef DATA_DRILL_PATH_H
 #define DATA_DRILL_PATH_H
@@ -11,7 +12,7 @@ struct drill_path;
 
 /* A row that stands for one side of a comparison. */
 struct row_mark {
-	size_t trace;		  /* its index in the session */
+	size_t trace;		  /* its index among the open traces */
 	struct drill_path *drill; /* narrowed to the row */
 	label_id label;
 	const struct drill_path *chosen_in;
@@ -21,9 +22,9 @@ struct drill_path {
 	struct drill_path *parent; /* NULL for the root, which keeps everything */
 	struct scope scope;
 	label_id step;	 /* what the last step chose; LABEL_NONE if the user typed it */
-	label_id family; /* only its members are kept, which `scope` cannot say; or LABEL_NONE */
-	const struct drill_path *pair; /* the place at or above this one that compares two marks */
-	struct row_mark marks[2];      /* in that place itself */
+	label_id family; /* keeps only its members, which a scope cannot; or LABEL_NONE */
+	const struct drill_path *pair; /* this path or an ancestor, if it compares two marks */
+	struct row_mark marks[2];      /* only where `pair` is this path */
 	label_id *own_path;
 	struct drill_path *first_child, *next_sibling;
 };
@@ -41,7 +42,7 @@ struct drill_path *drill_path_with_family(struct drill_path *drill, label_id fam
 /* Takes over `path`, which came from malloc and begins at the top of the tree. */
 struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length);
 
-/* Is it narrowed to one label of this kind? */
+/* Is it narrowed to a single label of this kind, such as one function? */
 bool drill_path_holds(const struct drill_path *drill, enum label_kind kind);
 /* The last step in at most `width` columns, printable, for the caller to free. */
 char *drill_path_breadcrumb(const struct drill_path *drill, size_t width);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* What any answer counts for, so that small ones cannot pile up either. */
+/* Each result counts as at least this many rows, so that small ones cannot pile up either. */
 #define LEAST_ROWS 2000
 
 static struct cached_result *run_query(const struct query_key *key, const struct progress *progress)

@@ -27,8 +27,7 @@ struct query query_key_to_query(const struct query_key *key)
 	if (query_key_lists_members(key))
 		return query;
 	if (drill->family != LABEL_NONE) {
-		query.scope.terms[query.scope.term_count++] =
-			(struct scope_term){ .label = drill->family };
+		scope_add_label(&query.scope, drill->family);
 		query.relabel = relabel_members;
 		query.relabel_context = &drill->family;
 	}

@@ -12,7 +12,7 @@ struct trace_slot {
 };
 
 struct cached_comparison {
-	struct row_mark sides[2]; /* with no places where whole traces are compared */
+	struct row_mark sides[2]; /* their `drill` is NULL if whole traces are compared */
 	char *names[2];
 	struct comparison *comparison;
 	bool swapped;
@@ -23,8 +23,8 @@ struct traces {
 	size_t path_count;
 	bool follow;
 	struct trace_slot *slots; /* one for each path, then one for all of them as a build */
-	struct cached_comparison *pairings;
-	size_t pairing_count, pairing_capacity;
+	struct cached_comparison *comparisons;
+	size_t comparison_count, comparison_capacity;
 	uint32_t generation;
 };
 
@@ -41,12 +41,12 @@ struct traces *traces_new(const char *const *paths, size_t count, bool follow)
 
 static void forget_comparisons(struct traces *traces)
 {
-	for (size_t i = 0; i < traces->pairing_count; i++) {
-		comparison_free(traces->pairings[i].comparison);
-		free(traces->pairings[i].names[SIDE_A]);
-		free(traces->pairings[i].names[SIDE_B]);
+	for (size_t i = 0; i < traces->comparison_count; i++) {
+		comparison_free(traces->comparisons[i].comparison);
+		free(traces->comparisons[i].names[SIDE_A]);
+		free(traces->comparisons[i].names[SIDE_B]);
 	}
-	traces->pairing_count = 0;
+	traces->comparison_count = 0;
 }
 
 static void free_slots(struct trace_slot *slots, size_t count)
@@ -60,7 +60,7 @@ static void free_slots(struct trace_slot *slots, size_t count)
 void traces_free(struct traces *traces)
 {
 	forget_comparisons(traces);
-	free(traces->pairings);
+	free(traces->comparisons);
 	free_slots(traces->slots, traces->path_count + 1);
 	free(traces);
 }
@@ -93,7 +93,7 @@ static struct trace_counts count_trace(const struct trace *trace)
 	return counts;
 }
 
-/* A pipe can be read only once, so every load is shown the traces that may hold its bytes. */
+/* A pipe can be read only once, so each load is given an earlier trace that holds its bytes. */
 static bool load_slot(const struct traces *traces, size_t index, struct trace_slot *slot,
 		      const struct progress *progress, char **error)
 {
@@ -166,26 +166,26 @@ static bool same_mark(struct row_mark left, struct row_mark right)
 static struct cached_comparison *find_comparison(struct traces *traces,
 						 const struct row_mark sides[2])
 {
-	for (size_t i = 0; i < traces->pairing_count; i++)
-		if (same_mark(traces->pairings[i].sides[SIDE_A], sides[SIDE_A]) &&
-		    same_mark(traces->pairings[i].sides[SIDE_B], sides[SIDE_B]))
-			return &traces->pairings[i];
-	RESERVE(traces->pairings, traces->pairing_capacity, traces->pairing_count + 1);
+	for (size_t i = 0; i < traces->comparison_count; i++)
+		if (same_mark(traces->comparisons[i].sides[SIDE_A], sides[SIDE_A]) &&
+		    same_mark(traces->comparisons[i].sides[SIDE_B], sides[SIDE_B]))
+			return &traces->comparisons[i];
+	RESERVE(traces->comparisons, traces->comparison_capacity, traces->comparison_count + 1);
 
-	struct cached_comparison *pairing = &traces->pairings[traces->pairing_count++];
+	struct cached_comparison *cached = &traces->comparisons[traces->comparison_count++];
 	struct comparison_side compared[2] = { { 0 }, { 0 } };
 
 	for (size_t side = 0; side < 2; side++) {
-		pairing->sides[side] = sides[side];
-		pairing->names[side] = name_of_mark(traces, sides[side], sides[1 - side]);
+		cached->sides[side] = sides[side];
+		cached->names[side] = name_of_mark(traces, sides[side], sides[1 - side]);
 		compared[side].trace = traces->slots[sides[side].trace].trace;
-		compared[side].name = pairing->names[side];
+		compared[side].name = cached->names[side];
 		if (sides[side].drill != NULL)
 			compared[side].base = sides[side].drill->scope;
 	}
-	pairing->comparison = comparison_new(&compared[SIDE_A], &compared[SIDE_B]);
-	pairing->swapped = false;
-	return pairing;
+	cached->comparison = comparison_new(&compared[SIDE_A], &compared[SIDE_B]);
+	cached->swapped = false;
+	return cached;
 }
 
 struct dataset traces_dataset(struct traces *traces, const struct compare_mode *compare_mode,
@@ -197,16 +197,16 @@ struct dataset traces_dataset(struct traces *traces, const struct compare_mode *
 				   .generation = traces->generation };
 
 	if (drill->pair != NULL || compare_mode->compare) {
-		struct cached_comparison *pairing =
+		struct cached_comparison *cached =
 			find_comparison(traces, drill->pair != NULL ? drill->pair->marks : whole);
 
-		if (pairing->swapped != compare_mode->swapped)
-			comparison_swap(pairing->comparison);
-		dataset.swapped = pairing->swapped = compare_mode->swapped;
-		dataset.comparison = pairing->comparison;
+		if (cached->swapped != compare_mode->swapped)
+			comparison_swap(cached->comparison);
+		dataset.swapped = cached->swapped = compare_mode->swapped;
+		dataset.comparison = cached->comparison;
 		dataset.side_count = 2;
-		dataset.indexes[SIDE_A] = pairing->sides[dataset.swapped].trace;
-		dataset.indexes[SIDE_B] = pairing->sides[!dataset.swapped].trace;
+		dataset.indexes[SIDE_A] = cached->sides[dataset.swapped].trace;
+		dataset.indexes[SIDE_B] = cached->sides[!dataset.swapped].trace;
 	}
 	for (size_t side = 0; side < dataset.side_count; side++) {
 		dataset.traces[side] = traces->slots[dataset.indexes[side]].trace;

@@ -44,7 +44,7 @@ static void set_open(struct fold_list *list, uint32_t position, bool open)
 	map_put(&folds_of(list)->open, list->outline.identities[position], open);
 }
 
-/* How an entry first looked is remembered too, so that growing figures move no fold. */
+/* Default folds are remembered too, so that they do not change as a followed trace grows. */
 static void restore_folds(struct fold_list *list)
 {
 	const struct folds *folds = folds_of(list);
@@ -117,7 +117,7 @@ static void note_selection(struct fold_list *list)
 	list->moved = true;
 }
 
-/* Keeps the selection as high on the screen as it was, unless the first lines can show as well. */
+/* Keeps the selection at its height on the screen, unless it fits on the first screen. */
 static void put_cursor_level(struct fold_list *list, size_t line)
 {
 	struct scroll *scroll = &list->scroll;
@@ -150,7 +150,7 @@ static bool pushes_heavy_off(const struct fold_list *list)
 	return false;
 }
 
-/* Of the branches that the sieve would unfold, keeps those that leave all heavy rows in sight. */
+/* Chooses the first folds: a branch stays folded if it would push a heavy row off the screen. */
 static void fit_overview(struct fold_list *list)
 {
 	struct outline *outline = &list->outline;
@@ -203,7 +203,7 @@ void fold_list_select(struct fold_list *list, uint32_t position)
 
 	reveal(list, position);
 	scroll->cursor = line_of(list, position);
-	/* What lies far off comes to the middle, with its neighbours in sight. */
+	/* An entry that was off the screen is centred, so that its neighbours show. */
 	if (scroll->cursor < scroll->top || scroll->cursor >= scroll->top + scroll->height)
 		scroll->top = scroll->cursor > scroll->height / 2
 				      ? scroll->cursor - scroll->height / 2
@@ -247,7 +247,7 @@ void fold_list_unpeek(struct fold_list *list)
 	scroll_fit(&list->scroll, list->scroll.height);
 }
 
-/* Scrolls so that what was unfolded shows, as far as the selection stays in sight. */
+/* Also scrolls to show the unfolded children, as far as the selection stays on the screen. */
 static void toggle(struct fold_list *list, uint32_t position)
 {
 	struct scroll *scroll = &list->scroll;

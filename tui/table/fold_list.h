@@ -1,4 +1,7 @@
-/* An outline folded into lines, with a selection. Folds and selection outlive the outline. */
+/*
+ * The lines of a table: the entries of an outline that are not folded away, and the selected one.
+ * Folds and selection are kept by identity, so they survive a sort or a reload.
+ */
 #ifndef TABLE_FOLD_LIST_H
 #define TABLE_FOLD_LIST_H
 
@@ -15,7 +18,7 @@ struct folds {
 	} others;
 };
 
-/* What a search that is still being typed has changed. */
+/* What to restore if a search that is still being typed is abandoned. */
 struct peek {
 	struct scroll scroll;
 	bool moved;
@@ -31,8 +34,8 @@ struct fold_list {
 	struct scroll scroll;
 	struct folds folds, filtered_folds;
 	bool filtered;
-	bool moved;	   /* until then the selection is the first line, whatever stands there */
-	uint64_t selected; /* its identity */
+	bool moved;	   /* by the user; until then the first line is selected */
+	uint64_t selected; /* the identity of the selected entry */
 	struct peek peek;
 };
 
@@ -47,14 +50,16 @@ void fold_list_forget_filtered_folds(struct fold_list *list);
 uint32_t fold_list_position(const struct fold_list *list);
 /* ROW_NONE unless a row of the table is selected. */
 uint32_t fold_list_row(const struct fold_list *list);
-/* Unfolds what hides it. */
+/* Selects the entry, and unfolds its ancestors. */
 void fold_list_select(struct fold_list *list, uint32_t position);
-/* fold_list_peek selects like fold_list_select; fold_list_unpeek restores all as it was at
- * fold_list_begin_peek. */
+/*
+ * For searching as the user types: fold_list_peek selects an entry, and fold_list_unpeek restores
+ * the selection and folds of the last fold_list_begin_peek.
+ */
 void fold_list_begin_peek(struct fold_list *list);
 void fold_list_peek(struct fold_list *list, uint32_t position);
 void fold_list_unpeek(struct fold_list *list);
-/* Moves and folds. False if the request is neither. */
+/* Moves the selection, folds or unfolds. False for any other request. */
 bool fold_list_act(struct fold_list *list, struct action_request request);
 
 #endif

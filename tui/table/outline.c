@@ -6,15 +6,15 @@
 #include "common/base/alloc.h"
 #include "common/base/map.h"
 
-/* Fewer tiny rows than this save no lines worth a key press. */
+/* Grouping fewer small rows than this saves too few lines to be worth a key press. */
 #define LEAST_SMALL_ROWS 3
 
-/* The tree that will be shown. Its nodes are the rows, then the gatherings, then the root. */
+/* The tree to be shown. Its nodes are the rows, then the groups of small rows, then the root. */
 struct outline_builder {
 	const struct visibility_rules *rules;
 	uint32_t row_count, small_rows_count;
 	uint8_t *flags;
-	uint32_t *steps; /* of each row's identity: a copy, as rows in sorted order lie far apart */
+	uint32_t *steps; /* each row's part of its identity; a copy is faster to read */
 	struct map small_rows_of_parent;
 	struct small_rows *small_rows;
 	size_t small_rows_capacity;
@@ -52,7 +52,7 @@ static void add_small_row(struct outline_builder *builder, uint32_t row, uint32_
 	}
 }
 
-/* The node of the gathering among this parent's children, or ROW_NONE. */
+/* The node that groups this parent's small children, or ROW_NONE. */
 static uint32_t small_rows_under(const struct outline_builder *builder, uint32_t parent)
 {
 	if (builder->small_rows == NULL)
@@ -72,7 +72,7 @@ static void prepend(struct outline_builder *builder, uint32_t parent, uint32_t c
 	builder->first_child[parent] = child;
 }
 
-/* Lists are built from their ends, so a gathering goes in first. Returns the root. */
+/* Children are prepended, so the small rows go in first to come last. Returns the root. */
 static uint32_t link_nodes(struct outline_builder *builder)
 {
 	const uint32_t root = builder->row_count + builder->small_rows_count;
@@ -100,7 +100,7 @@ static uint32_t link_nodes(struct outline_builder *builder)
 	return root;
 }
 
-/* A row keeps its identity when it moves into a gathering or out of one. */
+/* A row keeps its identity when it moves into or out of a group of small rows. */
 static uint64_t identify(const struct outline *outline, const struct outline_builder *builder,
 			 uint32_t node, uint32_t parent)
 {

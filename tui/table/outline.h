@@ -1,6 +1,6 @@
 /*
- * The rows that a sieve kept, depth first, with slight siblings moved under one entry of their own.
- * An entry is known by its position, and each array has an element for each position.
+ * The rows of a table that are shown, in depth-first order, with small siblings grouped under one
+ * "N smaller" entry. An entry is known by its position, which indexes every array here.
  */
 #ifndef TABLE_OUTLINE_H
 #define TABLE_OUTLINE_H
@@ -18,12 +18,12 @@ struct small_rows {
 struct outline {
 	uint32_t count;
 	uint32_t row_count; /* of the table */
-	uint32_t *rows;	    /* from row_count on, they number the elements of `gathered` */
+	uint32_t *rows;	    /* the table's row, or row_count plus an index of `small_rows` */
 	uint32_t *parents;  /* POSITION_NONE at the top */
 	uint32_t *ends;	    /* the position after the entry's last descendant */
 	uint32_t *depths;
-	uint8_t *flags;	      /* of the sieve; one with no children is always VISIBILITY_OPEN */
-	uint64_t *identities; /* equal for the same path of labels in any table */
+	uint8_t *flags;	      /* VISIBILITY_*; a leaf is always VISIBILITY_OPEN */
+	uint64_t *identities; /* a hash of the labels on the path, the same in any table */
 	struct small_rows *small_rows;
 };
 

@@ -22,7 +22,7 @@ bool *pattern_match_all(struct pattern *pattern, const struct table *table,
 
 struct pattern_search {
 	const struct table *table;
-	const uint32_t *rows; /* those past the table's last are passed over */
+	const uint32_t *rows; /* numbers beyond the table's last row are skipped */
 	size_t count;
 	size_t start; /* the first index to try; the search wraps around */
 	bool backward;

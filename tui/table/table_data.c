@@ -40,7 +40,7 @@ static struct sort usable_sort(const struct table *table, struct sort sort)
 	return sort;
 }
 
-/* A family is no scope that an explanation could be asked for. */
+/* A family cannot be expressed as a scope, so it gets no explanation. */
 static bool add_explanation(const struct table_spec *spec, struct table_data *next)
 {
 	const struct query_key *asked = &next->result->key;
@@ -107,7 +107,10 @@ enum metric table_data_growth_clock(const struct table_data *data)
 	return METRIC_CPU;
 }
 
-/* Of the newer side. They take every unit's full tree, so a large trace waits to be asked. */
+/*
+ * Exponents are those of side B in a comparison. Fitting reads every unit in full, so for a large
+ * trace it is done only when the user sorts by them.
+ */
 static bool add_exponents(const struct table_spec *spec, struct table_data *next)
 {
 	const struct query_key *query_key = &next->result->key;
@@ -183,7 +186,7 @@ static void add_scales(struct table_data *next)
 	const struct measure measure = next->sort.measure;
 
 	for (uint32_t row = 0; row < table_count(table); row++) {
-		/* All that lies outside headers would dwarf every header. */
+		/* A row such as [outside headers] would dwarf all the others. */
 		if (!next->result->key.nested && next->result->named_count > 0 &&
 		    label_kind(table_key(table, row).label) == LABEL_REMAINDER)
 			continue;

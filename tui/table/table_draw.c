@@ -25,7 +25,7 @@ struct table_line {
 	bool selected;
 };
 
-/* How depths become columns, so that the deepest line in sight still has room for its name. */
+/* Indentation shrinks so that the deepest line on the screen still has room for its name. */
 struct indentation {
 	uint32_t hidden; /* levels that are not indented */
 	int step;
@@ -99,7 +99,7 @@ static void draw_headings(struct pen pen, const struct table_widget *widget)
 			write_bar_headings(&pen, widths, table_compares(table));
 	}
 	if (widths->shows_exponent)
-		write_heading(&pen, "Exp", EXPONENT_WIDTH, data->by_exponent ? sort : NULL,
+		write_heading(&pen, "Exp", WIDTHS_EXPONENT, data->by_exponent ? sort : NULL,
 			      (struct action_request){ .action = ACTION_SORT_EXPONENT });
 	write_name_heading(&pen, data, sort);
 }
@@ -115,7 +115,7 @@ static void write_cell(struct table_line *line, enum style style, const char *te
 	pen_space(&line->pen, on_line(line, STYLE_PLAIN), 1);
 }
 
-/* What is off the scale gets no bar rather than a wrong one. */
+/* A value beyond the scale gets no bar rather than a wrong one. */
 static double fraction(struct value value, int64_t largest)
 {
 	return largest > 0 && llabs(value.amount) <= largest
@@ -173,7 +173,7 @@ static void write_exponent(struct table_line *line)
 				     : xasprintf("%.1f", fabs(exponent) < 0.05 ? 0 : exponent);
 
 	write_cell(line, exponent >= STEEP_EXPONENT ? STYLE_WARNING : STYLE_PLAIN, text,
-		   EXPONENT_WIDTH);
+		   WIDTHS_EXPONENT);
 	free(text);
 }
 
@@ -201,7 +201,7 @@ static void write_figures(struct table_line *line)
 		write_exponent(line);
 }
 
-/* What must be said of a row, which its name gives way to. */
+/* Writes "slower", "faster" or "aside" at the right. The name is shortened to make room. */
 static void write_remarks(struct table_line *line, struct row_key key)
 {
 	const struct table_widget *widget = line->entry.widget;
@@ -244,7 +244,7 @@ static void write_churn(struct table_line *line)
 	free(parts);
 }
 
-/* Two timers may share a name, and then only this tells them apart. */
+/* Two timers may share a name, and then only the group tells them apart. */
 static void write_group(struct table_line *line, label_id label)
 {
 	const char *group = printer_group(label);

@@ -4,16 +4,19 @@
 
 #include "common/base/alloc.h"
 
-/* Each is a divisor: a row is tiny below 1% of the largest row and 10% of its largest sibling. */
+/*
+ * Each is a divisor. A row is tiny if it is below 1% of the largest row and 10% of its largest
+ * sibling. A change is small up to 5% of the largest. A row is heavy above 10% of the largest.
+ */
 #define TINY_IN_TABLE 100
 #define TINY_AMONG_SIBLINGS 10
 #define SMALL_CHANGE 20
 #define HEAVY 10
 
-/* A flat list fills a screen before any of it is gathered. */
+/* The first rows of a flat list are never grouped, so that they fill the screen. */
 #define FLAT_ROWS_SPARED 60
 
-/* The most that a row, or any row below it, holds and has changed. */
+/* The largest amount and the largest change of a row and its descendants. */
 struct row_weight {
 	int64_t size, change;
 };
@@ -60,7 +63,7 @@ static struct row_weights weigh_all(const struct visibility_rules *rules)
 			raise_to(&scales.own[row], scales.heaviest_child[row]);
 		if (rules->nested && key.parent != ROW_NONE)
 			raise_to(&scales.heaviest_child[key.parent], scales.own[row]);
-		/* The rest of a build would make every one of its functions look tiny. */
+		/* A row in brackets holds the rest of the build, and would dwarf the others. */
 		if (rules->nested || label_kind(key.label) != LABEL_REMAINDER)
 			raise_to(&scales.heaviest, scales.own[row]);
 	}
@@ -87,7 +90,7 @@ static bool is_tiny(const struct visibility_rules *rules, const struct row_weigh
 	       scales->own[row].change <= rival.change / SMALL_CHANGE;
 }
 
-/* Nobody can say that an unknown figure is small. */
+/* An unknown figure never counts as small. */
 static bool is_known(const struct visibility_rules *rules, uint32_t row)
 {
 	return table_compares(rules->table)
@@ -124,7 +127,7 @@ static bool is_hit(const struct visibility_rules *rules, uint32_t row)
 				      : table_key(rules->table, row).label == rules->target;
 }
 
-/* Keeps the hits, what lies in them, and the way to them, which is unfolded. */
+/* Keeps the matching rows with their descendants and ancestors, and unfolds the ancestors. */
 static void keep_hits(const struct visibility_rules *rules, uint8_t *flags)
 {
 	const uint32_t count = table_count(rules->table);

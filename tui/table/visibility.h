@@ -1,4 +1,4 @@
-/* Decides for each row of a table whether it is shown, whether it is slight, and how it starts. */
+/* Decides which rows the filter keeps, which are too small to show, and which start unfolded. */
 #ifndef TABLE_VISIBILITY_H
 #define TABLE_VISIBILITY_H
 
@@ -6,7 +6,7 @@
 
 enum {
 	VISIBILITY_KEPT = 1 << 0,
-	VISIBILITY_SMALL = 1 << 1, /* may be gathered with its like into one line */
+	VISIBILITY_SMALL = 1 << 1, /* may be grouped into an "N smaller" line */
 	VISIBILITY_OPEN = 1 << 2,  /* unfolded until the user says otherwise */
 	VISIBILITY_HIT = 1 << 3,   /* the filter matches it, or it is the target */
 	VISIBILITY_HEAVY = 1 << 4, /* it belongs on the first screen */
@@ -17,8 +17,8 @@ struct visibility_rules {
 	const uint32_t *order; /* from table_order */
 	struct sort sort;
 	bool nested;
-	bool spare_tiny;     /* rows are never slight for their size alone */
-	bool hide_small;     /* in a comparison, small changes are slight */
+	bool spare_tiny;     /* no row counts as small for its size alone */
+	bool hide_small;     /* in a comparison, rows that changed little count as small */
 	const bool *matches; /* of a filter, by row; or NULL */
 	label_id target;     /* only the paths that reach it are kept; or LABEL_NONE */
 };

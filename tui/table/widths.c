@@ -1,10 +1,15 @@
 #include "tui/table/widths.h"
 
-/* Names get half the width, but give way where that lets a comparison show all three clocks. */
+#include <sys/param.h>
+
+/*
+ * Names get half the width. From VERY_WIDE on, a comparison gives them a fixed width instead, to
+ * make room for all three clocks.
+ */
 #define VERY_WIDE 160
 #define TIMER_NAME_WIDTH 48
 #define OTHER_NAME_WIDTH 72
-/* From here on bars come before the lesser columns. Below it they get what those leave. */
+/* From this width on, bars get room before optional columns. Below it they get what is left. */
 #define WIDE 100
 
 #define CLOCKS_WIDTH 96 /* of all three, compared */
@@ -12,11 +17,6 @@
 #define MOST_BAR 16
 #define MOST_SIDE_BAR 8
 #define MOST_CHANGE_BAR 10
-
-static int at_most(int value, int most)
-{
-	return value < most ? value : most;
-}
 
 static int room_for_figures(const struct table_data *data, int width)
 {
@@ -37,7 +37,7 @@ static void share_among_bars(struct widths *widths, bool compares, int room)
 	if (room <= LEAST_BAR)
 		return;
 	if (!compares) {
-		widths->amount_bar = at_most(room - 1, MOST_BAR);
+		widths->amount_bar = MIN(room - 1, MOST_BAR);
 	} else if (room < 4 * LEAST_BAR) {
 		widths->change_bar = room - 1;
 	} else {
@@ -45,9 +45,9 @@ static void share_among_bars(struct widths *widths, bool compares, int room)
 
 		const int sides = widths->bar_for_each_side ? 2 : 1;
 
-		widths->amount_bar = at_most(room / (sides + 1) - 1, MOST_SIDE_BAR);
+		widths->amount_bar = MIN(room / (sides + 1) - 1, MOST_SIDE_BAR);
 		widths->change_bar =
-			at_most(room - sides * (widths->amount_bar + 1) - 1, MOST_CHANGE_BAR);
+			MIN(room - sides * (widths->amount_bar + 1) - 1, MOST_CHANGE_BAR);
 	}
 }
 
@@ -60,7 +60,7 @@ struct widths widths_choose(const struct table_data *data, int width)
 
 	widths.shows_exponent = data->exponents != NULL &&
 				(data->by_exponent || width >= (compares ? WIDE : WIDE * 3 / 4));
-	room -= widths.shows_exponent ? EXPONENT_WIDTH + 1 : 0;
+	room -= widths.shows_exponent ? WIDTHS_EXPONENT + 1 : 0;
 
 	const int for_columns = room - room_kept_for_bars(compares, width, room);
 

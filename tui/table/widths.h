@@ -5,7 +5,7 @@
 #include "tui/table/table_data.h"
 #include "tui/text/column.h"
 
-#define EXPONENT_WIDTH 5
+#define WIDTHS_EXPONENT 5
 
 /* The width of a bar leaves out the space after it, and is 0 if there is no such bar. */
 struct widths {

@@ -35,8 +35,7 @@ enum style {
 #define CELL_CHARACTERS 5
 
 struct cell {
-	/* A character and its combining marks, terminated. Empty in the right half of a wide one.
-	 */
+	/* A character and its combining marks; empty in the right half of a wide one. */
 	wchar_t text[CELL_CHARACTERS + 1];
 	enum style style;
 };
@@ -45,7 +44,7 @@ struct area {
 	int x, y, width, height;
 };
 
-/* What a click somewhere means. */
+/* A part of the screen, and what a click on it asks for. */
 struct zone {
 	struct area area;
 	struct action_request request;
@@ -65,11 +64,11 @@ void canvas_clear(struct canvas *canvas);
 void canvas_free(struct canvas *canvas);
 
 struct cell *canvas_cell(const struct canvas *canvas, int x, int y);
-/* Without trailing spaces, for the caller to free. */
+/* The text of a line without trailing spaces, for the caller to free. */
 char *canvas_line(const struct canvas *canvas, int y);
 
 void canvas_add_zone(struct canvas *canvas, struct area area, struct action_request request);
-/* Of the last zone added there; ACTION_NONE if there is none. */
+/* The request of the last zone added at this cell; ACTION_NONE if there is none. */
 struct action_request canvas_request_at(const struct canvas *canvas, int x, int y);
 
 #endif

@@ -28,7 +28,7 @@ const char *glyph(enum glyph which);
 void glyph_bar(struct pen *pen, enum style style, double fraction, int width);
 /* The same, growing from the right. */
 void glyph_bar_leftward(struct pen *pen, enum style style, double fraction, int width);
-/* Two bars in the room of one, the first above the second. */
+/* Two bars on one line, the first in its upper half. */
 void glyph_bar_pair(struct pen *pen, enum style style, double upper, double lower, int width);
 
 #endif

@@ -9,7 +9,10 @@
 
 #define ESCAPE_DELAY_MS 25
 
-/* With the sequences that terminals send for them whatever TERM says, less the first two bytes. */
+/*
+ * Each key also lists the escape sequences that terminals send for it whatever TERM says, without
+ * their first two bytes.
+ */
 static const struct {
 	int code, key;
 	const char *sequences[3];
@@ -61,7 +64,7 @@ static int key_of_sequence(const char *sequence)
 	return 0;
 }
 
-/* A sequence that terminfo lacks must not pass for Esc and a few commands. */
+/* An escape sequence that terminfo lacks must not be read as Esc followed by commands. */
 static int read_after_escape(void)
 {
 	char sequence[16] = "";

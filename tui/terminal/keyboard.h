@@ -1,4 +1,4 @@
-/* Keys and clicks as curses reports them. */
+/* Reads keys and clicks from curses. */
 #ifndef TERMINAL_KEYBOARD_H
 #define TERMINAL_KEYBOARD_H
 
@@ -6,9 +6,9 @@
 
 #include "tui/terminal/keys.h"
 
-/* Once curses has started. */
+/* Call it once curses has started. */
 void keyboard_start(void);
-/* Never waits. False if nothing has come. What means nothing here, such as a resize, is key 0. */
+/* Never waits. False if there is no input. Other events, such as a resize, give key 0. */
 bool keyboard_read(struct key_event *event);
 
 #endif

@@ -1,4 +1,4 @@
-/* Keys name actions. The help screen comes from the same table. */
+/* Which key asks for which action. The help screen is made from the same table. */
 #ifndef TERMINAL_KEYS_H
 #define TERMINAL_KEYS_H
 
@@ -97,7 +97,7 @@ struct action_request {
 #define BINDING_MAX_KEYS 9
 
 struct binding {
-	const char *section;	    /* of the help, where a new one begins; else NULL */
+	const char *section; /* the heading in the help, if a new section begins; else NULL */
 	int keys[BINDING_MAX_KEYS]; /* unused ones are 0 */
 	struct action_request request;
 	const char *help;

@@ -9,8 +9,8 @@ struct colours {
 };
 
 /*
- * Text on the terminal's own ground is never yellow, blue, black or white, each of which is lost
- * on either a light or a dark one. Whatever sets the ground also sets the text.
+ * Text on the terminal's own background is never yellow, blue, black or white, as each of those is
+ * unreadable on either a light or a dark one. A style that sets the background also sets the text.
  */
 static const struct {
 	attr_t without_colour, with_colour;
@@ -61,7 +61,7 @@ void palette_choose(struct look looks[STYLE_COUNT])
 	const bool coloured = start_colours();
 
 	for (int style = 0; style < STYLE_COUNT; style++) {
-		/* Beyond 256, a colour's number is its red, green and blue. */
+		/* With more than 256 colours, the numbers are RGB values and not the palette. */
 		const struct colours colours =
 			COLORS == 256 ? styles[style].of_256 : styles[style].of_8;
 

@@ -12,7 +12,7 @@ struct look {
 	short pair;
 };
 
-/* Once curses has started. Uses no colour under NO_COLOR, or where the terminal has none. */
+/* Call it once curses has started. Uses no colour under NO_COLOR, or if the terminal has none. */
 void palette_choose(struct look looks[STYLE_COUNT]);
 
 #endif

@@ -154,7 +154,7 @@ static void drop_events(struct terminal *terminal, size_t count)
 		terminal->queue_count * sizeof(*terminal->queue));
 }
 
-/* Signals are held from the last look until the wait begins, so that none is slept through. */
+/* Signals are blocked between the last check and the wait, so that none is missed. */
 static void wait_for_input(struct terminal *terminal, int timeout_ms)
 {
 	const struct timespec timeout = { timeout_ms / 1000, timeout_ms % 1000 * 1000000L };

@@ -22,7 +22,7 @@ bool terminal_ended(const struct terminal *terminal);
 /* Resizes the canvas if the terminal's size differs. */
 void terminal_fit(struct canvas *canvas);
 void terminal_show(const struct terminal *terminal, const struct canvas *canvas);
-/* Makes the next showing repaint every cell. */
+/* Makes the next terminal_show repaint every cell. */
 void terminal_repaint(void);
 
 /* False if the time ran out, or a signal came. */

@@ -5,7 +5,7 @@
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
 
-/* By which two means of the same runs may differ. */
+/* Two means of the same runs may differ by this much through rounding. */
 #define ROUNDING_NS 1000
 
 static bool refuse_among_marks(struct browser *browser)
@@ -65,7 +65,7 @@ static label_id own_label(const struct comparison *comparison, enum side side, l
 	return comparison_own_labels(comparison, side, joint, &own) > 0 ? own : joint;
 }
 
-/* The same place in one side's own names, where a comparison has given joint ones. */
+/* Translates a drill path from a comparison's joint labels into one side's own labels. */
 static struct drill_path *own_drill_path(struct browser *browser,
 					 const struct comparison *comparison, enum side side,
 					 const struct drill_path *joint)
@@ -78,7 +78,10 @@ static struct drill_path *own_drill_path(struct browser *browser,
 	return drill_path_of_scope(browser->root, &scope);
 }
 
-/* No one name may stand for the row: it can join clones, or lie on a path with timers left out. */
+/*
+ * Does the drill path keep exactly the row's time? It may not: a compared row can join several
+ * clones, or lie on a path from which the comparison left out some timers.
+ */
 static bool holds_row(struct browser *browser, struct trace *trace, const struct drill_path *drill,
 		      const struct figures *row)
 {

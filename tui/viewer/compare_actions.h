@@ -4,7 +4,7 @@
 
 #include "tui/viewer/browser.h"
 
-/* Between side by side and one build. */
+/* Switches between comparing the paths and adding them up as one build. */
 void compare_actions_toggle(struct browser *browser, struct action_request request);
 /* For ACTION_SWAP and ACTION_HIDE_SMALL. */
 void compare_actions_flip(struct browser *browser, struct action_request request);

@@ -9,7 +9,7 @@
 
 #define HINT_GAP "  "
 
-/* Whatever hides rows is always in sight. */
+/* An active filter is always shown, as it hides rows. */
 static void write_restrictions(const struct browser *browser, struct pen *pen)
 {
 	const struct table_widget *widget = browser_pane(browser)->table_widget;
@@ -23,7 +23,7 @@ static void write_restrictions(const struct browser *browser, struct pen *pen)
 	pen_space(pen, STYLE_PLAIN, 1);
 }
 
-/* As many as fit, from the first. */
+/* Writes as many hints as fit. */
 static void write_hints(struct pen *pen, const char *hints)
 {
 	while (*hints != '\0') {

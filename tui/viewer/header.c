@@ -10,11 +10,11 @@
 #include "tui/viewer/tabs.h"
 #include "tui/viewer/title.h"
 
-/* The least height of the screen for each. */
+/* The least height of the screen at which each line is shown. */
 #define HEIGHT_FOR_TABS 8
 #define HEIGHT_FOR_HEADLINE 10
 #define HEIGHT_FOR_TRUST 16
-/* What is still running takes at most this part of it. */
+/* The list of unfinished work takes at most this fraction of the height. */
 #define OPEN_WORK_DIVISOR 4
 
 #define CRUMB_SEPARATOR " > "
@@ -78,7 +78,7 @@ static void draw_trust(struct header_lines *header)
 	strings_free(&facts);
 }
 
-/* The steps to the place, from the last back as far as they fit. The caller frees it. */
+/* "all > ira > main", without the first steps if they do not fit. The caller frees it. */
 static char *breadcrumbs(const struct drill_path *drill, int width)
 {
 	char *trail = xstrdup("");
@@ -129,7 +129,7 @@ static void draw_tabs(struct header_lines *header)
 	free(trail);
 }
 
-/* The first is NULL if there are none. */
+/* Also sets `*first` to the first warning, or to NULL. */
 static size_t count_warnings(const struct header_lines *header, const char **first)
 {
 	const struct dataset *dataset = &header->dataset;

@@ -1,4 +1,7 @@
-/* The lines above the view. The lower the screen, the fewer there are. */
+/*
+ * Draws the lines above the view: the title, the headline, warnings, unfinished work and the tabs.
+ * A short screen gets fewer of them.
+ */
 #ifndef VIEWER_HEADER_H
 #define VIEWER_HEADER_H
 

@@ -48,7 +48,7 @@ static bool ended(void *context)
 	return terminal_ended(((struct main_loop *)context)->terminal);
 }
 
-/* Returns when the next one is due. A slow refresh leaves the user at least as long again. */
+/* Returns when the next refresh is due. Refreshing never takes more than half the time. */
 static int64_t refresh(struct main_loop *loop)
 {
 	const int64_t start = now_ms();
@@ -67,7 +67,9 @@ static int time_to_wait(const struct main_loop *loop, int64_t due)
 	return !traces_follows(loop->traces) ? TERMINAL_FOR_EVER : left > 0 ? (int)left : 0;
 }
 
-/* Every key is drawn, as the next may depend on the layout, but only the last of a burst is sent.
+/*
+ * The canvas is redrawn after every key, as the next may depend on the layout. It is sent to the
+ * terminal only when no more keys are waiting.
  */
 static void browse(struct main_loop *loop)
 {

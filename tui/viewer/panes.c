@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A row costs about 200 bytes with its outline. The table on the screen stays whatever its size. */
+/* A row costs about 200 bytes with its outline. The table on the screen is never freed. */
 #define BUDGET_ROWS 1500000
 #define MAX_PANES 200
 

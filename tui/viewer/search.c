@@ -6,7 +6,7 @@
 
 #define NO_MATCH "no match "
 
-/* From the selection, or so many entries past it. False if cancelled. */
+/* Searches from `step` entries past the selection. False if cancelled. */
 static bool seek(struct browser *browser, struct table_widget *widget, int step, size_t *found)
 {
 	const struct outline *outline = &widget->list.outline;

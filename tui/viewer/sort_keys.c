@@ -3,7 +3,7 @@
 #include "tui/viewer/panes.h"
 #include <limits.h>
 
-/* One place that < and > can step to. */
+/* One order that the user can choose. */
 struct sort_choice {
 	struct sort sort;
 	bool by_exponent;
@@ -75,7 +75,10 @@ static void choose_exponent(struct browser *browser, const struct table_widget *
 	}
 }
 
-/* Of all columns, so that stepping brings in those that do not fit. Returns how many. */
+/*
+ * Lists the orders that < and > step through, and returns how many. Columns that do not fit the
+ * screen are included, since sorting by one brings it in.
+ */
 static size_t list_choices(const struct table_widget *widget,
 			   struct sort_choice choices[COLUMNS_MAX + 2])
 {

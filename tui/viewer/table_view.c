@@ -19,7 +19,10 @@ static label_id target_of(const struct pane *pane)
 	return LABEL_NONE;
 }
 
-/* The title gives the count once some pane has asked; of a small trace, it is asked for here. */
+/*
+ * The title shows the number of functions once that query is cached. For a small trace it is cheap
+ * enough to run at once.
+ */
 static void count_functions(struct browser *browser)
 {
 	const struct query_key query_key = { .dataset = browser_dataset(browser, browser->root),
@@ -154,7 +157,7 @@ static char *status(const struct pane *pane)
 			 number_count((int64_t)scroll->count).text);
 }
 
-/* Folds are a way to look, so a file has every row that the filter keeps. */
+/* The file gets every row that the filter keeps, folded or not. */
 int table_view_save(struct browser *browser, struct pane *pane, const char *path)
 {
 	const struct table_widget *widget = pane->table_widget;

@@ -25,21 +25,10 @@ static char *counted(size_t count, const char *noun)
 			 describe_plural(count));
 }
 
-/* Calls have no total, as each counts entries of its own label. */
-static struct measure measure_of_total(const struct table_widget *widget)
-{
-	struct measure measure = widget->data.sort.measure;
-
-	measure.self = false;
-	if (measure.metric == METRIC_CALLS)
-		measure = measure_known(table_widget_table(widget), (struct measure){ 0 });
-	return measure;
-}
-
 static void write_total(struct pen *pen, const struct table_widget *widget)
 {
 	const struct table *table = table_widget_table(widget);
-	const struct measure measure = measure_of_total(widget);
+	const struct measure measure = measure_for_total(table, widget->data.sort.measure);
 	const bool wide = pen_room(pen) > WIDTH_FOR_PROGRAM_NAME / 2;
 	char *name =
 		printable(measure.metric == METRIC_ELAPSED || !wide ? "" : measure_name(measure));
@@ -87,7 +76,8 @@ static void write_build(const struct browser *browser, struct pen *pen,
 
 static struct number total_of(const struct table_widget *widget, enum side side)
 {
-	const struct measure measure = measure_of_total(widget);
+	const struct measure measure =
+		measure_for_total(table_widget_table(widget), widget->data.sort.measure);
 
 	return number_value(table_value(table_widget_table(widget), TABLE_TOTAL, side, measure),
 			    measure.metric);

@@ -1,10 +1,10 @@
-/* The first line: what is open, and its total. */
+/* Draws the first line of the screen: what is open, and its total. */
 #ifndef VIEWER_TITLE_H
 #define VIEWER_TITLE_H
 
 #include "tui/viewer/browser.h"
 
-/* With `alone` there is no other line for the scope or for a sign of warnings. */
+/* With `alone` it is the only line above the view, and also shows the scope and a warning sign. */
 void title_draw(const struct browser *browser, struct pen pen, bool alone, bool warned);
 
 #endif

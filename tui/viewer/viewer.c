@@ -45,7 +45,7 @@ void viewer_free(struct browser *browser)
 	free(browser);
 }
 
-/* Elapsed time is only the default, so no word is due when another clock stands in for it. */
+/* Elapsed time is only the default, so replacing it needs no notice. */
 static void say_if_unmeasured(struct browser *browser)
 {
 	const struct table_data *data = &browser_pane(browser)->table_widget->data;

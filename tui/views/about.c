@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/trace/meta.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
@@ -11,64 +12,37 @@
 #include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
-#define MOST_KEYS 64
 #define MOST_VALUES 3
 
-struct metadata_key {
-	const char *name;
-	const char *values[MOST_VALUES];
-	size_t value_count; /* of different ones, shown or not */
-};
-
-struct metadata_keys {
-	struct metadata_key items[MOST_KEYS];
-	size_t count;
-	struct map seen; /* pairs of key and value */
-};
-
-static void note_value(struct metadata_keys *keys, const char *name, const char *value)
+static void add_values(struct text_box *box, const char *key, const struct string_table *values)
 {
-	const uint32_t fresh = (uint32_t)keys->seen.count;
-	size_t index = 0;
+	const size_t shown = values->count > MOST_VALUES ? 1 : values->count;
 
-	while (index < keys->count && strcmp(keys->items[index].name, name) != 0)
-		index++;
-	if (index == MOST_KEYS || strcmp(name, PT_META_OVERHEAD) == 0 ||
-	    map_get_or_put(&keys->seen, hash_bytes(value, strlen(value), index), fresh) != fresh)
-		return;
-
-	struct metadata_key *key = &keys->items[index];
-
-	keys->count += index == keys->count;
-	key->name = name;
-	if (key->value_count < MOST_VALUES)
-		key->values[key->value_count] = value;
-	key->value_count++;
+	for (uint32_t i = 0; i < shown; i++)
+		text_box_add(box, STYLE_PLAIN, i == 0 ? key : "", "%s",
+			     string_table_text(values, i).text);
+	if (values->count > shown)
+		text_box_add(box, STYLE_FAINT, "", "and %s others",
+			     number_count((int64_t)(values->count - shown)).text);
 }
 
 void about_add_metadata(struct text_box *box, const struct trace *trace, label_id only)
 {
-	struct metadata_keys keys = { .count = 0 };
+	struct meta_summary summary = { 0 };
 
 	for (size_t i = 0; i < trace_unit_count(trace); i++) {
 		const struct unit *unit = trace_unit(trace, i);
 
 		if (only == LABEL_NONE || label_answers_to(unit->name, label_name(only)))
-			for (size_t k = 0; k + 1 < unit->meta.count; k += 2)
-				note_value(&keys, unit->meta.items[k], unit->meta.items[k + 1]);
+			meta_summary_add(&summary, &unit->meta);
 	}
-	for (size_t i = 0; i < keys.count; i++) {
-		const struct metadata_key *key = &keys.items[i];
-		const size_t shown = key->value_count > MOST_VALUES ? 1 : key->value_count;
+	for (uint32_t i = 0; i < summary.keys.count; i++) {
+		const char *key = string_table_text(&summary.keys, i).text;
 
-		for (size_t k = 0; k < shown; k++)
-			text_box_add(box, STYLE_PLAIN, k == 0 ? key->name : "", "%s",
-				     key->values[k]);
-		if (key->value_count > shown)
-			text_box_add(box, STYLE_FAINT, "", "and %s others",
-				     number_count((int64_t)(key->value_count - shown)).text);
+		if (strcmp(key, PT_META_OVERHEAD) != 0)
+			add_values(box, key, &summary.values[i]);
 	}
-	map_free(&keys.seen);
+	meta_summary_free(&summary);
 }
 
 static void add_warnings(struct text_box *box, const struct strings *warnings)

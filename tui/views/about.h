@@ -1,4 +1,4 @@
-/* The metadata of units, which the details of a trace and of a unit share. */
+/* Shows the metadata of units, in the details of a trace and of a unit. */
 #ifndef VIEWS_ABOUT_H
 #define VIEWS_ABOUT_H
 

@@ -1,4 +1,4 @@
-/* All that is known of the selected row. */
+/* The Details view: all that is known about the selected row. */
 #include <stdlib.h>
 
 #include "tui/output/printer.h"
@@ -96,7 +96,7 @@ static void add_if_known(struct details *details, struct measure measure)
 		add_measure(details, measure);
 }
 
-/* Elapsed time off the CPU. It takes both clocks, whole, and is never less than nothing. */
+/* Elapsed time less CPU time, at least 0. Unknown unless both are fully known. */
 static struct number waiting(const struct details *details, enum side side, bool self)
 {
 	const struct value elapsed = table_value(details->table, details->row, side,
@@ -212,7 +212,7 @@ static void list_units(struct details *details, const struct table *units, const
 			     number_count(count - MOST_UNITS).text);
 }
 
-/* Cancelling this costs only the list. */
+/* If the user cancels this query, the other details are still shown. */
 static void add_units(struct details *details, struct browser *browser, const struct pane *table)
 {
 	const struct drill_path *drill = table_view_drill_path(browser, table, details->row);
@@ -231,12 +231,8 @@ static void add_units(struct details *details, struct browser *browser, const st
 		return;
 	}
 
-	struct sort sort = { .measure = details->widget->data.sort.measure };
-
-	sort.measure.self = false;
-	if (sort.measure.metric == METRIC_CALLS)
-		sort.measure = measure_known(result->table, (struct measure){ 0 });
-
+	const struct sort sort = { .measure = measure_for_total(
+					   result->table, details->widget->data.sort.measure) };
 	uint32_t *order = table_order(result->table, &sort, NULL);
 
 	list_units(details, result->table, order, sort.measure);

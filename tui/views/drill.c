@@ -69,7 +69,7 @@ static uint32_t blamed_row(const struct table_widget *widget)
 	return ROW_NONE;
 }
 
-/* The kind of subject that accounts for most of the place, else its units. NULL if cancelled. */
+/* The view of the kind of subject that holds most of the time, else Units. NULL if cancelled. */
 static const struct view *best_view(struct browser *browser, struct drill_path *drill)
 {
 	static const enum label_kind kinds[] = { LABEL_FUNCTION, LABEL_TEMPLATE, LABEL_HEADER };
@@ -125,7 +125,7 @@ static uint32_t heaviest_child(const struct table_widget *widget, uint32_t row)
 	struct measure self = measure;
 
 	self.self = true;
-	/* In a flat list, the largest total is only what encloses the rest. */
+	/* A flat list goes by self time, as the largest total merely encloses the rest. */
 	measure.self = !widget->data.result->key.nested;
 
 	int64_t most = row == TABLE_TOTAL ? 0 : table_value(table, row, SIDE_A, self).amount;
@@ -143,7 +143,7 @@ static uint32_t heaviest_child(const struct table_widget *widget, uint32_t row)
 	return best;
 }
 
-/* From the top, unless the user has chosen a branch. */
+/* The path starts at the top, unless the user has selected a branch. */
 static uint32_t end_of_heaviest_path(const struct table_widget *widget)
 {
 	const struct fold_list *list = &widget->list;

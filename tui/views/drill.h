@@ -1,4 +1,4 @@
-/* The ways from a row into what it is made of. */
+/* Where Enter and `w` lead from a row. */
 #ifndef VIEWS_DRILL_H
 #define VIEWS_DRILL_H
 
@@ -12,7 +12,10 @@ void drill_to_tree(struct browser *browser, struct pane *pane, uint32_t row);
 void drill_to_timers(struct browser *browser, struct pane *pane, uint32_t row);
 void drill_to_units(struct browser *browser, struct pane *pane, uint32_t row);
 
-/* One stage along the heaviest path or the largest change: timers, then a subject, then a unit. */
+/*
+ * Selects the end of the heaviest path, or of the largest change. Called again, it drills in: from
+ * timers to a function, header or template, and from there to a unit.
+ */
 void drill_heaviest_path(struct browser *browser);
 
 #endif

@@ -1,4 +1,4 @@
-/* The tree as boxes as wide as their time, each below its parent. */
+/* The Flame view: the tree as boxes as wide as their time, each below its parent. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +9,7 @@
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 
-/* Changes of less than these parts of a box's own baseline get no colour, and a pale one. */
+/* As fractions of a box's baseline: a slight change gets no colour, and a mild one a pale one. */
 #define SLIGHT_CHANGE 0.03
 #define MILD_CHANGE 0.25
 /* In less room, the start of a name says more than both its ends. */
@@ -41,16 +41,10 @@ struct sibling_span {
 
 static struct measure total_measure(const struct table_widget *widget)
 {
-	struct measure measure = widget->data.sort.measure;
-
-	measure.self = false;
-	/* Calls do not nest: a child can have more than its parent. */
-	return measure.metric == METRIC_CALLS
-		       ? measure_known(table_widget_table(widget), (struct measure){ 0 })
-		       : measure;
+	return measure_for_total(table_widget_table(widget), widget->data.sort.measure);
 }
 
-/* Both sides together, so that what is new and what is gone both have room. */
+/* A box's width. Both sides are added, so that new and removed rows both get room. */
 static double weight(const struct table_widget *widget, uint32_t position)
 {
 	const struct table *table = table_widget_table(widget);
@@ -95,7 +89,7 @@ static enum style style_of(const struct painter *painter, const struct table_ent
 	return STYLE_FLAME_1 + hash_bytes(name, strlen(name), 0) % 3;
 }
 
-/* A sign stands in for the colour of a change. */
+/* A sign repeats what the colour says, for terminals with no colour. */
 static const char *edge_of(enum style style)
 {
 	if (style == STYLE_FLAME_WORSE || style == STYLE_FLAME_MUCH_WORSE)
@@ -197,7 +191,7 @@ static void paint_spans(const struct painter *painter, struct sibling_span first
 	free(stack);
 }
 
-/* The innermost zoom that still holds the selection, or POSITION_NONE. The others are undone. */
+/* The innermost zoomed box that holds the selection, or POSITION_NONE. Undoes deeper zooms. */
 static uint32_t zoomed_box(struct flame *flame, const struct fold_list *list)
 {
 	for (; flame->count > 0; flame->count--)

@@ -1,4 +1,4 @@
-/* One timer's time against the size of each function, with the fit and what lies far above it. */
+/* The Growth view: one timer's time against each function's size, with the fit and outliers. */
 #include <stdlib.h>
 
 #include "tui/table/table_widget.h"
@@ -244,7 +244,7 @@ static const struct view growth_view = {
 	.is_overlay = true,
 };
 
-void growth_open(struct browser *browser)
+void growth_view_open(struct browser *browser)
 {
 	const label_id label =
 		table_widget_pin_selection(browser_base_pane(browser_pane(browser))->table_widget);

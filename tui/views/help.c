@@ -1,4 +1,4 @@
-/* The key table, and what the marks on the screen mean. */
+/* The Help view: every key, and what the marks on the screen mean. */
 #include <bsd/string.h>
 #include <stdio.h>
 

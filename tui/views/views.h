@@ -13,7 +13,7 @@ extern const struct view tables_tree, tables_timers, tables_functions, tables_un
 /* The views that a key opens. */
 void details_open(struct browser *browser);
 void about_open(struct browser *browser);
-void growth_open(struct browser *browser);
+void growth_view_open(struct browser *browser);
 void help_open(struct browser *browser);
 void tables_open_callers(struct browser *browser);
 

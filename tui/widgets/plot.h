@@ -1,4 +1,4 @@
-/* Time against size on two logarithmic axes, where a power law is a straight line. */
+/* Plots time against size on logarithmic axes, where a power law is a straight line. */
 #ifndef WIDGETS_PLOT_H
 #define WIDGETS_PLOT_H
 
@@ -9,7 +9,7 @@
 #define PLOT_LEAST_HEIGHT 6
 #define PLOT_NUMBERED 9 /* a number has one cell */
 
-/* Where the points fell, kept so that a frame does not go through all of them. */
+/* The points in each cell are counted once, so that a redraw need not visit every point. */
 struct plot {
 	int width, height;	  /* inside the axes; 0 until it is first drawn */
 	double least[2], most[2]; /* logarithms of size, then of amount */

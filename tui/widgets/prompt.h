@@ -6,10 +6,10 @@
 
 #include "tui/terminal/pen.h"
 
-/* What the text is for. Any function may be NULL. */
+/* What is done with the text. Any function may be NULL. */
 struct prompt_ops {
 	const char *label;
-	/* After typing. Returns false if it gave way to a key, and is to be called again. */
+	/* Called after typing. Returns false if a key interrupted it; it is called again. */
 	bool (*change)(void *context, const char *text);
 	void (*accept)(void *context, const char *text);
 	void (*abandon)(void *context);
@@ -20,12 +20,13 @@ struct prompt {
 	const struct prompt_ops *ops; /* NULL while there is none */
 	char text[PATH_MAX];
 	bool changed;	  /* since `change` last finished */
-	const char *echo; /* a word on how that went; or NULL */
+	const char *echo; /* shown at the right, such as "no match"; or NULL */
 };
 
 void prompt_open(struct prompt *prompt, const struct prompt_ops *ops, const char *text);
-/* False if the key means nothing to a prompt. */
+/* False if a prompt has no use for the key. `context` goes to the prompt_ops. */
 bool prompt_press(struct prompt *prompt, void *context, int key);
+/* Calls `change` if the text has changed. */
 void prompt_settle(struct prompt *prompt, void *context);
 void prompt_draw(const struct prompt *prompt, struct pen pen);
 

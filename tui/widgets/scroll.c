@@ -1,5 +1,7 @@
 #include "tui/widgets/scroll.h"
 
+#include <sys/param.h>
+
 #define WHEEL_LINES 3
 
 static size_t less(size_t line, size_t lines)
@@ -7,17 +9,12 @@ static size_t less(size_t line, size_t lines)
 	return line > lines ? line - lines : 0;
 }
 
-static size_t at_most(size_t line, size_t most)
-{
-	return line < most ? line : most;
-}
-
 void scroll_fit(struct scroll *scroll, size_t height)
 {
 	scroll->height = height > 0 ? height : 1;
-	scroll->cursor = at_most(scroll->cursor, less(scroll->count, 1));
-	scroll->top = at_most(scroll->top, less(scroll->count, scroll->height));
-	scroll->top = at_most(scroll->top, scroll->cursor);
+	scroll->cursor = MIN(scroll->cursor, less(scroll->count, 1));
+	scroll->top = MIN(scroll->top, less(scroll->count, scroll->height));
+	scroll->top = MIN(scroll->top, scroll->cursor);
 	if (scroll->cursor >= scroll->top + scroll->height)
 		scroll->top = scroll->cursor - scroll->height + 1;
 }

@@ -12,7 +12,7 @@ struct scroll {
 	size_t height; /* as last drawn */
 };
 
-/* False if the action is no movement. */
+/* False if the action is not a movement. */
 bool scroll_act(struct scroll *scroll, enum action action);
 /* Moves the window to show the cursor, and to waste no room. */
 void scroll_fit(struct scroll *scroll, size_t height);

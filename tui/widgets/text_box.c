@@ -61,7 +61,7 @@ void text_box_add_heading(struct text_box *box, const char *text)
 	text_box_add(box, STYLE_STRONG, NULL, "%s", text);
 }
 
-/* The bytes of one line. It ends at a space if that wastes less than half of it. */
+/* How many bytes go on one line. It breaks at a space, unless that wastes half the line. */
 static size_t line_length(const char *text, int width)
 {
 	size_t length = printable_prefix(text, width > 2 ? (size_t)width : 2);

@@ -1,4 +1,4 @@
-/* Text that wraps and scrolls, for help and details. */
+/* Paragraphs of text that wrap and scroll, for help and details. */
 #ifndef WIDGETS_TEXT_BOX_H
 #define WIDGETS_TEXT_BOX_H
 
@@ -6,7 +6,7 @@
 #include "tui/terminal/pen.h"
 #include "tui/widgets/scroll.h"
 
-/* A zeroed struct is an empty document. */
+/* A zeroed struct is an empty box. */
 struct text_box {
 	struct paragraph *paragraphs;
 	size_t count, capacity;
@@ -18,10 +18,10 @@ struct text_box {
 };
 
 void text_box_free(struct text_box *box);
-/* Arguments may be raw. Labels stand in a column to the left; `label` may be NULL. */
+/* Adds a paragraph, and makes it printable. `label` stands to its left, and may be NULL. */
 void text_box_add(struct text_box *box, enum style style, const char *label, const char *format,
 		  ...) PRINTF_LIKE(4, 5);
-/* After an empty line, unless it is the first thing. */
+/* Puts an empty line before the heading, unless the box is empty. */
 void text_box_add_heading(struct text_box *box, const char *text);
 void text_box_draw(struct text_box *box, struct canvas *canvas, struct area area);
 /* Resizes the canvas to hold every line. */
