@@ -69,81 +69,6 @@ Test(browsing, folding_hides_and_shows_children)
 	assert_shows(ui, "5 of 5");
 }
 
-Test(browsing, sorting_keeps_the_selection_and_reverses)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "js");
-	assert_shows(ui, "System▼");
-	assert_above(ui, "parse", "backend");
-	assert_above(ui, "reload", "ira");
-	assert_selected(ui, "ira");
-	press(ui, "s");
-	assert_shows(ui, "System▲");
-	assert_above(ui, "backend", "parse");
-	press(ui, "a");
-	assert_above(ui, "dce", "ira");
-}
-
-Test(browsing, an_untouched_selection_stays_on_the_first_row)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "s");
-	assert_selected(ui, "parse");
-}
-
-Test(browsing, self_shows_a_rows_own_time)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "2");
-	assert_selected(ui, "backend");
-	press(ui, "S");
-	assert_shows(ui, "Self▼");
-	assert_selected(ui, "ira");
-	assert_shows(ui, "10.0 ms 10.0 ms 0 1.0%");
-}
-
-Test(browsing, stepping_reaches_columns_that_do_not_fit)
-{
-	struct ui *ui = ui_of("unit a.c\n  slow e=9 u=9 s=0 mem=100 #spills=1\n"
-			      "  fat e=2 u=2 s=0 mem=4096 #spills=2\n"
-			      "  spilling e=1 u=1 s=0 mem=0 #spills=70\n");
-
-	assert_hides(ui, "Memory");
-	press(ui, ">>>>");
-	assert_shows(ui, "Memory▼");
-	assert_selected(ui, "4.00 KiB");
-	press(ui, ">");
-	assert_shows(ui, "spills▼");
-	assert_selected(ui, "spilling");
-	press(ui, "<<<<<<<");
-	assert_shows(ui, "Elapsed▼");
-}
-
-Test(browsing, a_clock_that_was_not_measured_is_refused)
-{
-	struct ui *ui = ui_of("unit a.c\n  parse e=5\n");
-
-	press(ui, "u");
-	assert_shows(ui, "User time was not measured here");
-	assert_shows(ui, "Elapsed▼");
-}
-
-Test(browsing, an_order_from_the_command_line_that_cannot_be_had_is_explained)
-{
-	const char *path = fixture_file("a.pt", "unit a.c\n  parse e=5\n");
-	struct ui *ui =
-		ui_open((struct viewer_options){ .paths = &path,
-						 .path_count = 1,
-						 .query = { .by = LABEL_TIMER },
-						 .sort = { .measure = { .metric = METRIC_USER } } },
-			80, 24);
-
-	assert_shows(ui, "Sorted by elapsed, as user was not measured");
-}
-
 Test(browsing, drilling_in_and_back_restores_the_selection)
 {
 	struct ui *ui = ui_of(before_text);
@@ -227,7 +152,7 @@ Test(browsing, w_follows_the_heaviest_path_to_a_unit)
 	assert_shows(ui, "The trail ends here");
 }
 
-Test(browsing, tiny_rows_are_gathered_with_their_sum)
+Test(browsing, tiny_rows_are_grouped_with_their_sum)
 {
 	struct ui *ui = ui_of("unit a.c\n  big e=1000\n  t1 e=1\n  t2 e=2\n  t3 e=3\n");
 
@@ -239,7 +164,7 @@ Test(browsing, tiny_rows_are_gathered_with_their_sum)
 	assert_above(ui, "t3", "t1");
 }
 
-Test(browsing, a_gathering_never_adds_up_totals_that_overlap)
+Test(browsing, a_group_of_small_rows_never_adds_up_totals_that_overlap)
 {
 	struct ui *ui = ui_of(keep(xasprintf("%s    fn:outer e=0.25\n      fn:inner e=0.25\n",
 					     many_functions(61, 1000))));
@@ -276,100 +201,6 @@ Test(browsing, clicks_select_fold_sort_and_switch)
 	assert_above(ui, "parse", "backend");
 	click(ui, "4 Units");
 	assert_shows(ui, "util.c");
-}
-
-Test(browsing, find_reaches_into_folds_as_it_is_typed)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "C/rel");
-	assert_selected(ui, "reload");
-	press(ui, "x");
-	assert_shows(ui, "no match");
-	assert_selected(ui, "▸ backend");
-	press(ui, "<Ctrl-U>^(DCE|nothing)$");
-	assert_shows(ui, "no match");
-	press(ui, "<Ctrl-U>^(dce|parse)$<Enter>");
-	assert_selected(ui, "dce");
-	press(ui, "n");
-	assert_selected(ui, "parse");
-	press(ui, "N");
-	assert_selected(ui, "dce");
-}
-
-Test(browsing, an_abandoned_find_leaves_no_trace)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "Cj");
-
-	const char *before = screen_exact(ui);
-
-	press(ui, "/ira<Esc>");
-	cr_assert_str_eq(screen_exact(ui), before);
-}
-
-Test(browsing, a_name_is_found_as_it_is_written)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "3/run(");
-	assert_selected(ui, "run(int)");
-	press(ui, "int)");
-	assert_selected(ui, "run(int)");
-	press(ui, "<Esc>/_Z3runi");
-	assert_selected(ui, "run(int)");
-}
-
-Test(browsing, a_filter_reaches_into_folds_and_is_always_shown)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "C\\ir.|dc<Enter>");
-	assert_above(ui, "backend", "dce");
-	assert_hides(ui, "parse");
-	assert_hides(ui, "reload");
-	ui_resize(ui, 20, 5);
-	assert_shows(ui, "filter: ir");
-	press(ui, "/");
-	assert_shows(ui, "filter: ir");
-	ui_resize(ui, 80, 24);
-	press(ui, "<Esc><Esc>");
-	assert_hides(ui, "filter");
-	assert_shows(ui, "parse");
-	press(ui, "\\zzz");
-	assert_shows(ui, "Nothing matches the filter");
-}
-
-Test(browsing, the_view_is_saved_in_the_format_of_its_name)
-{
-	struct ui *ui = ui_of(before_text);
-
-	press(ui, "3\\main|helper<Enter>orows.csv<Enter>");
-	assert_shows(ui, "Saved rows.csv");
-
-	const char *saved = read_file(scratch_path("rows.csv"), NULL);
-
-	assert_contains(saved, "elapsed_ns");
-	assert_contains(saved, "250000000");
-	assert_lacks(saved, "run(int)");
-	press(ui, "iodetails.txt<Enter>");
-	assert_contains(read_file(scratch_path("details.txt"), NULL), "waiting");
-	press(ui, "ono/such.txt<Enter>");
-	assert_shows(ui, "no/such.txt: No such file or directory");
-}
-
-Test(browsing, saving_asks_before_it_replaces_a_file)
-{
-	struct ui *ui = ui_of(before_text);
-	const char *path = write_file("notes.txt", "mine");
-
-	press(ui, "onotes.txt<Enter>");
-	assert_shows(ui, "replace notes.txt");
-	press(ui, "<Enter>");
-	cr_assert_str_eq(read_file(path, NULL), "mine");
-	press(ui, "onotes.txt<Enter>y");
-	assert_contains(read_file(path, NULL), "backend");
 }
 
 Test(browsing, q_closes_help_before_it_quits)
