@@ -23,6 +23,21 @@ static size_t home_of(const struct map *map, uint64_t key)
 	return (size_t)(mix(key * GOLDEN_RATIO) >> 16) & (map->capacity - 1);
 }
 
+uint32_t map_get_bits(const struct map *map, uint64_t key)
+{
+	const uint32_t bits = map_get(map, key);
+
+	return bits == MAP_MISSING ? 0 : bits;
+}
+
+void map_add_bits(struct map *map, uint64_t key, uint32_t bits)
+{
+	const uint32_t before = map_get_or_put(map, key, bits);
+
+	if ((before | bits) != before)
+		map_put(map, key, before | bits);
+}
+
 void map_prefetch(const struct map *map, uint64_t key)
 {
 	if (map->capacity > 0)

@@ -16,6 +16,9 @@ uint32_t map_get(const struct map *map, uint64_t key);
 /* Returns the key's value, after storing `value` if the key was new. */
 uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t value);
 void map_put(struct map *map, uint64_t key, uint32_t value);
+/* For values that are sets of bits. A missing key has no bits. */
+uint32_t map_get_bits(const struct map *map, uint64_t key);
+void map_add_bits(struct map *map, uint64_t key, uint32_t bits);
 /* Tells the processor that the key will soon be looked up. */
 void map_prefetch(const struct map *map, uint64_t key);
 /* Empties the map and keeps its room. */

@@ -9,7 +9,7 @@
 
 struct comparison {
 	struct sides sides;
-	int64_t thresholds[2];
+	int64_t granularities[2];
 	/* Of all that is compared, in the clock that last needed it. */
 	struct drift whole_drift;
 	enum metric whole_drift_metric;
@@ -26,7 +26,7 @@ struct comparison *comparison_new(const struct comparison_side *a, const struct 
 		*own = side == SIDE_A ? *a : *b;
 		if (!own->name)
 			own->name = trace_name(own->trace);
-		comparison->thresholds[side] = threshold_of(own->trace);
+		comparison->granularities[side] = granularity_of(own->trace);
 	}
 	return comparison;
 }
@@ -48,12 +48,12 @@ const struct comparison_side *comparison_side(const struct comparison *compariso
 void comparison_swap(struct comparison *comparison)
 {
 	const struct comparison_side first = comparison->sides.side[SIDE_A];
-	const int64_t threshold = comparison->thresholds[SIDE_A];
+	const int64_t granularity = comparison->granularities[SIDE_A];
 
 	comparison->sides.side[SIDE_A] = comparison->sides.side[SIDE_B];
 	comparison->sides.side[SIDE_B] = first;
-	comparison->thresholds[SIDE_A] = comparison->thresholds[SIDE_B];
-	comparison->thresholds[SIDE_B] = threshold;
+	comparison->granularities[SIDE_A] = comparison->granularities[SIDE_B];
+	comparison->granularities[SIDE_B] = granularity;
 	matching_swap(&comparison->sides.matching);
 	comparison->has_whole_drift = false;
 }
@@ -120,15 +120,15 @@ static bool measure_whole_drift(struct comparison *comparison, enum metric metri
 	return comparison->has_whole_drift;
 }
 
-/* Only timers have phases: for other rows `*phases` stays NULL. False if cancelled. */
-static bool find_phases(struct comparison *comparison, struct query query,
-			const struct samples *samples, uint32_t **phases,
-			const struct progress *progress)
+/* Only timers have drift_groups: for other rows `*drift_groups` stays NULL. False if cancelled. */
+static bool find_drift_groups(struct comparison *comparison, struct query query,
+			      const struct samples *samples, uint32_t **drift_groups,
+			      const struct progress *progress)
 {
 	if (query.by != LABEL_TIMER)
 		return true;
 	if (query.nested) {
-		*phases = phases_of(samples->table, samples->table, samples->metric);
+		*drift_groups = drift_groups_of(samples->table, samples->table, samples->metric);
 		return true;
 	}
 	query.nested = true;
@@ -137,26 +137,26 @@ static bool find_phases(struct comparison *comparison, struct query query,
 
 	if (!tree)
 		return false;
-	*phases = phases_of(samples->table, tree, samples->metric);
+	*drift_groups = drift_groups_of(samples->table, tree, samples->metric);
 	table_free(tree);
 	return true;
 }
 
-struct judging {
+struct verdict_job {
 	struct table *table;
 	struct samples samples;
-	uint32_t *phases;
+	uint32_t *drift_groups;
 	bool self;
 	const struct drift *outer;
 };
 
 static void judge_job(void *context, unsigned worker, size_t index)
 {
-	const struct judging *judging = context;
-	struct drift drift = drift_measure(&judging->samples, judging->phases);
+	const struct verdict_job *job = context;
+	struct drift drift = drift_measure(&job->samples, job->drift_groups);
 
 	(void)worker, (void)index;
-	noise_judge(judging->table, &judging->samples, judging->self, &drift, judging->outer);
+	verdict_judge_table(job->table, &job->samples, job->self, &drift, job->outer);
 	drift_free(&drift);
 }
 
@@ -165,18 +165,18 @@ static bool test_rows(struct comparison *comparison, const struct query *query, 
 {
 	static const struct drift none;
 	const bool whole = scope_is_whole(&query->scope);
-	struct judging judging = { .table = table,
+	struct verdict_job job = { .table = table,
 				   .samples = samples_for(comparison, table, tested.metric),
 				   .self = tested.self,
 				   .outer = whole ? &none : &comparison->whole_drift };
 	const bool done =
 		(whole || measure_whole_drift(comparison, tested.metric, progress)) &&
-		find_phases(comparison, *query, &judging.samples, &judging.phases, progress) &&
-		sides_sample(&comparison->sides, query, &judging.samples, progress) &&
-		parallel_for(1, judge_job, &judging, progress);
+		find_drift_groups(comparison, *query, &job.samples, &job.drift_groups, progress) &&
+		sides_sample(&comparison->sides, query, &job.samples, progress) &&
+		parallel_for(1, judge_job, &job, progress);
 
-	free(judging.phases);
-	samples_free(&judging.samples);
+	free(job.drift_groups);
+	samples_free(&job.samples);
 	return done;
 }
 
@@ -186,7 +186,7 @@ struct table *comparison_join(struct comparison *comparison, const struct query 
 	struct table *table = sides_join(&comparison->sides, query, progress);
 
 	if (table)
-		threshold_mark(table, comparison->thresholds);
+		granularity_mark_rows(table, comparison->granularities);
 	return table;
 }
 

@@ -2,6 +2,7 @@
 #ifndef COMPARE_COMPARISON_H
 #define COMPARE_COMPARISON_H
 
+#include "common/compare/match/comparison_side.h"
 #include "common/query/measure.h"
 #include "common/query/query.h"
 
@@ -9,13 +10,6 @@
 #define COMPARISON_RUNS_NEEDED 4
 
 struct comparison;
-
-/* One side. All that it points to is borrowed, and must outlive the comparison. */
-struct comparison_side {
-	struct trace *trace; /* both sides may have the same */
-	struct scope base;   /* the unit, file or function that this side stands for; or zeroed */
-	const char *name;    /* for titles; NULL gives the trace's */
-};
 
 /* Reads no figures: labels are matched when a query first needs them. One thread at a time. */
 struct comparison *comparison_new(const struct comparison_side *a, const struct comparison_side *b);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 /* Identical compiles can differ threefold, so a span this far above the limit may fall under it. */
-#define THRESHOLD_MARGIN 3
+#define GRANULARITY_MARGIN 3
 
-int64_t threshold_of(const struct trace *trace)
+int64_t granularity_of(const struct trace *trace)
 {
 	int64_t largest = 0;
 
@@ -19,17 +19,17 @@ int64_t threshold_of(const struct trace *trace)
 	return largest;
 }
 
-static bool is_short(const struct figures *figures, int64_t threshold)
+static bool is_short(const struct figures *figures, int64_t granularity)
 {
 	const int64_t calls = figures->calls > 0 ? figures->calls : 1;
 
-	return threshold > 0 && figures->known & HAS_ELAPSED &&
-	       figures->elapsed / calls / THRESHOLD_MARGIN < threshold;
+	return granularity > 0 && figures->known & HAS_ELAPSED &&
+	       figures->elapsed / calls / GRANULARITY_MARGIN < granularity;
 }
 
-void threshold_mark(struct table *table, const int64_t thresholds[2])
+void granularity_mark_rows(struct table *table, const int64_t granularities[2])
 {
-	if (thresholds[SIDE_A] == 0 && thresholds[SIDE_B] == 0)
+	if (granularities[SIDE_A] == 0 && granularities[SIDE_B] == 0)
 		return;
 	for (uint32_t row = 0; row < table_count(table); row++) {
 		const struct row_key key = table_key(table, row);
@@ -39,7 +39,7 @@ void threshold_mark(struct table *table, const int64_t thresholds[2])
 		/* Units and a compiler's own totals are never dropped. */
 		if ((a && b) || key.aside || label_kind(key.label) == LABEL_UNIT)
 			continue;
-		if (is_short(a ? a : b, thresholds[a ? SIDE_B : SIDE_A]))
+		if (is_short(a ? a : b, granularities[a ? SIDE_B : SIDE_A]))
 			table_judge(table, row, &(struct judgement){ .below_threshold = true });
 	}
 }

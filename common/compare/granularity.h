@@ -6,8 +6,8 @@
 #include "common/trace/trace.h"
 
 /* The largest granularity of its units, in nanoseconds; 0 if it keeps every span. */
-int64_t threshold_of(const struct trace *trace);
-/* Sets `below_threshold` in the judgements of a joined table. `thresholds` is by side. */
-void threshold_mark(struct table *table, const int64_t thresholds[2]);
+int64_t granularity_of(const struct trace *trace);
+/* Sets `below_threshold` in the judgements of a joined table. `granularities` is by side. */
+void granularity_mark_rows(struct table *table, const int64_t granularities[2]);
 
 #endif

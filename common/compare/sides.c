@@ -37,8 +37,7 @@ static struct rows *query_side(const struct sides *sides, enum side side, const 
 static void free_both(struct rows *rows[2])
 {
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-		if (rows[side])
-			rows_free(rows[side]);
+		rows_free(rows[side]);
 		rows[side] = NULL;
 	}
 }
@@ -54,21 +53,21 @@ static bool query_both(const struct sides *sides, const struct query *query, str
 	return false;
 }
 
-static struct query survey_of(enum label_kind kind)
+static struct query query_for_matching(enum label_kind kind)
 {
 	return (struct query){ .by = kind, .nested = kind == LABEL_TIMER };
 }
 
-/* Leaves the survey's rows in `rows` if they hold good after the matching. False if cancelled. */
+/* Leaves the query's rows in `rows` if they hold good after the matching. False if cancelled. */
 static bool match_kind(struct sides *sides, enum label_kind kind, struct rows *rows[2],
 		       const struct progress *progress)
 {
-	const struct query survey = survey_of(kind);
+	const struct query query = query_for_matching(kind);
 
 	if (!matching_lacks(&sides->matching, kind))
 		return true;
 	free_both(rows);
-	if (!query_both(sides, &survey, rows, progress))
+	if (!query_both(sides, &query, rows, progress))
 		return false;
 
 	const size_t joined = sides->matching.joined_count;
@@ -91,10 +90,10 @@ static bool match_scope(struct sides *sides, const struct scope *scope,
 	return done;
 }
 
-static bool is_survey(const struct query *query)
+static bool is_query_for_matching(const struct query *query)
 {
-	return query->nested == survey_of(query->by).nested && scope_is_whole(&query->scope) &&
-	       !query->relabel && !query->one_run;
+	return query->nested == query_for_matching(query->by).nested &&
+	       scope_is_whole(&query->scope) && !query->relabel && !query->one_run;
 }
 
 struct table *sides_join(struct sides *sides, const struct query *query,
@@ -105,7 +104,7 @@ struct table *sides_join(struct sides *sides, const struct query *query,
 	if (!match_scope(sides, &query->scope, progress) ||
 	    !match_kind(sides, query->by, rows, progress))
 		return NULL;
-	if (!is_survey(query))
+	if (!is_query_for_matching(query))
 		free_both(rows);
 	if (!rows[SIDE_A] && !query_both(sides, query, rows, progress))
 		return NULL;

@@ -4,6 +4,7 @@
 
 #include "common/compare/match/matching.h"
 #include "common/compare/noise/samples.h"
+#include "common/query/query.h"
 
 struct sides {
 	struct comparison_side side[2];

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/string_builder.h"
 #include "common/base/strings.h"
 
 /*
@@ -15,33 +16,29 @@
 /* Substitutions let a short symbol stand for gigabytes. */
 #define MAX_DEMANGLED (256 * 1024)
 
-struct output {
-	char *text;
-	size_t length, capacity;
+struct demangled {
+	struct string_builder text;
 	jmp_buf too_long;
 };
 
 static void append(const char *part, size_t length, void *context)
 {
-	struct output *output = context;
+	struct demangled *output = context;
 
-	/* The callback forms allocate nothing, so they can be left by a jump. */
-	if (output->length + length > MAX_DEMANGLED)
+	/* These demanglers allocate nothing, so it is safe to jump out of them. */
+	if (output->text.length + length > MAX_DEMANGLED)
 		longjmp(output->too_long, 1);
-	RESERVE(output->text, output->capacity, output->length + length + 1);
-	memcpy(output->text + output->length, part, length);
-	output->length += length;
-	output->text[output->length] = '\0';
+	string_builder_add_bytes(&output->text, part, length);
 }
 
 /* Rust first, since its older symbols are valid C++ too. */
-static bool run_demanglers(const char *symbol, int options, struct output *output)
+static bool run_demanglers(const char *symbol, int options, struct demangled *output)
 {
 	if (setjmp(output->too_long) != 0)
 		return false;
 	if (rust_demangle_callback(symbol, options, append, output))
 		return true;
-	output->length = 0;
+	output->text.length = 0;
 	return cplus_demangle_v3_callback(symbol, options | DMGL_NO_RECURSE_LIMIT, append, output);
 }
 
@@ -64,11 +61,11 @@ char *demangle(const char *symbol, bool parameters)
 	else if (symbol[1] == '_')
 		return demangle_fortran(symbol);
 
-	struct output output = { 0 };
+	struct demangled output = { 0 };
 
 	if (run_demanglers(symbol, DMGL_ANSI | (parameters ? DMGL_PARAMS : 0), &output) &&
-	    output.length > 0)
-		return output.text;
-	free(output.text);
+	    output.text.length > 0)
+		return output.text.text;
+	free(output.text.text);
 	return NULL;
 }

@@ -32,7 +32,7 @@ static bool is_clone_word(const char *word, size_t length)
 	       (length > 0 && strspn(word, DIGITS) >= length);
 }
 
-label_id spelling_without_clone(label_id label)
+label_id loosen_drop_clone(label_id label)
 {
 	const char *name = label_name(label);
 	const char *demangled_suffix = strstr(name, " [clone .");
@@ -47,7 +47,7 @@ label_id spelling_without_clone(label_id label)
 }
 
 /* The file's name in Clang's "(lambda at FILE:LINE:COLUMN)", up to its first colon. */
-struct place {
+struct lambda_position {
 	char *file, *position, *end;
 };
 
@@ -63,36 +63,36 @@ static char *skip_position(char *text)
 	return *text == ')' ? text : NULL;
 }
 
-static bool find_place(char *text, struct place *place)
+static bool find_lambda_position(char *text, struct lambda_position *found)
 {
 	char *at = strstr(text, " at ");
 
 	if (!at)
 		return false;
-	place->file = at + strlen(" at ");
-	for (char *colon = strchr(place->file, ':'); colon; colon = strchr(colon + 1, ':')) {
-		place->position = colon;
-		place->end = skip_position(colon);
-		if (place->end)
+	found->file = at + strlen(" at ");
+	for (char *colon = strchr(found->file, ':'); colon; colon = strchr(colon + 1, ':')) {
+		found->position = colon;
+		found->end = skip_position(colon);
+		if (found->end)
 			return true;
 	}
 	return false;
 }
 
-label_id spelling_without_folders(label_id label)
+label_id loosen_drop_folders(label_id label)
 {
-	struct place place;
+	struct lambda_position found;
 
 	if (!strstr(label_name(label), " at "))
 		return label;
 
 	char *name = xstrdup(label_name(label));
 
-	for (char *rest = name; find_place(rest, &place); rest = place.file) {
-		const char *slash = memrchr(place.file, '/', (size_t)(place.position - place.file));
+	for (char *rest = name; find_lambda_position(rest, &found); rest = found.file) {
+		const char *slash = memrchr(found.file, '/', (size_t)(found.position - found.file));
 
 		if (slash)
-			erase(place.file, slash + 1);
+			erase(found.file, slash + 1);
 	}
 	return respelled(label, name);
 }
@@ -121,34 +121,34 @@ static bool may_be_numbered(const char *name)
 	return false;
 }
 
-label_id spelling_without_numbering(label_id label)
+label_id loosen_drop_numbering(label_id label)
 {
-	struct place place;
+	struct lambda_position found;
 
 	if (!may_be_numbered(label_name(label)))
 		return label;
 
-	char *name = xstrdup(label_display(spelling_without_folders(label)));
+	char *name = xstrdup(label_display(loosen_drop_folders(label)));
 
 	erase_numbers(name, "#", 1);
 	erase_numbers(name, "$_", 0);
 	erase_numbers(name, "'lambda", 0);
-	for (char *rest = name; find_place(rest, &place); rest = place.position)
-		erase(place.position, place.end);
+	for (char *rest = name; find_lambda_position(rest, &found); rest = found.position)
+		erase(found.position, found.end);
 	if (strcmp(name, label_display(label)) != 0)
 		return respelled(label, name);
 	free(name);
 	return label;
 }
 
-label_id spelling_without_parameters(label_id label)
+label_id loosen_drop_parameters(label_id label)
 {
 	char *name = demangle(label_name(label), false);
 
 	return name ? respelled(label, name) : label;
 }
 
-label_id spelling_without_partition(label_id label)
+label_id loosen_drop_partition(label_id label)
 {
 	const char *path = label_name(label);
 	const char *slash = strrchr(path, '/');
@@ -168,14 +168,14 @@ label_id spelling_without_partition(label_id label)
 	return respelled(label, name);
 }
 
-label_id spelling_without_program(label_id label)
+label_id loosen_drop_program(label_id label)
 {
 	if (strstr(label_name(label), ".ltrans"))
 		return label_get(LABEL_UNIT, "*.ltrans");
 	return ends_with(label_name(label), ".wpa") ? label_get(LABEL_UNIT, "*.wpa") : label;
 }
 
-label_id spelling_without_namespace(label_id label)
+label_id loosen_drop_namespace(label_id label)
 {
 	char *name = xstrdup(label_name(label));
 
@@ -184,7 +184,7 @@ label_id spelling_without_namespace(label_id label)
 	return respelled(label, name);
 }
 
-label_id spelling_without_group(label_id label)
+label_id loosen_drop_group(label_id label)
 {
 	return label_timer(NULL, label_name(label));
 }

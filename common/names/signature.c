@@ -8,7 +8,7 @@
 
 #define LEVELS 64 /* of brackets; deeper ones share their places */
 
-struct reading {
+struct signature_parser {
 	struct signature signature;
 	uint64_t class_name;   /* the component before the last */
 	unsigned depth;	       /* in brackets */
@@ -51,91 +51,91 @@ static const char *after_default_argument(const char *at)
 	return at;
 }
 
-static void add(struct reading *reading, const char *text, size_t length)
+static void add(struct signature_parser *parser, const char *text, size_t length)
 {
-	struct signature *signature = &reading->signature;
+	struct signature *signature = &parser->signature;
 
 	signature->whole = hash_bytes(text, length, signature->whole);
-	if (reading->depth == 0)
+	if (parser->depth == 0)
 		signature->last = hash_bytes(text, length, signature->last);
 }
 
-static uint64_t level_bit(const struct reading *reading)
+static uint64_t level_bit(const struct signature_parser *parser)
 {
-	return UINT64_C(1) << reading->depth % LEVELS;
+	return UINT64_C(1) << parser->depth % LEVELS;
 }
 
-static void add_sign(struct reading *reading, struct cxx_token sign)
+static void add_sign(struct signature_parser *parser, struct cxx_token sign)
 {
 	const char byte = *sign.text;
 
-	if (byte != ':' && byte != '<' && byte != '(' && reading->is_const & level_bit(reading)) {
-		reading->is_const &= ~level_bit(reading);
-		add(reading, "const", strlen("const"));
+	if (byte != ':' && byte != '<' && byte != '(' && parser->is_const & level_bit(parser)) {
+		parser->is_const &= ~level_bit(parser);
+		add(parser, "const", strlen("const"));
 	}
-	reading->signature.is_instance |= byte == '<';
-	reading->depth += byte == '<' || byte == '(';
-	if (reading->depth == 0 && byte == ':')
-		reading->class_name = reading->signature.last;
-	add(reading, sign.text, sign.length);
-	if (byte == '<' && is_container(reading->word))
-		reading->has_defaults |= level_bit(reading);
+	parser->signature.is_instance |= byte == '<';
+	parser->depth += byte == '<' || byte == '(';
+	if (parser->depth == 0 && byte == ':')
+		parser->class_name = parser->signature.last;
+	add(parser, sign.text, sign.length);
+	if (byte == '<' && is_container(parser->word))
+		parser->has_defaults |= level_bit(parser);
 	else if (byte == '<' || byte == '(')
-		reading->has_defaults &= ~level_bit(reading);
+		parser->has_defaults &= ~level_bit(parser);
 	if (byte == '<' || byte == '(' || byte == ',')
-		reading->before_argument[reading->depth % LEVELS] = reading->signature.whole;
-	reading->depth -= (byte == '>' || byte == ')') && reading->depth > 0;
-	if (reading->depth == 0 && byte == ':')
-		reading->signature.last = 0;
-	if (reading->depth == 0)
-		reading->signature.is_structor = byte == '~';
+		parser->before_argument[parser->depth % LEVELS] = parser->signature.whole;
+	parser->depth -= (byte == '>' || byte == ')') && parser->depth > 0;
+	if (parser->depth == 0 && byte == ':')
+		parser->signature.last = 0;
+	if (parser->depth == 0)
+		parser->signature.is_structor = byte == '~';
 }
 
-static void add_word(struct reading *reading, struct cxx_token word)
+static void add_word(struct signature_parser *parser, struct cxx_token word)
 {
-	reading->word = word;
+	parser->word = word;
 	if (*word.text == 'c' && cxx_token_is(word, "const"))
-		reading->is_const |= level_bit(reading);
+		parser->is_const |= level_bit(parser);
 	else if (*word.text >= '0' && *word.text <= '9')
-		add(reading, word.text, strspn(word.text, "0123456789"));
+		add(parser, word.text, strspn(word.text, "0123456789"));
 	else
-		add(reading, word.text, word.length);
+		add(parser, word.text, word.length);
 }
 
 /* As an argument it is "(lambda at a.cpp:9:35)" to one side and "f(int)::$_0" to the other. */
-static void add_lambda(struct reading *reading)
+static void add_lambda(struct signature_parser *parser)
 {
-	if (reading->depth > 0)
-		reading->signature.whole = reading->before_argument[reading->depth % LEVELS];
-	add(reading, "(lambda)", strlen("(lambda)"));
-	reading->signature.has_lambda = true;
+	if (parser->depth > 0)
+		parser->signature.whole = parser->before_argument[parser->depth % LEVELS];
+	add(parser, "(lambda)", strlen("(lambda)"));
+	parser->signature.has_lambda = true;
 }
 
 struct signature signature_of(const char *name)
 {
-	struct reading reading = { 0 };
-	struct signature *signature = &reading.signature;
+	struct signature_parser parser = { 0 };
+	struct signature *signature = &parser.signature;
 	struct cxx_token token;
 
 	while ((token = cxx_token_next(&name)).kind != CXX_END) {
 		const bool may_default =
-			*token.text == ',' && reading.has_defaults & level_bit(&reading);
+			*token.text == ',' && parser.has_defaults & level_bit(&parser);
 		const char *after = may_default ? after_default_argument(name) : name;
 
 		if (after != name)
 			name = after;
 		else if (token.kind == CXX_SIGN)
-			add_sign(&reading, token);
+			add_sign(&parser, token);
 		else if (token.kind == CXX_LAMBDA)
-			add_lambda(&reading);
+			add_lambda(&parser);
 		else if (token.kind == CXX_WORD || token.kind == CXX_OPERATOR)
-			add_word(&reading, token);
+			add_word(&parser, token);
 		if (token.kind == CXX_OPERATOR)
 			signature->may_be_implied = cxx_token_is(token, "operator=") ||
 						    cxx_token_is(token, "operator==") ||
 						    cxx_token_is(token, "operator()");
 	}
-	signature->is_structor |= signature->last == reading.class_name;
+	signature->is_structor |= signature->last == parser.class_name;
 	signature->may_be_implied |= signature->is_structor;
 	return *signature;
 }

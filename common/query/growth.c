@@ -22,14 +22,14 @@
 #define OUTLIER_SHARE 0.01
 #define DEVIATION_PER_MEDIAN 1.4826
 
-struct bin {
+struct size_bin {
 	int64_t count, log_size, log_amount;
 };
 
 struct histogram {
 	label_id timer;
 	int64_t smallest, largest;
-	struct bin bins[BIN_COUNT];
+	struct size_bin bins[BIN_COUNT];
 };
 
 struct growth_fits {
@@ -51,7 +51,7 @@ static void histogram_widen(struct histogram *histogram, int64_t smallest, int64
 		histogram->largest = largest;
 }
 
-static void bin_add(struct bin *sum, struct bin more)
+static void bin_add(struct size_bin *sum, struct size_bin more)
 {
 	sum->count += more.count;
 	sum->log_size += more.log_size;
@@ -64,8 +64,8 @@ static void histogram_add(struct histogram *histogram, const struct growth_point
 	const size_t bin = (size_t)(log_size * BINS_PER_DOUBLING);
 
 	bin_add(&histogram->bins[bin < BIN_COUNT ? bin : BIN_COUNT - 1],
-		(struct bin){ 1, (int64_t)(log_size * LOG_STEPS),
-			      (int64_t)(log2((double)point->amount) * LOG_STEPS) });
+		(struct size_bin){ 1, (int64_t)(log_size * LOG_STEPS),
+				   (int64_t)(log2((double)point->amount) * LOG_STEPS) });
 	histogram_widen(histogram, point->size, point->size);
 }
 
@@ -75,7 +75,8 @@ static struct growth_fit histogram_fit(const struct histogram *histogram)
 	struct growth_fit fit = { 0 };
 	size_t count = 0, slope_count = 0;
 
-	for (const struct bin *bin = histogram->bins; bin < histogram->bins + BIN_COUNT; bin++) {
+	for (const struct size_bin *bin = histogram->bins; bin < histogram->bins + BIN_COUNT;
+	     bin++) {
 		if (bin->count == 0)
 			continue;
 		x[count] = (double)bin->log_size / LOG_STEPS / (double)bin->count;
@@ -160,8 +161,9 @@ struct growth *growth_of_timer(struct trace *trace, const struct scope *scope, l
 			       enum metric metric, const struct progress *progress)
 {
 	struct point_list lists[PARALLEL_MAX_WORKERS] = { 0 };
-	const bool finished = growth_sample(
-		trace, &(struct sampling){ scope, timer, metric, take_point, lists }, progress);
+	const bool finished = growth_samples_take(
+		trace, &(struct growth_sampling){ scope, timer, metric, take_point, lists },
+		progress);
 	struct histogram histogram = { 0 };
 
 	for (size_t worker = 1; worker < PARALLEL_MAX_WORKERS; worker++) {
@@ -220,8 +222,9 @@ struct growth_fits *growth_of_all(struct trace *trace, const struct scope *scope
 				  enum metric metric, const struct progress *progress)
 {
 	struct growth_fits parts[PARALLEL_MAX_WORKERS] = { 0 };
-	const bool finished = growth_sample(
-		trace, &(struct sampling){ scope, LABEL_NONE, metric, take_into_histogram, parts },
+	const bool finished = growth_samples_take(
+		trace,
+		&(struct growth_sampling){ scope, LABEL_NONE, metric, take_into_histogram, parts },
 		progress);
 	struct growth_fits *fits = finished ? xcalloc(1, sizeof(*fits)) : NULL;
 

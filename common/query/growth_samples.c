@@ -4,7 +4,7 @@
 
 #include "common/query/plan.h"
 
-struct sum {
+struct function_sum {
 	label_id function, label; /* a timer, or the counter of size */
 	int64_t amount;
 };
@@ -18,7 +18,7 @@ struct node_state {
 
 /* One worker's view of the current unit. */
 struct sampler {
-	struct sum *sums;
+	struct function_sum *sums;
 	size_t sum_count, sum_capacity;
 	struct map sum_indexes;
 	struct node_state *states;
@@ -29,7 +29,7 @@ struct sampler {
 };
 
 struct sampling_run {
-	const struct sampling *sampling;
+	const struct growth_sampling *sampling;
 	struct plan plan;
 	label_id size_counter;
 	struct sampler samplers[PARALLEL_MAX_WORKERS];
@@ -50,7 +50,7 @@ static void add(struct sampler *sampler, label_id function, label_id label, int6
 
 	if (index == sampler->sum_count) {
 		RESERVE(sampler->sums, sampler->sum_capacity, sampler->sum_count + 1);
-		sampler->sums[sampler->sum_count++] = (struct sum){ function, label, 0 };
+		sampler->sums[sampler->sum_count++] = (struct function_sum){ function, label, 0 };
 	}
 	sampler->sums[index].amount = saturating_add(sampler->sums[index].amount, amount);
 }
@@ -92,7 +92,7 @@ static void enter_timer(struct sampler *sampler, struct node_state *state, label
 static void visit(void *context, unsigned worker, const struct unit *unit, const struct tree *piece)
 {
 	struct sampling_run *run = context;
-	const struct sampling *sampling = run->sampling;
+	const struct growth_sampling *sampling = run->sampling;
 	struct sampler *sampler = &run->samplers[worker];
 
 	(void)unit;
@@ -129,7 +129,7 @@ static void leave(void *context, unsigned worker, const struct unit *unit)
 	struct sampler *sampler = &run->samplers[worker];
 
 	for (size_t i = 0; i < sampler->sum_count; i++) {
-		const struct sum *sum = &sampler->sums[i];
+		const struct function_sum *sum = &sampler->sums[i];
 		const uint32_t size =
 			map_get(&sampler->sum_indexes, key_of(sum->function, run->size_counter));
 
@@ -154,8 +154,8 @@ static bool wants(void *context, unsigned worker, const struct unit *unit)
 	return plan_root_label(&run->plan, unit) != LABEL_NONE;
 }
 
-bool growth_sample(struct trace *trace, const struct sampling *sampling,
-		   const struct progress *progress)
+bool growth_samples_take(struct trace *trace, const struct growth_sampling *sampling,
+			 const struct progress *progress)
 {
 	struct sampling_run run = { .sampling = sampling,
 				    .size_counter = label_get(LABEL_COUNTER, PT_COUNTER_SIZE) };

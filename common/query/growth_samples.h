@@ -4,7 +4,7 @@
 
 #include "common/query/growth.h"
 
-struct sampling {
+struct growth_sampling {
 	const struct scope *scope; /* may be NULL */
 	label_id timer;		   /* LABEL_NONE for all */
 	enum metric metric;
@@ -15,7 +15,7 @@ struct sampling {
 };
 
 /* Returns false if cancelled. */
-bool growth_sample(struct trace *trace, const struct sampling *sampling,
-		   const struct progress *progress);
+bool growth_samples_take(struct trace *trace, const struct growth_sampling *sampling,
+			 const struct progress *progress);
 
 #endif

@@ -80,27 +80,27 @@ static bool matters(const struct plan *plan, enum label_kind kind)
 	return kind == LABEL_TIMER || kind == plan->query->by;
 }
 
-struct role plan_role(const struct plan *plan, label_id label)
+struct label_use plan_label_use(const struct plan *plan, label_id label)
 {
 	const struct query *query = plan->query;
 	const enum label_kind kind = label_kind(label);
-	struct role role = { .label = label };
+	struct label_use use = { .label = label };
 
 	if (!matters(plan, kind))
-		return role;
+		return use;
 
 	const label_id renamed =
 		query->relabel != NULL ? query->relabel(query->relabel_context, label) : label;
 	label_id group = LABEL_NONE;
 
 	if (kind == LABEL_TIMER && renamed != LABEL_NONE) {
-		role.timer = renamed;
+		use.timer = renamed;
 		group = label_group(renamed) != LABEL_NONE ? label_group(renamed) : plan->ungrouped;
 	}
 	if (query->by == LABEL_GROUP)
-		role.row = group;
+		use.row = group;
 	else if (query->by == kind)
-		role.row = renamed;
+		use.row = renamed;
 	for (size_t i = 0; i < plan->term_count; i++) {
 		const struct scope_term *term = &plan->terms[i];
 		const uint32_t bit = 1u << i;
@@ -110,18 +110,18 @@ struct role plan_role(const struct plan *plan, label_id label)
 			    : scope_term_is_met_by(term, label) ||
 				      (renamed != label && scope_term_is_met_by(term, renamed)) ||
 				      scope_term_is_met_by(term, group))
-			role.terms |= bit;
+			use.terms |= bit;
 	}
-	return role;
+	return use;
 }
 
 label_id plan_root_label(const struct plan *plan, const struct unit *unit)
 {
 	const struct query *query = plan->query;
-	const struct role name = plan_role(plan, unit->name);
-	const struct role file = plan->names_files
-					 ? plan_role(plan, label_get(LABEL_FILE, unit->file))
-					 : (struct role){ 0 };
+	const struct label_use name = plan_label_use(plan, unit->name);
+	const struct label_use file =
+		plan->names_files ? plan_label_use(plan, label_get(LABEL_FILE, unit->file))
+				  : (struct label_use){ 0 };
 
 	if ((name.terms | file.terms) != plan->unit_terms)
 		return LABEL_NONE;

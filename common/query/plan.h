@@ -16,7 +16,7 @@ struct plan {
 	enum pt_detail detail;
 };
 
-struct role {
+struct label_use {
 	label_id label;
 	label_id row;	/* the label of its row, if it is of the grouped kind */
 	label_id timer; /* what it is in a path of timers, if anything */
@@ -24,7 +24,7 @@ struct role {
 };
 
 void plan_make(struct plan *plan, const struct query *query);
-struct role plan_role(const struct plan *plan, label_id label);
+struct label_use plan_label_use(const struct plan *plan, label_id label);
 /* The row of the unit's root: the remainder, the unit or its file. LABEL_NONE if out of scope. */
 label_id plan_root_label(const struct plan *plan, const struct unit *unit);
 

@@ -1,53 +1,54 @@
 #include "common/query/query.h"
 
-#include "common/query/accumulate.h"
+#include "common/query/accumulator.h"
 #include "common/query/rows_private.h"
 
-struct running {
+struct query_state {
 	struct plan plan;
 	uint32_t run; /* as recorded, with one_run */
-	struct tally *tallies[PARALLEL_MAX_WORKERS];
+	struct accumulator *accumulators[PARALLEL_MAX_WORKERS];
 };
 
 static bool wants_unit(void *context, unsigned worker, const struct unit *unit)
 {
-	struct running *running = context;
-	const struct query *query = running->plan.query;
+	struct query_state *state = context;
+	const struct query *query = state->plan.query;
 
-	if (query->one_run && unit->run != running->run)
+	if (query->one_run && unit->run != state->run)
 		return false;
-	if (running->tallies[worker] == NULL)
-		running->tallies[worker] = tally_new(&running->plan);
-	return tally_begin_unit(running->tallies[worker], unit);
+	if (state->accumulators[worker] == NULL)
+		state->accumulators[worker] = accumulator_new(&state->plan);
+	return accumulator_begin_unit(state->accumulators[worker], unit);
 }
 
 static void visit_piece(void *context, unsigned worker, const struct unit *unit,
 			const struct tree *piece)
 {
-	const struct running *running = context;
+	const struct query_state *state = context;
 
 	(void)unit;
-	tally_piece(running->tallies[worker], piece);
+	accumulator_add_piece(state->accumulators[worker], piece);
 }
 
 static void leave_unit(void *context, unsigned worker, const struct unit *unit)
 {
-	const struct running *running = context;
+	const struct query_state *state = context;
 
-	tally_end_unit(running->tallies[worker], unit);
+	accumulator_end_unit(state->accumulators[worker], unit);
 }
 
 struct rows *query_run(struct trace *trace, const struct query *query,
 		       const struct progress *progress)
 {
-	struct running running = { .run = query->one_run ? trace_run(trace, query->run) : 0 };
+	struct query_state state = { .run = query->one_run ? trace_run(trace, query->run) : 0 };
 
-	plan_make(&running.plan, query);
+	plan_make(&state.plan, query);
 
-	const struct unit_visitor scan = { running.plan.detail, wants_unit, visit_piece, leave_unit,
-					   &running };
-	const bool finished = trace_visit_units(trace, &scan, progress);
-	struct rows *rows = tally_finish(&running.plan, running.tallies, PARALLEL_MAX_WORKERS);
+	const struct unit_visitor visitor = { state.plan.detail, wants_unit, visit_piece,
+					      leave_unit, &state };
+	const bool finished = trace_visit_units(trace, &visitor, progress);
+	struct rows *rows =
+		accumulator_finish(&state.plan, state.accumulators, PARALLEL_MAX_WORKERS);
 
 	if (!finished) {
 		rows_free(rows);

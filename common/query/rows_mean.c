@@ -11,7 +11,7 @@
 
 #define ADDITIVE_COUNT 5
 
-struct ranked {
+struct ranked_row {
 	uint64_t rank;
 	uint32_t row;
 };
@@ -79,21 +79,21 @@ static void divide_row(struct row *row, int64_t runs, struct carries *carries)
 
 static int compare_ranks(const void *left, const void *right)
 {
-	const uint64_t first = ((const struct ranked *)left)->rank,
-		       second = ((const struct ranked *)right)->rank;
+	const uint64_t first = ((const struct ranked_row *)left)->rank,
+		       second = ((const struct ranked_row *)right)->rank;
 
 	return (first > second) - (first < second);
 }
 
-static struct ranked *rank_rows(const struct rows *rows)
+static struct ranked_row *rank_rows(const struct rows *rows)
 {
-	struct ranked *order = xcalloc(rows->count, sizeof(*order));
+	struct ranked_row *order = xcalloc(rows->count, sizeof(*order));
 
 	for (uint32_t i = 0; i < rows->count; i++) {
 		const struct row_key key = rows->rows[i].key;
 		const uint64_t above = key.parent != ROW_NONE ? order[key.parent].rank : 0;
 
-		order[i] = (struct ranked){
+		order[i] = (struct ranked_row){
 			label_hash(key.label, label_hash(label_group(key.label), above)), i
 		};
 	}
@@ -128,7 +128,7 @@ static void total_from_children(struct rows *rows)
 void rows_mean_of_sums(struct rows *rows, uint32_t run_count, bool nested)
 {
 	const int64_t runs = run_count;
-	struct ranked *order = rank_rows(rows);
+	struct ranked_row *order = rank_rows(rows);
 	struct carries carries = fresh_carries(runs);
 
 	for (size_t i = 0; i < rows->count; i++) {

@@ -7,7 +7,7 @@
 
 #define BATCH_ROWS 16384
 
-struct entry {
+struct sort_entry {
 	int64_t key;
 	int64_t size; /* decides between rows that changed alike */
 	uint32_t row, parent;
@@ -18,10 +18,10 @@ struct entry {
 		       */
 };
 
-struct sorting {
+struct merge_sort {
 	const struct table *table;
 	const struct sort *sort;
-	struct entry *entries, *merged;
+	struct sort_entry *entries, *merged;
 	size_t count, run_length; /* the entries are sorted in runs of this length */
 	bool flat;		  /* parents do not matter */
 };
@@ -50,7 +50,8 @@ static struct value sort_value(const struct table *table, uint32_t row, const st
 	return value;
 }
 
-static struct entry make_entry(const struct table *table, uint32_t row, const struct sort *sort)
+static struct sort_entry make_entry(const struct table *table, uint32_t row,
+				    const struct sort *sort)
 {
 	const struct row_key key = table_key(table, row);
 	const struct value value = sort_value(table, row, sort);
@@ -62,7 +63,7 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 	const struct measure size =
 		value.known ? sort->measure : (struct measure){ .self = sort->measure.self };
 
-	return (struct entry){
+	return (struct sort_entry){
 		.key = value.amount,
 		.size = sort->key == SORT_NAME
 				? 0
@@ -81,8 +82,8 @@ static struct entry make_entry(const struct table *table, uint32_t row, const st
 
 static int compare_entries(const void *first, const void *second, void *context)
 {
-	const struct entry *left = first, *right = second;
-	const struct sorting *sorting = context;
+	const struct sort_entry *left = first, *right = second;
+	const struct merge_sort *sorting = context;
 	const struct sort *sort = sorting->sort;
 	const int sign = sort->reverse ? -1 : 1;
 
@@ -106,14 +107,14 @@ static int compare_entries(const void *first, const void *second, void *context)
 				      : label_compare_raw(labels[0], labels[1]);
 }
 
-static size_t clamped(const struct sorting *sorting, size_t index)
+static size_t clamped(const struct merge_sort *sorting, size_t index)
 {
 	return index < sorting->count ? index : sorting->count;
 }
 
 static void sort_job(void *context, unsigned worker, size_t batch)
 {
-	struct sorting *sorting = context;
+	struct merge_sort *sorting = context;
 	const size_t first = batch * BATCH_ROWS, end = clamped(sorting, first + BATCH_ROWS);
 
 	(void)worker;
@@ -125,8 +126,8 @@ static void sort_job(void *context, unsigned worker, size_t batch)
 
 static void merge_job(void *context, unsigned worker, size_t pair)
 {
-	struct sorting *sorting = context;
-	const struct entry *entries = sorting->entries;
+	struct merge_sort *sorting = context;
+	const struct sort_entry *entries = sorting->entries;
 	const size_t first = 2 * pair * sorting->run_length;
 	const size_t middle = clamped(sorting, first + sorting->run_length);
 	const size_t end = clamped(sorting, middle + sorting->run_length);
@@ -143,15 +144,15 @@ static void merge_job(void *context, unsigned worker, size_t pair)
 }
 
 /* A merge sort on all cores. NULL if cancelled. */
-static struct entry *sorted_entries(const struct table *table, const struct sort *sort, bool flat,
-				    const struct progress *progress)
+static struct sort_entry *sorted_entries(const struct table *table, const struct sort *sort,
+					 bool flat, const struct progress *progress)
 {
 	const size_t count = table_count(table);
-	struct sorting sorting = {
+	struct merge_sort sorting = {
 		.table = table,
 		.sort = sort,
-		.entries = xcalloc(count, sizeof(struct entry)),
-		.merged = xcalloc(count, sizeof(struct entry)),
+		.entries = xcalloc(count, sizeof(struct sort_entry)),
+		.merged = xcalloc(count, sizeof(struct sort_entry)),
 		.count = count,
 		.run_length = BATCH_ROWS,
 		.flat = flat,
@@ -160,7 +161,7 @@ static struct entry *sorted_entries(const struct table *table, const struct sort
 	bool going = parallel_for(runs, sort_job, &sorting, progress);
 
 	for (; going && runs > 1; sorting.run_length *= 2) {
-		struct entry *spare = sorting.entries;
+		struct sort_entry *spare = sorting.entries;
 
 		runs = (runs + 1) / 2;
 		going = parallel_for(runs, merge_job, &sorting, progress);
@@ -179,7 +180,7 @@ static struct entry *sorted_entries(const struct table *table, const struct sort
  * last. Since parents have lower numbers than their children, each row's place can be worked out
  * from its parent's and the sizes of the branches before it.
  */
-static uint32_t *depth_first(const struct table *table, const struct entry *entries)
+static uint32_t *depth_first(const struct table *table, const struct sort_entry *entries)
 {
 	const uint32_t count = table_count(table);
 	uint32_t *order = xcalloc(count, sizeof(*order));
@@ -204,7 +205,7 @@ static uint32_t *depth_first(const struct table *table, const struct entry *entr
 			first_top--;
 	}
 	for (uint32_t i = 0; i < count; i++) {
-		const struct entry *entry = &entries[((size_t)first_top + i) % count];
+		const struct sort_entry *entry = &entries[((size_t)first_top + i) % count];
 		uint32_t *place =
 			entry->parent != ROW_NONE ? &next_places[entry->parent] : &next_top_place;
 
@@ -220,7 +221,7 @@ static uint32_t *depth_first(const struct table *table, const struct entry *entr
 uint32_t *table_order(const struct table *table, const struct sort *sort,
 		      const struct progress *progress)
 {
-	struct entry *entries = sorted_entries(table, sort, false, progress);
+	struct sort_entry *entries = sorted_entries(table, sort, false, progress);
 	uint32_t *order = entries != NULL ? depth_first(table, entries) : NULL;
 
 	free(entries);
@@ -229,7 +230,7 @@ uint32_t *table_order(const struct table *table, const struct sort *sort,
 
 uint32_t *table_ranking(const struct table *table, const struct sort *sort)
 {
-	struct entry *entries = sorted_entries(table, sort, true, NULL);
+	struct sort_entry *entries = sorted_entries(table, sort, true, NULL);
 	uint32_t *ranking = xcalloc(table_count(table), sizeof(*ranking));
 
 	for (uint32_t i = 0; entries != NULL && i < table_count(table); i++)

@@ -92,7 +92,7 @@ Test(compare_explain, names_a_second_cause_where_the_first_is_small)
 			"+100 ms (+33%): 40% in x; 35% in y");
 }
 
-Test(compare_explain, names_the_phase_where_no_pass_stands_out)
+Test(compare_explain, names_the_enclosing_timer_where_no_pass_stands_out)
 {
 	assert_headline(
 		"unit a.c\n  front e=50\n  lower e=25\n  back\n    rtl e=25\n",
@@ -165,25 +165,20 @@ Test(compare_explain, a_change_splits_into_calls_and_cost)
 	}
 }
 
-Test(compare_explain, the_trail_leads_through_timers_to_the_function_and_the_unit)
+Test(compare_explain, the_largest_change_leads_down_through_the_timers)
 {
-	struct trail *trail = trail_follow(pair_of(before, after), NULL, ELAPSED, NULL);
+	const struct table *table = pair_table(pair_of(before, after), BY_TREE, ELAPSED);
+	const uint32_t backend = pair_row(table, "backend"), sched2 = pair_row(table, "sched2");
 
-	cr_assert_eq(trail->path_length, 2);
-	cr_assert_str_eq(label_name(trail->path[0]), "backend");
-	cr_assert_str_eq(label_name(trail->path[1]), "sched2");
-	cr_assert_eq(trail->change, 310 * MS);
-	cr_assert_str_eq(label_name(trail->subject.label), "run_bytecode");
-	cr_assert_eq(trail->subject.change, 250 * MS);
-	cr_assert_str_eq(label_name(trail->unit.label), "interp.c");
-	trail_free(trail);
+	cr_assert_eq(largest_change_child(table, TABLE_TOTAL, ELAPSED), backend);
+	cr_assert_eq(largest_change_child(table, backend, ELAPSED), sched2);
+	cr_assert_eq(largest_change_child(table, sched2, ELAPSED), ROW_NONE);
 
-	trail = trail_follow(pair_of(before, before), NULL, ELAPSED, NULL);
-	cr_assert_eq(trail->path_length, 0);
-	trail_free(trail);
+	table = pair_table(pair_of(before, before), BY_TREE, ELAPSED);
+	cr_assert_eq(largest_change_child(table, TABLE_TOTAL, ELAPSED), ROW_NONE);
 }
 
-Test(compare_explain, the_trail_ends_where_a_rows_own_change_is_the_larger)
+Test(compare_explain, the_largest_change_ends_where_a_rows_own_change_is_the_larger)
 {
 	const struct table *table = pair_table(pair_of("unit a.c\n  back e=10\n    x e=10\n",
 						       "unit a.c\n  back e=90\n    x e=12\n"),

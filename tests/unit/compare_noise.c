@@ -21,7 +21,7 @@
 /* Noise is a standard deviation of the logarithm. */
 struct machine {
 	uint32_t runs;
-	double drift, phase_drift, jitter;
+	double drift, group_drift, jitter;
 	double outliers;	   /* the chance that a pass is interrupted in a run */
 	double preempted_every;	   /* milliseconds of work, on average; 0 for never */
 	double target, front, all; /* slowdowns, as shares */
@@ -66,17 +66,18 @@ static label_id numbered(enum label_kind kind, const char *stem, uint32_t number
 static void fill_run(struct tree *tree, const struct machine *machine, uint64_t *seed)
 {
 	const double drift = noise(seed, machine->drift) * (1 + machine->all);
-	const double phases[2] = { noise(seed, machine->phase_drift) * (1 + machine->front),
-				   noise(seed, machine->phase_drift) };
+	const double group_factors[2] = { noise(seed, machine->group_drift) * (1 + machine->front),
+					  noise(seed, machine->group_drift) };
 
 	tree_reset(tree);
 	for (uint32_t pass = 0; pass < PASSES; pass++) {
 		const bool back = pass >= FRONT_PASSES;
-		const uint32_t phase =
+		const uint32_t branch =
 			tree_child(tree, TREE_ROOT, label_timer(NULL, back ? "back" : "front"));
-		const uint32_t timer = tree_child(tree, phase, numbered(LABEL_TIMER, "pass", pass));
+		const uint32_t timer =
+			tree_child(tree, branch, numbered(LABEL_TIMER, "pass", pass));
 		struct figures figures = figures_measured(HAS_CALLS | HAS_CLOCKS);
-		double time = milliseconds_of(pass) * drift * phases[back] *
+		double time = milliseconds_of(pass) * drift * group_factors[back] *
 			      noise(seed, machine->jitter * (pass < LARGE_PASSES ? 1 : 4));
 
 		if (random_fraction(seed) < machine->outliers)
@@ -222,7 +223,7 @@ Test(compare_noise, a_scope_is_tested_against_the_drift_of_the_rest)
 	int found = 0;
 
 	machine.target = 0.3;
-	machine.phase_drift = 0;
+	machine.group_drift = 0;
 	for (int trial = 0; trial < 100; trial++) {
 		const struct table *table =
 			pair_table(generate_pair(machine, &seed), &query, ELAPSED);
@@ -254,7 +255,7 @@ Test(compare_noise, a_uniform_slowdown_is_no_drift)
 	cr_assert_eq(verdict_of(pair_table(pair, BY_TREE, ELAPSED), TARGET_NAME), VERDICT_FASTER);
 }
 
-Test(compare_noise, a_slower_phase_leaves_the_other_alone)
+Test(compare_noise, a_slower_drift_group_leaves_the_other_alone)
 {
 	struct machine machine = quiet;
 	uint64_t seed = 5;

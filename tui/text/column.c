@@ -10,7 +10,7 @@
 #define COUNTER_HEADING_WIDTH 12
 
 /* Columns of one need come and go together. */
-enum need {
+enum column_need {
 	NEED_LAST_COUNTER = 1, /* each counter before it has one more */
 	NEED_CALLS_COMPARED = NEED_LAST_COUNTER + COLUMNS_MAX,
 	NEED_MEMORY,
@@ -46,7 +46,7 @@ static const struct {
 };
 
 /* What columns_choose works with. */
-struct layout {
+struct column_chooser {
 	struct columns columns;
 	const struct table *table;
 	struct measure sorted;
@@ -54,9 +54,9 @@ struct layout {
 	bool counts_uses; /* the rows are headers or templates */
 };
 
-static char *heading_of(const struct layout *layout, struct measure measure)
+static char *heading_of(const struct column_chooser *chooser, struct measure measure)
 {
-	if (measure.metric == METRIC_CALLS && layout->counts_uses)
+	if (measure.metric == METRIC_CALLS && chooser->counts_uses)
 		return xstrdup("Count");
 	if (measure.metric != METRIC_COUNTER)
 		return xstrdup(measure.self ? metric_table[measure.metric].self_heading
@@ -71,12 +71,12 @@ static char *heading_of(const struct layout *layout, struct measure measure)
 
 /* The heading is `title`, after the measure's own if `named`. Two places are kept for vital ones.
  */
-static void add(struct layout *layout, struct column column, bool named, const char *title)
+static void add(struct column_chooser *chooser, struct column column, bool named, const char *title)
 {
-	if (layout->columns.count + (column.need >= NEED_VERDICT ? 0 : 2) >= COLUMNS_MAX)
+	if (chooser->columns.count + (column.need >= NEED_VERDICT ? 0 : 2) >= COLUMNS_MAX)
 		return;
 
-	char *name = named ? heading_of(layout, column.measure) : xstrdup("");
+	char *name = named ? heading_of(chooser, column.measure) : xstrdup("");
 	char *heading = xasprintf("%s%s%s", name, named && *title != '\0' ? " " : "", title);
 	size_t length = strlen(heading);
 
@@ -95,68 +95,68 @@ static void add(struct layout *layout, struct column column, bool named, const c
 	column.width -= column.measure.metric == METRIC_CALLS && kinds[column.kind].width == 0 &&
 			column.kind != COLUMN_CHANGE;
 	column.width = marked > column.width ? marked : column.width;
-	layout->columns.items[layout->columns.count++] = column;
+	chooser->columns.items[chooser->columns.count++] = column;
 }
 
-static void add_plain(struct layout *layout, enum column_kind kind, struct measure measure,
+static void add_plain(struct column_chooser *chooser, enum column_kind kind, struct measure measure,
 		      unsigned need)
 {
-	add(layout, (struct column){ .kind = kind, .measure = measure, .need = need }, false,
+	add(chooser, (struct column){ .kind = kind, .measure = measure, .need = need }, false,
 	    kinds[kind].title);
 }
 
-static void add_sides(struct layout *layout, struct column column, bool named)
+static void add_sides(struct column_chooser *chooser, struct column column, bool named)
 {
 	const bool spread = column.kind == COLUMN_SPREAD;
 
-	add(layout, column, named, spread ? "Spread A" : "A");
+	add(chooser, column, named, spread ? "Spread A" : "A");
 	column.side = SIDE_B;
-	add(layout, column, named, spread ? "Spread B" : "B");
+	add(chooser, column, named, spread ? "Spread B" : "B");
 }
 
-static bool is_other_clock(const struct layout *layout, struct measure measure)
+static bool is_other_clock(const struct column_chooser *chooser, struct measure measure)
 {
-	return metric_is_clock(measure.metric) && measure.metric != layout->sorted.metric;
+	return metric_is_clock(measure.metric) && measure.metric != chooser->sorted.metric;
 }
 
 /* The columns of one measure, if it is worth them. A comparison's sorted one is there already. */
-static void add_measure(struct layout *layout, struct measure measure, unsigned need)
+static void add_measure(struct column_chooser *chooser, struct measure measure, unsigned need)
 {
-	const bool sorted = measure_equal(measure, layout->sorted);
+	const bool sorted = measure_equal(measure, chooser->sorted);
 	struct column column = { .measure = measure, .need = sorted ? NEED_ALWAYS : need };
 
 	if (!sorted && measure.metric != METRIC_COUNTER &&
-	    !table_knows(layout->table, measure.metric))
+	    !table_knows(chooser->table, measure.metric))
 		return;
-	if (!table_compares(layout->table)) {
-		add(layout, column, true, "");
-	} else if (!sorted && !(layout->brief && is_other_clock(layout, measure))) {
-		if (measure.self == layout->sorted.self && measure.metric != METRIC_MEMORY &&
+	if (!table_compares(chooser->table)) {
+		add(chooser, column, true, "");
+	} else if (!sorted && !(chooser->brief && is_other_clock(chooser, measure))) {
+		if (measure.self == chooser->sorted.self && measure.metric != METRIC_MEMORY &&
 		    measure.metric != METRIC_COUNTER)
-			add_sides(layout, column, true);
+			add_sides(chooser, column, true);
 		column.kind = COLUMN_CHANGE;
 		if (measure.metric != METRIC_CALLS)
-			add(layout, column, true, "+/-");
+			add(chooser, column, true, "+/-");
 	}
 }
 
-static void add_comparison(struct layout *layout, const struct sort *sort)
+static void add_comparison(struct column_chooser *chooser, const struct sort *sort)
 {
-	const struct judgement *total = table_judgement(layout->table, TABLE_TOTAL);
+	const struct judgement *total = table_judgement(chooser->table, TABLE_TOTAL);
 	const struct measure measure = sort->measure;
 	const bool by_side = sort->key == SORT_A || sort->key == SORT_B;
 	struct column column = { .measure = measure,
 				 .need = by_side ? NEED_ALWAYS + 1 : NEED_SIDES };
 
-	add_sides(layout, column, measure.metric != METRIC_ELAPSED || measure.self);
-	add_plain(layout, COLUMN_CHANGE, measure, NEED_ALWAYS);
-	add_plain(layout, COLUMN_PERCENT, measure,
+	add_sides(chooser, column, measure.metric != METRIC_ELAPSED || measure.self);
+	add_plain(chooser, COLUMN_CHANGE, measure, NEED_ALWAYS);
+	add_plain(chooser, COLUMN_PERCENT, measure,
 		  sort->key == SORT_PERCENT ? NEED_ALWAYS + 1 : NEED_PERCENT);
 	if (total->verdict != VERDICT_UNTESTED)
-		add_plain(layout, COLUMN_VERDICT, measure, NEED_VERDICT);
+		add_plain(chooser, COLUMN_VERDICT, measure, NEED_VERDICT);
 	column = (struct column){ .kind = COLUMN_SPREAD, .measure = measure, .need = NEED_SPREAD };
 	if (total->has_spread && metric_is_clock(measure.metric))
-		add_sides(layout, column, false);
+		add_sides(chooser, column, false);
 }
 
 static bool self_is_total(const struct table *table, struct measure measure)
@@ -172,9 +172,9 @@ static bool self_is_total(const struct table *table, struct measure measure)
 	return true;
 }
 
-static void add_clocks(struct layout *layout, enum label_kind by, struct measure lead)
+static void add_clocks(struct column_chooser *chooser, enum label_kind by, struct measure lead)
 {
-	const struct table *table = layout->table;
+	const struct table *table = chooser->table;
 
 	for (enum metric metric = METRIC_ELAPSED; metric <= METRIC_CPU; metric++) {
 		const unsigned need = metric == lead.metric && !table_compares(table) ? NEED_SIDES
@@ -183,23 +183,23 @@ static void add_clocks(struct layout *layout, enum label_kind by, struct measure
 
 		if (metric != METRIC_CPU || lead.metric == METRIC_CPU ||
 		    !table_knows(table, METRIC_USER))
-			add_measure(layout, (struct measure){ .metric = metric, .self = lead.self },
-				    need);
+			add_measure(chooser,
+				    (struct measure){ .metric = metric, .self = lead.self }, need);
 	}
 	lead.self = !lead.self;
-	if (by != LABEL_UNIT && by != LABEL_FILE && !(layout->brief && self_is_total(table, lead)))
-		add_measure(layout, lead,
-			    layout->counts_uses ? NEED_SELF_OF_SUBJECT : NEED_FLIPPED);
+	if (by != LABEL_UNIT && by != LABEL_FILE && !(chooser->brief && self_is_total(table, lead)))
+		add_measure(chooser, lead,
+			    chooser->counts_uses ? NEED_SELF_OF_SUBJECT : NEED_FLIPPED);
 }
 
-static void add_counters(struct layout *layout)
+static void add_counters(struct column_chooser *chooser)
 {
-	for (size_t i = 0; i < table_counter_count(layout->table); i++) {
-		const struct measure measure = { METRIC_COUNTER, table_counter(layout->table, i),
-						 layout->sorted.self };
+	for (size_t i = 0; i < table_counter_count(chooser->table); i++) {
+		const struct measure measure = { METRIC_COUNTER, table_counter(chooser->table, i),
+						 chooser->sorted.self };
 
-		if (i < COLUMNS_MAX || measure_equal(measure, layout->sorted))
-			add_measure(layout, measure, NEED_CALLS_COMPARED - 1 - (unsigned)i);
+		if (i < COLUMNS_MAX || measure_equal(measure, chooser->sorted))
+			add_measure(chooser, measure, NEED_CALLS_COMPARED - 1 - (unsigned)i);
 	}
 }
 
@@ -228,32 +228,33 @@ static struct columns choose(const struct table *table, enum label_kind by, cons
 {
 	const bool self = sort->measure.self, compares = table_compares(table);
 	const struct measure lead = measure_known_clock(table, sort->measure);
-	struct layout layout = { .table = table,
-				 .sorted = sort->measure,
-				 .brief = brief,
-				 .counts_uses = by == LABEL_HEADER || by == LABEL_TEMPLATE };
+	struct column_chooser chooser = { .table = table,
+					  .sorted = sort->measure,
+					  .brief = brief,
+					  .counts_uses =
+						  by == LABEL_HEADER || by == LABEL_TEMPLATE };
 
 	if (compares)
-		add_comparison(&layout, sort);
-	add_clocks(&layout, by, lead);
-	add_measure(&layout, (struct measure){ .metric = METRIC_CALLS, .self = self },
-		    layout.counts_uses ? NEED_COUNT
-		    : compares	       ? NEED_CALLS_COMPARED
-				       : NEED_CALLS);
-	if (layout.counts_uses && !compares && table_knows(table, METRIC_CALLS))
-		add_plain(&layout, COLUMN_AVERAGE, lead, NEED_AVERAGE);
-	add_measure(&layout, (struct measure){ .metric = METRIC_MEMORY, .self = self },
+		add_comparison(&chooser, sort);
+	add_clocks(&chooser, by, lead);
+	add_measure(&chooser, (struct measure){ .metric = METRIC_CALLS, .self = self },
+		    chooser.counts_uses ? NEED_COUNT
+		    : compares		? NEED_CALLS_COMPARED
+					: NEED_CALLS);
+	if (chooser.counts_uses && !compares && table_knows(table, METRIC_CALLS))
+		add_plain(&chooser, COLUMN_AVERAGE, lead, NEED_AVERAGE);
+	add_measure(&chooser, (struct measure){ .metric = METRIC_MEMORY, .self = self },
 		    NEED_MEMORY);
 	for (enum metric metric = METRIC_FIRST_RESERVED; metric < METRIC_COUNTER; metric++)
-		add_measure(&layout, (struct measure){ .metric = metric, .self = self },
+		add_measure(&chooser, (struct measure){ .metric = metric, .self = self },
 			    compares ? NEED_MEMORY : NEED_RESERVED);
-	add_counters(&layout);
+	add_counters(&chooser);
 	if (!compares)
-		add_plain(&layout, COLUMN_SHARE,
+		add_plain(&chooser, COLUMN_SHARE,
 			  has_share(sort->measure.metric) ? sort->measure : lead,
-			  layout.counts_uses ? NEED_VERDICT : NEED_PERCENT);
-	drop_least_needed(&layout.columns, width);
-	return layout.columns;
+			  chooser.counts_uses ? NEED_VERDICT : NEED_PERCENT);
+	drop_least_needed(&chooser.columns, width);
+	return chooser.columns;
 }
 
 struct columns columns_choose(const struct table *table, enum label_kind by,

@@ -7,18 +7,18 @@
 
 #include "common/base/alloc.h"
 
-struct scale {
+struct number_scale {
 	const char *suffix;
 	double size;
 	double below; /* the next scale takes over from this many */
 };
 
-static const struct scale durations[] = {
+static const struct number_scale durations[] = {
 	{ " ns", 1, 1000 },   { " us", 1e3, 1000 },    { " ms", 1e6, 1000 },
 	{ " s", 1e9, 10000 }, { " h", 3600e9, 10000 }, { " y", 8766 * 3600e9, INFINITY },
 };
 
-static const struct scale byte_sizes[] = {
+static const struct number_scale byte_sizes[] = {
 	{ " B", 1, 1000 },
 	{ " KiB", 0x1p10, 1000 },
 	{ " MiB", 0x1p20, 1000 },
@@ -28,7 +28,7 @@ static const struct scale byte_sizes[] = {
 	{ " EiB", 0x1p60, INFINITY },
 };
 
-static const struct scale large_counts[] = {
+static const struct number_scale large_counts[] = {
 	{ "M", 1e6, 1000 },  { "G", 1e9, 1000 },      { "T", 1e12, 1000 },
 	{ "P", 1e15, 1000 }, { "E", 1e18, INFINITY },
 };
@@ -45,7 +45,7 @@ PRINTF_LIKE(1, 2) static struct number formatted(const char *format, ...)
 }
 
 /* The bounds allow for rounding, which must not add a digit. */
-static struct number scaled(int64_t amount, const struct scale *scale)
+static struct number scaled(int64_t amount, const struct number_scale *scale)
 {
 	const double magnitude = fabs((double)amount);
 

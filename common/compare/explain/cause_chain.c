@@ -5,8 +5,8 @@
 #define WHOLE_SHARE 0.9 /* a timer that holds this much says no more than the total */
 #define LARGE_BUILD_UNITS 400
 
-struct chain {
-	struct search *search;
+struct cause_chain {
+	struct cause_search *search;
 	bool large; /* so that full trees may be read of one unit only */
 	bool used[CAUSE_KIND_COUNT];
 	double change;		    /* that the next cause must explain */
@@ -20,7 +20,7 @@ static bool is_large(const struct comparison *comparison)
 	       trace_unit_count(comparison_side(comparison, SIDE_B)->trace) > LARGE_BUILD_UNITS;
 }
 
-static struct suspects next_of_kind(struct chain *chain, enum cause_kind kind)
+static struct top_causes next_of_kind(struct cause_chain *chain, enum cause_kind kind)
 {
 	const bool crosses = kind != CAUSE_UNIT &&
 			     chain->used[kind == CAUSE_TIMER ? CAUSE_SUBJECT : CAUSE_TIMER];
@@ -29,7 +29,7 @@ static struct suspects next_of_kind(struct chain *chain, enum cause_kind kind)
 	self.self = true;
 	if (chain->used[kind] ||
 	    (crosses && chain->large && !causes_fixed(chain->search, LABEL_UNIT)))
-		return (struct suspects){ 0 };
+		return (struct top_causes){ 0 };
 	if (kind == CAUSE_TIMER && chain->timers)
 		return causes_among(chain->search, LABEL_TIMER, chain->timers, self);
 	return causes_find(chain->search, kind);
@@ -39,7 +39,7 @@ static struct suspects next_of_kind(struct chain *chain, enum cause_kind kind)
  * The first kind that holds most of the change; else the stronger of timer and subject. A large
  * build tries its subjects first, as it could not look for them within a timer afterwards.
  */
-static struct suspects next_cause(struct chain *chain)
+static struct top_causes next_cause(struct cause_chain *chain)
 {
 	const enum cause_kind order[CAUSE_KIND_COUNT] = {
 		chain->large ? CAUSE_SUBJECT : CAUSE_TIMER,
@@ -47,10 +47,10 @@ static struct suspects next_cause(struct chain *chain)
 	};
 	const int direction = chain->search->direction;
 	enum cause_kind chosen = order[0];
-	struct suspects best = { 0 };
+	struct top_causes best = { 0 };
 
 	for (size_t i = 0; i < CAUSE_KIND_COUNT; i++) {
-		const struct suspects found = next_of_kind(chain, order[i]);
+		const struct top_causes found = next_of_kind(chain, order[i]);
 		const bool doubtful = cause_is_real(best.verdict, direction) &&
 				      !cause_is_real(found.verdict, direction);
 		const bool main =
@@ -71,10 +71,10 @@ static struct suspects next_cause(struct chain *chain)
 }
 
 /* The timer with the smallest total that holds most of the change, or none. */
-static struct cause holding_phase(const struct chain *chain)
+static struct cause enclosing_timer(const struct cause_chain *chain)
 {
 	const struct table *timers = chain->timers;
-	struct cause phase = { 0 };
+	struct cause timer = { 0 };
 
 	for (uint32_t row = 0; row < table_count(timers); row++) {
 		const struct row_key key = table_key(timers, row);
@@ -86,40 +86,40 @@ static struct cause holding_phase(const struct chain *chain)
 
 		if (key.aside || share < MAIN_SHARE || share > WHOLE_SHARE)
 			continue;
-		if (phase.label == LABEL_NONE || cause_size(cause) < cause_size(phase) ||
-		    (cause.change == phase.change &&
-		     label_compare_raw(cause.label, phase.label) < 0))
-			phase = cause;
+		if (timer.label == LABEL_NONE || cause_size(cause) < cause_size(timer) ||
+		    (cause.change == timer.change &&
+		     label_compare_raw(cause.label, timer.label) < 0))
+			timer = cause;
 	}
-	return phase;
+	return timer;
 }
 
-/* Where a change is spread over many passes, the phase around them tells more than the largest. */
-static struct suspects first_cause(struct chain *chain)
+/* Where a change is spread over many passes, the timer around them tells more than the largest. */
+static struct top_causes first_cause(struct cause_chain *chain)
 {
-	struct chain broad = *chain;
-	const struct suspects found = next_cause(chain);
+	struct cause_chain broad = *chain;
+	const struct top_causes found = next_cause(chain);
 
 	if (chain->change == 0 || cause_size(found.first) >= LEAST_SHARE * chain->change ||
 	    causes_fixed(chain->search, LABEL_TIMER))
 		return found;
 
-	const struct cause phase = holding_phase(chain);
+	const struct cause timer = enclosing_timer(chain);
 
-	if (phase.label == LABEL_NONE)
+	if (timer.label == LABEL_NONE)
 		return found;
 	broad.used[CAUSE_TIMER] = true;
 	*chain = broad;
-	return (struct suspects){ .first = phase,
-				  .opposite = found.opposite,
-				  .opposite_verdict = found.opposite_verdict };
+	return (struct top_causes){ .first = timer,
+				    .opposite = found.opposite,
+				    .opposite_verdict = found.opposite_verdict };
 }
 
 /* Where the total shows nothing, only a row that changed beyond noise is worth naming. */
-static struct suspects cause_despite_total(struct chain *chain)
+static struct top_causes cause_despite_total(struct cause_chain *chain)
 {
 	for (enum cause_kind kind = CAUSE_TIMER; kind < CAUSE_KIND_COUNT; kind++) {
-		struct suspects found = next_of_kind(chain, kind);
+		struct top_causes found = next_of_kind(chain, kind);
 
 		if (!cause_is_real(found.verdict, chain->search->direction) &&
 		    cause_is_real(found.opposite_verdict, -chain->search->direction)) {
@@ -131,13 +131,13 @@ static struct suspects cause_despite_total(struct chain *chain)
 			return found;
 		}
 	}
-	return (struct suspects){ 0 };
+	return (struct top_causes){ 0 };
 }
 
 /* The self change of the enclosing cause that lies within `inner` too. */
-static int64_t change_within(struct chain *chain, label_id inner)
+static int64_t change_within(struct cause_chain *chain, label_id inner)
 {
-	struct search within = *chain->search;
+	struct cause_search within = *chain->search;
 
 	if (!causes_narrow(&within, inner))
 		return 0;
@@ -160,7 +160,7 @@ static int64_t change_within(struct chain *chain, label_id inner)
 	return change;
 }
 
-static void take_first(struct explanation *explanation, const struct suspects *first)
+static void take_first(struct explanation *explanation, const struct top_causes *first)
 {
 	const double total = fabs((double)explanation->change.amount);
 
@@ -173,17 +173,17 @@ static void take_first(struct explanation *explanation, const struct suspects *f
 		explanation->offset = first->opposite;
 }
 
-void chain_explain(struct explanation *explanation, struct search *search,
-		   const struct table *timers)
+void cause_chain_fill(struct explanation *explanation, struct cause_search *search,
+		      const struct table *timers)
 {
-	struct chain chain = {
+	struct cause_chain chain = {
 		.search = search,
 		.large = is_large(search->comparison),
 		.change = fabs((double)explanation->change.amount),
 		.timers = timers,
 	};
-	struct suspects found = explanation->verdict == VERDICT_SAME ? cause_despite_total(&chain)
-								     : first_cause(&chain);
+	struct top_causes found = explanation->verdict == VERDICT_SAME ? cause_despite_total(&chain)
+								       : first_cause(&chain);
 
 	take_first(explanation, &found);
 	chain.timers = NULL;

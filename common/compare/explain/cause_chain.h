@@ -5,7 +5,7 @@
 #include "common/compare/explain/causes.h"
 
 /* Fills in the causes of an explanation that has its change. `timers` is judged by self time. */
-void chain_explain(struct explanation *explanation, struct search *search,
-		   const struct table *timers);
+void cause_chain_fill(struct explanation *explanation, struct cause_search *search,
+		      const struct table *timers);
 
 #endif

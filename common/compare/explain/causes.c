@@ -16,7 +16,7 @@ static enum verdict verdict_of(const struct table *table, uint32_t row)
 }
 
 /* Time outside every timer is a finding, where there are timers. Outside every header is none. */
-static bool is_place(const struct table *table, label_id label)
+static bool is_worth_naming(const struct table *table, label_id label)
 {
 	if (label_kind(label) != LABEL_REMAINDER)
 		return true;
@@ -32,7 +32,7 @@ static bool may_be_cause(const struct table *table, uint32_t row, struct measure
 	const struct row_key key = table_key(table, row);
 	const int64_t change = table_change(table, row, measure).amount;
 
-	return !key.aside && is_place(table, key.label) &&
+	return !key.aside && is_worth_naming(table, key.label) &&
 	       (direction * change > 0 || cause_is_real(verdict_of(table, row), direction));
 }
 
@@ -82,16 +82,16 @@ static uint32_t innermost_row(const struct table *table, struct measure measure,
 	return best;
 }
 
-static struct suspects causes_in_table(const struct table *table, struct measure measure,
-				       int direction)
+static struct top_causes causes_in_table(const struct table *table, struct measure measure,
+					 int direction)
 {
 	uint32_t first = best_row(table, measure, direction, ROW_NONE);
 
 	/* Totals overlap, so only the first of them can be named beside the others' shares. */
 	if (!measure.self && first != ROW_NONE) {
 		first = innermost_row(table, measure, direction, first);
-		return (struct suspects){ .first = cause_of(table, first, measure),
-					  .verdict = verdict_of(table, first) };
+		return (struct top_causes){ .first = cause_of(table, first, measure),
+					    .verdict = verdict_of(table, first) };
 	}
 
 	const struct measure total = { .metric = measure.metric, .counter = measure.counter };
@@ -100,7 +100,7 @@ static struct suspects causes_in_table(const struct table *table, struct measure
 	const bool second_counts = verdict_of(table, second) != VERDICT_SAME ||
 				   verdict_of(table, first) == VERDICT_SAME;
 
-	return (struct suspects){
+	return (struct top_causes){
 		.first = cause_of(table, first, measure),
 		.second = cause_of(table, second_counts ? second : ROW_NONE, measure),
 		.opposite = cause_of(table, opposite, measure),
@@ -116,13 +116,13 @@ static bool scope_fixes(const struct scope *scope, enum label_kind kind)
 	return scope_has_kind(scope, kind) || (kind == LABEL_TIMER && scope->path_length > 0);
 }
 
-bool causes_fixed(const struct search *search, enum label_kind kind)
+bool causes_fixed(const struct cause_search *search, enum label_kind kind)
 {
 	return scope_fixes(&search->scope, kind) ||
 	       scope_fixes(&comparison_side(search->comparison, SIDE_A)->base, kind);
 }
 
-static bool has_several(const struct search *search, enum label_kind kind)
+static bool has_several(const struct cause_search *search, enum label_kind kind)
 {
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
 		const struct trace *trace = comparison_side(search->comparison, side)->trace;
@@ -135,62 +135,69 @@ static bool has_several(const struct search *search, enum label_kind kind)
 }
 
 /* A timer that the scope fixes is no news, but those below it are. */
-struct suspects causes_among(const struct search *search, enum label_kind kind,
-			     const struct table *table, struct measure measure)
+struct top_causes causes_among(const struct cause_search *search, enum label_kind kind,
+			       const struct table *table, struct measure measure)
 {
 	if (kind == LABEL_TIMER && causes_fixed(search, kind) && table_count(table) == 1)
-		return (struct suspects){ 0 };
+		return (struct top_causes){ 0 };
 	return causes_in_table(table, measure, search->direction);
 }
 
-static struct suspects find_by(struct search *search, enum label_kind kind)
+struct table *causes_query(struct cause_search *search, enum label_kind by, struct measure measure)
 {
-	const struct query query = { .by = kind, .scope = search->scope };
-	struct measure measure = search->measure;
-	struct suspects suspects = { 0 };
-
-	if (search->cancelled || !has_several(search, kind) ||
-	    (kind != LABEL_TIMER && causes_fixed(search, kind)))
-		return suspects;
-	/* What a header or a template costs is mostly what it brings in. */
-	measure.self = kind != LABEL_HEADER && kind != LABEL_TEMPLATE;
-
+	const struct query query = { .by = by, .scope = search->scope };
 	struct table *table =
 		metric_is_clock(measure.metric)
 			? comparison_query(search->comparison, &query, measure, search->progress)
 			: comparison_join(search->comparison, &query, search->progress);
 
-	search->cancelled = !table;
-	if (table)
-		suspects = causes_among(search, kind, table, measure);
-	table_free(table);
-	return suspects;
+	search->cancelled |= table == NULL;
+	return table;
 }
 
-bool causes_stronger(const struct suspects *left, const struct suspects *right, int direction)
+static struct top_causes find_by(struct cause_search *search, enum label_kind kind)
+{
+	struct measure measure = search->measure;
+	struct top_causes found = { 0 };
+
+	if (search->cancelled || !has_several(search, kind) ||
+	    (kind != LABEL_TIMER && causes_fixed(search, kind)))
+		return found;
+	/* What a header or a template costs is mostly what it brings in. */
+	measure.self = kind != LABEL_HEADER && kind != LABEL_TEMPLATE;
+
+	struct table *table = causes_query(search, kind, measure);
+
+	if (table)
+		found = causes_among(search, kind, table, measure);
+	table_free(table);
+	return found;
+}
+
+bool causes_stronger(const struct top_causes *left, const struct top_causes *right, int direction)
 {
 	if (cause_is_real(left->verdict, direction) != cause_is_real(right->verdict, direction))
 		return cause_is_real(left->verdict, direction);
 	return cause_size(left->first) > cause_size(right->first);
 }
 
-struct suspects causes_find(struct search *search, enum cause_kind kind)
+struct top_causes causes_find(struct cause_search *search, enum cause_kind kind)
 {
 	if (kind != CAUSE_SUBJECT)
 		return find_by(search, kind == CAUSE_TIMER ? LABEL_TIMER : LABEL_UNIT);
 
-	struct suspects best = { 0 };
+	struct top_causes best = { 0 };
 
 	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_TEMPLATE; by++) {
-		const struct suspects suspects = find_by(search, by);
+		const struct top_causes found = find_by(search, by);
 
-		if (by == LABEL_FUNCTION || causes_stronger(&suspects, &best, search->direction))
-			best = suspects;
+		if (by == LABEL_FUNCTION || causes_stronger(&found, &best, search->direction))
+			best = found;
 	}
 	return best;
 }
 
-bool causes_narrow(struct search *search, label_id label)
+bool causes_narrow(struct cause_search *search, label_id label)
 {
 	const size_t base = comparison_side(search->comparison, SIDE_A)->base.term_count;
 

@@ -13,7 +13,7 @@ enum cause_kind {
 	CAUSE_KIND_COUNT,
 };
 
-struct search {
+struct cause_search {
 	struct comparison *comparison;
 	struct scope scope;
 	struct measure measure;
@@ -22,7 +22,7 @@ struct search {
 	bool cancelled;
 };
 
-struct suspects {
+struct top_causes {
 	struct cause first, second;
 	struct cause opposite; /* the largest change the other way */
 	enum verdict verdict, opposite_verdict;
@@ -39,15 +39,18 @@ static inline double cause_size(struct cause cause)
 	return fabs((double)cause.change);
 }
 
+/* The flat table of the scope so far, with verdicts if the measure is a clock. NULL if cancelled.
+ */
+struct table *causes_query(struct cause_search *search, enum label_kind by, struct measure measure);
 /* In a flat table by `kind`. A change beyond noise comes before any larger one that is not. */
-struct suspects causes_among(const struct search *search, enum label_kind kind,
-			     const struct table *table, struct measure measure);
-bool causes_stronger(const struct suspects *left, const struct suspects *right, int direction);
+struct top_causes causes_among(const struct cause_search *search, enum label_kind kind,
+			       const struct table *table, struct measure measure);
+bool causes_stronger(const struct top_causes *left, const struct top_causes *right, int direction);
 /* Does the scope, or what the sides stand for, name a label of this kind? */
-bool causes_fixed(const struct search *search, enum label_kind kind);
+bool causes_fixed(const struct cause_search *search, enum label_kind kind);
 /* Finds none of a kind that the scope already fixes. */
-struct suspects causes_find(struct search *search, enum cause_kind kind);
+struct top_causes causes_find(struct cause_search *search, enum cause_kind kind);
 /* Goes on within the label, if the scope has room for it. */
-bool causes_narrow(struct search *search, label_id label);
+bool causes_narrow(struct cause_search *search, label_id label);
 
 #endif

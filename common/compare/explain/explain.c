@@ -149,17 +149,13 @@ static void take_verdict(struct explanation *explanation, const struct table *ti
 			    "drift: take more");
 }
 
-static bool take_timers(struct explanation *explanation, struct search *search, bool peak)
+static bool take_timers(struct explanation *explanation, struct cause_search *search, bool peak)
 {
-	const struct query query = { .by = LABEL_TIMER, .scope = search->scope };
 	struct measure self = explanation->measure;
 
 	self.self = true;
 
-	struct table *timers =
-		metric_is_clock(self.metric)
-			? comparison_query(search->comparison, &query, self, search->progress)
-			: comparison_join(search->comparison, &query, search->progress);
+	struct table *timers = causes_query(search, LABEL_TIMER, self);
 
 	if (!timers)
 		return false;
@@ -173,7 +169,7 @@ static bool take_timers(struct explanation *explanation, struct search *search, 
 		search->direction = explanation->verdict == VERDICT_SLOWER ? 1 : -1;
 	/* Peaks do not add up, so no row holds a share of their change. */
 	if (explanation->change.known && !peak)
-		chain_explain(explanation, search, timers);
+		cause_chain_fill(explanation, search, timers);
 	table_free(timers);
 	return !search->cancelled;
 }
@@ -202,7 +198,7 @@ static bool take_units(struct explanation *explanation, struct comparison *compa
 struct explanation *explain(struct comparison *comparison, const struct scope *scope,
 			    struct measure measure, const struct progress *progress)
 {
-	struct search search = { .comparison = comparison, .progress = progress };
+	struct cause_search search = { .comparison = comparison, .progress = progress };
 
 	if (scope)
 		search.scope = *scope;
@@ -223,7 +219,7 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 	take_matched(explanation, tree);
 	if (comparison_splices(comparison))
 		strings_add(&explanation->notes, "pass managers differ and are left out");
-	setting_compare(explanation, comparison);
+	metadata_compare(explanation, comparison);
 
 	const bool peak = is_peak(tree, explanation->measure);
 

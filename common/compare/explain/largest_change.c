@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/compare/explain/causes.h"
+#include "common/base/alloc.h"
 
 static bool is_real(const struct table *table, uint32_t row)
 {
@@ -41,98 +41,23 @@ static bool outweighs(const struct table *table, const int64_t *weights, uint32_
 	return label_compare_raw(table_key(table, row).label, table_key(table, rival).label) < 0;
 }
 
-/* For each row, and last for the top, the child that the trail goes on to. The caller frees it. */
-static uint32_t *next_rows(const struct table *table, struct measure measure)
-{
-	const uint32_t count = table_count(table);
-	uint32_t *next = xcalloc((size_t)count + 1, sizeof(*next));
-	int64_t *weights = weigh_branches(table, measure);
-
-	for (uint32_t row = 0; row <= count; row++)
-		next[row] = ROW_NONE;
-	for (uint32_t row = 0; row < count; row++) {
-		const struct row_key key = table_key(table, row);
-		uint32_t *best = &next[key.parent == ROW_NONE ? count : key.parent];
-
-		if (!key.aside && weights[row] > 0 && outweighs(table, weights, row, *best))
-			*best = row;
-	}
-	measure.self = true;
-	for (uint32_t row = 0; row < count; row++)
-		if (next[row] != ROW_NONE && !is_real(table, next[row]) &&
-		    (is_real(table, row) ||
-		     llabs(table_change(table, row, measure).amount) > weights[next[row]]))
-			next[row] = ROW_NONE;
-	free(weights);
-	return next;
-}
-
 uint32_t largest_change_child(const struct table *table, uint32_t row, struct measure measure)
 {
-	uint32_t *next = next_rows(table, measure);
-	const uint32_t child = next[row == TABLE_TOTAL ? table_count(table) : row];
+	int64_t *weights = weigh_branches(table, measure);
+	uint32_t best = ROW_NONE;
 
-	free(next);
-	return child;
-}
+	for (uint32_t child = 0; child < table_count(table); child++) {
+		const struct row_key key = table_key(table, child);
 
-static void follow_timers(struct trail *trail, const struct table *tree, struct measure measure)
-{
-	uint32_t *next = next_rows(tree, measure);
-	size_t capacity = 0;
-
-	for (uint32_t row = next[table_count(tree)]; row != ROW_NONE; row = next[row]) {
-		RESERVE(trail->path, capacity, trail->path_length + 1);
-		trail->path[trail->path_length++] = table_key(tree, row).label;
-		trail->change = table_change(tree, row, measure).amount;
+		if (key.parent == row && !key.aside && weights[child] > 0 &&
+		    outweighs(table, weights, child, best))
+			best = child;
 	}
-	free(next);
-}
-
-struct trail *trail_follow(struct comparison *comparison, const struct scope *scope,
-			   struct measure measure, const struct progress *progress)
-{
-	struct search search = { .comparison = comparison,
-				 .measure = measure,
-				 .progress = progress };
-
-	if (scope)
-		search.scope = *scope;
-
-	const struct query query = { .by = LABEL_TIMER, .nested = true, .scope = search.scope };
-
-	search.measure.self = false;
-
-	struct table *tree = comparison_query(comparison, &query, search.measure, progress);
-
-	if (!tree)
-		return NULL;
-
-	struct trail *trail = xcalloc(1, sizeof(*trail));
-
-	if (!table_change(tree, TABLE_TOTAL, search.measure).known)
-		search.measure = measure_shared_clock(tree, search.measure);
-	follow_timers(trail, tree, search.measure);
-	table_free(tree);
-	if (trail->path_length == 0)
-		return trail;
-	if (trail->path_length > search.scope.path_length) {
-		search.scope.path = trail->path;
-		search.scope.path_length = trail->path_length;
-	}
-	search.direction = trail->change < 0 ? -1 : 1;
-	trail->subject = causes_find(&search, CAUSE_SUBJECT).first;
-	if (trail->subject.label == LABEL_NONE || causes_narrow(&search, trail->subject.label))
-		trail->unit = causes_find(&search, CAUSE_UNIT).first;
-	if (!search.cancelled)
-		return trail;
-	trail_free(trail);
-	return NULL;
-}
-
-void trail_free(struct trail *trail)
-{
-	if (trail)
-		free(trail->path);
-	free(trail);
+	measure.self = true;
+	if (row != TABLE_TOTAL && best != ROW_NONE && !is_real(table, best) &&
+	    (is_real(table, row) ||
+	     llabs(table_change(table, row, measure).amount) > weights[best]))
+		best = ROW_NONE;
+	free(weights);
+	return best;
 }

@@ -3,147 +3,120 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/string_builder.h"
 #include "common/compare/granularity.h"
+#include "common/trace/meta.h"
 
 #define MOST_VALUES_SHOWN 3
 #define MOST_FLAGS_SHOWN 12
 #define MOST_KEYS 64
 
-/* The units of one side. */
-struct units {
+static const struct string_table no_strings;
+
+/* What one side holds within its base scope. */
+struct side_units {
 	const struct unit **items;
 	size_t count;
+	struct meta_summary meta;
 };
 
-static struct units units_of(const struct comparison_side *side)
+static struct side_units units_of(const struct comparison_side *side)
 {
-	struct units units = { xcalloc(trace_unit_count(side->trace), sizeof(*units.items)), 0 };
+	struct side_units units = { .items = xcalloc(trace_unit_count(side->trace),
+						     sizeof(*units.items)) };
 
-	for (size_t i = 0; i < trace_unit_count(side->trace); i++)
-		if (scope_keeps_unit(&side->base, trace_unit(side->trace, i)))
-			units.items[units.count++] = trace_unit(side->trace, i);
+	for (size_t i = 0; i < trace_unit_count(side->trace); i++) {
+		const struct unit *unit = trace_unit(side->trace, i);
+
+		if (scope_keeps_unit(&side->base, unit)) {
+			units.items[units.count++] = unit;
+			meta_summary_add(&units.meta, &unit->meta);
+		}
+	}
 	return units;
 }
 
-/* Unique strings in the order of their arrival. */
-struct set {
-	struct strings list;
-	struct map hashes;
-};
-
-static bool set_has(const struct set *set, const char *text)
+static struct string_table words_of(const struct string_table *values)
 {
-	return map_get(&set->hashes, hash_bytes(text, strlen(text), 0)) != MAP_MISSING;
-}
+	struct string_table words = { 0 };
 
-static void set_add(struct set *set, const char *text, size_t length)
-{
-	const uint32_t next = (uint32_t)set->list.count;
+	for (uint32_t i = 0; i < values->count; i++) {
+		for (const char *rest = string_table_text(values, i).text;
+		     *(rest += strspn(rest, " "));) {
+			const struct slice word = { rest, strcspn(rest, " ") };
 
-	if (map_get_or_put(&set->hashes, hash_bytes(text, length, 0), next) == next)
-		strings_take(&set->list, xstrndup(text, length));
-}
-
-static void set_free(struct set *set)
-{
-	strings_free(&set->list);
-	map_free(&set->hashes);
-}
-
-static struct set values_of(const struct units *units, const char *key)
-{
-	struct set values = { 0 };
-
-	for (size_t i = 0; i < units->count; i++) {
-		const char *value = unit_meta(units->items[i], key);
-
-		if (value)
-			set_add(&values, value, strlen(value));
-	}
-	return values;
-}
-
-static struct set words_of(const struct set *values)
-{
-	struct set words = { 0 };
-
-	for (size_t i = 0; i < values->list.count; i++) {
-		for (const char *rest = values->list.items[i]; *(rest += strspn(rest, " "));) {
-			const size_t length = strcspn(rest, " ");
-
-			set_add(&words, rest, length);
-			rest += length;
+			string_table_add(&words, word);
+			rest += word.length;
 		}
 	}
 	return words;
 }
 
-static bool sets_equal(const struct set sets[2])
+static bool hold_the_same(const struct string_table *left, const struct string_table *right)
 {
-	for (size_t i = 0; i < sets[SIDE_A].list.count; i++)
-		if (!set_has(&sets[SIDE_B], sets[SIDE_A].list.items[i]))
+	for (uint32_t i = 0; i < left->count; i++)
+		if (string_table_find(right, string_table_text(left, i)) == MAP_MISSING)
 			return false;
-	return sets[SIDE_A].list.count == sets[SIDE_B].list.count;
+	return left->count == right->count;
 }
 
-/* Of the items that `except` lacks. */
-static char *list_items(const struct set *set, const struct set *except, const char *separator,
-			size_t most)
+/* Lists the strings that `except` lacks: "a, b, c and 2 more". */
+static char *list_strings(const struct string_table *strings, const struct string_table *except,
+			  const char *separator, size_t most)
 {
-	char *text = xstrdup("");
+	struct string_builder list = { 0 };
 	size_t count = 0;
 
-	for (size_t i = 0; i < set->list.count; i++) {
-		if (set_has(except, set->list.items[i]) || ++count > most)
-			continue;
+	for (uint32_t i = 0; i < strings->count; i++) {
+		const struct slice text = string_table_text(strings, i);
 
-		char *longer =
-			xasprintf("%s%s%s", text, count > 1 ? separator : "", set->list.items[i]);
-
-		free(text);
-		text = longer;
+		if (string_table_find(except, text) == MAP_MISSING && ++count <= most)
+			string_builder_add(&list, "%s%s", count > 1 ? separator : "", text.text);
 	}
-	if (count <= most)
-		return text;
-
-	char *shortened = xasprintf("%s and %zu more", text, count - most);
-
-	free(text);
-	return shortened;
+	if (count > most)
+		string_builder_add(&list, " and %zu more", count - most);
+	return string_builder_finish(&list);
 }
 
-/* Flags are long and mostly shared: each side shows those that the other lacks. */
-static bool describe_flags(struct difference *difference, const struct set values[2])
+/* Flags are long and mostly shared, so each side shows only those that the other lacks. */
+static bool describe_flags(struct difference *difference,
+			   const struct string_table *const values[2])
 {
-	struct set words[2] = { words_of(&values[SIDE_A]), words_of(&values[SIDE_B]) };
-	const bool differ = values[SIDE_A].list.count > 0 && values[SIDE_B].list.count > 0 &&
-			    !sets_equal(words);
+	struct string_table words[2] = { words_of(values[SIDE_A]), words_of(values[SIDE_B]) };
+	const bool differ = values[SIDE_A]->count > 0 && values[SIDE_B]->count > 0 &&
+			    !hold_the_same(&words[SIDE_A], &words[SIDE_B]);
 
 	for (enum side side = SIDE_A; differ && side <= SIDE_B; side++) {
-		char *own = list_items(&words[side], &words[!side], " ", MOST_FLAGS_SHOWN);
+		char *own = list_strings(&words[side], &words[!side], " ", MOST_FLAGS_SHOWN);
 
-		difference->value[side] = *own ? xstrdup(own) : xstrdup("(no others)");
+		difference->value[side] = xstrdup(*own ? own : "(no others)");
 		free(own);
 	}
-	set_free(&words[SIDE_A]);
-	set_free(&words[SIDE_B]);
+	string_table_free(&words[SIDE_A]);
+	string_table_free(&words[SIDE_B]);
 	return differ;
 }
 
-static void add_difference(struct explanation *explanation, const char *key,
-			   const struct set values[2])
+static void compare_key(struct explanation *explanation, const char *key,
+			const struct side_units units[2])
 {
+	const struct string_table *const values[2] = {
+		meta_summary_values(&units[SIDE_A].meta, key),
+		meta_summary_values(&units[SIDE_B].meta, key)
+	};
 	struct difference difference = { 0 };
 
+	if (hold_the_same(values[SIDE_A], values[SIDE_B]))
+		return;
 	if (strcmp(key, PT_META_FLAGS) != 0 || !describe_flags(&difference, values)) {
-		/* So many values tell units apart, not sides. */
-		if (values[SIDE_A].list.count > MOST_VALUES_SHOWN &&
-		    values[SIDE_B].list.count > MOST_VALUES_SHOWN)
+		/* A key with so many values differs between units, and not between the sides. */
+		if (values[SIDE_A]->count > MOST_VALUES_SHOWN &&
+		    values[SIDE_B]->count > MOST_VALUES_SHOWN)
 			return;
 		for (enum side side = SIDE_A; side <= SIDE_B; side++)
-			if (values[side].list.count > 0)
-				difference.value[side] = list_items(
-					&values[side], &(struct set){ 0 }, ", ", MOST_VALUES_SHOWN);
+			if (values[side]->count > 0)
+				difference.value[side] = list_strings(values[side], &no_strings,
+								      ", ", MOST_VALUES_SHOWN);
 	}
 	difference.key = xstrdup(key);
 	explanation->differences = xreallocarray(
@@ -155,31 +128,11 @@ static void add_difference(struct explanation *explanation, const char *key,
 			    difference.value[SIDE_A], difference.value[SIDE_B]);
 }
 
-/* The compiler and the flags come first. */
-static struct set keys_of(const struct units units[2])
-{
-	struct set keys = { 0 };
-
-	set_add(&keys, PT_META_COMPILER, strlen(PT_META_COMPILER));
-	set_add(&keys, PT_META_FLAGS, strlen(PT_META_FLAGS));
-	set_add(&keys, PT_META_CLOCK, strlen(PT_META_CLOCK));
-	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-		for (size_t i = 0; i < units[side].count; i++) {
-			const struct strings *meta = &units[side].items[i]->meta;
-
-			for (size_t at = 0; at < meta->count && keys.list.count < MOST_KEYS;
-			     at += 2)
-				set_add(&keys, meta->items[at], strlen(meta->items[at]));
-		}
-	}
-	return keys;
-}
-
 /*
- * Some differ between any two recordings, the granularity has its own warning, and the flags say
- * better what a command would.
+ * Some keys, such as the start time, differ between any two recordings. The granularity has its
+ * own warning. The command is compared only if there are no flags, which are easier to read.
  */
-static bool is_worth_comparing(const char *key, const struct units units[2])
+static bool is_worth_comparing(const char *key, const struct side_units units[2])
 {
 	if (strcmp(key, PT_META_COMMAND) == 0)
 		return units[SIDE_A].count > 0 && !unit_meta(units[SIDE_A].items[0], PT_META_FLAGS);
@@ -188,29 +141,24 @@ static bool is_worth_comparing(const char *key, const struct units units[2])
 	       strcmp(key, PT_META_INVOCATION) != 0;
 }
 
-static void compare_metadata(struct explanation *explanation, const struct units units[2])
+static void compare_keys(struct explanation *explanation, const struct side_units units[2])
 {
-	struct set keys = keys_of(units);
+	static const char *const first[] = { PT_META_COMPILER, PT_META_FLAGS, PT_META_CLOCK };
+	struct string_table keys = { 0 };
 
-	for (size_t i = 0; i < keys.list.count; i++) {
-		const char *key = keys.list.items[i];
-
-		if (!is_worth_comparing(key, units))
-			continue;
-
-		struct set values[2] = { values_of(&units[SIDE_A], key),
-					 values_of(&units[SIDE_B], key) };
-
-		if (!sets_equal(values))
-			add_difference(explanation, key, values);
-		set_free(&values[SIDE_A]);
-		set_free(&values[SIDE_B]);
-	}
-	set_free(&keys);
+	for (size_t i = 0; i < COUNT_OF(first); i++)
+		string_table_add(&keys, slice_of(first[i]));
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		for (uint32_t i = 0; i < units[side].meta.keys.count; i++)
+			string_table_add(&keys, string_table_text(&units[side].meta.keys, i));
+	for (uint32_t i = 0; i < keys.count && i < MOST_KEYS; i++)
+		if (is_worth_comparing(string_table_text(&keys, i).text, units))
+			compare_key(explanation, string_table_text(&keys, i).text, units);
+	string_table_free(&keys);
 }
 
-static void check_units(struct explanation *explanation, enum side side, const struct units *units,
-			const struct trace *trace)
+static void check_units(struct explanation *explanation, enum side side,
+			const struct side_units *units, const struct trace *trace)
 {
 	size_t *in_run = xcalloc(PT_MAX_RUN + 1, sizeof(*in_run));
 	size_t unfinished = 0, fewest = SIZE_MAX, most = 0;
@@ -237,27 +185,29 @@ static void check_units(struct explanation *explanation, enum side side, const s
 			    "AB"[side], fewest, most);
 }
 
-void setting_compare(struct explanation *explanation, const struct comparison *comparison)
+void metadata_compare(struct explanation *explanation, const struct comparison *comparison)
 {
-	struct units units[2];
-	int64_t thresholds[2];
+	struct side_units units[2];
+	int64_t granularities[2];
 
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
 		const struct comparison_side *own = comparison_side(comparison, side);
 
 		units[side] = units_of(own);
-		thresholds[side] = threshold_of(own->trace);
+		granularities[side] = granularity_of(own->trace);
 		check_units(explanation, side, &units[side], own->trace);
 	}
 	if (units[SIDE_A].count > 0 && units[SIDE_B].count > 0) {
-		compare_metadata(explanation, units);
-		if (thresholds[SIDE_A] != thresholds[SIDE_B])
+		compare_keys(explanation, units);
+		if (granularities[SIDE_A] != granularities[SIDE_B])
 			strings_add(&explanation->warnings,
 				    "the granularities differ (A: %g us; B: %g us), so the time of "
 				    "short spans lies in other rows",
-				    (double)thresholds[SIDE_A] / 1e3,
-				    (double)thresholds[SIDE_B] / 1e3);
+				    (double)granularities[SIDE_A] / 1e3,
+				    (double)granularities[SIDE_B] / 1e3);
 	}
-	free(units[SIDE_A].items);
-	free(units[SIDE_B].items);
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		free(units[side].items);
+		meta_summary_free(&units[side].meta);
+	}
 }

@@ -5,6 +5,6 @@
 #include "common/compare/explain/explain.h"
 
 /* Adds the differences of the metadata, and warnings about clocks and unfinished or uneven runs. */
-void setting_compare(struct explanation *explanation, const struct comparison *comparison);
+void metadata_compare(struct explanation *explanation, const struct comparison *comparison);
 
 #endif

@@ -8,28 +8,29 @@
 #define MAX_COMPONENTS 64 /* compared from the end; more tell nothing further */
 
 /* The last components of an unmatched path. */
-struct ending {
-	struct member *member;
+struct path_suffix {
+	struct candidate *candidate;
 	const char *path, *text;
 	unsigned components;
 };
 
-struct endings {
-	struct ending *items;
+struct path_suffixes {
+	struct path_suffix *items;
 	size_t count, capacity;
 };
 
-static void add_endings(struct endings *endings, struct member *member)
+static void add_suffixes(struct path_suffixes *suffixes, struct candidate *candidate)
 {
-	const char *path = label_name(member->joint);
+	const char *path = label_name(candidate->joint);
 	size_t length = strlen(path);
 
 	for (unsigned components = 1; components <= MAX_COMPONENTS; components++) {
 		const char *slash = memrchr(path, '/', length);
 
-		RESERVE(endings->items, endings->capacity, endings->count + 1);
-		endings->items[endings->count++] =
-			(struct ending){ member, path, slash ? slash + 1 : path, components };
+		RESERVE(suffixes->items, suffixes->capacity, suffixes->count + 1);
+		suffixes->items[suffixes->count++] =
+			(struct path_suffix){ candidate, path, slash ? slash + 1 : path,
+					      components };
 		if (!slash)
 			break;
 		length = (size_t)(slash - path);
@@ -38,94 +39,94 @@ static void add_endings(struct endings *endings, struct member *member)
 
 static int longest_first(const void *left_item, const void *right_item)
 {
-	const struct ending *left = left_item, *right = right_item;
+	const struct path_suffix *left = left_item, *right = right_item;
 
 	if (left->components != right->components)
 		return left->components > right->components ? -1 : 1;
 	return strcmp(left->text, right->text);
 }
 
-static void mark_folders(struct map *folders, const struct member *member)
+static void mark_folders(struct map *folders, const struct candidate *candidate)
 {
-	const char *path = label_name(member->joint);
+	const char *path = label_name(candidate->joint);
 	const char *slash = path;
 
 	for (unsigned i = 0; i < MAX_COMPONENTS && (slash = strchr(slash, '/')); i++) {
 		slash++;
-		marks_add(folders, hash_bytes(path, (size_t)(slash - path), 0),
-			  ON_SIDE(member->side));
+		map_add_bits(folders, hash_bytes(path, (size_t)(slash - path), 0),
+			     ON_SIDE(candidate->side));
 	}
 }
 
 /* Then it is no build folder: lib/util.c is gone, and tools/util.c is another file. */
-static bool begins_in_shared_folder(const struct map *folders, const struct ending *ending)
+static bool begins_in_shared_folder(const struct map *folders, const struct path_suffix *suffix)
 {
-	const size_t length = (size_t)(ending->text - ending->path);
+	const size_t length = (size_t)(suffix->text - suffix->path);
 
 	return length > 0 &&
-	       marks_of(folders, hash_bytes(ending->path, length, 0)) == ON_BOTH_SIDES;
+	       map_get_bits(folders, hash_bytes(suffix->path, length, 0)) == ON_BOTH_SIDES;
 }
 
-static void join(const struct roster *roster, const struct ending *const pair[2])
+static void join(const struct candidates *candidates, const struct path_suffix *const pair[2])
 {
-	const enum label_kind kind = label_kind(pair[SIDE_A]->member->joint);
+	const enum label_kind kind = label_kind(pair[SIDE_A]->candidate->joint);
 	label_id joint = label_get(kind, pair[SIDE_A]->text);
 
-	if (marks_of(&roster->sides, joint) && joint != pair[SIDE_A]->member->joint &&
-	    joint != pair[SIDE_B]->member->joint) {
+	if (map_get_bits(&candidates->sides, joint) && joint != pair[SIDE_A]->candidate->joint &&
+	    joint != pair[SIDE_B]->candidate->joint) {
 		char *name = xasprintf(".../%s", pair[SIDE_A]->text);
 
 		joint = label_get(kind, name);
 		free(name);
 	}
-	pair[SIDE_A]->member->joint = pair[SIDE_B]->member->joint = joint;
+	pair[SIDE_A]->candidate->joint = pair[SIDE_B]->candidate->joint = joint;
 }
 
-/* `same` holds equal endings. `taken` marks the members that longer ones have joined. */
-static void join_if_alone(const struct roster *roster, const struct map *folders, bool *taken,
-			  const struct ending *same, size_t count)
+/* `same` holds equal suffixes. `taken` marks the candidates that longer ones have joined. */
+static void join_if_alone(const struct candidates *candidates, const struct map *folders,
+			  bool *taken, const struct path_suffix *same, size_t count)
 {
-	const struct ending *pair[2] = { NULL, NULL };
+	const struct path_suffix *pair[2] = { NULL, NULL };
 
-	for (const struct ending *ending = same; ending < same + count; ending++) {
-		if (taken[ending->member - roster->members])
+	for (const struct path_suffix *suffix = same; suffix < same + count; suffix++) {
+		if (taken[suffix->candidate - candidates->items])
 			continue;
-		if (pair[ending->member->side])
+		if (pair[suffix->candidate->side])
 			return;
-		pair[ending->member->side] = ending;
+		pair[suffix->candidate->side] = suffix;
 	}
 	if (!pair[SIDE_A] || !pair[SIDE_B] || begins_in_shared_folder(folders, pair[SIDE_A]) ||
 	    begins_in_shared_folder(folders, pair[SIDE_B]))
 		return;
-	join(roster, pair);
-	taken[pair[SIDE_A]->member - roster->members] = true;
-	taken[pair[SIDE_B]->member - roster->members] = true;
+	join(candidates, pair);
+	taken[pair[SIDE_A]->candidate - candidates->items] = true;
+	taken[pair[SIDE_B]->candidate - candidates->items] = true;
 }
 
-void folders_join(struct roster *roster)
+void build_folders_join(struct candidates *candidates)
 {
-	struct endings endings = { 0 };
+	struct path_suffixes suffixes = { 0 };
 	struct map folders = { 0 };
 
-	for (size_t i = 0; i < roster->count; i++)
-		if (!roster_is_matched(roster, &roster->members[i]))
-			add_endings(&endings, &roster->members[i]);
-	if (endings.count == 0)
+	for (size_t i = 0; i < candidates->count; i++)
+		if (!candidates_is_matched(candidates, &candidates->items[i]))
+			add_suffixes(&suffixes, &candidates->items[i]);
+	if (suffixes.count == 0)
 		return;
-	for (size_t i = 0; i < roster->count; i++)
-		mark_folders(&folders, &roster->members[i]);
-	qsort(endings.items, endings.count, sizeof(*endings.items), longest_first);
+	for (size_t i = 0; i < candidates->count; i++)
+		mark_folders(&folders, &candidates->items[i]);
+	qsort(suffixes.items, suffixes.count, sizeof(*suffixes.items), longest_first);
 
-	bool *taken = xcalloc(roster->count, sizeof(*taken));
+	bool *taken = xcalloc(candidates->count, sizeof(*taken));
 
-	for (size_t start = 0, end = 1; start < endings.count; start = end++) {
-		while (end < endings.count &&
-		       longest_first(&endings.items[start], &endings.items[end]) == 0)
+	for (size_t start = 0, end = 1; start < suffixes.count; start = end++) {
+		while (end < suffixes.count &&
+		       longest_first(&suffixes.items[start], &suffixes.items[end]) == 0)
 			end++;
-		join_if_alone(roster, &folders, taken, &endings.items[start], end - start);
+		join_if_alone(candidates, &folders, taken, &suffixes.items[start], end - start);
 	}
-	roster_recount(roster);
+	candidates_recount(candidates);
 	free(taken);
 	map_free(&folders);
-	free(endings.items);
+	free(suffixes.items);
 }

@@ -7,6 +7,6 @@
  * Joins units or headers that lie in different build folders: two unmatched paths that alone share
  * their last components, where neither side uses the folder that begins the other's.
  */
-void folders_join(struct roster *roster);
+void build_folders_join(struct candidates *candidates);
 
 #endif

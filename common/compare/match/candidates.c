@@ -6,134 +6,121 @@
 
 #define HOLDS_UNMATCHED 4u /* a mark beside the ON_SIDE bits */
 
-unsigned marks_of(const struct map *marks, uint64_t key)
+bool candidates_is_matched(const struct candidates *candidates, const struct candidate *candidate)
 {
-	const uint32_t found = map_get(marks, key);
-
-	return found == MAP_MISSING ? 0 : found;
+	return map_get_bits(&candidates->sides, candidate->joint) == ON_BOTH_SIDES;
 }
 
-void marks_add(struct map *marks, uint64_t key, unsigned more)
+static void count_unmatched(struct candidates *candidates)
 {
-	const uint32_t before = map_get_or_put(marks, key, more);
-
-	if ((before | more) != before)
-		map_put(marks, key, before | more);
+	candidates->unmatched = 0;
+	for (size_t i = 0; i < candidates->count; i++)
+		candidates->unmatched += !candidates_is_matched(candidates, &candidates->items[i]);
 }
 
-bool roster_is_matched(const struct roster *roster, const struct member *member)
+struct candidates candidates_of(struct rows *const rows[2], enum label_kind kind)
 {
-	return marks_of(&roster->sides, member->joint) == ON_BOTH_SIDES;
-}
-
-static void count_unmatched(struct roster *roster)
-{
-	roster->unmatched = 0;
-	for (size_t i = 0; i < roster->count; i++)
-		roster->unmatched += !roster_is_matched(roster, &roster->members[i]);
-}
-
-struct roster roster_of(struct rows *const rows[2], enum label_kind kind)
-{
-	struct roster roster = { 0 };
+	struct candidates candidates = { 0 };
 
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
 		for (uint32_t i = 0; i < rows_count(rows[side]); i++) {
 			const struct row_key key = rows_at(rows[side], i)->key;
 
 			if (key.aside || label_kind(key.label) != kind ||
-			    marks_of(&roster.sides, key.label) & ON_SIDE(side))
+			    map_get_bits(&candidates.sides, key.label) & ON_SIDE(side))
 				continue;
-			marks_add(&roster.sides, key.label, ON_SIDE(side));
-			RESERVE(roster.members, roster.capacity, roster.count + 1);
-			roster.members[roster.count++] =
-				(struct member){ key.label, key.label, side };
+			map_add_bits(&candidates.sides, key.label, ON_SIDE(side));
+			RESERVE(candidates.items, candidates.capacity, candidates.count + 1);
+			candidates.items[candidates.count++] =
+				(struct candidate){ key.label, key.label, side };
 		}
 	}
-	count_unmatched(&roster);
-	return roster;
+	count_unmatched(&candidates);
+	return candidates;
 }
 
-void roster_free(struct roster *roster)
+void candidates_free(struct candidates *candidates)
 {
-	free(roster->members);
-	map_free(&roster->sides);
+	free(candidates->items);
+	map_free(&candidates->sides);
 }
 
-void roster_recount(struct roster *roster)
+void candidates_recount(struct candidates *candidates)
 {
-	map_clear(&roster->sides);
-	for (size_t i = 0; i < roster->count; i++)
-		marks_add(&roster->sides, roster->members[i].joint,
-			  ON_SIDE(roster->members[i].side));
-	count_unmatched(roster);
+	map_clear(&candidates->sides);
+	for (size_t i = 0; i < candidates->count; i++)
+		map_add_bits(&candidates->sides, candidates->items[i].joint,
+			     ON_SIDE(candidates->items[i].side));
+	count_unmatched(candidates);
 }
 
-static unsigned marks_of_joint(const struct roster *roster, label_id joint)
+static unsigned marks_of_joint(const struct candidates *candidates, label_id joint)
 {
-	const unsigned sides = marks_of(&roster->sides, joint);
+	const unsigned sides = map_get_bits(&candidates->sides, joint);
 
 	return sides == 0 || sides == ON_BOTH_SIDES ? sides : sides | HOLDS_UNMATCHED;
 }
 
-static void join_groups(struct roster *roster, spelling *loosen, bool matched_too)
+static void join_groups(struct candidates *candidates, loosen_rule *loosen, bool matched_too)
 {
-	if (roster->unmatched == 0)
+	if (candidates->unmatched == 0)
 		return;
 
-	label_id *loose = xcalloc(roster->count, sizeof(*loose));
+	label_id *loose = xcalloc(candidates->count, sizeof(*loose));
 	struct map groups = { 0 };
 	bool joined = false;
 
-	for (size_t i = 0; i < roster->count && !parallel_cancelled(); i++) {
-		const label_id joint = roster->members[i].joint;
+	for (size_t i = 0; i < candidates->count && !parallel_cancelled(); i++) {
+		const label_id joint = candidates->items[i].joint;
 
-		loose[i] = matched_too || !roster_is_matched(roster, &roster->members[i])
+		loose[i] = matched_too || !candidates_is_matched(candidates, &candidates->items[i])
 				   ? loosen(joint)
 				   : joint;
 		if (loose[i] != joint)
-			marks_add(&groups, loose[i],
-				  marks_of_joint(roster, joint) | marks_of_joint(roster, loose[i]));
+			map_add_bits(&groups, loose[i],
+				     marks_of_joint(candidates, joint) |
+					     marks_of_joint(candidates, loose[i]));
 	}
-	for (size_t i = 0; i < roster->count; i++) {
-		if (marks_of(&groups, loose[i]) == (ON_BOTH_SIDES | HOLDS_UNMATCHED)) {
-			roster->members[i].joint = loose[i];
+	for (size_t i = 0; i < candidates->count; i++) {
+		if (map_get_bits(&groups, loose[i]) == (ON_BOTH_SIDES | HOLDS_UNMATCHED)) {
+			candidates->items[i].joint = loose[i];
 			joined = true;
 		}
 	}
 	if (joined)
-		roster_recount(roster);
+		candidates_recount(candidates);
 	map_free(&groups);
 	free(loose);
 }
 
-void roster_join_alike(struct roster *roster, spelling *loosen)
+void candidates_join_alike(struct candidates *candidates, loosen_rule *loosen)
 {
-	join_groups(roster, loosen, true);
+	join_groups(candidates, loosen, true);
 }
 
-void roster_join_unmatched(struct roster *roster, spelling *loosen)
+void candidates_join_unmatched(struct candidates *candidates, loosen_rule *loosen)
 {
-	join_groups(roster, loosen, false);
+	join_groups(candidates, loosen, false);
 }
 
-void roster_join_leftovers(struct roster *roster, spelling *loosen)
+void candidates_join_leftovers(struct candidates *candidates, loosen_rule *loosen)
 {
 	bool joined = false;
 
-	for (size_t i = 0; i < roster->count && !parallel_cancelled(); i++) {
-		struct member *member = &roster->members[i];
+	for (size_t i = 0; i < candidates->count && !parallel_cancelled(); i++) {
+		struct candidate *candidate = &candidates->items[i];
 
-		if (roster_is_matched(roster, member))
+		if (candidates_is_matched(candidates, candidate))
 			continue;
 
-		const label_id loose = loosen(member->joint);
+		const label_id loose = loosen(candidate->joint);
 
-		if (marks_of(&roster->sides, loose) == (ON_BOTH_SIDES & ~ON_SIDE(member->side))) {
-			member->joint = loose;
+		if (map_get_bits(&candidates->sides, loose) ==
+		    (ON_BOTH_SIDES & ~ON_SIDE(candidate->side))) {
+			candidate->joint = loose;
 			joined = true;
 		}
 	}
 	if (joined)
-		roster_recount(roster);
+		candidates_recount(candidates);
 }

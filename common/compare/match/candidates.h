@@ -9,38 +9,34 @@
 #define ON_SIDE(side) (1u << (side))
 #define ON_BOTH_SIDES (ON_SIDE(SIDE_A) | ON_SIDE(SIDE_B))
 
-struct member {
+struct candidate {
 	label_id original, joint; /* equal until a rule joins it */
 	enum side side;
 };
 
-struct roster {
-	struct member *members;
+struct candidates {
+	struct candidate *items;
 	size_t count, capacity;
 	struct map sides; /* from a joint label to its ON_SIDE bits */
-	size_t unmatched; /* members whose joint label the other side lacks */
+	size_t unmatched; /* candidates whose joint label the other side lacks */
 };
 
-/* Adds up marks in a map from labels or hashes. A key never marked has none. */
-void marks_add(struct map *marks, uint64_t key, unsigned more);
-unsigned marks_of(const struct map *marks, uint64_t key);
-
 /* Lists each ordinary label of `kind` once a side. */
-struct roster roster_of(struct rows *const rows[2], enum label_kind kind);
-void roster_free(struct roster *roster);
+struct candidates candidates_of(struct rows *const rows[2], enum label_kind kind);
+void candidates_free(struct candidates *candidates);
 /* Call it after changing joint labels. */
-void roster_recount(struct roster *roster);
-bool roster_is_matched(const struct roster *roster, const struct member *member);
+void candidates_recount(struct candidates *candidates);
+bool candidates_is_matched(const struct candidates *candidates, const struct candidate *candidate);
 
 /*
  * Joins all labels of one looser spelling, if both sides have some and not the same ones. Where
  * the sides agree, the finer rows are kept. In a cancelled parallel job it stops early, and the
- * roster is of no use.
+ * candidates is of no use.
  */
-void roster_join_alike(struct roster *roster, spelling *loosen);
+void candidates_join_alike(struct candidates *candidates, loosen_rule *loosen);
 /* The same among the unmatched labels alone. */
-void roster_join_unmatched(struct roster *roster, spelling *loosen);
+void candidates_join_unmatched(struct candidates *candidates, loosen_rule *loosen);
 /* Joins only an unmatched label, and only with one that the other side has in that spelling. */
-void roster_join_leftovers(struct roster *roster, spelling *loosen);
+void candidates_join_leftovers(struct candidates *candidates, loosen_rule *loosen);
 
 #endif

@@ -52,22 +52,22 @@ static bool stands_for_side(const struct comparison_side *side, label_id label, 
 }
 
 /* Joins what one side stands for with what the other does, as "a.c vs b.c". */
-static void join_sides(struct roster *roster, const struct comparison_side sides[2])
+static void join_sides(struct candidates *candidates, const struct comparison_side sides[2])
 {
 	size_t counts[2] = { 0, 0 };
 	label_id first[2] = { LABEL_NONE, LABEL_NONE };
-	bool *chosen = xcalloc(roster->count, sizeof(*chosen));
+	bool *chosen = xcalloc(candidates->count, sizeof(*chosen));
 
-	for (size_t i = 0; i < roster->count; i++)
-		counts[roster->members[i].side]++;
-	for (size_t i = 0; i < roster->count; i++) {
-		const struct member *member = &roster->members[i];
-		const enum side side = member->side;
+	for (size_t i = 0; i < candidates->count; i++)
+		counts[candidates->items[i].side]++;
+	for (size_t i = 0; i < candidates->count; i++) {
+		const struct candidate *candidate = &candidates->items[i];
+		const enum side side = candidate->side;
 
-		chosen[i] = stands_for_side(&sides[side], member->original, counts[side]);
+		chosen[i] = stands_for_side(&sides[side], candidate->original, counts[side]);
 		if (chosen[i] &&
-		    (first[side] == LABEL_NONE || label_compare(member->joint, first[side]) < 0))
-			first[side] = member->joint;
+		    (first[side] == LABEL_NONE || label_compare(candidate->joint, first[side]) < 0))
+			first[side] = candidate->joint;
 	}
 	if (first[SIDE_A] != LABEL_NONE && first[SIDE_B] != LABEL_NONE &&
 	    first[SIDE_A] != first[SIDE_B]) {
@@ -75,82 +75,82 @@ static void join_sides(struct roster *roster, const struct comparison_side sides
 				       label_display(first[SIDE_B]));
 		const label_id joint = label_get(label_kind(first[SIDE_A]), name);
 
-		for (size_t i = 0; i < roster->count; i++)
+		for (size_t i = 0; i < candidates->count; i++)
 			if (chosen[i])
-				roster->members[i].joint = joint;
-		roster_recount(roster);
+				candidates->items[i].joint = joint;
+		candidates_recount(candidates);
 		free(name);
 	}
 	free(chosen);
 }
 
 /* From the rule that loses least to the one that loses most. */
-static void join_spellings(struct roster *roster, enum label_kind kind)
+static void join_spellings(struct candidates *candidates, enum label_kind kind)
 {
 	if (kind == LABEL_TIMER) {
-		roster_join_alike(roster, spelling_without_namespace);
-		roster_join_leftovers(roster, spelling_without_group);
+		candidates_join_alike(candidates, loosen_drop_namespace);
+		candidates_join_leftovers(candidates, loosen_drop_group);
 		return;
 	}
 	if (kind == LABEL_UNIT) {
-		roster_join_alike(roster, spelling_without_partition);
-		folders_join(roster);
-		roster_join_unmatched(roster, spelling_without_program);
+		candidates_join_alike(candidates, loosen_drop_partition);
+		build_folders_join(candidates);
+		candidates_join_unmatched(candidates, loosen_drop_program);
 		return;
 	}
 	if (kind == LABEL_HEADER) {
-		folders_join(roster);
+		build_folders_join(candidates);
 		return;
 	}
 	if (kind == LABEL_FUNCTION)
-		roster_join_alike(roster, spelling_without_clone);
-	roster_join_alike(roster, spelling_without_folders);
-	roster_join_alike(roster, spelling_without_numbering);
+		candidates_join_alike(candidates, loosen_drop_clone);
+	candidates_join_alike(candidates, loosen_drop_folders);
+	candidates_join_alike(candidates, loosen_drop_numbering);
 	if (kind == LABEL_FUNCTION)
-		roster_join_leftovers(roster, spelling_without_parameters);
+		candidates_join_leftovers(candidates, loosen_drop_parameters);
 }
 
-struct joining {
+struct matching_job {
 	enum label_kind kind;
 	const struct comparison_side *sides;
 	struct rows *const *rows;
-	struct roster roster;
+	struct candidates candidates;
 	bool spliced;
 };
 
 static void join_job(void *context, unsigned worker, size_t index)
 {
-	struct joining *joining = context;
+	struct matching_job *job = context;
 
 	(void)worker, (void)index;
-	joining->roster = roster_of(joining->rows, joining->kind);
-	join_spellings(&joining->roster, joining->kind);
-	join_sides(&joining->roster, joining->sides);
-	joining->spliced =
-		joining->kind == LABEL_TIMER && wrappers_splice(&joining->roster, joining->rows);
+	job->candidates = candidates_of(job->rows, job->kind);
+	join_spellings(&job->candidates, job->kind);
+	join_sides(&job->candidates, job->sides);
+	job->spliced =
+		job->kind == LABEL_TIMER && pass_managers_splice(&job->candidates, job->rows);
 }
 
 bool matching_add(struct matching *matching, enum label_kind kind,
 		  const struct comparison_side sides[2], struct rows *const rows[2],
 		  const struct progress *progress)
 {
-	struct joining joining = { .kind = kind, .sides = sides, .rows = rows };
-	const bool done = parallel_for(1, join_job, &joining, progress);
+	struct matching_job job = { .kind = kind, .sides = sides, .rows = rows };
+	const bool done = parallel_for(1, join_job, &job, progress);
 
-	for (size_t i = 0; done && i < joining.roster.count; i++) {
-		const struct member member = joining.roster.members[i];
+	for (size_t i = 0; done && i < job.candidates.count; i++) {
+		const struct candidate candidate = job.candidates.items[i];
 
-		if (member.joint == member.original)
+		if (candidate.joint == candidate.original)
 			continue;
-		map_put(&matching->joints[member.side], member.original, member.joint);
+		map_put(&matching->joints[candidate.side], candidate.original, candidate.joint);
 		RESERVE(matching->joined, matching->joined_capacity, matching->joined_count + 1);
-		matching->joined[matching->joined_count++] = member;
+		matching->joined[matching->joined_count++] = candidate;
 	}
 	if (done) {
 		matching->kinds_done |= 1u << kind;
-		matching->spliced |= joining.spliced;
+		matching->spliced |= job.spliced;
 	}
-	roster_free(&joining.roster);
+	candidates_free(&job.candidates);
 	return done;
 }
 
@@ -168,15 +168,16 @@ struct scope_term matching_resolve(const struct matching *matching, struct scope
 	if (term.label != LABEL_NONE)
 		return term;
 	for (size_t i = 0; i < matching->joined_count; i++) {
-		const struct member *member = &matching->joined[i];
+		const struct candidate *candidate = &matching->joined[i];
 
-		if (member->joint == LABEL_NONE || !scope_term_is_met_by(&term, member->original))
+		if (candidate->joint == LABEL_NONE ||
+		    !scope_term_is_met_by(&term, candidate->original))
 			continue;
 		/* The text may mean several rows, and then stays a text. */
-		if (label_answers_to(member->joint, term.text) ||
-		    (found != LABEL_NONE && found != member->joint))
+		if (label_answers_to(candidate->joint, term.text) ||
+		    (found != LABEL_NONE && found != candidate->joint))
 			return term;
-		found = member->joint;
+		found = candidate->joint;
 	}
 	term.label = found;
 	return term;

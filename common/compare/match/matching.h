@@ -2,13 +2,13 @@
 #ifndef MATCH_MATCHING_H
 #define MATCH_MATCHING_H
 
-#include "common/compare/comparison.h"
 #include "common/compare/match/candidates.h"
+#include "common/compare/match/comparison_side.h"
 
 /* A zeroed struct has matched nothing yet. */
 struct matching {
-	struct map joints[2];  /* by side: from a label to its joint label, where they differ */
-	struct member *joined; /* the same as a list */
+	struct map joints[2];	  /* by side: from a label to its joint label, where they differ */
+	struct candidate *joined; /* the same as a list */
 	size_t joined_count, joined_capacity;
 	unsigned kinds_done; /* a bit for each enum label_kind */
 	bool spliced;	     /* pass managers are left out */

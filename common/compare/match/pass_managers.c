@@ -21,13 +21,13 @@ static double self_time(const struct row *row)
 }
 
 /* Gives equal paths of both sides equal numbers. */
-struct paths {
+struct path_numbers {
 	struct map numbers; /* from a parent's number and a label */
 	struct map sides;
 	uint32_t *of_row[2];
 };
 
-static void number_paths(struct paths *paths, enum side side, const struct rows *tree,
+static void number_paths(struct path_numbers *paths, enum side side, const struct rows *tree,
 			 const struct map *joints, bool splice)
 {
 	uint32_t *numbers = paths->of_row[side] = xcalloc(rows_count(tree), sizeof(*numbers));
@@ -44,14 +44,14 @@ static void number_paths(struct paths *paths, enum side side, const struct rows 
 					    (uint64_t)parent << 32 |
 						    (joint == MAP_MISSING ? key.label : joint),
 					    (uint32_t)paths->numbers.count);
-		marks_add(&paths->sides, numbers[i], ON_SIDE(side));
+		map_add_bits(&paths->sides, numbers[i], ON_SIDE(side));
 	}
 }
 
 /* Of the timers that are no wrappers, the share of self time on paths that both sides have. */
 static double matched_share(struct rows *const trees[2], const struct map *joints, bool splice)
 {
-	struct paths paths = { 0 };
+	struct path_numbers paths = { 0 };
 	double matched = 0, all = 0;
 
 	for (enum side side = SIDE_A; side <= SIDE_B; side++)
@@ -63,7 +63,7 @@ static double matched_share(struct rows *const trees[2], const struct map *joint
 			if (row->key.aside || is_wrapper(row->key.label))
 				continue;
 			all += self_time(row);
-			if (marks_of(&paths.sides, paths.of_row[side][i]) == ON_BOTH_SIDES)
+			if (map_get_bits(&paths.sides, paths.of_row[side][i]) == ON_BOTH_SIDES)
 				matched += self_time(row);
 		}
 		free(paths.of_row[side]);
@@ -73,13 +73,13 @@ static double matched_share(struct rows *const trees[2], const struct map *joint
 	return all > 0 ? matched / all : 0;
 }
 
-bool wrappers_splice(struct roster *timers, struct rows *const trees[2])
+bool pass_managers_splice(struct candidates *timers, struct rows *const trees[2])
 {
 	struct map joints = { 0 };
 
 	for (size_t i = 0; i < timers->count; i++)
-		if (timers->members[i].joint != timers->members[i].original)
-			map_put(&joints, timers->members[i].original, timers->members[i].joint);
+		if (timers->items[i].joint != timers->items[i].original)
+			map_put(&joints, timers->items[i].original, timers->items[i].joint);
 
 	const double gain =
 		matched_share(trees, &joints, true) - matched_share(trees, &joints, false);
@@ -88,7 +88,7 @@ bool wrappers_splice(struct roster *timers, struct rows *const trees[2])
 	if (gain < LEAST_GAIN)
 		return false;
 	for (size_t i = 0; i < timers->count; i++)
-		if (is_wrapper(timers->members[i].original))
-			timers->members[i].joint = LABEL_NONE;
+		if (is_wrapper(timers->items[i].original))
+			timers->items[i].joint = LABEL_NONE;
 	return true;
 }

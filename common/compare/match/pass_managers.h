@@ -8,6 +8,6 @@
  * Gives each wrapper LABEL_NONE for a joint label, if that brings passes of the two timer trees
  * onto the same paths. Returns whether it did.
  */
-bool wrappers_splice(struct roster *timers, struct rows *const trees[2]);
+bool pass_managers_splice(struct candidates *timers, struct rows *const trees[2]);
 
 #endif

@@ -9,17 +9,17 @@
 #include "common/base/median.h"
 #include "common/compare/noise/drift_groups.h"
 
-#define LEAST_WITNESSES 5 /* with fewer, one changed row would pass for drift */
+#define LEAST_REFERENCE_ROWS 5 /* with fewer, one changed row would pass for drift */
 #define SMALLEST_SHARE 1e-8
 
 /* A row that tells of the drift. */
-struct witness {
-	uint32_t row, phase;
+struct reference_row {
+	uint32_t row, drift_group;
 	double usual; /* the median of its runs */
 };
 
-struct witnesses {
-	struct witness *items;
+struct reference_rows {
+	struct reference_row *items;
 	size_t count, capacity;
 };
 
@@ -34,7 +34,7 @@ static bool is_in_every_run(const struct samples *samples, uint32_t row)
 }
 
 /* The large rows; or, where the time is spread as over a build's functions, the larger ones. */
-static double least_witness(const struct samples *samples, double total)
+static double least_reference_size(const struct samples *samples, double total)
 {
 	double share = DRIFT_LARGE_SHARE;
 
@@ -54,19 +54,19 @@ static double least_witness(const struct samples *samples, double total)
 	return share * total;
 }
 
-static int by_phase(const void *left_item, const void *right_item)
+static int by_drift_group(const void *left_item, const void *right_item)
 {
-	const struct witness *left = left_item, *right = right_item;
+	const struct reference_row *left = left_item, *right = right_item;
 
-	return (left->phase > right->phase) - (left->phase < right->phase);
+	return (left->drift_group > right->drift_group) - (left->drift_group < right->drift_group);
 }
 
-static struct witnesses find_witnesses(const struct samples *samples, const uint32_t *phases,
-				       double total)
+static struct reference_rows find_reference_rows(const struct samples *samples,
+						 const uint32_t *drift_groups, double total)
 {
-	const double least = least_witness(samples, total);
+	const double least = least_reference_size(samples, total);
 	double *times = xcalloc(samples->all_runs, sizeof(*times));
-	struct witnesses found = { 0 };
+	struct reference_rows found = { 0 };
 
 	for (uint32_t row = 0; row < samples->rows; row++) {
 		if (samples_size(samples, row, true) < least || !is_in_every_run(samples, row))
@@ -74,70 +74,73 @@ static struct witnesses find_witnesses(const struct samples *samples, const uint
 		memcpy(times, samples_of(samples, row, true), samples->all_runs * sizeof(*times));
 		RESERVE(found.items, found.capacity, found.count + 1);
 		found.items[found.count++] =
-			(struct witness){ row, phases ? phases[row] : PHASE_NONE,
-					  median(times, samples->all_runs) };
+			(struct reference_row){ row,
+						drift_groups ? drift_groups[row] : DRIFT_GROUP_NONE,
+						median(times, samples->all_runs) };
 	}
 	free(times);
 	return found;
 }
 
-static uint32_t add_course(struct drift *drift, const struct samples *samples,
-			   const struct witness *witnesses, size_t count)
+static uint32_t add_curve(struct drift *drift, const struct samples *samples,
+			  const struct reference_row *references, size_t count)
 {
-	const size_t start = (size_t)drift->course_count * samples->all_runs;
+	const size_t start = (size_t)drift->curve_count * samples->all_runs;
 	double *ratios = xcalloc(count, sizeof(*ratios));
 
-	drift->courses = xreallocarray(drift->courses, start + samples->all_runs, sizeof(double));
+	drift->curves = xreallocarray(drift->curves, start + samples->all_runs, sizeof(double));
 	for (uint32_t run = 0; run < samples->all_runs; run++) {
 		for (size_t i = 0; i < count; i++)
-			ratios[i] = log(samples_of(samples, witnesses[i].row, true)[run] /
-					witnesses[i].usual);
-		drift->courses[start + run] = median(ratios, count);
+			ratios[i] = log(samples_of(samples, references[i].row, true)[run] /
+					references[i].usual);
+		drift->curves[start + run] = median(ratios, count);
 	}
 	free(ratios);
-	return drift->course_count++;
+	return drift->curve_count++;
 }
 
-static void add_phases(struct drift *drift, const struct samples *samples, const uint32_t *phases,
-		       struct witnesses *witnesses)
+static void add_drift_groups(struct drift *drift, const struct samples *samples,
+			     const uint32_t *drift_groups, struct reference_rows *references)
 {
-	struct witness *items = witnesses->items;
-	struct map course_of_phase = { 0 };
+	struct reference_row *items = references->items;
+	struct map curve_of_drift_group = { 0 };
 
-	qsort(items, witnesses->count, sizeof(*items), by_phase);
-	for (size_t start = 0, end = 1; start < witnesses->count; start = end++) {
-		while (end < witnesses->count && items[end].phase == items[start].phase)
+	qsort(items, references->count, sizeof(*items), by_drift_group);
+	for (size_t start = 0, end = 1; start < references->count; start = end++) {
+		while (end < references->count &&
+		       items[end].drift_group == items[start].drift_group)
 			end++;
-		if (items[start].phase != PHASE_NONE && end - start >= LEAST_WITNESSES)
-			map_put(&course_of_phase, items[start].phase,
-				add_course(drift, samples, &items[start], end - start));
+		if (items[start].drift_group != DRIFT_GROUP_NONE &&
+		    end - start >= LEAST_REFERENCE_ROWS)
+			map_put(&curve_of_drift_group, items[start].drift_group,
+				add_curve(drift, samples, &items[start], end - start));
 	}
 	for (uint32_t row = 0; row < samples->rows; row++) {
-		const uint32_t course = map_get(&course_of_phase, phases[row]);
+		const uint32_t curve = map_get(&curve_of_drift_group, drift_groups[row]);
 
-		drift->course_of_row[row] = course == MAP_MISSING ? 0 : course;
+		drift->curve_of_row[row] = curve == MAP_MISSING ? 0 : curve;
 	}
-	map_free(&course_of_phase);
+	map_free(&curve_of_drift_group);
 }
 
-struct drift drift_measure(const struct samples *samples, const uint32_t *phases)
+struct drift drift_measure(const struct samples *samples, const uint32_t *drift_groups)
 {
 	struct drift drift = { .total = samples_size(samples, samples->rows, false) };
-	struct witnesses witnesses = find_witnesses(samples, phases, drift.total);
+	struct reference_rows references = find_reference_rows(samples, drift_groups, drift.total);
 
-	if (witnesses.count >= LEAST_WITNESSES) {
-		drift.course_of_row = xcalloc(samples->rows, sizeof(*drift.course_of_row));
-		add_course(&drift, samples, witnesses.items, witnesses.count);
-		if (phases)
-			add_phases(&drift, samples, phases, &witnesses);
+	if (references.count >= LEAST_REFERENCE_ROWS) {
+		drift.curve_of_row = xcalloc(samples->rows, sizeof(*drift.curve_of_row));
+		add_curve(&drift, samples, references.items, references.count);
+		if (drift_groups)
+			add_drift_groups(&drift, samples, drift_groups, &references);
 	}
-	free(witnesses.items);
+	free(references.items);
 	return drift;
 }
 
 void drift_free(struct drift *drift)
 {
-	free(drift->courses);
-	free(drift->course_of_row);
+	free(drift->curves);
+	free(drift->curve_of_row);
 	*drift = (struct drift){ 0 };
 }

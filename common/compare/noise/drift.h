@@ -9,15 +9,16 @@
 
 /* A zeroed struct tells of no drift. */
 struct drift {
-	uint32_t course_count;
-	/* For each course, the logarithm of each run's slowness. Course 0 is that of all rows. */
-	double *courses;
-	uint32_t *course_of_row; /* that of its phase, if the phase has enough rows for one */
-	double total;		 /* nanoseconds of all that it was told from */
+	uint32_t curve_count;
+	/* For each curve, the logarithm of each run's slowness. Curve 0 is that of all rows. */
+	double *curves;
+	uint32_t *curve_of_row; /* that of its drift_group, if the drift_group has enough rows for
+				   one */
+	double total;		/* nanoseconds of all that it was told from */
 };
 
-/* `phases` may be NULL. */
-struct drift drift_measure(const struct samples *samples, const uint32_t *phases);
+/* `drift_groups` may be NULL. */
+struct drift drift_measure(const struct samples *samples, const uint32_t *drift_groups);
 void drift_free(struct drift *drift);
 
 #endif

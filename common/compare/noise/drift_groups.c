@@ -10,31 +10,31 @@ static double both_sides(const struct table *tree, uint32_t row, struct measure 
 	       (double)table_value(tree, row, SIDE_B, measure).amount;
 }
 
-static uint32_t *phases_of_tree(const struct table *tree, enum metric metric)
+static uint32_t *drift_groups_of_tree(const struct table *tree, enum metric metric)
 {
 	const struct measure total = { .metric = metric };
 	const double half = both_sides(tree, TABLE_TOTAL, total) / 2;
-	uint32_t *phases = xcalloc(table_count(tree), sizeof(*phases));
+	uint32_t *drift_groups = xcalloc(table_count(tree), sizeof(*drift_groups));
 
 	for (uint32_t row = 0; row < table_count(tree); row++) {
 		const uint32_t parent = table_key(tree, row).parent;
 
-		if (parent != ROW_NONE && phases[parent] != PHASE_NONE)
-			phases[row] = phases[parent];
+		if (parent != ROW_NONE && drift_groups[parent] != DRIFT_GROUP_NONE)
+			drift_groups[row] = drift_groups[parent];
 		else if (both_sides(tree, row, total) <= half)
-			phases[row] = row + 1;
+			drift_groups[row] = row + 1;
 	}
-	return phases;
+	return drift_groups;
 }
 
-uint32_t *phases_of(const struct table *table, const struct table *tree, enum metric metric)
+uint32_t *drift_groups_of(const struct table *table, const struct table *tree, enum metric metric)
 {
-	uint32_t *in_tree = phases_of_tree(tree, metric);
+	uint32_t *in_tree = drift_groups_of_tree(tree, metric);
 
 	if (table == tree)
 		return in_tree;
 
-	uint32_t *phases = xcalloc(table_count(table), sizeof(*phases));
+	uint32_t *drift_groups = xcalloc(table_count(table), sizeof(*drift_groups));
 	double *costliest = xcalloc(table_count(table), sizeof(*costliest));
 
 	for (uint32_t row = 0; row < table_count(tree); row++) {
@@ -48,10 +48,10 @@ uint32_t *phases_of(const struct table *table, const struct table *tree, enum me
 
 		if (flat != ROW_NONE && cost > costliest[flat]) {
 			costliest[flat] = cost;
-			phases[flat] = in_tree[row];
+			drift_groups[flat] = in_tree[row];
 		}
 	}
 	free(costliest);
 	free(in_tree);
-	return phases;
+	return drift_groups;
 }

@@ -4,7 +4,7 @@
 
 #include "common/compare/noise/samples.h"
 
-struct trial {
+struct t_result {
 	double shift;	   /* the logarithm of B over A */
 	double variance;   /* of that */
 	double best_shift; /* the same for each side's fastest run */
@@ -13,16 +13,16 @@ struct trial {
 	double spread[2];  /* a standard deviation of each side's runs, in nanoseconds */
 };
 
-/* What a trial must show to count. */
-struct bar {
+/* What a result must show to count. */
+struct t_criteria {
 	double t;
 	double shift[2];   /* at least this much down, or up */
 	double change;	   /* and more than these nanoseconds */
 	double best_share; /* of the shift, that the fastest runs must show too */
 };
 
-/* `times` has a figure for every run, and so has `course`, the drift to remove, unless NULL. */
-struct trial trial_run(const struct samples *samples, const double *times, const double *course);
-enum verdict trial_verdict(const struct trial *trial, const struct bar *bar);
+/* `times` has a figure for every run, and so has `curve`, the drift to remove, unless NULL. */
+struct t_result t_test_run(const struct samples *samples, const double *times, const double *curve);
+enum verdict t_test_verdict(const struct t_result *result, const struct t_criteria *criteria);
 
 #endif

@@ -11,12 +11,12 @@
 
 /* The chance of a false alarm that each test takes. */
 #define TOTAL_CHANCE 0.01
-#define PHASE_CHANCE 0.001
+#define DRIFT_GROUP_CHANCE 0.001
 #define ROW_CHANCE 0.007	/* before its other conditions */
 #define SMALL_ROWS_CHANCE 0.003 /* all of them together */
 
 #define ROW_LEAST_T 4.0
-#define PHASE_LEAST_RATIO 1.02
+#define DRIFT_GROUP_LEAST_RATIO 1.02
 #define ROW_LEAST_RATIO 1.15
 #define SMALL_ROW_LEAST_RATIO 1.5
 #define SMALL_ROW_LEAST_NS 1e5
@@ -25,8 +25,8 @@
 #define TOTAL_BEST_SHARE 0.25
 #define LEAST_CLOCK_STEPS 1.5
 
-#define PHASE_SHARE 0.25 /* a row so large is also tested as it is, drift and all */
-#define WHOLE_SHARE 0.9	 /* and one so large as the total is */
+#define DRIFT_GROUP_SHARE 0.25 /* a row so large is also tested as it is, drift and all */
+#define WHOLE_SHARE 0.9	       /* and one so large as the total is */
 #define LEAST_ROWS_FOR_DISTURBANCE 5
 #define SHRINKAGE 0.25 /* of a row's variance towards the usual one */
 
@@ -34,19 +34,19 @@ struct judge {
 	struct table *table;
 	const struct samples *samples;
 	double total; /* nanoseconds */
-	struct bar total_bar, phase_bar, row_bar, small_row_bar;
+	struct t_criteria total_criteria, drift_group_criteria, row_criteria, small_row_criteria;
 
-	double *courses; /* the drift to remove; NULL if it is not known */
-	double *moves; /* of each course: a real shift between the sides, left in the rows; or 0 */
-	const uint32_t *course_of_row; /* NULL: all follow the first */
-	double usual_variance;	       /* of the large rows */
-	double usual_disturbance;      /* their variance times their size */
+	double *curves; /* the drift to remove; NULL if it is not known */
+	double *moves;	/* of each curve: a real shift between the sides, left in the rows; or 0 */
+	const uint32_t *curve_of_row; /* NULL: all follow the first */
+	double usual_variance;	      /* of the large rows */
+	double usual_disturbance;     /* their variance times their size */
 };
 
-static struct bar make_bar(const struct samples *samples, double chance, double ratio,
-			   double change)
+static struct t_criteria make_criteria(const struct samples *samples, double chance, double ratio,
+				       double change)
 {
-	return (struct bar){
+	return (struct t_criteria){
 		.t = statistics_critical_t(samples->runs[SIDE_A], samples->runs[SIDE_B], chance),
 		.shift = { log(ratio), log(ratio) },
 		.change = change,
@@ -54,35 +54,37 @@ static struct bar make_bar(const struct samples *samples, double chance, double 
 	};
 }
 
-static void set_bars(struct judge *judge)
+static void set_criteria(struct judge *judge)
 {
 	const struct samples *samples = judge->samples;
 	const double step = LEAST_CLOCK_STEPS * samples_resolution(samples);
 
-	judge->total_bar = make_bar(samples, TOTAL_CHANCE, 1, step);
-	judge->phase_bar = make_bar(samples, PHASE_CHANCE, PHASE_LEAST_RATIO, step);
-	judge->row_bar = make_bar(samples, ROW_CHANCE, ROW_LEAST_RATIO, step);
-	judge->row_bar.t = fmax(judge->row_bar.t, ROW_LEAST_T);
-	judge->small_row_bar = make_bar(samples, SMALL_ROWS_CHANCE / (samples->rows + 1.0),
-					SMALL_ROW_LEAST_RATIO, fmax(step, SMALL_ROW_LEAST_NS));
-	judge->small_row_bar.t = fmax(judge->small_row_bar.t, judge->row_bar.t);
-	judge->total_bar.best_share = TOTAL_BEST_SHARE;
+	judge->total_criteria = make_criteria(samples, TOTAL_CHANCE, 1, step);
+	judge->drift_group_criteria =
+		make_criteria(samples, DRIFT_GROUP_CHANCE, DRIFT_GROUP_LEAST_RATIO, step);
+	judge->row_criteria = make_criteria(samples, ROW_CHANCE, ROW_LEAST_RATIO, step);
+	judge->row_criteria.t = fmax(judge->row_criteria.t, ROW_LEAST_T);
+	judge->small_row_criteria =
+		make_criteria(samples, SMALL_ROWS_CHANCE / (samples->rows + 1.0),
+			      SMALL_ROW_LEAST_RATIO, fmax(step, SMALL_ROW_LEAST_NS));
+	judge->small_row_criteria.t = fmax(judge->small_row_criteria.t, judge->row_criteria.t);
+	judge->total_criteria.best_share = TOTAL_BEST_SHARE;
 }
 
-static struct judgement judgement_of(const struct trial *trial, enum verdict verdict)
+static struct judgement judgement_of(const struct t_result *result, enum verdict verdict)
 {
 	return (struct judgement){
 		.verdict = verdict,
 		.has_spread = true,
-		.spread = { llround(fmin(trial->spread[SIDE_A], 0x1p62)),
-			    llround(fmin(trial->spread[SIDE_B], 0x1p62)) },
+		.spread = { llround(fmin(result->spread[SIDE_A], 0x1p62)),
+			    llround(fmin(result->spread[SIDE_B], 0x1p62)) },
 	};
 }
 
 /* Only then does what lies outside the scope tell the machine's drift from the scope's change. */
 static bool is_small_part(const struct judge *judge, const struct drift *outer)
 {
-	return outer->course_count > 0 && judge->total < outer->total / 2;
+	return outer->curve_count > 0 && judge->total < outer->total / 2;
 }
 
 /* Returns its shift if that is real; else 0. */
@@ -90,70 +92,69 @@ static double judge_total(const struct judge *judge, const struct drift *outer)
 {
 	const struct samples *samples = judge->samples;
 	const double *times = samples_of(samples, samples->rows, false);
-	struct trial trial = trial_run(samples, times, NULL);
-	enum verdict verdict = trial_verdict(&trial, &judge->total_bar);
+	struct t_result result = t_test_run(samples, times, NULL);
+	enum verdict verdict = t_test_verdict(&result, &judge->total_criteria);
 
 	if (samples->unknown[samples->rows])
 		return 0;
 	if (verdict == VERDICT_SAME && is_small_part(judge, outer)) {
-		trial = trial_run(samples, times, outer->courses);
-		verdict = trial_verdict(&trial, &judge->row_bar);
+		result = t_test_run(samples, times, outer->curves);
+		verdict = t_test_verdict(&result, &judge->row_criteria);
 	}
 
-	const struct judgement judgement = judgement_of(&trial, verdict);
+	const struct judgement judgement = judgement_of(&result, verdict);
 
 	table_judge(judge->table, TABLE_TOTAL, &judgement);
-	return verdict == VERDICT_SAME ? 0 : trial.shift;
+	return verdict == VERDICT_SAME ? 0 : result.shift;
 }
 
 /*
- * What all rows of a phase did together is drift, unless the sides differ in it beyond noise, or
- * it accounts for a real change of the total. Then only the drift within each side is removed.
+ * What all rows of a drift_group did together is drift, unless the sides differ in it beyond noise,
+ * or it accounts for a real change of the total. Then only the drift within each side is removed.
  */
-static double keep_real_move(const struct judge *judge, double *course, double total_shift)
+static double keep_real_move(const struct judge *judge, double *curve, double total_shift)
 {
 	const struct samples *samples = judge->samples;
 	double *times = xcalloc(samples->all_runs, sizeof(*times));
 
 	for (uint32_t run = 0; run < samples->all_runs; run++)
-		times[run] = judge->total * exp(course[run]);
+		times[run] = judge->total * exp(curve[run]);
 
-	const struct trial trial = trial_run(samples, times, NULL);
+	const struct t_result result = t_test_run(samples, times, NULL);
 
 	free(times);
-	if (trial_verdict(&trial, &judge->phase_bar) == VERDICT_SAME &&
-	    (total_shift == 0 || trial.shift / total_shift < 0.5))
+	if (t_test_verdict(&result, &judge->drift_group_criteria) == VERDICT_SAME &&
+	    (total_shift == 0 || result.shift / total_shift < 0.5))
 		return 0;
 	for (uint32_t run = 0; run < samples->all_runs; run++)
-		course[run] += run < samples->runs[SIDE_A] ? trial.shift / 2 : -trial.shift / 2;
-	return trial.shift;
+		curve[run] += run < samples->runs[SIDE_A] ? result.shift / 2 : -result.shift / 2;
+	return result.shift;
 }
 
-static void set_courses(struct judge *judge, const struct drift *drift, bool own,
-			double total_shift)
+static void set_curves(struct judge *judge, const struct drift *drift, bool own, double total_shift)
 {
 	const size_t runs = judge->samples->all_runs;
-	const uint32_t count = own ? drift->course_count : 1;
+	const uint32_t count = own ? drift->curve_count : 1;
 
-	judge->courses = xcalloc(count * runs, sizeof(double));
+	judge->curves = xcalloc(count * runs, sizeof(double));
 	judge->moves = xcalloc(count, sizeof(double));
-	judge->course_of_row = own ? drift->course_of_row : NULL;
-	memcpy(judge->courses, drift->courses, count * runs * sizeof(double));
+	judge->curve_of_row = own ? drift->curve_of_row : NULL;
+	memcpy(judge->curves, drift->curves, count * runs * sizeof(double));
 	for (uint32_t i = 0; i < count; i++)
-		judge->moves[i] = keep_real_move(judge, judge->courses + i * runs, total_shift);
+		judge->moves[i] = keep_real_move(judge, judge->curves + i * runs, total_shift);
 }
 
-static size_t course_of(const struct judge *judge, uint32_t row)
+static size_t curve_of(const struct judge *judge, uint32_t row)
 {
-	return judge->course_of_row ? judge->course_of_row[row] : 0;
+	return judge->curve_of_row ? judge->curve_of_row[row] : 0;
 }
 
-static struct trial try_row(const struct judge *judge, uint32_t row, bool self)
+static struct t_result try_row(const struct judge *judge, uint32_t row, bool self)
 {
 	const struct samples *samples = judge->samples;
 
-	return trial_run(samples, samples_of(samples, row, self),
-			 judge->courses ? judge->courses + course_of(judge, row) * samples->all_runs
+	return t_test_run(samples, samples_of(samples, row, self),
+			  judge->curves ? judge->curves + curve_of(judge, row) * samples->all_runs
 					: NULL);
 }
 
@@ -173,10 +174,10 @@ static void find_usual_noise(struct judge *judge)
 		    table_key(judge->table, row).aside)
 			continue;
 
-		const struct trial trial = try_row(judge, row, true);
+		const struct t_result result = try_row(judge, row, true);
 
-		variances[count] = trial.variance;
-		disturbances[count++] = trial.variance * trial.size;
+		variances[count] = result.variance;
+		disturbances[count++] = result.variance * result.size;
 	}
 	if (count > 0)
 		judge->usual_variance = median(variances, count);
@@ -193,37 +194,39 @@ static void find_usual_noise(struct judge *judge)
  * than a large one. And where the machine interrupts at random, a row of half the size has twice
  * the variance, though its own runs may all have been hit, or all spared.
  */
-static double believed_variance(const struct judge *judge, const struct trial *trial, bool large)
+static double believed_variance(const struct judge *judge, const struct t_result *result,
+				bool large)
 {
-	const double own = trial->variance, usual = judge->usual_variance;
+	const double own = result->variance, usual = judge->usual_variance;
 
 	return fmax(large ? own + SHRINKAGE * (usual - own) : fmax(own, usual),
-		    judge->usual_disturbance / trial->size);
+		    judge->usual_disturbance / result->size);
 }
 
 static enum verdict verdict_with_drift(const struct judge *judge, uint32_t row, bool self)
 {
 	const struct samples *samples = judge->samples;
-	const struct trial trial = trial_run(samples, samples_of(samples, row, self), NULL);
+	const struct t_result result = t_test_run(samples, samples_of(samples, row, self), NULL);
 
-	return trial_verdict(&trial, holds(judge, row, self, WHOLE_SHARE) ? &judge->total_bar
-									  : &judge->phase_bar);
+	return t_test_verdict(&result, holds(judge, row, self, WHOLE_SHARE)
+					       ? &judge->total_criteria
+					       : &judge->drift_group_criteria);
 }
 
 static enum verdict verdict_of(const struct judge *judge, uint32_t row, bool self,
-			       struct trial trial)
+			       struct t_result result)
 {
 	const bool large = holds(judge, row, self, DRIFT_LARGE_SHARE);
-	const double move = judge->moves ? judge->moves[course_of(judge, row)] : 0;
-	struct bar bar = large ? judge->row_bar : judge->small_row_bar;
+	const double move = judge->moves ? judge->moves[curve_of(judge, row)] : 0;
+	struct t_criteria criteria = large ? judge->row_criteria : judge->small_row_criteria;
 
 	if (move != 0)
-		bar.shift[move > 0] = fmin(bar.shift[move > 0], fabs(move) / 2);
-	trial.variance = believed_variance(judge, &trial, large);
+		criteria.shift[move > 0] = fmin(criteria.shift[move > 0], fabs(move) / 2);
+	result.variance = believed_variance(judge, &result, large);
 
-	const enum verdict verdict = trial_verdict(&trial, &bar);
+	const enum verdict verdict = t_test_verdict(&result, &criteria);
 
-	if (verdict == VERDICT_SAME && holds(judge, row, self, PHASE_SHARE))
+	if (verdict == VERDICT_SAME && holds(judge, row, self, DRIFT_GROUP_SHARE))
 		return verdict_with_drift(judge, row, self);
 	return verdict;
 }
@@ -234,30 +237,30 @@ struct findings {
 };
 
 /* A parent is slower if something in it is, and that is not made up for. */
-static enum verdict inherited_verdict(struct findings findings, const struct trial *trial)
+static enum verdict inherited_verdict(struct findings findings, const struct t_result *result)
 {
-	if (fabs(findings.net) <= findings.gross / 2 || findings.net * trial->change <= 0)
+	if (fabs(findings.net) <= findings.gross / 2 || findings.net * result->change <= 0)
 		return VERDICT_SAME;
 	return findings.net > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 }
 
 static void judge_row(const struct judge *judge, uint32_t row, bool self, struct findings *findings)
 {
-	struct trial trial = try_row(judge, row, true);
-	enum verdict verdict = verdict_of(judge, row, true, trial);
+	struct t_result result = try_row(judge, row, true);
+	enum verdict verdict = verdict_of(judge, row, true, result);
 
 	if (verdict != VERDICT_SAME) {
-		findings->net += trial.change;
-		findings->gross += fabs(trial.change);
+		findings->net += result.change;
+		findings->gross += fabs(result.change);
 	}
 	if (!self) {
-		trial = try_row(judge, row, false);
-		verdict = verdict_of(judge, row, false, trial);
+		result = try_row(judge, row, false);
+		verdict = verdict_of(judge, row, false, result);
 		if (verdict == VERDICT_SAME)
-			verdict = inherited_verdict(*findings, &trial);
+			verdict = inherited_verdict(*findings, &result);
 	}
 
-	const struct judgement judgement = judgement_of(&trial, verdict);
+	const struct judgement judgement = judgement_of(&result, verdict);
 
 	table_judge(judge->table, row, &judgement);
 }
@@ -286,21 +289,21 @@ static void judge_rows(const struct judge *judge, bool self)
 	free(findings);
 }
 
-void noise_judge(struct table *table, const struct samples *samples, bool self,
-		 const struct drift *drift, const struct drift *outer)
+void verdict_judge_table(struct table *table, const struct samples *samples, bool self,
+			 const struct drift *drift, const struct drift *outer)
 {
 	struct judge judge = { .table = table, .samples = samples, .total = drift->total };
 
-	set_bars(&judge);
+	set_criteria(&judge);
 
 	const double total_shift = judge_total(&judge, outer);
 
-	if (drift->course_count > 0)
-		set_courses(&judge, drift, true, total_shift);
+	if (drift->curve_count > 0)
+		set_curves(&judge, drift, true, total_shift);
 	else if (is_small_part(&judge, outer))
-		set_courses(&judge, outer, false, 0);
+		set_curves(&judge, outer, false, 0);
 	find_usual_noise(&judge);
 	judge_rows(&judge, self);
-	free(judge.courses);
+	free(judge.curves);
 	free(judge.moves);
 }

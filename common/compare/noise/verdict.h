@@ -9,7 +9,7 @@
  * self or total time. `drift` is told from the table's own rows; `outer` from the whole of which
  * the table shows a scope, or is zeroed. Stops early in a cancelled parallel job.
  */
-void noise_judge(struct table *table, const struct samples *samples, bool self,
-		 const struct drift *drift, const struct drift *outer);
+void verdict_judge_table(struct table *table, const struct samples *samples, bool self,
+			 const struct drift *drift, const struct drift *outer);
 
 #endif
