@@ -4,14 +4,14 @@
 
 #include "common/base/alloc.h"
 
-/* Changes cancel when the lesser direction is at least this part of the greater. */
+/* Changes cancel if the smaller of growth and savings is at least 1 in this many of the larger. */
 #define CANCELLING_ONE_IN 2
-/* Some noise always cancels: a change is slight below these parts of its row, or of the total. */
+/* Noise always cancels a little, so ignore changes below 1 in this many of the row or total. */
 #define SLIGHT_OF_ROW 20
 #define SLIGHT_OF_TOTAL 200
 
 /*
- * Each extra call is priced at the mean of the two sides' costs a call. Pricing it at one side's
+ * Each extra call is priced at the mean of A's and B's cost per call. Using only one side's cost
  * would make the split depend on which side is the baseline.
  */
 bool breakdown_by_calls(const struct table *table, uint32_t row, struct measure measure,

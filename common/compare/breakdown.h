@@ -1,4 +1,4 @@
-/* What one row's change is made of. */
+/* Splits a row's change into parts: more calls or slower calls, and what grew or shrank in it. */
 #ifndef COMPARE_BREAKDOWN_H
 #define COMPARE_BREAKDOWN_H
 
@@ -14,7 +14,7 @@ struct call_split {
 bool breakdown_by_calls(const struct table *table, uint32_t row, struct measure measure,
 			struct call_split *split);
 
-/* The self changes of a row and of all below it, by sign. They add up to its total change. */
+/* The changes of self time in a row and below it, summed by sign. Together they are its change. */
 struct churn {
 	int64_t grew, shrank; /* at least 0; at most 0 */
 	int64_t slight;	      /* less than this is not worth a mention, in a row of this size */
@@ -25,7 +25,7 @@ struct churn {
  * `measure.self` is ignored. All are zero for a metric that does not add up.
  */
 struct churn *breakdown_churn(const struct table *table, struct measure measure);
-/* Does so much cancel that the net change misleads? Then mark the row, and never hide it. */
+/* Do growth and savings cancel so much that the net change misleads? Such a row is marked. */
 bool churn_cancels(struct churn churn);
 
 #endif

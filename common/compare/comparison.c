@@ -10,7 +10,7 @@
 struct comparison {
 	struct sides sides;
 	int64_t granularities[2];
-	/* Of all that is compared, in the clock that last needed it. */
+	/* The drift with no scope, kept for the clock that was last tested. */
 	struct drift whole_drift;
 	enum metric whole_drift_metric;
 	bool has_whole_drift;
@@ -120,7 +120,7 @@ static bool measure_whole_drift(struct comparison *comparison, enum metric metri
 	return comparison->has_whole_drift;
 }
 
-/* Only timers have drift_groups: for other rows `*drift_groups` stays NULL. False if cancelled. */
+/* Only timers have drift groups. For other rows the array stays NULL. False if cancelled. */
 static bool find_drift_groups(struct comparison *comparison, struct query query,
 			      const struct samples *samples, uint32_t **drift_groups,
 			      const struct progress *progress)

@@ -1,4 +1,6 @@
-/* Two sides of a comparison, from which any query gives one joined and judged table. */
+/*
+ * Compares two traces, or two parts of one. Any query gives one table with both sides and verdicts.
+ */
 #ifndef COMPARE_COMPARISON_H
 #define COMPARE_COMPARISON_H
 
@@ -17,25 +19,24 @@ void comparison_free(struct comparison *comparison);
 
 /* Its name is never NULL. */
 const struct comparison_side *comparison_side(const struct comparison *comparison, enum side side);
-/* Labels from earlier tables stay good as scopes and keys. */
+/* Exchanges A and B. Labels from earlier tables stay valid in scopes and keys. */
 void comparison_swap(struct comparison *comparison);
 
 /*
- * Runs `query` on both sides, inside their base scopes, and joins what is the same under two
- * names. Labels of the table may be used in the scope of a later query. The query's own `relabel`
- * comes after the matching. Verdicts and spreads, TABLE_TOTAL's too, are of measure_shared_clock of
- * `tested`: with enough runs, query again when the clock or `self` changes. The caller frees the
- * table. NULL if cancelled.
+ * Runs `query` on both sides, within their base scopes, and joins rows that are the same thing
+ * under two names. The table's labels may be used in the scope of a later query. The query's own
+ * `relabel` is applied after the matching. Verdicts and spreads are those of
+ * measure_shared_clock(tested), so query again when the clock or `self` changes. The caller frees
+ * the table. NULL if cancelled.
  */
 struct table *comparison_query(struct comparison *comparison, const struct query *query,
 			       struct measure tested, const struct progress *progress);
 
-/* The same without verdicts, which take a query for every run. */
+/* The same without verdicts. It is quicker, as verdicts need a query for every run. */
 struct table *comparison_join(struct comparison *comparison, const struct query *query,
 			      const struct progress *progress);
 
-/* How many labels of one side were renamed to a table's `joint`. If any, `*first` is one of them.
- */
+/* How many labels of one side have `joint` as their joint label. Sets `*first` to one of them. */
 size_t comparison_own_labels(const struct comparison *comparison, enum side side, label_id joint,
 			     label_id *first);
 /* Were LLVM's pass managers left out, to match the passes? Known after a query by timer. */

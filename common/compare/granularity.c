@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Identical compiles can differ threefold, so a span this far above the limit may fall under it. */
+/* A span can vary threefold between identical compiles, and so fall under the granularity. */
 #define GRANULARITY_MARGIN 3
 
 int64_t granularity_of(const struct trace *trace)

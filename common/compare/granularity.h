@@ -1,4 +1,7 @@
-/* Rows that one side may lack only because its compiler drops short spans. */
+/*
+ * Clang drops spans that are shorter than its granularity, so a row that one side lacks may not be
+ * new or gone. This finds such rows.
+ */
 #ifndef COMPARE_GRANULARITY_H
 #define COMPARE_GRANULARITY_H
 

@@ -58,7 +58,10 @@ static struct query query_for_matching(enum label_kind kind)
 	return (struct query){ .by = kind, .nested = kind == LABEL_TIMER };
 }
 
-/* Leaves the query's rows in `rows` if they hold good after the matching. False if cancelled. */
+/*
+ * Matches the labels of one kind, unless that is done. If no label was renamed, the rows of the
+ * query are left in `rows`, so that it need not be run again. False if cancelled.
+ */
 static bool match_kind(struct sides *sides, enum label_kind kind, struct rows *rows[2],
 		       const struct progress *progress)
 {
@@ -129,7 +132,7 @@ bool sides_sample(struct sides *sides, const struct query *query, struct samples
 			return false;
 		samples_add_run(samples, run, rows);
 		rows_free(rows);
-		/* Each run alone may be too quick to tick. */
+		/* The query of one run may end before it reports progress, so report it here. */
 		if (progress && monotonic_ns() - last_tick >= PROGRESS_TICK_NS) {
 			last_tick = monotonic_ns();
 			if (!progress->tick(progress->context, run + 1, samples->all_runs))

@@ -9,8 +9,8 @@
 #include "common/base/strings.h"
 
 /*
- * libiberty refuses symbols over 1,024 bytes unless told otherwise, as it keeps about 100 bytes
- * on the stack for each of theirs. This many still fit a thread's stack.
+ * libiberty uses about 100 bytes of stack for each byte of a symbol, so by default it refuses
+ * symbols over 1,024 bytes. A symbol of this length still fits on a thread's stack.
  */
 #define MAX_SYMBOL 16384
 /* Substitutions let a short symbol stand for gigabytes. */

@@ -1,11 +1,13 @@
+/* Turns the symbols of compiled code back into names. */
 #ifndef NAMES_DEMANGLE_H
 #define NAMES_DEMANGLE_H
 
 #include <stdbool.h>
 
 /*
- * A C++, Rust or Fortran module symbol as source code spells it, for the caller to free. NULL if
- * it is none. Without `parameters`, a C++ function has neither those nor its return type.
+ * The name that source code gives a symbol of C++, Rust or a Fortran module, for the caller to
+ * free. NULL for any other symbol. Without `parameters`, a C++ function has no parameter list and
+ * no return type.
  */
 char *demangle(const char *symbol, bool parameters);
 

@@ -46,7 +46,7 @@ label_id loosen_drop_clone(label_id label)
 	return length == whole ? label : respelled(label, xstrndup(name, length));
 }
 
-/* The file's name in Clang's "(lambda at FILE:LINE:COLUMN)", up to its first colon. */
+/* Points into Clang's "(lambda at FILE:LINE:COLUMN)": at FILE, its colon, and the bracket. */
 struct lambda_position {
 	char *file, *position, *end;
 };
@@ -97,7 +97,7 @@ label_id loosen_drop_folders(label_id label)
 	return respelled(label, name);
 }
 
-/* Erases the digits after each `mark`, and with them its last `also` characters. */
+/* Erases the digits after each `mark`, together with the last `also` characters of the mark. */
 static void erase_numbers(char *name, const char *mark, size_t also)
 {
 	for (char *rest = name; (rest = strstr(rest, mark));) {
@@ -110,7 +110,7 @@ static void erase_numbers(char *name, const char *mark, size_t also)
 	}
 }
 
-/* Spares a million ordinary symbols their demangling. Ul and Ut begin unnamed types. */
+/* A quick test that avoids demangling most symbols. Ul and Ut begin mangled unnamed types. */
 static bool may_be_numbered(const char *name)
 {
 	static const char *const signs[] = { "Ul", "Ut", "$_", "#", "'lambda", " at " };

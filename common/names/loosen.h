@@ -1,6 +1,7 @@
 /*
- * Looser spellings of a label, without some part that differs between builds of the same thing.
- * Each returns a label of the same kind: the label itself if it has no such part.
+ * Rules that drop a part of a name that differs between two builds of the same thing, so that a
+ * comparison can match the two. Each returns a label of the same kind, or the label itself if the
+ * name has no such part.
  */
 #ifndef NAMES_LOOSEN_H
 #define NAMES_LOOSEN_H

@@ -32,7 +32,7 @@ static bool is_container(struct cxx_token word)
 	       (starts_with(word.text, "basic_") || starts_with(word.text, "unordered_"));
 }
 
-/* After a comma. Returns `at` itself if what follows is no such argument. */
+/* Skips a default template argument that follows a comma. Returns `at` if there is none. */
 static const char *after_default_argument(const char *at)
 {
 	static const char *const defaults[] = {
@@ -102,7 +102,10 @@ static void add_word(struct signature_parser *parser, struct cxx_token word)
 		add(parser, word.text, word.length);
 }
 
-/* As an argument it is "(lambda at a.cpp:9:35)" to one side and "f(int)::$_0" to the other. */
+/*
+ * As an argument, a lambda is "(lambda at a.cpp:9:35)" in Clang's spelling and "f(int)::$_0" in the
+ * demangler's. So all that the argument has added to the hash is dropped.
+ */
 static void add_lambda(struct signature_parser *parser)
 {
 	if (parser->depth > 0)

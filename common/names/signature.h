@@ -1,4 +1,7 @@
-/* What Clang's front end and a demangler agree on in the name of a function. */
+/*
+ * Clang's front end and a demangler spell the name of one function differently. A signature holds
+ * what both spellings share, so that the two can be matched.
+ */
 #ifndef NAMES_SIGNATURE_H
 #define NAMES_SIGNATURE_H
 

@@ -14,14 +14,17 @@ struct scope_progress {
 	bool kept;
 };
 
-/* An open node that has a row or begins an aside. Others add to the innermost frame's self. */
+/*
+ * The walk keeps a stack of frames: one for each node on the current path that has a row or begins
+ * an aside. Any other node adds its figures to the self figures of the innermost frame.
+ */
 struct row_frame {
 	label_id label; /* of its row; LABEL_NONE for an aside that has none */
 	uint32_t depth;
 	uint32_t row;	       /* ROW_NONE until the scope keeps something in it */
 	uint32_t parent_frame; /* the frame whose row is the parent of rows inside this one */
 	uint32_t aside_frame; /* the frame at which totals stop: the innermost aside, or the root */
-	bool own_label;	      /* else it borrows the label that encloses an aside */
+	bool own_label;	      /* false for an aside that takes the label around it */
 	bool started, outermost, kept;
 	struct figures self, inner;
 };
@@ -29,7 +32,7 @@ struct row_frame {
 struct accumulator {
 	const struct plan *plan;
 	struct rows *rows;
-	uint32_t *open_counts; /* by row: a label that recurses is counted at its outermost frame */
+	uint32_t *open_counts; /* by row; under recursion only the outermost frame counts */
 	size_t open_length, open_capacity;
 	struct scope_progress *progress_at; /* by depth */
 	size_t progress_capacity;
@@ -128,7 +131,7 @@ static void push_frame(struct accumulator *accumulator, const struct node *node,
 	struct row_frame *frame = &accumulator->frames[index];
 	const bool own_label = row_label != LABEL_NONE;
 
-	/* When the scope itself lies in an aside, the question is who paid for that aside. */
+	/* If the scope lies inside this aside, show its time under the row around it. */
 	if (!own_label && !accumulator->progress_at[node->depth - 1].kept)
 		row_label = accumulator->frames[frame[-1].parent_frame].label;
 	*frame = (struct row_frame){
@@ -161,7 +164,7 @@ static void pop_frame(struct accumulator *accumulator)
 		figures_add_calls(&row->total, &frame->self);
 		if (frame->outermost)
 			figures_add_cost(&row->total, &frame->inner);
-		/* Until settle_calls, this marks a label that encloses the scope. */
+		/* The row encloses the scope, so settle_calls must make its calls unknown. */
 		if (!frame->kept)
 			row->self.missing |= HAS_CALLS;
 		accumulator->open_counts[frame->row]--;
@@ -333,6 +336,7 @@ static void add_remainder(struct rows *rows, label_id remainder, const struct fi
 	rows->rows[index].total = rows->rows[index].self = *outside;
 }
 
+/* A row that encloses the scope was also called outside it, so its calls are unknown. */
 static void settle_calls(struct row *row)
 {
 	if (row->self.missing & HAS_CALLS) {

@@ -1,4 +1,4 @@
-/* One worker's share of a query: it walks trees and adds what the scope keeps to its rows. */
+/* Adds up one worker's share of a query: it walks trees, and adds what the scope keeps to rows. */
 #ifndef QUERY_ACCUMULATOR_H
 #define QUERY_ACCUMULATOR_H
 
@@ -7,12 +7,12 @@
 struct accumulator;
 
 struct accumulator *accumulator_new(const struct plan *plan);
-/* False if the scope leaves the unit out. Else its pieces and accumulator_end_unit must follow. */
+/* False if the scope leaves the unit out. Otherwise add its pieces, and then end the unit. */
 bool accumulator_begin_unit(struct accumulator *accumulator, const struct unit *unit);
 void accumulator_add_piece(struct accumulator *accumulator, const struct tree *piece);
 void accumulator_end_unit(struct accumulator *accumulator, const struct unit *unit);
 
-/* Frees the accumulators, of which any may be NULL, and returns their sums over all runs. */
+/* Frees the accumulators, some of which may be NULL. Returns their rows, summed over all runs. */
 struct rows *accumulator_finish(const struct plan *plan, struct accumulator *const *accumulators,
 				size_t count);
 

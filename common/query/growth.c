@@ -16,7 +16,10 @@
 #define MIN_BINS 3
 #define LOG_STEPS 65536.0 /* sums are integers, so that the order of units does not matter */
 
-/* An outlier is this many times its fitted cost, and that many deviations off, and no trifle. */
+/*
+ * An outlier passes all three limits: its cost over the fitted cost, its distance from the fit in
+ * standard deviations, and its excess time as a share of all time.
+ */
 #define OUTLIER_EXCESS 3.0
 #define OUTLIER_DEVIATIONS 3.0
 #define OUTLIER_SHARE 0.01

@@ -28,14 +28,14 @@ struct growth_point {
 
 struct growth {
 	struct growth_fit fit;
-	/* Outliers first, those that lose the most time foremost; then by falling amount. */
+	/* Outliers come first, sorted by excess time. The rest are sorted by amount. */
 	struct growth_point *points;
 	size_t point_count, outlier_count;
 };
 
 /*
- * The timer's total in each function, which is the innermost on the path. Of `scope`, which may be
- * NULL, only the terms about units and files apply. NULL if cancelled.
+ * The timer's total in each function. Where functions nest, the innermost gets the time. Only the
+ * terms of `scope` about units and files apply, and it may be NULL. NULL if cancelled.
  */
 struct growth *growth_of_timer(struct trace *trace, const struct scope *scope, label_id timer,
 			       enum metric metric, const struct progress *progress);

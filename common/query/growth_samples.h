@@ -1,4 +1,4 @@
-/* The raw material of a growth fit: each timer's time in each function that has a size. */
+/* Collects the points of a growth fit: each timer's time in each function that has a size. */
 #ifndef QUERY_GROWTH_SAMPLES_H
 #define QUERY_GROWTH_SAMPLES_H
 

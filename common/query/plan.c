@@ -71,7 +71,7 @@ void plan_make(struct plan *plan, const struct query *query)
 	plan->detail = least_detail(plan);
 }
 
-/* A query of timers has no use for the new name of each function, which can be costly. */
+/* Relabelling can be costly, so it is skipped for the kinds that the query ignores. */
 static bool matters(const struct plan *plan, enum label_kind kind)
 {
 	for (size_t i = 0; i < plan->term_count; i++)

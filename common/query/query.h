@@ -12,15 +12,16 @@ struct query {
 	bool one_run; /* else the mean of all runs */
 	uint32_t run; /* with one_run: an index below trace_run_count */
 	/*
-	 * Joins labels that should share a row, such as clones or the instances of a template. It
-	 * keeps the kind, or returns LABEL_NONE to splice a timer or subject out. It runs on the
-	 * workers, about once a label. A scope is met by the old label and by the new. May be NULL.
+	 * If not NULL, gives one label to those that should share a row, such as the instances of a
+	 * template. It returns a label of the same kind, or LABEL_NONE to leave a timer or subject
+	 * out of every path. Workers call it, about once for each label. Both the old label and the
+	 * new one can meet a term of the scope.
 	 */
 	label_id (*relabel)(const void *context, label_id label);
 	const void *relabel_context;
 };
 
-/* NULL if cancelled. Reads only summaries where they can answer. */
+/* NULL if cancelled. It reads the summaries of the units if they suffice, else the full trees. */
 struct rows *query_run(struct trace *trace, const struct query *query,
 		       const struct progress *progress);
 

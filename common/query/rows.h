@@ -8,11 +8,11 @@
 
 struct rows;
 
-/* What a row is, in any trace: it serves to find the row again. */
+/* Identifies a row. The same key finds the row in the answer from another trace. */
 struct row_key {
 	label_id label;
 	uint32_t parent; /* ROW_NONE at the top, and in every row of a query that is not nested */
-	bool aside; /* in a branch that overlaps the rest: it enters no ordinary row or total */
+	bool aside;	 /* its time overlaps other rows, and is in no total of theirs */
 };
 
 struct row {
@@ -27,7 +27,7 @@ const struct row *rows_at(const struct rows *rows, uint32_t index);
 /* ROW_NONE if there is no such row. */
 uint32_t rows_find(const struct rows *rows, struct row_key key);
 
-/* All that the scope kept: the self figures of the rows that are no asides add up to it. */
+/* All that the scope kept. The self figures of the rows, asides apart, add up to it. */
 const struct figures *rows_total(const struct rows *rows);
 /* Did the scope keep any path at all? */
 bool rows_matched(const struct rows *rows);

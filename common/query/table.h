@@ -80,7 +80,7 @@ uint32_t table_count(const struct table *table);
 struct row_key table_key(const struct table *table, uint32_t row);
 uint32_t table_depth(const struct table *table, uint32_t row);
 uint32_t table_find(const struct table *table, struct row_key key);
-/* One side's own answer; NULL for side B of a table that compares nothing. */
+/* The rows of one side. NULL for side B of a table that compares nothing. */
 const struct rows *table_rows(const struct table *table, enum side side);
 
 /* NULL on a side that lacks the row. */
@@ -88,15 +88,14 @@ const struct figures *table_figures(const struct table *table, uint32_t row, enu
 				    bool self);
 struct value table_value(const struct table *table, uint32_t row, enum side side,
 			 struct measure measure);
-/* B less A. A side that lacks the row counts as 0, provided that it measures such figures. */
+/* B minus A. A side that lacks the row counts as 0, if that side measures this metric at all. */
 struct value table_change(const struct table *table, uint32_t row, struct measure measure);
-/* The change in percent of the row's own baseline. False if that is absent, unknown or not above 0.
- */
+/* The change in percent of the row's amount in A. False unless that is known and above 0. */
 bool table_change_percent(const struct table *table, uint32_t row, struct measure measure,
 			  double *percent);
 /* Is any figure of the row on this side partial? */
 bool table_partial(const struct table *table, uint32_t row, enum side side);
-/* Does any row of any side know this metric? Columns that would hold only dashes can go. */
+/* Does any row of either side know this metric? If not, its column would hold only dashes. */
 bool table_knows(const struct table *table, enum metric metric);
 
 /* The counters of both sides, in the order of their names. */

@@ -1,3 +1,4 @@
+/* Sorts the rows of a table, on all cores. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,11 +12,9 @@ struct sort_entry {
 	int64_t key;
 	int64_t size; /* decides between rows that changed alike */
 	uint32_t row, parent;
-	uint32_t tie; /* in a large table, a hash of the name: comparing names would take most of
-			 the time */
+	uint32_t tie; /* in a large table, a hash of the name, as comparing names is slow */
 	uint16_t depth;
-	uint8_t tier; /* ordinary before aside; then known before unknown; then real changes first
-		       */
+	uint8_t tier; /* asides last; before that unknown amounts; first the real changes */
 };
 
 struct merge_sort {
@@ -44,7 +43,7 @@ static struct value sort_value(const struct table *table, uint32_t row, const st
 	}
 	if (!table_change_percent(table, row, sort->measure, &percent))
 		return (struct value){ 0 };
-	/* Doubles without a sign are in the order of their bits. */
+	/* Non-negative doubles sort in the same order as their bits do. */
 	percent = fabs(percent);
 	memcpy(&value.amount, &percent, sizeof(value.amount));
 	return value;
@@ -56,7 +55,7 @@ static struct sort_entry make_entry(const struct table *table, uint32_t row,
 	const struct row_key key = table_key(table, row);
 	const struct value value = sort_value(table, row, sort);
 	const enum verdict verdict = table_judgement(table, row)->verdict;
-	/* Else the noise of a large row would outrank a real change in a small one. */
+	/* Real changes come first, or the noise of a large row would outrank them. */
 	const bool by_change = sort->key == SORT_AMOUNT,
 		   is_real = verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 	/* Rows that lack the sorted figure are still best shown costliest first. */

@@ -9,7 +9,7 @@
 
 #define COUNTER_HEADING_WIDTH 12
 
-/* Columns of one need come and go together. */
+/* As the width shrinks, the columns of the lowest need are dropped first, all at once. */
 enum column_need {
 	NEED_LAST_COUNTER = 1, /* each counter before it has one more */
 	NEED_CALLS_COMPARED = NEED_LAST_COUNTER + COLUMNS_MAX,
@@ -69,7 +69,9 @@ static char *heading_of(const struct column_chooser *chooser, struct measure mea
 	return fitted;
 }
 
-/* The heading is `title`, after the measure's own if `named`. Two places are kept for vital ones.
+/*
+ * Appends a column. Its heading is `title`, after the measure's heading if `named`. The last two
+ * places are reserved for the columns that are needed most.
  */
 static void add(struct column_chooser *chooser, struct column column, bool named, const char *title)
 {
@@ -119,7 +121,7 @@ static bool is_other_clock(const struct column_chooser *chooser, struct measure 
 	return metric_is_clock(measure.metric) && measure.metric != chooser->sorted.metric;
 }
 
-/* The columns of one measure, if it is worth them. A comparison's sorted one is there already. */
+/* Adds the columns of a measure that some row knows. add_comparison adds the sorted one. */
 static void add_measure(struct column_chooser *chooser, struct measure measure, unsigned need)
 {
 	const bool sorted = measure_equal(measure, chooser->sorted);
@@ -203,7 +205,7 @@ static void add_counters(struct column_chooser *chooser)
 	}
 }
 
-/* Until the rest fits, or only one need is left. */
+/* Drops columns until the rest fit, or all that remain have the same need. */
 static void drop_least_needed(struct columns *columns, size_t width)
 {
 	for (unsigned need = 0; need <= NEED_ALWAYS && columns_width(columns) > width; need++) {

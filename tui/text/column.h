@@ -1,4 +1,4 @@
-/* The columns of figures that the screen and the text formats share. The name is not among them. */
+/* Chooses and fills the columns of figures, for the viewer and the text formats alike. */
 #ifndef TEXT_COLUMN_H
 #define TEXT_COLUMN_H
 
@@ -39,8 +39,8 @@ struct columns {
 struct columns columns_choose(const struct table *table, enum label_kind by,
 			      const struct sort *sort, size_t width);
 /*
- * The same for paper: a comparison shows no clock but the sorted one, and self times go where they
- * only repeat the totals. It reads every row.
+ * The same for printed output. A comparison shows only the sorted clock, and self times are left
+ * out if they equal the totals. It reads every row.
  */
 struct columns columns_choose_brief(const struct table *table, enum label_kind by,
 				    const struct sort *sort, size_t width);

@@ -1,8 +1,8 @@
 #include "common/compare/explain/cause_chain.h"
 
-#define MAIN_SHARE 0.5	/* of a change: a cause that holds this much needs no rival */
-#define LEAST_SHARE 0.2 /* of the cause before, for an inner cause or an offset to be named */
-#define WHOLE_SHARE 0.9 /* a timer that holds this much says no more than the total */
+#define MAIN_SHARE 0.5	/* a cause with this share of a change is named alone */
+#define LEAST_SHARE 0.2 /* a lesser share of the cause before is not named */
+#define WHOLE_SHARE 0.9 /* a timer that holds more says nothing beyond the total */
 #define LARGE_BUILD_UNITS 400
 
 struct cause_chain {
@@ -36,8 +36,9 @@ static struct top_causes next_of_kind(struct cause_chain *chain, enum cause_kind
 }
 
 /*
- * The first kind that holds most of the change; else the stronger of timer and subject. A large
- * build tries its subjects first, as it could not look for them within a timer afterwards.
+ * Takes the first kind of cause that holds most of the change, or else the stronger of timer and
+ * subject. A large build tries subjects first, since looking for them within a timer would mean
+ * reading every full tree.
  */
 static struct top_causes next_cause(struct cause_chain *chain)
 {
@@ -94,7 +95,7 @@ static struct cause enclosing_timer(const struct cause_chain *chain)
 	return timer;
 }
 
-/* Where a change is spread over many passes, the timer around them tells more than the largest. */
+/* If a change is spread over many passes, name the timer around them and not the largest pass. */
 static struct top_causes first_cause(struct cause_chain *chain)
 {
 	struct cause_chain broad = *chain;
@@ -115,7 +116,7 @@ static struct top_causes first_cause(struct cause_chain *chain)
 				    .opposite_verdict = found.opposite_verdict };
 }
 
-/* Where the total shows nothing, only a row that changed beyond noise is worth naming. */
+/* If the total did not change beyond noise, name only a row that did. */
 static struct top_causes cause_despite_total(struct cause_chain *chain)
 {
 	for (enum cause_kind kind = CAUSE_TIMER; kind < CAUSE_KIND_COUNT; kind++) {

@@ -1,4 +1,4 @@
-/* The causes of a headline, each within the one before. */
+/* Finds the causes that a headline names, each within the one before: a timer, in a function... */
 #ifndef EXPLAIN_CAUSE_CHAIN_H
 #define EXPLAIN_CAUSE_CHAIN_H
 

@@ -1,6 +1,6 @@
 #include "common/compare/explain/causes.h"
 
-#define NESTED_SHARE 0.85 /* of a header's change: a header that it includes is the real cause */
+#define NESTED_SHARE 0.85 /* a nested header with this share of the change is the cause */
 
 static struct cause cause_of(const struct table *table, uint32_t row, struct measure measure)
 {
@@ -15,7 +15,7 @@ static enum verdict verdict_of(const struct table *table, uint32_t row)
 	return row == ROW_NONE ? VERDICT_UNTESTED : table_judgement(table, row)->verdict;
 }
 
-/* Time outside every timer is a finding, where there are timers. Outside every header is none. */
+/* [outside timers] can be a cause if there are timers. Other rows in brackets never are. */
 static bool is_worth_naming(const struct table *table, label_id label)
 {
 	if (label_kind(label) != LABEL_REMAINDER)
@@ -65,7 +65,7 @@ static uint32_t best_row(const struct table *table, struct measure measure, int 
 	return best;
 }
 
-/* A change in total time shows in all that enclose its place. The innermost is the smallest. */
+/* A change in total time also shows in every row around it. The innermost is the smallest. */
 static uint32_t innermost_row(const struct table *table, struct measure measure, int direction,
 			      uint32_t outermost)
 {
@@ -87,7 +87,7 @@ static struct top_causes causes_in_table(const struct table *table, struct measu
 {
 	uint32_t first = best_row(table, measure, direction, ROW_NONE);
 
-	/* Totals overlap, so only the first of them can be named beside the others' shares. */
+	/* Totals overlap, so naming a second row could count the same change twice. */
 	if (!measure.self && first != ROW_NONE) {
 		first = innermost_row(table, measure, direction, first);
 		return (struct top_causes){ .first = cause_of(table, first, measure),
@@ -134,7 +134,7 @@ static bool has_several(const struct cause_search *search, enum label_kind kind)
 	return false;
 }
 
-/* A timer that the scope fixes is no news, but those below it are. */
+/* The timer that the scope names is not worth naming again, but those inside it are. */
 struct top_causes causes_among(const struct cause_search *search, enum label_kind kind,
 			       const struct table *table, struct measure measure)
 {

@@ -39,18 +39,17 @@ static inline double cause_size(struct cause cause)
 	return fabs((double)cause.change);
 }
 
-/* The flat table of the scope so far, with verdicts if the measure is a clock. NULL if cancelled.
- */
+/* A flat table of the scope, with verdicts if the measure is a clock. NULL if cancelled. */
 struct table *causes_query(struct cause_search *search, enum label_kind by, struct measure measure);
-/* In a flat table by `kind`. A change beyond noise comes before any larger one that is not. */
+/* Searches a flat table by `kind`. A change beyond noise outranks a larger one within noise. */
 struct top_causes causes_among(const struct cause_search *search, enum label_kind kind,
 			       const struct table *table, struct measure measure);
 bool causes_stronger(const struct top_causes *left, const struct top_causes *right, int direction);
 /* Does the scope, or what the sides stand for, name a label of this kind? */
 bool causes_fixed(const struct cause_search *search, enum label_kind kind);
-/* Finds none of a kind that the scope already fixes. */
+/* Finds nothing if the scope already names a label of this kind. */
 struct top_causes causes_find(struct cause_search *search, enum cause_kind kind);
-/* Goes on within the label, if the scope has room for it. */
+/* Adds the label to the scope of the search. False if the scope is full. */
 bool causes_narrow(struct cause_search *search, label_id label);
 
 #endif

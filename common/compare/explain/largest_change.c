@@ -11,7 +11,7 @@ static bool is_real(const struct table *table, uint32_t row)
 	return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 }
 
-/* What a branch has to show: its net change, or the larger of the changes that cancel in it. */
+/* The weight of a branch is the largest change of any row in it, even if others cancel that. */
 static int64_t *weigh_branches(const struct table *table, struct measure measure)
 {
 	int64_t *weights = xcalloc(table_count(table), sizeof(*weights));

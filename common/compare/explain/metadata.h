@@ -1,4 +1,4 @@
-/* How the two sides were recorded, and what in that could mislead. */
+/* Compares how the two sides were recorded, and warns of differences that could mislead. */
 #ifndef EXPLAIN_METADATA_H
 #define EXPLAIN_METADATA_H
 

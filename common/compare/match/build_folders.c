@@ -58,7 +58,10 @@ static void mark_folders(struct map *folders, const struct candidate *candidate)
 	}
 }
 
-/* Then it is no build folder: lib/util.c is gone, and tools/util.c is another file. */
+/*
+ * A directory that both sides use is not where the builds differ. If both have lib/ and tools/,
+ * then lib/util.c and tools/util.c are two files.
+ */
 static bool begins_in_shared_folder(const struct map *folders, const struct path_suffix *suffix)
 {
 	const size_t length = (size_t)(suffix->text - suffix->path);

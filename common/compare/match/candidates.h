@@ -1,4 +1,7 @@
-/* The labels of one kind on both sides, while rule after rule gives some of them joint names. */
+/*
+ * The labels of one kind on both sides of a comparison. One rule after another gives a joint label
+ * to those that are the same thing under different names.
+ */
 #ifndef MATCH_CANDIDATES_H
 #define MATCH_CANDIDATES_H
 
@@ -29,14 +32,14 @@ void candidates_recount(struct candidates *candidates);
 bool candidates_is_matched(const struct candidates *candidates, const struct candidate *candidate);
 
 /*
- * Joins all labels of one looser spelling, if both sides have some and not the same ones. Where
- * the sides agree, the finer rows are kept. In a cancelled parallel job it stops early, and the
- * candidates is of no use.
+ * Joins all labels that `loosen` makes equal, if both sides have some and at least one is
+ * unmatched. So f.part.0 and f.part.1 stay apart if both sides have both. In a cancelled parallel
+ * job it stops early, and the result must be discarded.
  */
 void candidates_join_alike(struct candidates *candidates, loosen_rule *loosen);
 /* The same among the unmatched labels alone. */
 void candidates_join_unmatched(struct candidates *candidates, loosen_rule *loosen);
-/* Joins only an unmatched label, and only with one that the other side has in that spelling. */
+/* Joins an unmatched label with its loose form, if only the other side has that form. */
 void candidates_join_leftovers(struct candidates *candidates, loosen_rule *loosen);
 
 #endif

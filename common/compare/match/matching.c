@@ -84,7 +84,7 @@ static void join_sides(struct candidates *candidates, const struct comparison_si
 	free(chosen);
 }
 
-/* From the rule that loses least to the one that loses most. */
+/* The rules that drop the least of a name come first. */
 static void join_spellings(struct candidates *candidates, enum label_kind kind)
 {
 	if (kind == LABEL_TIMER) {
@@ -173,7 +173,7 @@ struct scope_term matching_resolve(const struct matching *matching, struct scope
 		if (candidate->joint == LABEL_NONE ||
 		    !scope_term_is_met_by(&term, candidate->original))
 			continue;
-		/* The text may mean several rows, and then stays a text. */
+		/* If the text could mean several rows, leave it as text. */
 		if (label_answers_to(candidate->joint, term.text) ||
 		    (found != LABEL_NONE && found != candidate->joint))
 			return term;

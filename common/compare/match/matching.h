@@ -1,4 +1,4 @@
-/* Which labels of two sides are the same thing, worked out one kind at a time. */
+/* Works out which labels of two sides are the same thing, and gives them one joint label. */
 #ifndef MATCH_MATCHING_H
 #define MATCH_MATCHING_H
 
@@ -29,7 +29,7 @@ bool matching_add(struct matching *matching, enum label_kind kind,
 
 /* The joint label, the label itself, or LABEL_NONE if it is spliced out. Safe on any thread. */
 label_id matching_relabel(const struct matching *matching, enum side side, label_id label);
-/* A name that a user knows from one side comes to mean the joint label, on both. */
+/* Makes a term that names a label of one side refer to its joint label, so both sides meet it. */
 struct scope_term matching_resolve(const struct matching *matching, struct scope_term term);
 
 #endif

@@ -6,7 +6,7 @@
 #include "common/base/alloc.h"
 #include "common/names/llvm_pass.h"
 
-/* The share of all time that splicing must bring together to be worth the lost rows. */
+/* Wrappers are left out only if that matches at least this much more of the time. */
 #define LEAST_GAIN 0.01
 #define TOP_PATH UINT32_MAX
 
@@ -48,7 +48,7 @@ static void number_paths(struct path_numbers *paths, enum side side, const struc
 	}
 }
 
-/* Of the timers that are no wrappers, the share of self time on paths that both sides have. */
+/* The share of self time that lies on paths that both sides have. Wrappers do not count. */
 static double matched_share(struct rows *const trees[2], const struct map *joints, bool splice)
 {
 	struct path_numbers paths = { 0 };

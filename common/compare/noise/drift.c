@@ -12,7 +12,7 @@
 #define LEAST_REFERENCE_ROWS 5 /* with fewer, one changed row would pass for drift */
 #define SMALLEST_SHARE 1e-8
 
-/* A row that tells of the drift. */
+/* A row that the drift is estimated from. */
 struct reference_row {
 	uint32_t row, drift_group;
 	double usual; /* the median of its runs */
@@ -33,7 +33,10 @@ static bool is_in_every_run(const struct samples *samples, uint32_t row)
 	return !table_key(samples->table, row).aside;
 }
 
-/* The large rows; or, where the time is spread as over a build's functions, the larger ones. */
+/*
+ * The least size of a reference row. It is lowered until such rows hold a quarter of the time,
+ * since time may be spread thinly, as over the functions of a build.
+ */
 static double least_reference_size(const struct samples *samples, double total)
 {
 	double share = DRIFT_LARGE_SHARE;

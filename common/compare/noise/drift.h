@@ -1,4 +1,4 @@
-/* How slow the machine was in each run, told from what most rows did together. */
+/* Estimates drift: how slow the machine was in each run, judged by what most rows did together. */
 #ifndef NOISE_DRIFT_H
 #define NOISE_DRIFT_H
 
@@ -7,14 +7,13 @@
 /* A row is large if it holds this share of the time. */
 #define DRIFT_LARGE_SHARE 0.005
 
-/* A zeroed struct tells of no drift. */
+/* A zeroed struct means that no drift is known. */
 struct drift {
 	uint32_t curve_count;
-	/* For each curve, the logarithm of each run's slowness. Curve 0 is that of all rows. */
+	/* A curve has the logarithm of each run's slowness. Curve 0 is that of all rows. */
 	double *curves;
-	uint32_t *curve_of_row; /* that of its drift_group, if the drift_group has enough rows for
-				   one */
-	double total;		/* nanoseconds of all that it was told from */
+	uint32_t *curve_of_row; /* that of its drift group, or 0 if the group is too small */
+	double total;		/* nanoseconds in the table that it was estimated from */
 };
 
 /* `drift_groups` may be NULL. */

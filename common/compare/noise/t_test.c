@@ -6,7 +6,7 @@
 #include "common/base/alloc.h"
 #include "common/compare/noise/statistics.h"
 
-/* Added before the logarithm, so that a run without the row has one: a share of the row's mean. */
+/* This share of the row's mean is added to each run, since 0 has no logarithm. */
 #define ZERO_SHARE 0.01
 /* The kernel tells system from user time by sampling, at best this often. */
 #define TICK_NS 1e6

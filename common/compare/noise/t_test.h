@@ -1,4 +1,4 @@
-/* One figure's runs on side A against its runs on side B, on a logarithmic scale. */
+/* Tests whether the runs of one figure differ between A and B, on a logarithmic scale. */
 #ifndef NOISE_T_TEST_H
 #define NOISE_T_TEST_H
 
@@ -13,15 +13,15 @@ struct t_result {
 	double spread[2];  /* a standard deviation of each side's runs, in nanoseconds */
 };
 
-/* What a result must show to count. */
+/* What a result must show to count as a real change. */
 struct t_criteria {
 	double t;
 	double shift[2];   /* at least this much down, or up */
 	double change;	   /* and more than these nanoseconds */
-	double best_share; /* of the shift, that the fastest runs must show too */
+	double best_share; /* the fastest runs must show this share of the shift */
 };
 
-/* `times` has a figure for every run, and so has `curve`, the drift to remove, unless NULL. */
+/* `times` has an amount for every run. `curve` is the drift to remove from them, or NULL. */
 struct t_result t_test_run(const struct samples *samples, const double *times, const double *curve);
 enum verdict t_test_verdict(const struct t_result *result, const struct t_criteria *criteria);
 

@@ -25,8 +25,8 @@
 #define TOTAL_BEST_SHARE 0.25
 #define LEAST_CLOCK_STEPS 1.5
 
-#define DRIFT_GROUP_SHARE 0.25 /* a row so large is also tested as it is, drift and all */
-#define WHOLE_SHARE 0.9	       /* and one so large as the total is */
+#define DRIFT_GROUP_SHARE 0.25 /* a row this large is also tested with its drift left in */
+#define WHOLE_SHARE 0.9	       /* and one this large by the criteria of the total */
 #define LEAST_ROWS_FOR_DISTURBANCE 5
 #define SHRINKAGE 0.25 /* of a row's variance towards the usual one */
 
@@ -81,7 +81,7 @@ static struct judgement judgement_of(const struct t_result *result, enum verdict
 	};
 }
 
-/* Only then does what lies outside the scope tell the machine's drift from the scope's change. */
+/* The drift of the whole trace is a fair baseline only for a scope that is a small part of it. */
 static bool is_small_part(const struct judge *judge, const struct drift *outer)
 {
 	return outer->curve_count > 0 && judge->total < outer->total / 2;
@@ -109,7 +109,7 @@ static double judge_total(const struct judge *judge, const struct drift *outer)
 }
 
 /*
- * What all rows of a drift_group did together is drift, unless the sides differ in it beyond noise,
+ * What all rows of a drift group did together is drift, unless the sides differ in it beyond noise,
  * or it accounts for a real change of the total. Then only the drift within each side is removed.
  */
 static double keep_real_move(const struct judge *judge, double *curve, double total_shift)
@@ -190,9 +190,9 @@ static void find_usual_noise(struct judge *judge)
 }
 
 /*
- * A few runs can agree by luck, so other rows have a say. No small row is believed to be steadier
- * than a large one. And where the machine interrupts at random, a row of half the size has twice
- * the variance, though its own runs may all have been hit, or all spared.
+ * A few runs can agree by luck, so a row's variance is corrected by that of the other rows. A small
+ * row is never taken to be steadier than a large one. And where the machine interrupts at random, a
+ * row of half the size is given twice the variance, whatever its own runs show.
  */
 static double believed_variance(const struct judge *judge, const struct t_result *result,
 				bool large)

@@ -1,13 +1,13 @@
-/* Tells change from noise. ptview-diff(1) states the method. */
+/* Decides which changes are real and which are noise. ptview-internals(7) gives the method. */
 #ifndef NOISE_VERDICT_H
 #define NOISE_VERDICT_H
 
 #include "common/compare/noise/drift.h"
 
 /*
- * Gives the total and each row of `table`, which the samples are of, a verdict and spreads, by its
- * self or total time. `drift` is told from the table's own rows; `outer` from the whole of which
- * the table shows a scope, or is zeroed. Stops early in a cancelled parallel job.
+ * Gives a verdict and spreads to the total and to each row of `table`, by self or total time.
+ * `drift` is estimated from the table's own rows. If the table shows a scope, `outer` is the drift
+ * of the whole trace; otherwise it is zeroed. Stops early in a cancelled parallel job.
  */
 void verdict_judge_table(struct table *table, const struct samples *samples, bool self,
 			 const struct drift *drift, const struct drift *outer);
