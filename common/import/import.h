@@ -3,7 +3,7 @@
 #define IMPORT_IMPORT_H
 
 #include "common/input/input.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 /*
  * Adds the input's units and warnings to the source, or fails the source. If the input is sound

@@ -3,7 +3,7 @@
 #define LOAD_OPEN_H
 
 #include "common/load/find_files.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 #define STANDARD_INPUT_NAME "standard input"
 

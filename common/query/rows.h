@@ -2,7 +2,7 @@
 #ifndef QUERY_ROWS_H
 #define QUERY_ROWS_H
 
-#include "common/trace/metric.h"
+#include "common/tree/metric.h"
 
 #define ROW_NONE UINT32_MAX
 

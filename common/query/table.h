@@ -4,7 +4,7 @@
 
 #include "common/base/parallel.h"
 #include "common/query/rows.h"
-#include "common/trace/metric.h"
+#include "common/tree/metric.h"
 
 /* Wherever a function takes a row, this stands for the total. */
 #define TABLE_TOTAL ROW_NONE

@@ -6,7 +6,7 @@
 
 #include "common/base/files.h"
 #include "common/format/crc.h"
-#include "common/trace/source_private.h"
+#include "common/trace/datafile_private.h"
 
 /* A build can have more files than a process may hold open. */
 static int descriptor(struct chunk_fetch *fetch)

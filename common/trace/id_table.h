@@ -2,7 +2,7 @@
 #ifndef TRACE_ID_TABLE_H
 #define TRACE_ID_TABLE_H
 
-#include "common/trace/source_private.h"
+#include "common/trace/datafile_private.h"
 
 enum id_series {
 	IDS_OF_TIMERS,

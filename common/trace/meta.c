@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 static char **find_value(const struct strings *meta, size_t count, const char *key)
 {

@@ -3,7 +3,7 @@
 #define TRACE_PT_READ_H
 
 #include "common/chunks/chunk_walk.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 /*
  * Takes over the file's bytes or descriptor. Without `verify`, a chunk that stays in the file is

@@ -6,9 +6,9 @@
 #include "common/base/files.h"
 #include "common/base/monotonic.h"
 #include "common/format/bytes.h"
+#include "common/trace/datafile_private.h"
 #include "common/trace/meta.h"
-#include "common/trace/source_private.h"
-#include "common/trace/tree_encode.h"
+#include "common/tree/tree_encode.h"
 
 /* Units wait until this much is ready, so that their names compress together, on all cores. */
 #define BATCH_BYTES (32u << 20)

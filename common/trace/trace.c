@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/trace/source_private.h"
+#include "common/trace/datafile_private.h"
 
 static void gather_units(struct trace *trace)
 {

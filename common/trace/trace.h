@@ -9,7 +9,7 @@
 #include "common/base/strings.h"
 #include "common/base/warnings.h"
 #include "common/trace/attributes.h"
-#include "common/trace/tree.h"
+#include "common/tree/tree.h"
 
 struct trace;
 

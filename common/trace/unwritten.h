@@ -4,7 +4,7 @@
 
 #include "common/chunks/chunk_walk.h"
 #include "common/format/live/live.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 /*
  * Before the file is read: makes it the trace as it would be had the recorder written everything

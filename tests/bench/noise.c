@@ -10,7 +10,7 @@
 
 #include "common/compare/comparison.h"
 #include "common/load/load.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 #include "tests/bench/target.h"
 
 #define RUNS 12

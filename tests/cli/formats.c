@@ -1,8 +1,8 @@
 /* CSV, Markdown and folded stacks, and names that must stay text in every format. */
 #include <criterion/criterion.h>
 
+#include "common/trace/datafile.h"
 #include "common/trace/save.h"
-#include "common/trace/source.h"
 #include "tests/support/fixture.h"
 #include "tests/support/json.h"
 

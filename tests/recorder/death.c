@@ -6,7 +6,7 @@
 
 #include "common/load/load.h"
 #include "common/load/open.h"
-#include "common/trace/source_private.h"
+#include "common/trace/datafile_private.h"
 #include "tests/recorder/faults.h"
 #include "tests/support/random.h"
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "common/load/load.h"
+#include "common/trace/datafile.h"
 #include "common/trace/save.h"
-#include "common/trace/source.h"
 #include "tests/support/shell.h"
 
 #define MAX_LEVELS 64

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

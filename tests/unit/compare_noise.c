@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/compare/noise/statistics.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 #include "tests/support/pair.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

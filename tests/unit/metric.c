@@ -1,5 +1,5 @@
 /* Figures that are stored under reserved names, with peak memory as the example. */
-#include "common/trace/metric.h"
+#include "common/tree/metric.h"
 
 #include <criterion/criterion.h>
 

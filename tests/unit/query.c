@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 #include "tests/support/fixture.h"
 #include "tests/support/shell.h"
 

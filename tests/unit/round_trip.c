@@ -3,8 +3,8 @@
 
 #include "common/base/string_builder.h"
 #include "common/load/load.h"
+#include "common/trace/datafile.h"
 #include "common/trace/save.h"
-#include "common/trace/source.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"

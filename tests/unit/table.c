@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "common/query/table.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

@@ -3,7 +3,7 @@
 #define CHROME_CHROME_UNITS_H
 
 #include "common/import/chrome/span_set.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 /* `epoch_seconds` is when the trace began, or 0 if it does not say. */
 void chrome_units_add(struct source *source, struct span_set *set, int64_t epoch_seconds);

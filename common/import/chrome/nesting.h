@@ -7,7 +7,7 @@
 #define CHROME_NESTING_H
 
 #include "common/import/chrome/span_set.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 #define NESTING_RECENT_BITS 10
 

@@ -2,7 +2,7 @@
 #ifndef LOG_INCLUSIVE_H
 #define LOG_INCLUSIVE_H
 
-#include "common/trace/tree.h"
+#include "common/tree/tree.h"
 
 /* Like tree_reset, but frees a large tree, so that later small reports need not clear it. */
 void inclusive_reset(struct tree *tree);

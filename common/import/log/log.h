@@ -10,7 +10,7 @@
 
 #include "common/import/log/lines.h"
 #include "common/import/log/scan.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 #define LOG_MAX_REPORTS 200000
 #define LOG_MAX_ROWS 2000000 /* of one report */

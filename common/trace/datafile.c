@@ -3,9 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/trace/datafile_private.h"
 #include "common/trace/id_table.h"
-#include "common/trace/source_private.h"
-#include "common/trace/tree_encode.h"
+#include "common/tree/tree_encode.h"
 
 #define MAX_WARNINGS 1000
 

@@ -2,8 +2,8 @@
  * Every figure that a row can have: its names, its unit, and how two amounts of it combine.
  * A new figure is one line in this enum and one entry in metric_table.
  */
-#ifndef TRACE_METRIC_H
-#define TRACE_METRIC_H
+#ifndef TREE_METRIC_H
+#define TREE_METRIC_H
 
 #include "common/names/label.h"
 

@@ -1,4 +1,4 @@
-#include "common/trace/tree_encode.h"
+#include "common/tree/tree_encode.h"
 
 #include <stdlib.h>
 

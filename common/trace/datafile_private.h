@@ -1,13 +1,13 @@
 /* The inside of sources and traces, for the files of this folder only. */
-#ifndef TRACE_SOURCE_PRIVATE_H
-#define TRACE_SOURCE_PRIVATE_H
+#ifndef TRACE_DATAFILE_PRIVATE_H
+#define TRACE_DATAFILE_PRIVATE_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 #include "common/chunks/chunk_walk.h"
 #include "common/chunks/chunk_zstd.h"
-#include "common/trace/source.h"
+#include "common/trace/datafile.h"
 
 /* A chunk that is decoded only when a query needs it. */
 struct stored_chunk {

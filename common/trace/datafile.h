@@ -1,6 +1,6 @@
 /* What one file gave. Importers fill a source; a trace is made of sources. */
-#ifndef TRACE_SOURCE_H
-#define TRACE_SOURCE_H
+#ifndef TRACE_DATAFILE_H
+#define TRACE_DATAFILE_H
 
 #include <sys/stat.h>
 

@@ -1,4 +1,4 @@
-#include "common/trace/metric.h"
+#include "common/tree/metric.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#ifndef TRACE_TREE_ENCODE_H
-#define TRACE_TREE_ENCODE_H
+#ifndef TREE_TREE_ENCODE_H
+#define TREE_TREE_ENCODE_H
 
 #include "common/format/encode.h"
-#include "common/trace/tree.h"
+#include "common/tree/tree.h"
 
 struct tree_encoding {
 	struct pt_buffer *buffer;

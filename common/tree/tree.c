@@ -1,9 +1,9 @@
-#include "common/trace/tree.h"
+#include "common/tree/tree.h"
 
 #include <stdlib.h>
 
 #include "common/base/alloc.h"
-#include "common/trace/metric.h"
+#include "common/tree/metric.h"
 
 void tree_reset(struct tree *tree)
 {

@@ -1,7 +1,7 @@
 /* A unit's tree in memory: built by importers, and handed out piece by piece by trace_visit_units.
  */
-#ifndef TRACE_TREE_H
-#define TRACE_TREE_H
+#ifndef TREE_TREE_H
+#define TREE_TREE_H
 
 #include "common/base/map.h"
 #include "common/names/label.h"
