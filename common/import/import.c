@@ -42,9 +42,9 @@ static bool may_hold_reports(struct input *input)
 }
 
 /* One log may hold reports of several compilers, so all importers read it side by side. */
-static void read_log(struct source *source, struct input *input)
+static void read_log(struct datafile *datafile, struct input *input)
 {
-	struct log *log = log_open(source, input);
+	struct log *log = log_open(datafile, input);
 	void *states[COUNT_OF(importers)];
 	struct log_line line;
 
@@ -66,24 +66,24 @@ static void read_log(struct source *source, struct input *input)
 	log_close(log);
 }
 
-static bool is_unclaimed(const struct source *source, const struct input *input)
+static bool is_unclaimed(const struct datafile *datafile, const struct input *input)
 {
-	return source_unit_count(source) == 0 && source_warnings(source)->count == 0 &&
-	       source_failure(source) == NULL && input_state(input) != INPUT_REFUSED;
+	return datafile_unit_count(datafile) == 0 && datafile_warnings(datafile)->count == 0 &&
+	       datafile_failure(datafile) == NULL && input_state(input) != INPUT_REFUSED;
 }
 
-void import_any(struct source *source, struct input *input)
+void import_any(struct datafile *datafile, struct input *input)
 {
-	for (size_t i = 0; i < COUNT_OF(importers) && is_unclaimed(source, input); i++) {
+	for (size_t i = 0; i < COUNT_OF(importers) && is_unclaimed(datafile, input); i++) {
 		if (importers[i]->read_file != NULL) {
 			input_rewind(input);
-			importers[i]->read_file(source, input);
+			importers[i]->read_file(datafile, input);
 		}
 	}
-	if (is_unclaimed(source, input) && may_hold_reports(input))
-		read_log(source, input);
+	if (is_unclaimed(datafile, input) && may_hold_reports(input))
+		read_log(datafile, input);
 	if (input_state(input) == INPUT_REFUSED)
-		source_fail(source, "%s", input_problem(input));
+		datafile_fail(datafile, "%s", input_problem(input));
 	else if (input_state(input) == INPUT_DAMAGED)
-		source_warn(source, "%s", input_problem(input));
+		datafile_warn(datafile, "%s", input_problem(input));
 }

@@ -6,9 +6,9 @@
 #include "common/trace/datafile.h"
 
 /*
- * Adds the input's units and warnings to the source, or fails the source. If the input is sound
- * and in no known format, the source stays untouched.
+ * Adds the input's units and warnings to the datafile, or fails the datafile. If the input is sound
+ * and in no known format, the datafile stays untouched.
  */
-void import_any(struct source *source, struct input *input);
+void import_any(struct datafile *datafile, struct input *input);
 
 #endif

@@ -10,9 +10,9 @@
 #define MAX_OPEN_FILES 32
 
 struct load_outcome {
-	struct source *source;
+	struct datafile *datafile;
 	bool foreign;
-	struct source *merged_into; /* another file that holds this one's figures too */
+	struct datafile *merged_into; /* another file that holds this one's figures too */
 };
 
 struct loading {
@@ -20,20 +20,21 @@ struct loading {
 	const struct load_options *options;
 	struct open_options open;
 	struct found_files found;
-	struct map previous; /* from a file's inode to its index among the previous sources */
+	struct map previous; /* from a file's inode to its index among the previous datafiles */
 	struct load_outcome *outcomes;
 	size_t *order; /* largest file first, so that no core is left with a long one at the end */
 };
 
-static bool is_unchanged(struct source *source, const struct found_file *file)
+static bool is_unchanged(struct datafile *datafile, const struct found_file *file)
 {
-	const struct stat *before = &source_facts(source)->status, *now = &file->status;
+	const struct stat *before = &datafile_facts(datafile)->status, *now = &file->status;
 
 	if (before->st_dev != now->st_dev)
 		return false;
 	if (!S_ISREG(now->st_mode)) /* a pipe cannot be read twice */
 		return true;
-	return !source_facts(source)->unfinished && strcmp(source_path(source), file->path) == 0 &&
+	return !datafile_facts(datafile)->unfinished &&
+	       strcmp(datafile_path(datafile), file->path) == 0 &&
 	       before->st_size == now->st_size &&
 	       memcmp(&before->st_ctim, &now->st_ctim, sizeof(now->st_ctim)) == 0;
 }
@@ -48,10 +49,11 @@ static void load_job(void *context, unsigned worker, size_t turn)
 
 	(void)worker;
 	if (previous != MAP_MISSING &&
-	    is_unchanged(trace_source(loading->options->previous, previous), file))
-		outcome->source = source_retain(trace_source(loading->options->previous, previous));
+	    is_unchanged(trace_datafile(loading->options->previous, previous), file))
+		outcome->datafile =
+			datafile_retain(trace_datafile(loading->options->previous, previous));
 	else
-		outcome->source = open_source(file, &loading->open, &outcome->foreign);
+		outcome->datafile = open_datafile(file, &loading->open, &outcome->foreign);
 }
 
 static char *find_all(struct loading *loading, const char *const *paths, size_t count)
@@ -85,10 +87,10 @@ static bool open_all(struct loading *loading)
 		.verify = !options->lazy,
 		.follow = options->follow,
 	};
-	for (uint32_t i = 0; options->previous != NULL && i < trace_source_count(options->previous);
-	     i++)
+	for (uint32_t i = 0;
+	     options->previous != NULL && i < trace_datafile_count(options->previous); i++)
 		map_put(&loading->previous,
-			source_facts(trace_source(options->previous, i))->status.st_ino, i);
+			datafile_facts(trace_datafile(options->previous, i))->status.st_ino, i);
 	loading->outcomes = xcalloc(found->count, sizeof(*loading->outcomes));
 	loading->order = xcalloc(found->count, sizeof(*loading->order));
 	for (size_t i = 0; i < found->count; i++)
@@ -97,9 +99,9 @@ static bool open_all(struct loading *loading)
 	return parallel_for(found->count, load_job, loading, options->progress);
 }
 
-static char *failure_line(struct source *source)
+static char *failure_line(struct datafile *datafile)
 {
-	return xasprintf("%s: %s", source_path(source), source_failure(source));
+	return xasprintf("%s: %s", datafile_path(datafile), datafile_failure(datafile));
 }
 
 /* A file that a build has only just made. */
@@ -113,18 +115,18 @@ static bool is_awaited(const struct loading *loading, size_t index)
 /* Every named file must be good, and a folder must hold something. */
 static char *find_error(const struct loading *loading)
 {
-	struct source *first_bad = NULL;
+	struct datafile *first_bad = NULL;
 	bool any_good = false;
 
 	for (size_t i = 0; i < loading->found.count; i++) {
 		const struct load_outcome *outcome = &loading->outcomes[i];
 
-		if (source_failure(outcome->source) == NULL)
+		if (datafile_failure(outcome->datafile) == NULL)
 			any_good = true;
 		else if (loading->found.files[i].named && !is_awaited(loading, i))
-			return failure_line(outcome->source);
+			return failure_line(outcome->datafile);
 		else if (!outcome->foreign && first_bad == NULL)
-			first_bad = outcome->source;
+			first_bad = outcome->datafile;
 	}
 	if (any_good || loading->options->follow)
 		return NULL;
@@ -143,16 +145,16 @@ static void tell_of_folder(const struct loading *loading, const struct found_fol
 	bool gave_any = folder->overlaps || loading->options->follow;
 
 	for (size_t i = folder->first; i < folder->end; i++) {
-		struct source *source = loading->outcomes[i].source;
+		struct datafile *datafile = loading->outcomes[i].datafile;
 
-		gave_any |= source_failure(source) == NULL;
-		if (source_failure(source) == NULL || is_awaited(loading, i))
+		gave_any |= datafile_failure(datafile) == NULL;
+		if (datafile_failure(datafile) == NULL || is_awaited(loading, i))
 			continue;
-		if (loading->outcomes[i].foreign && !ends_with(source_path(source), ".pt"))
+		if (loading->outcomes[i].foreign && !ends_with(datafile_path(datafile), ".pt"))
 			unrelated++;
 		else
-			trace_warn(trace, source_path(source), "skipped: %s",
-				   source_failure(source));
+			trace_warn(trace, datafile_path(datafile), "skipped: %s",
+				   datafile_failure(datafile));
 	}
 	if (!gave_any)
 		trace_warn(trace, folder->path, "the folder holds no timings");
@@ -180,19 +182,19 @@ static void find_merged(const struct loading *loading)
 	struct map holders = { 0 };
 
 	for (uint32_t i = 0; i < loading->found.count; i++) {
-		struct source *source = loading->outcomes[i].source;
+		struct datafile *datafile = loading->outcomes[i].datafile;
 
-		for (size_t at = 0;
-		     source_failure(source) == NULL && at < source_facts(source)->merged_from.count;
+		for (size_t at = 0; datafile_failure(datafile) == NULL &&
+				    at < datafile_facts(datafile)->merged_from.count;
 		     at++)
-			map_put(&holders, source_facts(source)->merged_from.stamps[at], i);
+			map_put(&holders, datafile_facts(datafile)->merged_from.stamps[at], i);
 	}
 	for (uint32_t i = 0; i < loading->found.count; i++) {
 		const uint32_t holder =
 			map_get(&holders, merged_from_stamp(&loading->found.files[i].status));
 
 		if (holder != MAP_MISSING && holder != i)
-			loading->outcomes[i].merged_into = loading->outcomes[holder].source;
+			loading->outcomes[i].merged_into = loading->outcomes[holder].datafile;
 	}
 	map_free(&holders);
 }
@@ -202,13 +204,13 @@ static bool is_counted(const struct loading *loading, size_t index)
 {
 	const struct load_outcome *outcome = &loading->outcomes[index];
 
-	return source_failure(outcome->source) == NULL &&
+	return datafile_failure(outcome->datafile) == NULL &&
 	       (outcome->merged_into == NULL || loading->found.files[index].named);
 }
 
 static void tell_of_merged(const struct loading *loading, struct trace *trace)
 {
-	struct source *holder = NULL;
+	struct datafile *holder = NULL;
 	size_t skipped = 0;
 
 	for (size_t i = 0; i < loading->found.count; i++) {
@@ -217,38 +219,38 @@ static void tell_of_merged(const struct loading *loading, struct trace *trace)
 		if (outcome->merged_into == NULL)
 			continue;
 		if (is_counted(loading, i)) {
-			trace_warn(trace, source_path(outcome->source),
+			trace_warn(trace, datafile_path(outcome->datafile),
 				   "counted twice, as %s holds it too",
-				   source_path(outcome->merged_into));
+				   datafile_path(outcome->merged_into));
 		} else {
 			holder = outcome->merged_into;
 			skipped++;
 		}
 	}
 	if (holder != NULL)
-		trace_remark(trace, source_path(holder), "skipped %zu file%s already merged",
+		trace_remark(trace, datafile_path(holder), "skipped %zu file%s already merged",
 			     skipped, skipped == 1 ? "" : "s");
 }
 
 static struct trace *make_trace(const struct loading *loading)
 {
-	struct source **sources = xcalloc(loading->found.count, sizeof(*sources));
+	struct datafile **datafiles = xcalloc(loading->found.count, sizeof(*datafiles));
 	size_t count = 0;
 
 	find_merged(loading);
 	for (size_t i = 0; i < loading->found.count; i++)
 		if (is_counted(loading, i))
-			sources[count++] = source_retain(loading->outcomes[i].source);
+			datafiles[count++] = datafile_retain(loading->outcomes[i].datafile);
 
-	struct trace *trace = trace_from_sources(loading->name, sources, count);
+	struct trace *trace = trace_from_datafiles(loading->name, datafiles, count);
 
 	tell_of_skipped(loading, trace);
 	tell_of_merged(loading, trace);
 	for (size_t i = 0; i < count && loading->options->to_save; i++)
-		if (source_facts(sources[i])->has_unknown_data)
-			source_warn(sources[i],
-				    "some data from a newer ptview is left out of the copy");
-	free(sources);
+		if (datafile_facts(datafiles[i])->has_unknown_data)
+			datafile_warn(datafiles[i],
+				      "some data from a newer ptview is left out of the copy");
+	free(datafiles);
 	return trace;
 }
 
@@ -266,7 +268,7 @@ struct trace *load_trace(const char *const *paths, size_t count, const struct lo
 	if (*error == NULL && open_all(&loading) && (*error = find_error(&loading)) == NULL)
 		trace = make_trace(&loading);
 	for (size_t i = 0; loading.outcomes != NULL && i < loading.found.count; i++)
-		source_release(loading.outcomes[i].source);
+		datafile_release(loading.outcomes[i].datafile);
 	free(loading.outcomes);
 	free(loading.order);
 	map_free(&loading.previous);

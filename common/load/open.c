@@ -21,7 +21,7 @@
 struct opening {
 	const struct found_file *found;
 	const struct open_options *options;
-	struct source *source;
+	struct datafile *datafile;
 	struct chunk_file file;
 	bool temporary; /* the descriptor is the only way to its bytes */
 	bool foreign;
@@ -63,13 +63,14 @@ static void spool(struct opening *opening, byte_reader *read_bytes, void *contex
 	       file_write_all(copy.fd, buffer, (size_t)got) == 0)
 		copy.size += (uint64_t)got;
 	if (copy.size >> 30 >= MAX_PIPED_GIB)
-		source_fail(opening->source,
-			    "past the limit of %d GiB for a pipe or a packed trace", MAX_PIPED_GIB);
+		datafile_fail(opening->datafile,
+			      "past the limit of %d GiB for a pipe or a packed trace",
+			      MAX_PIPED_GIB);
 	else if (got == -1)
-		source_fail(opening->source, "%s", strerror(errno));
+		datafile_fail(opening->datafile, "%s", strerror(errno));
 	else if (got > 0 || copy.fd == -1)
-		source_fail(opening->source, "cannot keep a copy in %s: %s",
-			    file_temporary_folder(), strerror(errno));
+		datafile_fail(opening->datafile, "cannot keep a copy in %s: %s",
+			      file_temporary_folder(), strerror(errno));
 	free(buffer);
 	close(opening->file.fd);
 	opening->file = copy;
@@ -86,10 +87,10 @@ static void open_bytes(struct opening *opening)
 	opening->file = (struct chunk_file){ .fd = fd, .size = (uint64_t)found->status.st_size };
 	opening->temporary = standard_input;
 	if (fd == -1)
-		source_fail(opening->source, "%s", strerror(errno));
+		datafile_fail(opening->datafile, "%s", strerror(errno));
 	else if (!standard_input &&
 		 (S_ISCHR(found->status.st_mode) || S_ISBLK(found->status.st_mode)))
-		source_fail(opening->source, "a device, not a file");
+		datafile_fail(opening->datafile, "a device, not a file");
 	else if (!S_ISREG(found->status.st_mode))
 		spool(opening, read_pipe, &fd);
 }
@@ -102,44 +103,44 @@ static void hold_in_memory(struct chunk_file *file)
 	file->fd = -1;
 }
 
-static void warn_if_unfinished(struct source *source, bool follow)
+static void warn_if_unfinished(struct datafile *datafile, bool follow)
 {
-	if (!source_facts(source)->unfinished)
+	if (!datafile_facts(datafile)->unfinished)
 		return;
-	if (source_facts(source)->writer_pid == 0)
-		source_warn(source,
-			    "byte %" PRIu64
-			    ": the trace breaks off here: it was cut short, or its writer died",
-			    source_facts(source)->sound_size);
+	if (datafile_facts(datafile)->writer_pid == 0)
+		datafile_warn(datafile,
+			      "byte %" PRIu64
+			      ": the trace breaks off here: it was cut short, or its writer died",
+			      datafile_facts(datafile)->sound_size);
 	else if (!follow)
-		source_warn(source,
-			    "byte %" PRIu64
-			    ": the trace is still being written, by process %" PRId32,
-			    source_facts(source)->sound_size, source_facts(source)->writer_pid);
+		datafile_warn(
+			datafile,
+			"byte %" PRIu64 ": the trace is still being written, by process %" PRId32,
+			datafile_facts(datafile)->sound_size, datafile_facts(datafile)->writer_pid);
 }
 
 static void read_trace(struct opening *opening)
 {
 	const struct open_options *options = opening->options;
-	struct source *unread = opening->source;
+	struct datafile *unread = opening->datafile;
 	struct live_tail tail = { 0 };
 
 	if (!opening->temporary)
-		unwritten_extend(source_path(unread), &opening->file, &tail);
+		unwritten_extend(datafile_path(unread), &opening->file, &tail);
 	if (opening->temporary ? opening->file.size <= MAX_HELD_UNPACKED : options->hold)
 		hold_in_memory(&opening->file);
 
-	struct source *source = pt_read(source_path(unread), &opening->file, options->verify);
+	struct datafile *datafile = pt_read(datafile_path(unread), &opening->file, options->verify);
 
-	unwritten_complete(source, &tail);
-	opening->file = (struct chunk_file){ .fd = -1 }; /* the source has taken it over */
+	unwritten_complete(datafile, &tail);
+	opening->file = (struct chunk_file){ .fd = -1 }; /* the datafile has taken it over */
 	if (!opening->temporary && !options->keep_open)
-		source_close_file(source);
-	if (!opening->temporary && (source_facts(source)->unfinished || opening->found->named))
-		unwritten_warn_of_parts(source);
-	warn_if_unfinished(source, options->follow);
-	source_release(unread);
-	opening->source = source;
+		datafile_close_file(datafile);
+	if (!opening->temporary && (datafile_facts(datafile)->unfinished || opening->found->named))
+		unwritten_warn_of_parts(datafile);
+	warn_if_unfinished(datafile, options->follow);
+	datafile_release(unread);
+	opening->datafile = datafile;
 }
 
 static bool begins_trace(const uint8_t *head, size_t length)
@@ -164,49 +165,51 @@ static void read_packed_trace(struct opening *opening, struct input *input)
 	input_rewind(input);
 	spool(opening, read_unpacked, input);
 	if (input_state(input) == INPUT_REFUSED)
-		source_fail(opening->source, "%s", input_problem(input));
-	if (source_failure(opening->source) != NULL)
+		datafile_fail(opening->datafile, "%s", input_problem(input));
+	if (datafile_failure(opening->datafile) != NULL)
 		return;
 	read_trace(opening);
 	if (input_state(input) == INPUT_DAMAGED)
-		source_warn(opening->source, "%s", input_problem(input));
+		datafile_warn(opening->datafile, "%s", input_problem(input));
 }
 
 static void read_other(struct opening *opening)
 {
 	struct input *input = input_open(opening->file.fd);
-	struct source *source = opening->source;
+	struct datafile *datafile = opening->datafile;
 	uint8_t head[PT_MAGIC_SIZE];
 	const size_t length = input_read(input, head, sizeof(head));
 
 	if (begins_trace(head, length)) {
 		read_packed_trace(opening, input);
 	} else if (length >= 4 && memcmp(head, PT_MAGIC, 4) == 0) {
-		source_fail(source, "a ptview trace whose first bytes are damaged, as by a "
-				    "transfer in text mode");
+		datafile_fail(datafile, "a ptview trace whose first bytes are damaged, as by a "
+					"transfer in text mode");
 	} else {
-		import_any(source, input);
-		opening->foreign = source_unit_count(source) == 0 &&
-				   source_warnings(source)->count == 0 &&
-				   source_failure(source) == NULL;
+		import_any(datafile, input);
+		opening->foreign = datafile_unit_count(datafile) == 0 &&
+				   datafile_warnings(datafile)->count == 0 &&
+				   datafile_failure(datafile) == NULL;
 		if (opening->foreign)
-			source_fail(source, "%s", foreign_cause(head, length));
-		else if (source_unit_count(source) == 0 && source_failure(source) == NULL)
-			source_fail(source, "no timings could be read: %s",
-				    source_warnings(source)->items[0].text);
+			datafile_fail(datafile, "%s", foreign_cause(head, length));
+		else if (datafile_unit_count(datafile) == 0 && datafile_failure(datafile) == NULL)
+			datafile_fail(datafile, "no timings could be read: %s",
+				      datafile_warnings(datafile)->items[0].text);
 	}
 	input_close(input);
 }
 
-struct source *open_source(const struct found_file *file, const struct open_options *options,
-			   bool *foreign)
+struct datafile *open_datafile(const struct found_file *file, const struct open_options *options,
+			       bool *foreign)
 {
 	const char *name = strcmp(file->path, "-") == 0 ? STANDARD_INPUT_NAME : file->path;
-	struct opening opening = { .found = file, .options = options, .source = source_new(name) };
+	struct opening opening = { .found = file,
+				   .options = options,
+				   .datafile = datafile_new(name) };
 	uint8_t head[PT_MAGIC_SIZE];
 
 	open_bytes(&opening);
-	if (source_failure(opening.source) == NULL) {
+	if (datafile_failure(opening.datafile) == NULL) {
 		if (begins_trace(head, file_read_at(opening.file.fd, head, sizeof(head), 0)))
 			read_trace(&opening);
 		else
@@ -214,7 +217,7 @@ struct source *open_source(const struct found_file *file, const struct open_opti
 	}
 	if (opening.file.fd != -1)
 		close(opening.file.fd);
-	source_facts(opening.source)->status = file->status;
+	datafile_facts(opening.datafile)->status = file->status;
 	*foreign = opening.foreign;
-	return opening.source;
+	return opening.datafile;
 }

@@ -1,4 +1,4 @@
-/* Reads one file or pipe into a source, by whichever reader its content calls for. */
+/* Reads one file or pipe into a datafile, by whichever reader its content calls for. */
 #ifndef LOAD_OPEN_H
 #define LOAD_OPEN_H
 
@@ -15,10 +15,10 @@ struct open_options {
 };
 
 /*
- * The source may have failed. `*foreign` then tells whether the cause is only that the file is
+ * The datafile may have failed. `*foreign` then tells whether the cause is only that the file is
  * empty or holds no timings, which in a folder is no fault.
  */
-struct source *open_source(const struct found_file *file, const struct open_options *options,
-			   bool *foreign);
+struct datafile *open_datafile(const struct found_file *file, const struct open_options *options,
+			       bool *foreign);
 
 #endif

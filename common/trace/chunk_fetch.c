@@ -11,34 +11,34 @@
 /* A build can have more files than a process may hold open. */
 static int descriptor(struct chunk_fetch *fetch)
 {
-	struct source *source = fetch->source;
+	struct datafile *datafile = fetch->datafile;
 
-	if (source->file.fd != -1)
-		return source->file.fd;
+	if (datafile->file.fd != -1)
+		return datafile->file.fd;
 	if (!fetch->opened) {
 		fetch->opened = true;
-		fetch->fd = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+		fetch->fd = open(datafile->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 		if (fetch->fd == -1)
-			source_warn(source, "cannot be read again: %s", strerror(errno));
+			datafile_warn(datafile, "cannot be read again: %s", strerror(errno));
 	}
 	return fetch->fd;
 }
 
-static bool has_changed(const struct source *source, int fd)
+static bool has_changed(const struct datafile *datafile, int fd)
 {
 	struct stat now;
 
-	return fstat(fd, &now) == 0 && S_ISREG(source->facts.status.st_mode) &&
-	       memcmp(&now.st_mtim, &source->facts.status.st_mtim, sizeof(now.st_mtim)) != 0;
+	return fstat(fd, &now) == 0 && S_ISREG(datafile->facts.status.st_mode) &&
+	       memcmp(&now.st_mtim, &datafile->facts.status.st_mtim, sizeof(now.st_mtim)) != 0;
 }
 
 static const uint8_t *stored_bytes(struct chunk_fetch *fetch, const struct stored_chunk *chunk)
 {
 	const struct pt_chunk *header = &chunk->header;
 	const uint64_t offset = header->offset + PT_CHUNK_HEADER_SIZE;
-	struct source *source = fetch->source;
+	struct datafile *datafile = fetch->datafile;
 	struct chunk_scratch *scratch = fetch->scratch;
-	const uint8_t *held = chunk_file_held(&source->file, offset, header->length);
+	const uint8_t *held = chunk_file_held(&datafile->file, offset, header->length);
 
 	if (chunk->copy != NULL)
 		return chunk->copy;
@@ -53,11 +53,11 @@ static const uint8_t *stored_bytes(struct chunk_fetch *fetch, const struct store
 	if (file_read_at(fd, scratch->stored, header->length, offset) == header->length &&
 	    pt_crc(scratch->stored, header->length) == header->crc)
 		return scratch->stored;
-	if (has_changed(source, fd))
-		source_warn(source, "has changed since it was opened: load it again");
+	if (has_changed(datafile, fd))
+		datafile_warn(datafile, "has changed since it was opened: load it again");
 	else
-		source_warn(source, "byte %" PRIu64 ": a chunk is damaged, and was left out",
-			    header->offset);
+		datafile_warn(datafile, "byte %" PRIu64 ": a chunk is damaged, and was left out",
+			      header->offset);
 	return NULL;
 }
 
@@ -71,7 +71,7 @@ struct pt_cursor chunk_fetch_payload(struct chunk_fetch *fetch, const struct sto
 	const struct pt_cursor payload = chunk_unpack(fetch->scratch, &chunk->header, stored);
 
 	if (payload.failed)
-		source_warn_malformed(fetch->source, &chunk->header);
+		datafile_warn_malformed(fetch->datafile, &chunk->header);
 	return payload;
 }
 

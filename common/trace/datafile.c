@@ -9,23 +9,23 @@
 
 #define MAX_WARNINGS 1000
 
-struct source *source_new(const char *path)
+struct datafile *datafile_new(const char *path)
 {
 	static atomic_uint last_serial;
-	struct source *source = xcalloc(1, sizeof(*source));
+	struct datafile *datafile = xcalloc(1, sizeof(*datafile));
 
-	source->serial = ++last_serial;
-	source->path = xstrdup(path);
-	source->file.fd = -1;
-	atomic_init(&source->references, 1);
-	pthread_mutex_init(&source->warnings_lock, NULL);
-	return source;
+	datafile->serial = ++last_serial;
+	datafile->path = xstrdup(path);
+	datafile->file.fd = -1;
+	atomic_init(&datafile->references, 1);
+	pthread_mutex_init(&datafile->warnings_lock, NULL);
+	return datafile;
 }
 
-struct source *source_retain(struct source *source)
+struct datafile *datafile_retain(struct datafile *datafile)
 {
-	atomic_fetch_add(&source->references, 1);
-	return source;
+	atomic_fetch_add(&datafile->references, 1);
+	return datafile;
 }
 
 static void free_unit(struct stored_unit *stored)
@@ -47,48 +47,48 @@ static void free_stream(struct stream *stream)
 	free(stream);
 }
 
-void source_release(struct source *source)
+void datafile_release(struct datafile *datafile)
 {
-	if (source == NULL || atomic_fetch_sub(&source->references, 1) > 1)
+	if (datafile == NULL || atomic_fetch_sub(&datafile->references, 1) > 1)
 		return;
-	for (size_t i = 0; i < source->unit_count; i++)
-		free_unit(source->units[i]);
-	for (size_t i = 0; i < source->stream_count; i++)
-		free_stream(source->streams[i]);
-	source_close_file(source);
-	free(source->file.bytes);
-	free(source->file.tail);
-	free(source->units);
-	free(source->streams);
-	free(source->facts.merged_from.stamps);
-	attributes_free(&source->attributes);
-	warnings_free(&source->warnings);
-	pthread_mutex_destroy(&source->warnings_lock);
-	free(source->failure);
-	free(source->path);
-	free(source);
+	for (size_t i = 0; i < datafile->unit_count; i++)
+		free_unit(datafile->units[i]);
+	for (size_t i = 0; i < datafile->stream_count; i++)
+		free_stream(datafile->streams[i]);
+	datafile_close_file(datafile);
+	free(datafile->file.bytes);
+	free(datafile->file.tail);
+	free(datafile->units);
+	free(datafile->streams);
+	free(datafile->facts.merged_from.stamps);
+	attributes_free(&datafile->attributes);
+	warnings_free(&datafile->warnings);
+	pthread_mutex_destroy(&datafile->warnings_lock);
+	free(datafile->failure);
+	free(datafile->path);
+	free(datafile);
 }
 
-const char *source_path(const struct source *source)
+const char *datafile_path(const struct datafile *datafile)
 {
-	return source->path;
+	return datafile->path;
 }
 
-size_t source_unit_count(const struct source *source)
+size_t datafile_unit_count(const struct datafile *datafile)
 {
-	return source->unit_count;
+	return datafile->unit_count;
 }
 
-struct source_facts *source_facts(struct source *source)
+struct datafile_facts *datafile_facts(struct datafile *datafile)
 {
-	return &source->facts;
+	return &datafile->facts;
 }
 
-void source_close_file(struct source *source)
+void datafile_close_file(struct datafile *datafile)
 {
-	if (source->file.fd != -1)
-		close(source->file.fd);
-	source->file.fd = -1;
+	if (datafile->file.fd != -1)
+		close(datafile->file.fd);
+	datafile->file.fd = -1;
 }
 
 void chunk_list_add(struct chunk_list *list, const struct pt_chunk *header, const uint8_t *payload)
@@ -109,16 +109,17 @@ void chunk_list_free(struct chunk_list *list)
 	*list = (struct chunk_list){ 0 };
 }
 
-struct stored_unit *source_new_unit(struct source *source, struct stream *stream, label_id name)
+struct stored_unit *datafile_new_unit(struct datafile *datafile, struct stream *stream,
+				      label_id name)
 {
 	struct stored_unit *stored = xcalloc(1, sizeof(*stored));
 
 	stored->unit.name = name;
-	stored->unit.file = source->path;
-	stored->source = source;
+	stored->unit.file = datafile->path;
+	stored->datafile = datafile;
 	stored->stream = stream;
-	RESERVE(source->units, source->unit_capacity, source->unit_count + 1);
-	source->units[source->unit_count++] = stored;
+	RESERVE(datafile->units, datafile->unit_capacity, datafile->unit_count + 1);
+	datafile->units[datafile->unit_count++] = stored;
 	return stored;
 }
 
@@ -131,23 +132,24 @@ struct open_work *stored_unit_add_open(struct stored_unit *stored)
 
 static uint32_t label_as_id(void *context, label_id label)
 {
-	struct source *source = context;
+	struct datafile *datafile = context;
 
-	source->kinds |= 1u << label_kind(label);
+	datafile->kinds |= 1u << label_kind(label);
 	if (label_group(label) != LABEL_NONE)
-		source->kinds |= 1u << LABEL_GROUP;
+		datafile->kinds |= 1u << LABEL_GROUP;
 	return label;
 }
 
-void source_extend_unit(struct source *source, const struct tree *tree)
+void datafile_extend_unit(struct datafile *datafile, const struct tree *tree)
 {
-	struct stored_unit *stored = source->units[source->unit_count - 1];
+	struct stored_unit *stored = datafile->units[datafile->unit_count - 1];
 	struct pt_buffer buffer = { 0 };
 	struct pt_chunk chunk = { 0 };
 
 	if (tree->too_deep)
-		source_fail(source, "timers are nested more than %d deep", PT_MAX_DEPTH);
-	tree_encode(tree, &(struct tree_encoding){ &buffer, PT_FULL_TREE, 0, label_as_id, source });
+		datafile_fail(datafile, "timers are nested more than %d deep", PT_MAX_DEPTH);
+	tree_encode(tree,
+		    &(struct tree_encoding){ &buffer, PT_FULL_TREE, 0, label_as_id, datafile });
 	pt_seal(&buffer, 0);
 	for (size_t at = 0; at < buffer.length; at += PT_CHUNK_HEADER_SIZE + chunk.length) {
 		pt_get_chunk_header(buffer.bytes + at, &chunk);
@@ -157,39 +159,39 @@ void source_extend_unit(struct source *source, const struct tree *tree)
 	pt_buffer_free(&buffer);
 }
 
-struct unit *source_add_unit(struct source *source, const char *name, const struct tree *tree)
+struct unit *datafile_add_unit(struct datafile *datafile, const char *name, const struct tree *tree)
 {
-	struct unit *unit = &source_new_unit(source, NULL, label_get(LABEL_UNIT, name))->unit;
+	struct unit *unit = &datafile_new_unit(datafile, NULL, label_get(LABEL_UNIT, name))->unit;
 
 	unit->finished = true;
-	source_extend_unit(source, tree);
+	datafile_extend_unit(datafile, tree);
 	return unit;
 }
 
-void source_add_attribute(struct source *source, const struct attribute *attribute)
+void datafile_add_attribute(struct datafile *datafile, const struct attribute *attribute)
 {
-	source->kinds |= 1u << label_kind(attribute->other);
-	attributes_add(&source->attributes, attribute);
+	datafile->kinds |= 1u << label_kind(attribute->other);
+	attributes_add(&datafile->attributes, attribute);
 }
 
-void source_visit_attributes(struct source *source, struct stream *stream, attribute_visitor *visit,
-			     void *context)
+void datafile_visit_attributes(struct datafile *datafile, struct stream *stream,
+			       attribute_visitor *visit, void *context)
 {
 	if (stream != NULL)
-		id_table_visit_attributes(stream->ids, source, visit, context);
-	for (size_t i = 0; stream == NULL && i < source->attributes.count; i++)
-		visit(context, &source->attributes.items[i]);
+		id_table_visit_attributes(stream->ids, datafile, visit, context);
+	for (size_t i = 0; stream == NULL && i < datafile->attributes.count; i++)
+		visit(context, &datafile->attributes.items[i]);
 }
 
-static bool has_warned(const struct source *source, const char *text)
+static bool has_warned(const struct datafile *datafile, const char *text)
 {
-	for (size_t i = 0; i < source->warnings.count; i++)
-		if (strcmp(source->warnings.items[i].text, text) == 0)
+	for (size_t i = 0; i < datafile->warnings.count; i++)
+		if (strcmp(datafile->warnings.items[i].text, text) == 0)
 			return true;
 	return false;
 }
 
-void source_warn(struct source *source, const char *format, ...)
+void datafile_warn(struct datafile *datafile, const char *format, ...)
 {
 	va_list arguments;
 
@@ -197,39 +199,39 @@ void source_warn(struct source *source, const char *format, ...)
 	char *cause = xvasprintf(format, arguments);
 	va_end(arguments);
 
-	pthread_mutex_lock(&source->warnings_lock);
-	if (source->warnings.count <= MAX_WARNINGS && !has_warned(source, cause))
-		warnings_add(&source->warnings, source->path, "%s",
-			     source->warnings.count < MAX_WARNINGS
+	pthread_mutex_lock(&datafile->warnings_lock);
+	if (datafile->warnings.count <= MAX_WARNINGS && !has_warned(datafile, cause))
+		warnings_add(&datafile->warnings, datafile->path, "%s",
+			     datafile->warnings.count < MAX_WARNINGS
 				     ? cause
 				     : "there are more warnings than are shown");
-	pthread_mutex_unlock(&source->warnings_lock);
+	pthread_mutex_unlock(&datafile->warnings_lock);
 	free(cause);
 }
 
-void source_warn_malformed(struct source *source, const struct pt_chunk *chunk)
+void datafile_warn_malformed(struct datafile *datafile, const struct pt_chunk *chunk)
 {
-	source_warn(source, "byte %" PRIu64 ": a chunk breaks the format, and was left out",
-		    chunk->offset);
+	datafile_warn(datafile, "byte %" PRIu64 ": a chunk breaks the format, and was left out",
+		      chunk->offset);
 }
 
-const struct warnings *source_warnings(const struct source *source)
+const struct warnings *datafile_warnings(const struct datafile *datafile)
 {
-	return &source->warnings;
+	return &datafile->warnings;
 }
 
-void source_fail(struct source *source, const char *format, ...)
+void datafile_fail(struct datafile *datafile, const char *format, ...)
 {
 	va_list arguments;
 
-	if (source->failure != NULL)
+	if (datafile->failure != NULL)
 		return;
 	va_start(arguments, format);
-	source->failure = xvasprintf(format, arguments);
+	datafile->failure = xvasprintf(format, arguments);
 	va_end(arguments);
 }
 
-const char *source_failure(const struct source *source)
+const char *datafile_failure(const struct datafile *datafile)
 {
-	return source->failure;
+	return datafile->failure;
 }

@@ -1,4 +1,4 @@
-/* What one file gave. Importers fill a source; a trace is made of sources. */
+/* A datafile is all that was read from one file. Importers fill one; a trace is made of them. */
 #ifndef TRACE_DATAFILE_H
 #define TRACE_DATAFILE_H
 
@@ -7,38 +7,39 @@
 #include "common/trace/merged_from.h"
 #include "common/trace/trace.h"
 
-struct source;
+struct datafile;
 
-/* `path` is copied. One thread at a time may fill a source. */
-struct source *source_new(const char *path);
-struct source *source_retain(struct source *source);
-void source_release(struct source *source);
-const char *source_path(const struct source *source);
-size_t source_unit_count(const struct source *source);
+/* `path` is copied. One thread at a time may fill a datafile. */
+struct datafile *datafile_new(const char *path);
+struct datafile *datafile_retain(struct datafile *datafile);
+void datafile_release(struct datafile *datafile);
+const char *datafile_path(const struct datafile *datafile);
+size_t datafile_unit_count(const struct datafile *datafile);
 
 /*
  * Adds a finished unit of run 0 with a compact copy of `tree`, which holds self figures. The
- * caller may then set the unit's fields; the pointer lasts as long as the source. A tree that
- * is `too_deep` fails the source.
+ * caller may then set the unit's fields; the pointer lasts as long as the datafile. A tree that
+ * is `too_deep` fails the datafile.
  */
-struct unit *source_add_unit(struct source *source, const char *name, const struct tree *tree);
+struct unit *datafile_add_unit(struct datafile *datafile, const char *name,
+			       const struct tree *tree);
 /* More additions to the unit last added, for one too large to build whole. Paths may repeat. */
-void source_extend_unit(struct source *source, const struct tree *tree);
-void source_add_attribute(struct source *source, const struct attribute *attribute);
+void datafile_extend_unit(struct datafile *datafile, const struct tree *tree);
+void datafile_add_attribute(struct datafile *datafile, const struct attribute *attribute);
 /* Replaces the key's value, if it has one. */
 void unit_set_meta(struct unit *unit, const char *key, const char *value);
 
 /* Something was lost or is in doubt. The text needs no file name and no final stop. */
-void source_warn(struct source *source, const char *format, ...) PRINTF_LIKE(2, 3);
+void datafile_warn(struct datafile *datafile, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The file cannot be used at all. The first cause is kept. */
-void source_fail(struct source *source, const char *format, ...) PRINTF_LIKE(2, 3);
+void datafile_fail(struct datafile *datafile, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Not while a query runs, as that may add to them. */
-const struct warnings *source_warnings(const struct source *source);
+const struct warnings *datafile_warnings(const struct datafile *datafile);
 /* The cause, without the path; NULL if it has not failed. */
-const char *source_failure(const struct source *source);
+const char *datafile_failure(const struct datafile *datafile);
 
 /* What is known of the file itself. */
-struct source_facts {
+struct datafile_facts {
 	struct stat status; /* when it was read */
 	struct merged_from merged_from;
 	bool has_unknown_data; /* which a later release wrote, and a saved copy would lack */
@@ -47,15 +48,16 @@ struct source_facts {
 	int32_t writer_pid;    /* and the process that is still writing it, or 0 */
 };
 
-struct source_facts *source_facts(struct source *source);
+struct datafile_facts *datafile_facts(struct datafile *datafile);
 /* Lets go of the file's descriptor. A query will open the file again by its path. */
-void source_close_file(struct source *source);
+void datafile_close_file(struct datafile *datafile);
 
-size_t trace_source_count(const struct trace *trace);
-struct source *trace_source(const struct trace *trace, size_t index);
-/* Takes over the sources, though not the array. */
-struct trace *trace_from_sources(const char *name, struct source *const *sources, size_t count);
-/* A warning about something other than one of its sources. A saved copy of the trace keeps it. */
+size_t trace_datafile_count(const struct trace *trace);
+struct datafile *trace_datafile(const struct trace *trace, size_t index);
+/* Takes over the datafiles, though not the array. */
+struct trace *trace_from_datafiles(const char *name, struct datafile *const *datafiles,
+				   size_t count);
+/* A warning about something other than one of its datafiles. A saved copy of the trace keeps it. */
 void trace_warn(struct trace *trace, const char *about, const char *format, ...) PRINTF_LIKE(3, 4);
 /* The same for one that tells of no loss, and so is not saved. */
 void trace_remark(struct trace *trace, const char *about, const char *format, ...)

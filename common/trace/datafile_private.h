@@ -1,4 +1,4 @@
-/* The inside of sources and traces, for the files of this folder only. */
+/* The inside of datafiles and traces, for the files of this folder only. */
 #ifndef TRACE_DATAFILE_PRIVATE_H
 #define TRACE_DATAFILE_PRIVATE_H
 
@@ -24,13 +24,13 @@ struct stream {
 	uint64_t offset; /* in the file */
 	struct id_table *ids;
 	struct strings meta;
-	struct map units; /* from a unit's number to its index in the source */
+	struct map units; /* from a unit's number to its index in the datafile */
 	bool closed;	  /* its last chunk was found */
 };
 
 struct stored_unit {
 	struct unit unit;
-	struct source *source;
+	struct datafile *datafile;
 	struct stream *stream;			  /* NULL where the nodes' ids are labels already */
 	struct chunk_list trees[PT_DETAIL_COUNT]; /* a summary is here only if it is whole */
 	bool lost_nodes;			  /* part of the full tree is known to be gone */
@@ -38,11 +38,11 @@ struct stored_unit {
 	size_t open_count, open_capacity;
 };
 
-struct source {
+struct datafile {
 	char *path;
-	uint32_t serial; /* no other source has it, even after this one is freed */
+	uint32_t serial; /* no other datafile has it, even after this one is freed */
 	atomic_uint references;
-	struct source_facts facts;
+	struct datafile_facts facts;
 	struct chunk_file
 		file; /* with neither bytes nor a descriptor, it is opened again by its path */
 
@@ -60,8 +60,8 @@ struct source {
 
 struct trace {
 	char *name;
-	struct source **sources;
-	size_t source_count;
+	struct datafile **datafiles;
+	size_t datafile_count;
 	struct stored_unit **units;
 	size_t unit_count;
 	const struct open_work **open;
@@ -76,19 +76,21 @@ struct trace {
 typedef void attribute_visitor(void *context, const struct attribute *attribute);
 
 /* Those of one stream, or with NULL those that an importer gave. */
-void source_visit_attributes(struct source *source, struct stream *stream, attribute_visitor *visit,
-			     void *context);
+void datafile_visit_attributes(struct datafile *datafile, struct stream *stream,
+			       attribute_visitor *visit, void *context);
 /* An unfinished unit with no figures. */
-struct stored_unit *source_new_unit(struct source *source, struct stream *stream, label_id name);
+struct stored_unit *datafile_new_unit(struct datafile *datafile, struct stream *stream,
+				      label_id name);
 /* A zeroed entry for the caller to fill, but for its `unit`. */
 struct open_work *stored_unit_add_open(struct stored_unit *stored);
 /* With `payload`, keeps a copy of it. */
 void chunk_list_add(struct chunk_list *list, const struct pt_chunk *header, const uint8_t *payload);
 void chunk_list_free(struct chunk_list *list);
 
-/* Reads one source's stored chunks, on one thread. Starts as { .source = ..., .scratch = ... }. */
+/* Reads one datafile's stored chunks, on one thread. Starts as { .datafile = ..., .scratch = ... }.
+ */
 struct chunk_fetch {
-	struct source *source;
+	struct datafile *datafile;
 	struct chunk_scratch *scratch;
 	bool opened;
 	int fd;
@@ -98,6 +100,6 @@ struct chunk_fetch {
 struct pt_cursor chunk_fetch_payload(struct chunk_fetch *fetch, const struct stored_chunk *chunk);
 void chunk_fetch_end(struct chunk_fetch *fetch);
 /* For a payload that passed its checksum but breaks the format. */
-void source_warn_malformed(struct source *source, const struct pt_chunk *chunk);
+void datafile_warn_malformed(struct datafile *datafile, const struct pt_chunk *chunk);
 
 #endif

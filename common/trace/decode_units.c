@@ -33,7 +33,8 @@ static label_id label_of(const struct stored_unit *stored, enum id_series series
 		return id;
 
 	struct id_table *ids = stored->stream->ids;
-	const bool ready = series != IDS_OF_SUBJECTS || id_table_load_subjects(ids, stored->source);
+	const bool ready =
+		series != IDS_OF_SUBJECTS || id_table_load_subjects(ids, stored->datafile);
 	const label_id label = ready ? id_table_label(ids, series, id) : LABEL_NONE;
 
 	return label != LABEL_NONE ? label : label_get(kinds[series], "[name lost]");
@@ -91,7 +92,7 @@ static void decode_piece(struct decoder *decoder, const struct stored_unit *stor
 	if (!payload.failed && decode_nodes(decoder, stored, payload))
 		return;
 	if (!payload.failed)
-		source_warn_malformed(stored->source, &chunk->header);
+		datafile_warn_malformed(stored->datafile, &chunk->header);
 	make_lost_piece(&decoder->piece);
 }
 
@@ -101,7 +102,7 @@ static void visit_unit(struct decoder *decoder, const struct stored_unit *stored
 	const enum pt_detail detail =
 		stored->trees[visitor->detail].count > 0 ? visitor->detail : PT_FULL_TREE;
 	const struct chunk_list *list = &stored->trees[detail];
-	struct chunk_fetch fetch = { .source = stored->source, .scratch = &decoder->scratch };
+	struct chunk_fetch fetch = { .datafile = stored->datafile, .scratch = &decoder->scratch };
 
 	for (size_t i = 0; i < list->count && !parallel_cancelled(); i++) {
 		decode_piece(decoder, stored, &fetch, &list->chunks[i]);

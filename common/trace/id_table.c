@@ -134,7 +134,7 @@ static void decode_batch(struct names_batch *batch, struct chunk_fetch *fetch,
 							  name.name.bytes, name.name.length) };
 	}
 	if (payload.failed)
-		source_warn_malformed(fetch->source, &chunk->header);
+		datafile_warn_malformed(fetch->datafile, &chunk->header);
 }
 
 static void make_batches(struct id_table *table)
@@ -178,8 +178,8 @@ static bool next_stored_attribute(struct attribute_reader *reader)
 
 	while (!pt_get_attribute(&reader->payload, &reader->stored)) {
 		if (reader->payload.failed)
-			source_warn_malformed(reader->fetch->source,
-					      &list->chunks[reader->next_chunk - 1].header);
+			datafile_warn_malformed(reader->fetch->datafile,
+						&list->chunks[reader->next_chunk - 1].header);
 		if (reader->next_chunk == list->count)
 			return false;
 		reader->payload =
@@ -229,13 +229,13 @@ static void tell_static_functions_apart(struct id_table *table, struct chunk_fet
 	map_free(&first_files);
 }
 
-bool id_table_load_subjects(struct id_table *table, struct source *source)
+bool id_table_load_subjects(struct id_table *table, struct datafile *datafile)
 {
 	if (atomic_load(&table->subjects_loaded))
 		return true;
 
 	struct chunk_scratch scratch = { 0 };
-	struct chunk_fetch fetch = { .source = source, .scratch = &scratch };
+	struct chunk_fetch fetch = { .datafile = datafile, .scratch = &scratch };
 
 	/* All the workers on a merged file come here at once, and share the work between them. */
 	make_batches(table);
@@ -257,14 +257,14 @@ bool id_table_load_subjects(struct id_table *table, struct source *source)
 	return atomic_load(&table->subjects_loaded);
 }
 
-void id_table_visit_attributes(struct id_table *table, struct source *source,
+void id_table_visit_attributes(struct id_table *table, struct datafile *datafile,
 			       attribute_visitor *visit, void *context)
 {
-	if (table->attributes.count == 0 || !id_table_load_subjects(table, source))
+	if (table->attributes.count == 0 || !id_table_load_subjects(table, datafile))
 		return;
 
 	struct chunk_scratch scratch = { 0 };
-	struct chunk_fetch fetch = { .source = source, .scratch = &scratch };
+	struct chunk_fetch fetch = { .datafile = datafile, .scratch = &scratch };
 	struct attribute_reader reader = { .table = table, .fetch = &fetch };
 
 	for (struct attribute attribute; next_attribute(&reader, &attribute);)

@@ -22,9 +22,9 @@ void id_table_defer(struct id_table *table, const struct pt_chunk *chunk);
 /* LABEL_NONE if the id has no name. Safe on any thread. */
 label_id id_table_label(const struct id_table *table, enum id_series series, uint32_t id);
 /* Must succeed before id_table_label is asked for a subject; false if cancelled. Any thread. */
-bool id_table_load_subjects(struct id_table *table, struct source *source);
+bool id_table_load_subjects(struct id_table *table, struct datafile *datafile);
 /* Loads the subjects too. Passes over an attribute that refers to an id with no name. */
-void id_table_visit_attributes(struct id_table *table, struct source *source,
+void id_table_visit_attributes(struct id_table *table, struct datafile *datafile,
 			       attribute_visitor *visit, void *context);
 
 #endif

@@ -14,12 +14,12 @@
 #define MAX_INHERITED_BYTES (UINT64_C(256) << 20)
 
 struct pt_reading {
-	struct source *source;
+	struct datafile *datafile;
 	struct stream *stream;
 	struct chunk_walk walk;
 	struct chunk_scratch scratch;
 	bool damaged;
-	struct pt_unit_end *ends; /* by the unit's index in the source */
+	struct pt_unit_end *ends; /* by the unit's index in the datafile */
 	size_t end_capacity;
 	struct string_table losses;
 	uint64_t *loss_counts;
@@ -38,35 +38,36 @@ static label_id intern(enum label_kind kind, struct pt_string name)
 
 static void begin_stream(struct pt_reading *reader, uint64_t offset)
 {
-	struct source *source = reader->source;
+	struct datafile *datafile = reader->datafile;
 
 	if (reader->stream != NULL && !reader->stream->closed && !reader->damaged)
-		source_warn(source, "byte %" PRIu64 ": a recording breaks off, and another begins",
-			    offset);
+		datafile_warn(datafile,
+			      "byte %" PRIu64 ": a recording breaks off, and another begins",
+			      offset);
 	reader->stream = xcalloc(1, sizeof(*reader->stream));
 	reader->stream->offset = offset;
 	reader->stream->ids = id_table_new();
-	RESERVE(source->streams, source->stream_capacity, source->stream_count + 1);
-	source->streams[source->stream_count++] = reader->stream;
+	RESERVE(datafile->streams, datafile->stream_capacity, datafile->stream_count + 1);
+	datafile->streams[datafile->stream_count++] = reader->stream;
 }
 
 /* The index of the current chunk's unit, which begins here if it is new. */
 static size_t owner_index(struct pt_reading *reader)
 {
-	struct source *source = reader->source;
+	struct datafile *datafile = reader->datafile;
 	const struct pt_chunk *chunk = &reader->walk.chunk;
-	const uint32_t index =
-		map_get_or_put(&reader->stream->units, chunk->owner, (uint32_t)source->unit_count);
+	const uint32_t index = map_get_or_put(&reader->stream->units, chunk->owner,
+					      (uint32_t)datafile->unit_count);
 
-	if (index == source->unit_count) {
+	if (index == datafile->unit_count) {
 		const bool named = chunk->tag == PT_TAG_UNIT;
 
 		if (!named)
-			source_warn(source, "byte %" PRIu64 ": a unit has lost its name",
-				    chunk->offset);
-		source_new_unit(source, reader->stream,
-				named ? LABEL_NONE : label_get(LABEL_UNIT, "[name lost]"));
-		RESERVE(reader->ends, reader->end_capacity, source->unit_count);
+			datafile_warn(datafile, "byte %" PRIu64 ": a unit has lost its name",
+				      chunk->offset);
+		datafile_new_unit(datafile, reader->stream,
+				  named ? LABEL_NONE : label_get(LABEL_UNIT, "[name lost]"));
+		RESERVE(reader->ends, reader->end_capacity, datafile->unit_count);
 	}
 	return index;
 }
@@ -75,7 +76,7 @@ static struct stored_unit *owner(struct pt_reading *reader)
 {
 	const size_t index = owner_index(reader);
 
-	return reader->source->units[index];
+	return reader->datafile->units[index];
 }
 
 static void read_meta(struct pt_reading *reader, struct pt_cursor *payload)
@@ -118,8 +119,8 @@ static void read_unit_end(struct pt_reading *reader, struct pt_cursor *payload)
 		const size_t index = owner_index(reader);
 
 		reader->ends[index] = end;
-		reader->source->units[index]->unit.finished = true;
-		reader->source->units[index]->unit.whole = end.whole;
+		reader->datafile->units[index]->unit.finished = true;
+		reader->datafile->units[index]->unit.whole = end.whole;
 	}
 }
 
@@ -162,14 +163,14 @@ static void read_open(struct pt_reading *reader, struct pt_cursor *payload)
 static void read_timers(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	payload->failed =
-		!id_table_read_timers(reader->stream->ids, *payload, &reader->source->kinds);
+		!id_table_read_timers(reader->stream->ids, *payload, &reader->datafile->kinds);
 	payload->at = payload->end;
 }
 
 static void read_merged_from(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	while (pt_more(payload))
-		merged_from_add(&reader->source->facts.merged_from, pt_get_varint(payload));
+		merged_from_add(&reader->datafile->facts.merged_from, pt_get_varint(payload));
 }
 
 static void read_stream_end(struct pt_reading *reader, struct pt_cursor *payload)
@@ -193,9 +194,9 @@ static void read_now(struct pt_reading *reader,
 	if (!payload.failed)
 		read(reader, &payload);
 	if (payload.failed)
-		source_warn_malformed(reader->source, &reader->walk.chunk);
+		datafile_warn_malformed(reader->datafile, &reader->walk.chunk);
 	else if (pt_more(&payload))
-		reader->source->facts.has_unknown_data = true;
+		reader->datafile->facts.has_unknown_data = true;
 }
 
 static void defer_tree(struct pt_reading *reader, enum pt_detail detail)
@@ -227,7 +228,7 @@ static bool read_known_chunk(struct pt_reading *reader)
 	} else if (chunk->tag == PT_TAG_ATTRIBUTES && chunk->owner == 0) {
 		id_table_defer(reader->stream->ids, chunk);
 	} else if (chunk->tag == PT_TAG_SUBJECTS || chunk->tag == PT_TAG_MORE_SUBJECTS) {
-		reader->source->kinds |= chunk->owner & SUBJECT_KINDS;
+		reader->datafile->kinds |= chunk->owner & SUBJECT_KINDS;
 		id_table_defer(reader->stream->ids, chunk);
 	} else if (chunk->tag == PT_TAG_NODES) {
 		defer_tree(reader, PT_FULL_TREE);
@@ -247,25 +248,25 @@ static void read_chunk(struct pt_reading *reader)
 
 	if (reader->stream == NULL ||
 	    (uint32_t)(chunk->offset - reader->stream->offset) != chunk->position) {
-		source_warn(reader->source,
-			    "byte %" PRIu64
-			    ": a chunk is out of place: bytes before it are missing or extra",
-			    chunk->offset);
+		datafile_warn(reader->datafile,
+			      "byte %" PRIu64
+			      ": a chunk is out of place: bytes before it are missing or extra",
+			      chunk->offset);
 		reader->damaged = true;
 		begin_stream(reader, chunk->offset - chunk->position);
 	}
 	if (read_known_chunk(reader))
 		return;
-	reader->source->facts.has_unknown_data = true;
+	reader->datafile->facts.has_unknown_data = true;
 	if (chunk->flags & PT_FLAG_REQUIRED)
-		source_fail(reader->source,
-			    "byte %" PRIu64 ": a chunk of an unknown kind needs a newer ptview",
-			    chunk->offset);
+		datafile_fail(reader->datafile,
+			      "byte %" PRIu64 ": a chunk of an unknown kind needs a newer ptview",
+			      chunk->offset);
 }
 
 static void take_step(struct pt_reading *reader, enum chunk_step step)
 {
-	struct source *source = reader->source;
+	struct datafile *datafile = reader->datafile;
 	const struct chunk_walk *walk = &reader->walk;
 
 	if (step == CHUNK_STEP_CHUNK) {
@@ -273,18 +274,19 @@ static void take_step(struct pt_reading *reader, enum chunk_step step)
 	} else if (step == CHUNK_STEP_STREAM && walk->version == PT_VERSION) {
 		begin_stream(reader, walk->chunk.offset);
 	} else if (step == CHUNK_STEP_STREAM) {
-		source_fail(source, "format version %" PRIu32 " is %s (this one reads version %d)",
-			    walk->version,
-			    walk->version > PT_VERSION ? "from a newer ptview"
-						       : "unknown to ptview",
-			    PT_VERSION);
+		datafile_fail(
+			datafile, "format version %" PRIu32 " is %s (this one reads version %d)",
+			walk->version,
+			walk->version > PT_VERSION ? "from a newer ptview" : "unknown to ptview",
+			PT_VERSION);
 	} else if (step == CHUNK_STEP_DAMAGE) {
 		reader->damaged = true;
-		source_warn(source, "byte %" PRIu64 ": damaged; %" PRIu64 " bytes were left out",
-			    walk->chunk.offset, walk->offset - walk->chunk.offset);
+		datafile_warn(datafile,
+			      "byte %" PRIu64 ": damaged; %" PRIu64 " bytes were left out",
+			      walk->chunk.offset, walk->offset - walk->chunk.offset);
 	} else {
-		source->facts.unfinished = true;
-		source->facts.sound_size = walk->chunk.offset;
+		datafile->facts.unfinished = true;
+		datafile->facts.sound_size = walk->chunk.offset;
 	}
 }
 
@@ -295,8 +297,8 @@ static void settle_trees(struct stored_unit *stored, const struct pt_unit_end *e
 
 	if (end != NULL && found < end->chunks[PT_FULL_TREE]) {
 		stored->lost_nodes = true;
-		source_warn(stored->source, "some of the figures of %s are lost",
-			    label_name(stored->unit.name));
+		datafile_warn(stored->datafile, "some of the figures of %s are lost",
+			      label_name(stored->unit.name));
 	}
 	for (size_t detail = PT_TIMERS_ONLY; detail < PT_DETAIL_COUNT; detail++)
 		if (end == NULL || found > end->chunks[PT_FULL_TREE] ||
@@ -315,20 +317,22 @@ static uint64_t room_taken(const struct strings *meta)
 
 static void settle_units(struct pt_reading *reader)
 {
-	struct source *source = reader->source;
+	struct datafile *datafile = reader->datafile;
 	uint64_t inherited = 0;
 
-	for (size_t i = 0; i < source->unit_count && source->failure == NULL; i++) {
-		struct stored_unit *stored = source->units[i];
+	for (size_t i = 0; i < datafile->unit_count && datafile->failure == NULL; i++) {
+		struct stored_unit *stored = datafile->units[i];
 
 		settle_trees(stored, stored->unit.finished ? &reader->ends[i] : NULL);
 		if (!stored->unit.finished && stored->stream->closed)
-			source_warn(source, "%s was not finished", label_name(stored->unit.name));
+			datafile_warn(datafile, "%s was not finished",
+				      label_name(stored->unit.name));
 		for (size_t at = 0; at < stored->open_count; at++)
 			stored->open[at].unit = stored->unit.name;
 		inherited += room_taken(&stored->stream->meta);
-		if (inherited > MAX_INHERITED_BYTES + 8 * source->file.size)
-			source_fail(source, "the metadata of its units is past the limit on size");
+		if (inherited > MAX_INHERITED_BYTES + 8 * datafile->file.size)
+			datafile_fail(datafile,
+				      "the metadata of its units is past the limit on size");
 		meta_inherit(&stored->unit.meta, &stored->stream->meta);
 	}
 }
@@ -339,23 +343,25 @@ static void report_losses(struct pt_reading *reader)
 		const char *text = string_table_text(&reader->losses, i).text;
 
 		if (reader->loss_counts[i] == 0)
-			source_warn(reader->source, "%s", text);
+			datafile_warn(reader->datafile, "%s", text);
 		else
-			source_warn(reader->source, "%s: %" PRIu64, text, reader->loss_counts[i]);
+			datafile_warn(reader->datafile, "%s: %" PRIu64, text,
+				      reader->loss_counts[i]);
 	}
 }
 
 /* NULL if a walk without `verify` met damage: only a full check tells where that begins. */
-static struct source *read_once(const char *path, const struct chunk_file *file, bool verify)
+static struct datafile *read_once(const char *path, const struct chunk_file *file, bool verify)
 {
-	struct source *source = source_new(path);
-	struct pt_reading reader = { .source = source, .walk = { .file = file, .verify = verify } };
+	struct datafile *datafile = datafile_new(path);
+	struct pt_reading reader = { .datafile = datafile,
+				     .walk = { .file = file, .verify = verify } };
 
-	source->facts.sound_size = source->file.size = file->size;
-	for (enum chunk_step step; source->failure == NULL && (verify || !reader.damaged) &&
+	datafile->facts.sound_size = datafile->file.size = file->size;
+	for (enum chunk_step step; datafile->failure == NULL && (verify || !reader.damaged) &&
 				   (step = chunk_walk_step(&reader.walk)) != CHUNK_STEP_END;)
 		take_step(&reader, step);
-	source->facts.unfinished |= reader.stream == NULL || !reader.stream->closed;
+	datafile->facts.unfinished |= reader.stream == NULL || !reader.stream->closed;
 	settle_units(&reader);
 	report_losses(&reader);
 
@@ -365,17 +371,17 @@ static struct source *read_once(const char *path, const struct chunk_file *file,
 	free(reader.loss_counts);
 	free(reader.ends);
 	if (verify || !reader.damaged)
-		return source;
-	source_release(source);
+		return datafile;
+	datafile_release(datafile);
 	return NULL;
 }
 
-struct source *pt_read(const char *path, const struct chunk_file *file, bool verify)
+struct datafile *pt_read(const char *path, const struct chunk_file *file, bool verify)
 {
-	struct source *source = read_once(path, file, verify || file->bytes != NULL);
+	struct datafile *datafile = read_once(path, file, verify || file->bytes != NULL);
 
-	if (source == NULL)
-		source = read_once(path, file, true);
-	source->file = *file;
-	return source;
+	if (datafile == NULL)
+		datafile = read_once(path, file, true);
+	datafile->file = *file;
+	return datafile;
 }

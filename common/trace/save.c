@@ -154,11 +154,11 @@ static void put_attribute(void *context, const struct attribute *attribute)
 
 static void put_attributes(struct save *save, const struct stored_unit *stored)
 {
-	const uint64_t place[] = { stored->source->serial, (uintptr_t)stored->stream };
+	const uint64_t place[] = { stored->datafile->serial, (uintptr_t)stored->stream };
 	const uint64_t holder = hash_bytes(place, sizeof(place), 0);
 
 	if (map_get_or_put(&save->attribute_holders, holder, save->last_unit) == save->last_unit)
-		source_visit_attributes(stored->source, stored->stream, put_attribute, save);
+		datafile_visit_attributes(stored->datafile, stored->stream, put_attribute, save);
 }
 
 static void put_meta(struct save *save, const struct unit *unit, const struct strings *changes)
@@ -246,12 +246,12 @@ static void save_merged_from(struct save *save, const struct trace *trace)
 {
 	struct merged_from all = { 0 };
 
-	for (size_t i = 0; i < trace->source_count; i++) {
-		const struct source *source = trace->sources[i];
+	for (size_t i = 0; i < trace->datafile_count; i++) {
+		const struct datafile *datafile = trace->datafiles[i];
 
-		merged_from_add(&all, merged_from_stamp(&source->facts.status));
-		for (size_t at = 0; at < source->facts.merged_from.count; at++)
-			merged_from_add(&all, source->facts.merged_from.stamps[at]);
+		merged_from_add(&all, merged_from_stamp(&datafile->facts.status));
+		for (size_t at = 0; at < datafile->facts.merged_from.count; at++)
+			merged_from_add(&all, datafile->facts.merged_from.stamps[at]);
 	}
 	if (all.count > 0)
 		pt_put_merged_from(&save->units, all.stamps, all.count);
@@ -270,8 +270,8 @@ bool save_trace(struct save *save, struct trace *trace, const struct progress *p
 				return false;
 		}
 	}
-	for (size_t i = 0; i < trace->source_count; i++)
-		save_warnings(save, &trace->sources[i]->warnings);
+	for (size_t i = 0; i < trace->datafile_count; i++)
+		save_warnings(save, &trace->datafiles[i]->warnings);
 	save_warnings(save, &trace->losses);
 	save_merged_from(save, trace);
 	return true;

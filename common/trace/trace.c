@@ -7,12 +7,12 @@ static void gather_units(struct trace *trace)
 {
 	size_t unit_capacity = 0, open_capacity = 0;
 
-	for (size_t i = 0; i < trace->source_count; i++) {
-		const struct source *source = trace->sources[i];
+	for (size_t i = 0; i < trace->datafile_count; i++) {
+		const struct datafile *datafile = trace->datafiles[i];
 
-		trace->kinds |= source->kinds;
-		for (size_t at = 0; at < source->unit_count; at++) {
-			struct stored_unit *stored = source->units[at];
+		trace->kinds |= datafile->kinds;
+		for (size_t at = 0; at < datafile->unit_count; at++) {
+			struct stored_unit *stored = datafile->units[at];
 
 			RESERVE(trace->units, unit_capacity, trace->unit_count + 1);
 			trace->units[trace->unit_count++] = stored;
@@ -54,15 +54,16 @@ static void gather_runs(struct trace *trace)
 	free(sizes);
 }
 
-struct trace *trace_from_sources(const char *name, struct source *const *sources, size_t count)
+struct trace *trace_from_datafiles(const char *name, struct datafile *const *datafiles,
+				   size_t count)
 {
 	struct trace *trace = xcalloc(1, sizeof(*trace));
 
 	trace->name = xstrdup(name);
 	trace->warning_lines = xcalloc(1, sizeof(*trace->warning_lines));
-	trace->sources = xcalloc(count, sizeof(*trace->sources));
+	trace->datafiles = xcalloc(count, sizeof(*trace->datafiles));
 	for (size_t i = 0; i < count; i++)
-		trace->sources[trace->source_count++] = sources[i];
+		trace->datafiles[trace->datafile_count++] = datafiles[i];
 	gather_units(trace);
 	gather_runs(trace);
 	return trace;
@@ -72,8 +73,8 @@ void trace_free(struct trace *trace)
 {
 	if (trace == NULL)
 		return;
-	for (size_t i = 0; i < trace->source_count; i++)
-		source_release(trace->sources[i]);
+	for (size_t i = 0; i < trace->datafile_count; i++)
+		datafile_release(trace->datafiles[i]);
 	if (trace->attributes != NULL)
 		attributes_free(trace->attributes);
 	free(trace->attributes);
@@ -81,7 +82,7 @@ void trace_free(struct trace *trace)
 	warnings_free(&trace->remarks);
 	strings_free(trace->warning_lines);
 	free(trace->warning_lines);
-	free(trace->sources);
+	free(trace->datafiles);
 	free(trace->units);
 	free(trace->open);
 	free(trace->runs);
@@ -94,14 +95,14 @@ const char *trace_name(const struct trace *trace)
 	return trace->name;
 }
 
-size_t trace_source_count(const struct trace *trace)
+size_t trace_datafile_count(const struct trace *trace)
 {
-	return trace->source_count;
+	return trace->datafile_count;
 }
 
-struct source *trace_source(const struct trace *trace, size_t index)
+struct datafile *trace_datafile(const struct trace *trace, size_t index)
 {
-	return trace->sources[index];
+	return trace->datafiles[index];
 }
 
 size_t trace_unit_count(const struct trace *trace)
@@ -170,12 +171,12 @@ static void add_attribute(void *context, const struct attribute *attribute)
 static void load_attributes(void *context, unsigned worker, size_t index)
 {
 	struct attribute_loading *loading = context;
-	struct source *source = loading->trace->sources[index];
+	struct datafile *datafile = loading->trace->datafiles[index];
 
 	(void)worker;
-	source_visit_attributes(source, NULL, add_attribute, loading);
-	for (size_t i = 0; i < source->stream_count; i++)
-		source_visit_attributes(source, source->streams[i], add_attribute, loading);
+	datafile_visit_attributes(datafile, NULL, add_attribute, loading);
+	for (size_t i = 0; i < datafile->stream_count; i++)
+		datafile_visit_attributes(datafile, datafile->streams[i], add_attribute, loading);
 }
 
 const struct attributes *trace_attributes(struct trace *trace, const struct progress *progress)
@@ -184,7 +185,7 @@ const struct attributes *trace_attributes(struct trace *trace, const struct prog
 
 	if (trace->attributes != NULL)
 		return trace->attributes;
-	if (!parallel_for(trace->source_count, load_attributes, &loading, progress)) {
+	if (!parallel_for(trace->datafile_count, load_attributes, &loading, progress)) {
 		attributes_free(&loading.set);
 		return NULL;
 	}
@@ -216,8 +217,8 @@ struct warnings trace_list_warnings(const struct trace *trace)
 {
 	struct warnings all = { 0 };
 
-	for (size_t i = 0; i < trace->source_count; i++)
-		warnings_add_all(&all, &trace->sources[i]->warnings);
+	for (size_t i = 0; i < trace->datafile_count; i++)
+		warnings_add_all(&all, &trace->datafiles[i]->warnings);
 	warnings_add_all(&all, &trace->losses);
 	warnings_add_all(&all, &trace->remarks);
 	return all;
@@ -228,8 +229,8 @@ const struct strings *trace_warnings(const struct trace *trace)
 	struct strings *lines = trace->warning_lines;
 	size_t count = trace->losses.count + trace->remarks.count;
 
-	for (size_t i = 0; i < trace->source_count; i++)
-		count += trace->sources[i]->warnings.count;
+	for (size_t i = 0; i < trace->datafile_count; i++)
+		count += trace->datafiles[i]->warnings.count;
 	if (count == lines->count)
 		return lines;
 

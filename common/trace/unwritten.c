@@ -6,24 +6,24 @@
 #include "common/base/files.h"
 #include "common/trace/id_table.h"
 
-static void add_open_work(struct source *source, const struct live_stack *stack)
+static void add_open_work(struct datafile *datafile, const struct live_stack *stack)
 {
-	struct stream *stream = source->streams[source->stream_count - 1];
+	struct stream *stream = datafile->streams[datafile->stream_count - 1];
 	const uint32_t index = map_get(&stream->units, stack->unit);
 
-	if (index == MAP_MISSING || source->units[index]->unit.finished)
+	if (index == MAP_MISSING || datafile->units[index]->unit.finished)
 		return;
 
-	struct open_work *open = stored_unit_add_open(source->units[index]);
+	struct open_work *open = stored_unit_add_open(datafile->units[index]);
 
 	open->for_ns = stack->for_ns;
-	open->pid = source->facts.writer_pid;
+	open->pid = datafile->facts.writer_pid;
 	for (uint32_t i = 0; i < stack->depth; i++) {
 		const enum pt_kind kind = live_kind(stack->labels[i]);
 		const uint32_t id = stack->labels[i] & LIVE_ID_MASK;
 
 		if (kind == PT_FUNCTION) {
-			id_table_load_subjects(stream->ids, source);
+			id_table_load_subjects(stream->ids, datafile);
 			open->function = id_table_label(stream->ids, IDS_OF_SUBJECTS, id);
 		} else if (kind == PT_TIMER) {
 			const label_id timer = id_table_label(stream->ids, IDS_OF_TIMERS, id);
@@ -70,26 +70,26 @@ void unwritten_extend(const char *path, struct chunk_file *file, struct live_tai
 	tail->chunks = (struct pt_buffer){ 0 };
 }
 
-void unwritten_complete(struct source *source, struct live_tail *tail)
+void unwritten_complete(struct datafile *datafile, struct live_tail *tail)
 {
-	source->facts.writer_pid = tail->pid;
-	if (source->failure == NULL && source->stream_count > 0)
+	datafile->facts.writer_pid = tail->pid;
+	if (datafile->failure == NULL && datafile->stream_count > 0)
 		for (const struct live_stack *stack = tail->stacks; stack; stack = stack->next)
-			add_open_work(source, stack);
+			add_open_work(datafile, stack);
 	live_tail_free(tail);
 }
 
-void unwritten_warn_of_parts(struct source *source)
+void unwritten_warn_of_parts(struct datafile *datafile)
 {
-	char *real_path = realpath(source->path, NULL);
+	char *real_path = realpath(datafile->path, NULL);
 
 	if (real_path == NULL)
 		return;
 
 	char *folder = xasprintf("%s" LIVE_PARTS_SUFFIX, real_path);
 
-	if (source->facts.writer_pid == 0 && access(folder, F_OK) == 0)
-		source_warn(source, "other processes recorded into %s meanwhile", folder);
+	if (datafile->facts.writer_pid == 0 && access(folder, F_OK) == 0)
+		datafile_warn(datafile, "other processes recorded into %s meanwhile", folder);
 	free(folder);
 	free(real_path);
 }

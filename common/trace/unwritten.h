@@ -12,8 +12,8 @@
  */
 void unwritten_extend(const char *path, struct chunk_file *file, struct live_tail *tail);
 /* After it is read: adds the work that is open and the writer's process id, and frees `tail`. */
-void unwritten_complete(struct source *source, struct live_tail *tail);
+void unwritten_complete(struct datafile *datafile, struct live_tail *tail);
 /* Warns if second writers have left their traces beside this one. */
-void unwritten_warn_of_parts(struct source *source);
+void unwritten_warn_of_parts(struct datafile *datafile);
 
 #endif

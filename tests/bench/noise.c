@@ -78,12 +78,12 @@ static void read_side(struct runs *runs, const char *folder, enum side side)
 /* A trace of the runs whose bits are set in `chosen`. */
 static struct trace *trace_of(const struct tree *trees, unsigned chosen)
 {
-	struct source *source = source_new("runs");
+	struct datafile *source = datafile_new("runs");
 
 	for (uint32_t run = 0; run < RUNS; run++)
 		if (chosen >> run & 1)
-			source_add_unit(source, "unit", &trees[run])->run = run;
-	return trace_from_sources("runs", &source, 1);
+			datafile_add_unit(source, "unit", &trees[run])->run = run;
+	return trace_from_datafiles("runs", &source, 1);
 }
 
 static struct table *compare(struct trace *a, struct trace *b, const struct query *query,

@@ -26,17 +26,17 @@ TestSuite(formats, .init = write_sides);
 /* Of a trace with one timer of 1 ms. A fixture's text cannot hold every name. */
 static const char *printed_with_name(const char *format, const char *name)
 {
-	struct source *source = source_new("n.pt");
+	struct datafile *source = datafile_new("n.pt");
 	struct tree tree = { 0 };
 	struct figures figures = figures_measured(HAS_ELAPSED);
 
 	figures.elapsed = MS;
 	tree_reset(&tree);
 	tree_add(&tree, tree_child(&tree, TREE_ROOT, label_timer(NULL, name)), &figures);
-	source_add_unit(source, "n.c", &tree);
+	datafile_add_unit(source, "n.c", &tree);
 	tree_free(&tree);
 
-	struct trace *trace = trace_from_sources("n.pt", &source, 1);
+	struct trace *trace = trace_from_datafiles("n.pt", &source, 1);
 	struct save *save = save_begin(scratch_path("n.pt"));
 
 	save_trace(save, trace, NULL);

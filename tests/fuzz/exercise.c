@@ -62,19 +62,19 @@ static void run_queries(struct trace *trace)
 	growth_fits_free(growth_of_all(trace, NULL, METRIC_ELAPSED, NULL));
 }
 
-void exercise(struct source *source)
+void exercise(struct datafile *datafile)
 {
 	static unsigned inputs;
 
-	if (source_failure(source) == NULL && source_unit_count(source) > 0) {
-		struct trace *trace = trace_from_sources("input", &source, 1);
+	if (datafile_failure(datafile) == NULL && datafile_unit_count(datafile) > 0) {
+		struct trace *trace = trace_from_datafiles("input", &datafile, 1);
 
 		run_queries(trace);
 		trace_attributes(trace, NULL);
 		trace_warnings(trace);
 		trace_free(trace);
 	} else {
-		source_release(source);
+		datafile_release(datafile);
 	}
 	if (++inputs % INPUTS_PER_CLEARING == 0)
 		label_forget_all();

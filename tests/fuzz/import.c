@@ -4,11 +4,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct source *source = source_new("input");
+	struct datafile *datafile = datafile_new("input");
 	struct input *input = input_open_memory(data, size);
 
-	import_any(source, input);
+	import_any(datafile, input);
 	input_close(input);
-	exercise(source);
+	exercise(datafile);
 	return 0;
 }

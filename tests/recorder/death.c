@@ -168,11 +168,11 @@ Test(death, an_unfinished_trace_stays_in_its_file)
 
 	kill_child(spawn_until_hung(get_stuck));
 	for (int verify = 0; verify <= 1; verify++) {
-		struct source *source =
-			open_source(&file, &(struct open_options){ .verify = verify }, &foreign);
-		struct trace *trace = trace_from_sources(path, &source, 1);
+		struct datafile *datafile =
+			open_datafile(&file, &(struct open_options){ .verify = verify }, &foreign);
+		struct trace *trace = trace_from_datafiles(path, &datafile, 1);
 
-		cr_assert_null(source->file.bytes);
+		cr_assert_null(datafile->file.bytes);
 		assert_all_is_there(trace);
 		trace_free(trace);
 	}

@@ -13,7 +13,7 @@
 #define MAX_LEVELS 64
 
 struct builder {
-	struct source *source;
+	struct datafile *datafile;
 	struct tree tree;
 	uint32_t open[MAX_LEVELS]; /* the last node of each level */
 	char *unit_name, *unit_settings;
@@ -55,7 +55,8 @@ static void end_unit(struct builder *builder)
 	if (builder->unit_name == NULL)
 		return;
 
-	struct unit *unit = source_add_unit(builder->source, builder->unit_name, &builder->tree);
+	struct unit *unit =
+		datafile_add_unit(builder->datafile, builder->unit_name, &builder->tree);
 
 	for (char *key, *value; next_setting(&builder->unit_settings, &key, &value);) {
 		if (strcmp(key, "run") == 0) {
@@ -93,9 +94,9 @@ static void add_location(struct builder *builder, uint32_t node, uint32_t key, c
 	const label_id file = label_get(LABEL_SOURCE_FILE, strsep(&place, ":"));
 
 	cr_assert_not_null(place, "fixture: a location is FILE:LINE");
-	source_add_attribute(builder->source,
-			     &(struct attribute){ builder->tree.nodes[node].label, key, file,
-						  (uint32_t)strtoul(place, NULL, 10) });
+	datafile_add_attribute(builder->datafile,
+			       &(struct attribute){ builder->tree.nodes[node].label, key, file,
+						    (uint32_t)strtoul(place, NULL, 10) });
 }
 
 static void add_figures(struct builder *builder, uint32_t node, char *settings)
@@ -163,7 +164,7 @@ static void add_line(struct builder *builder, char *line)
 
 struct trace *fixture_trace(const char *text)
 {
-	struct builder builder = { .source = source_new("fixture.pt") };
+	struct builder builder = { .datafile = datafile_new("fixture.pt") };
 	char *rest = keep(xstrdup(text));
 
 	for (char *line; (line = strsep(&rest, "\n")) != NULL;)
@@ -171,7 +172,7 @@ struct trace *fixture_trace(const char *text)
 			add_line(&builder, line);
 	end_unit(&builder);
 	tree_free(&builder.tree);
-	return keep(trace_from_sources("fixture.pt", &builder.source, 1));
+	return keep(trace_from_datafiles("fixture.pt", &builder.datafile, 1));
 }
 
 const char *must_save(const char *name, struct trace *trace)

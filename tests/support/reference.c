@@ -74,7 +74,7 @@ struct trace *reference_random_unit(struct reference *reference, uint64_t *seed)
 	const uint32_t timers_per_subject = random_below(seed, 2) ? 2 : 40;
 	struct reference_path path = { .unit = reference_random_label(LABEL_UNIT, seed) };
 	uint32_t nodes[REFERENCE_MAX_DEPTH + 1] = { TREE_ROOT };
-	struct source *source = source_new("random");
+	struct datafile *datafile = datafile_new("random");
 	struct tree tree = { 0 };
 
 	tree_reset(&tree);
@@ -105,9 +105,9 @@ struct trace *reference_random_unit(struct reference *reference, uint64_t *seed)
 			tree_child(&tree, nodes[path.depth], path.labels[path.depth]);
 		path.depth++;
 	}
-	source_add_unit(source, label_name(path.unit), &tree);
+	datafile_add_unit(datafile, label_name(path.unit), &tree);
 	tree_free(&tree);
-	return keep(trace_from_sources("random", &source, 1));
+	return keep(trace_from_datafiles("random", &datafile, 1));
 }
 
 /* Do the unit and the first `depth` labels of the path meet the scope? */

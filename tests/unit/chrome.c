@@ -245,12 +245,12 @@ Test(chrome, other_text_leaves_the_source_untouched)
 
 	for (size_t i = 0; i < COUNT_OF(texts); i++) {
 		struct input *input = input_open_memory(texts[i], strlen(texts[i]));
-		struct source *source = source_new("other");
+		struct datafile *source = datafile_new("other");
 
 		chrome_importer.read_file(source, input);
-		cr_assert_null(source_failure(source), "%s", texts[i]);
+		cr_assert_null(datafile_failure(source), "%s", texts[i]);
 
-		struct trace *trace = trace_from_sources("other", &source, 1);
+		struct trace *trace = trace_from_datafiles("other", &source, 1);
 
 		cr_assert_eq(trace_unit_count(trace), 0, "%s", texts[i]);
 		cr_assert_str_empty(warnings_of(trace));

@@ -94,15 +94,15 @@ static void fill_run(struct tree *tree, const struct machine *machine, uint64_t 
 
 static struct trace *generate(struct machine machine, uint64_t *seed)
 {
-	struct source *source = source_new("generated");
+	struct datafile *source = datafile_new("generated");
 	struct tree tree = { 0 };
 
 	for (uint32_t run = 0; run < machine.runs; run++) {
 		fill_run(&tree, &machine, seed);
-		source_add_unit(source, "a.c", &tree)->run = run;
+		datafile_add_unit(source, "a.c", &tree)->run = run;
 	}
 	tree_free(&tree);
-	return keep(trace_from_sources("generated", &source, 1));
+	return keep(trace_from_datafiles("generated", &source, 1));
 }
 
 /* A is `slowed` without its slowdowns. */
@@ -352,7 +352,7 @@ static bool cancel(void *context, size_t done, size_t total)
 /* So many functions, all clones of each other's, that the work lasts for several ticks. */
 static struct trace *many_functions(const char *suffix)
 {
-	struct source *source = source_new("many");
+	struct datafile *source = datafile_new("many");
 	struct figures figures = figures_measured(HAS_ELAPSED);
 	struct tree tree = { 0 };
 
@@ -366,9 +366,9 @@ static struct trace *many_functions(const char *suffix)
 			 &figures);
 	}
 	for (uint32_t run = 0; run < 12; run++)
-		source_add_unit(source, "a.c", &tree)->run = run;
+		datafile_add_unit(source, "a.c", &tree)->run = run;
 	tree_free(&tree);
-	return keep(trace_from_sources("many", &source, 1));
+	return keep(trace_from_datafiles("many", &source, 1));
 }
 
 Test(compare_noise, a_cancelled_query_does_no_harm_to_the_next)

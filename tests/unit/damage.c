@@ -81,11 +81,11 @@ static struct trace *open_lazily(const char *path)
 
 	cr_assert_eq(stat(path, &file.status), 0);
 
-	struct source *source = open_source(&file, &(struct open_options){ 0 }, &foreign);
+	struct datafile *datafile = open_datafile(&file, &(struct open_options){ 0 }, &foreign);
 
-	if (source_failure(source) == NULL)
-		return trace_from_sources(path, &source, 1);
-	source_release(source);
+	if (datafile_failure(datafile) == NULL)
+		return trace_from_datafiles(path, &datafile, 1);
+	datafile_release(datafile);
 	return NULL;
 }
 

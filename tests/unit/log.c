@@ -290,14 +290,15 @@ Test(log, units_of_a_parallel_build_are_numbered)
 /* The number of units, or -1 if the source has failed. */
 static long import_bytes(const void *bytes, size_t length)
 {
-	struct source *source = source_new("bytes");
+	struct datafile *source = datafile_new("bytes");
 	struct input *input = input_open_memory(bytes, length);
 
 	import_any(source, input);
 	input_close(input);
-	const long count = source_failure(source) != NULL ? -1 : (long)source_unit_count(source);
+	const long count =
+		datafile_failure(source) != NULL ? -1 : (long)datafile_unit_count(source);
 
-	source_release(source);
+	datafile_release(source);
 	return count;
 }
 

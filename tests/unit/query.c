@@ -190,17 +190,17 @@ Test(query, a_process_time_belongs_to_the_unit_and_to_no_timer)
 	const struct figures process = {
 		.cpu = 9, .user = 7, .system = 2, .known = HAS_CPU | HAS_SPLIT
 	};
-	struct source *source = source_new("a.json");
+	struct datafile *datafile = datafile_new("a.json");
 	struct tree tree = { 0 };
 	struct figures span = figures_measured(HAS_ELAPSED);
 
 	span.elapsed = 10;
 	tree_reset(&tree);
 	tree_add(&tree, tree_child(&tree, TREE_ROOT, label_timer(NULL, "parse")), &span);
-	source_add_unit(source, "a.c", &tree)->whole = process;
+	datafile_add_unit(datafile, "a.c", &tree)->whole = process;
 	tree_free(&tree);
 
-	struct trace *made = trace_from_sources("a.json", &source, 1);
+	struct trace *made = trace_from_datafiles("a.json", &datafile, 1);
 	struct trace *trace = must_load(must_save("a.pt", made));
 	const struct figures *unit = &must_find_row(rows_by(trace, LABEL_UNIT), "a.c")->total;
 

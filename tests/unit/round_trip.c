@@ -56,7 +56,7 @@ Test(round_trip, folders_joined_files_and_merges_in_any_order_match_the_model)
 Test(round_trip, a_tree_of_many_chunks_keeps_its_paths)
 {
 	const uint32_t functions = 300000;
-	struct source *source = source_new("jit");
+	struct datafile *datafile = datafile_new("jit");
 	struct tree tree = { 0 };
 	struct figures step = figures_measured(HAS_CALLS | HAS_ELAPSED);
 
@@ -75,11 +75,11 @@ Test(round_trip, a_tree_of_many_chunks_keeps_its_paths)
 							   (char)(1 + i / 10000) },
 						 3)),
 			 &step);
-	source_add_unit(source, "jit", &tree);
+	datafile_add_unit(datafile, "jit", &tree);
 	tree_free(&tree);
 
 	struct trace *read =
-		must_load(must_save("jit.pt", keep(trace_from_sources("jit", &source, 1))));
+		must_load(must_save("jit.pt", keep(trace_from_datafiles("jit", &datafile, 1))));
 	struct query query = { .by = LABEL_FUNCTION,
 			       .scope = { .terms = { { .label = label_timer(NULL, "outer") } },
 					  .term_count = 1 } };
@@ -91,21 +91,21 @@ Test(round_trip, a_tree_of_many_chunks_keeps_its_paths)
 
 Test(round_trip, a_tree_past_the_limit_on_depth_is_refused)
 {
-	struct source *source = keep(source_new("deep"));
+	struct datafile *datafile = keep(datafile_new("deep"));
 	struct tree tree = { 0 };
 	uint32_t node = TREE_ROOT;
 
 	tree_reset(&tree);
 	for (int depth = 0; depth < PT_MAX_DEPTH; depth++)
 		node = tree_child(&tree, node, label_timer(NULL, "again"));
-	source_add_unit(source, "fits", &tree);
-	cr_assert_null(source_failure(source));
-	cr_assert_eq(rows_count(must_query(keep(trace_from_sources("deep", &source, 1)),
+	datafile_add_unit(datafile, "fits", &tree);
+	cr_assert_null(datafile_failure(datafile));
+	cr_assert_eq(rows_count(must_query(keep(trace_from_datafiles("deep", &datafile, 1)),
 					   &(struct query){ .by = LABEL_TIMER, .nested = true })),
 		     PT_MAX_DEPTH);
 	tree_child(&tree, node, label_timer(NULL, "again"));
-	source_add_unit(source, "too deep", &tree);
-	assert_contains(source_failure(source), "nested more than 65535 deep");
+	datafile_add_unit(datafile, "too deep", &tree);
+	assert_contains(datafile_failure(datafile), "nested more than 65535 deep");
 	tree_free(&tree);
 }
 

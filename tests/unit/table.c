@@ -53,7 +53,7 @@ Test(table, rows_come_depth_first_with_siblings_sorted)
 Test(table, a_table_sorted_in_many_batches_has_each_row_once_and_in_order)
 {
 	const uint32_t count = 70001;
-	struct source *source = source_new("many");
+	struct datafile *source = datafile_new("many");
 	struct tree tree = { 0 };
 	uint64_t seed = 1;
 
@@ -67,10 +67,10 @@ Test(table, a_table_sorted_in_many_batches_has_each_row_once_and_in_order)
 				    label_get(LABEL_FUNCTION, keep(xasprintf("f%u", i)))),
 			 &figures);
 	}
-	source_add_unit(source, "a", &tree);
+	datafile_add_unit(source, "a", &tree);
 	tree_free(&tree);
 
-	struct trace *trace = keep(trace_from_sources("many", &source, 1));
+	struct trace *trace = keep(trace_from_datafiles("many", &source, 1));
 	const struct table *table =
 		keep(table_of(query_run(trace, &(struct query){ .by = LABEL_FUNCTION }, NULL)));
 	const uint32_t *by_time = keep(table_order(table, &(struct sort){ 0 }, NULL));

@@ -103,17 +103,18 @@ static void read_object(struct chrome_reader *reader, struct chrome_losses *loss
 	}
 }
 
-static void conclude(struct source *source, struct chrome_reader *reader,
+static void conclude(struct datafile *datafile, struct chrome_reader *reader,
 		     struct chrome_losses *losses)
 {
 	struct json *json = reader->json;
 	struct span_set *set = &reader->set;
 
 	if (json_state(json) == JSON_PAST_LIMIT) {
-		source_fail(source, "byte %" PRIu64 ": %s", json_offset(json), json_problem(json));
+		datafile_fail(datafile, "byte %" PRIu64 ": %s", json_offset(json),
+			      json_problem(json));
 	} else if (span_set_too_large(set)) {
-		source_fail(source, "the trace is past the limit of %d spans or %d threads",
-			    SPAN_SET_MAX_SPANS, SPAN_SET_MAX_LANES);
+		datafile_fail(datafile, "the trace is past the limit of %d spans or %d threads",
+			      SPAN_SET_MAX_SPANS, SPAN_SET_MAX_LANES);
 	} else {
 		if (json_state(json) != JSON_SOUND && !reader->left_open) {
 			note_damage(losses, json_offset(json), json_problem(json));
@@ -124,12 +125,12 @@ static void conclude(struct source *source, struct chrome_reader *reader,
 		losses->unpaired += set->unpaired;
 		if (set->without_pid < set->span_count)
 			losses->without_pid += set->without_pid;
-		chrome_units_add(source, set, reader->epoch_seconds);
+		chrome_units_add(datafile, set, reader->epoch_seconds);
 	}
 }
 
 /* Returns false if the next value is no trace. */
-static bool read_trace(struct source *source, struct json *json, struct chrome_losses *losses)
+static bool read_trace(struct datafile *datafile, struct json *json, struct chrome_losses *losses)
 {
 	struct chrome_reader reader = { .json = json };
 	const enum json_type type = json_peek(json);
@@ -139,39 +140,40 @@ static bool read_trace(struct source *source, struct json *json, struct chrome_l
 	else if (type == JSON_ARRAY)
 		read_events(&reader, losses);
 	if (reader.is_trace && !parallel_cancelled())
-		conclude(source, &reader, losses);
+		conclude(datafile, &reader, losses);
 	span_set_free(&reader.set);
 	return reader.is_trace;
 }
 
-static void report_losses(struct source *source, const struct chrome_losses *losses)
+static void report_losses(struct datafile *datafile, const struct chrome_losses *losses)
 {
-	if (source_unit_count(source) == 0 && losses->places > 0)
-		source_fail(source, "byte %" PRIu64 ": %s, and the trace has no complete event",
-			    losses->offset, losses->cause);
-	else if (source_unit_count(source) == 0)
-		source_fail(source, "the trace has no event with a duration");
-	if (source_failure(source) != NULL)
+	if (datafile_unit_count(datafile) == 0 && losses->places > 0)
+		datafile_fail(datafile, "byte %" PRIu64 ": %s, and the trace has no complete event",
+			      losses->offset, losses->cause);
+	else if (datafile_unit_count(datafile) == 0)
+		datafile_fail(datafile, "the trace has no event with a duration");
+	if (datafile_failure(datafile) != NULL)
 		return;
 	if (losses->places > 0)
-		source_warn(source, "byte %" PRIu64 ": %s%s; only complete events are shown",
-			    losses->offset, losses->cause,
-			    losses->places > 1 ? ", and there is more damage further on" : "");
+		datafile_warn(datafile, "byte %" PRIu64 ": %s%s; only complete events are shown",
+			      losses->offset, losses->cause,
+			      losses->places > 1 ? ", and there is more damage further on" : "");
 	if (losses->unusable > 0)
-		source_warn(source,
-			    "events left out for want of a phase, a name or sound times: %zu",
-			    losses->unusable);
+		datafile_warn(datafile,
+			      "events left out for want of a phase, a name or sound times: %zu",
+			      losses->unusable);
 	if (losses->unpaired > 0)
-		source_warn(source, "spans left out for want of a beginning or an end: %zu",
-			    losses->unpaired);
+		datafile_warn(datafile, "spans left out for want of a beginning or an end: %zu",
+			      losses->unpaired);
 	if (losses->without_pid > 0)
-		source_warn(source, "spans that lack a pid or tid, whose time may count twice: %zu",
-			    losses->without_pid);
+		datafile_warn(datafile,
+			      "spans that lack a pid or tid, whose time may count twice: %zu",
+			      losses->without_pid);
 }
 
-static bool has_more(struct source *source, struct json *json, struct chrome_losses *losses)
+static bool has_more(struct datafile *datafile, struct json *json, struct chrome_losses *losses)
 {
-	if (json_state(json) != JSON_SOUND || source_failure(source) != NULL ||
+	if (json_state(json) != JSON_SOUND || datafile_failure(datafile) != NULL ||
 	    parallel_cancelled())
 		return false;
 	json_skip_remarks(json);
@@ -180,23 +182,23 @@ static bool has_more(struct source *source, struct json *json, struct chrome_los
 
 	const uint64_t offset = json_offset(json);
 
-	if (read_trace(source, json, losses))
+	if (read_trace(datafile, json, losses))
 		return true;
 	note_damage(losses, offset, "what follows the trace is no trace");
 	return false;
 }
 
-static void chrome_read(struct source *source, struct input *input)
+static void chrome_read(struct datafile *datafile, struct input *input)
 {
 	struct json *json = json_open(input);
 	struct chrome_losses losses = { 0 };
 
 	json_skip_remarks(json);
-	if (read_trace(source, json, &losses)) {
-		while (has_more(source, json, &losses))
+	if (read_trace(datafile, json, &losses)) {
+		while (has_more(datafile, json, &losses))
 			continue;
 		if (input_state(input) != INPUT_REFUSED) /* or else that is the cause to report */
-			report_losses(source, &losses);
+			report_losses(datafile, &losses);
 	}
 	json_close(json);
 }

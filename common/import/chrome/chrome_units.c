@@ -92,7 +92,7 @@ static bool is_link(const struct llvm_events *events, const struct chrome_proces
 			"ExecuteLinker");
 }
 
-static char *name_unit(const struct source *source, const struct span_set *set,
+static char *name_unit(const struct datafile *datafile, const struct span_set *set,
 		       const struct chrome_process *process)
 {
 	const struct llvm_events *events = &set->events;
@@ -102,10 +102,10 @@ static char *name_unit(const struct source *source, const struct span_set *set,
 		return path_normalise(
 			string_table_text(&events->detail_texts, process->module).text);
 	if (set->process_count == 1 || process->pid == CHROME_NO_VALUE)
-		return xstrdup(source_path(source));
+		return xstrdup(datafile_path(datafile));
 	if (process->name != NULL)
-		return xasprintf("%s (%s)", source_path(source), process->name);
-	return xasprintf("%s (process %" PRId64 ")", source_path(source), process->pid);
+		return xasprintf("%s (%s)", datafile_path(datafile), process->name);
+	return xasprintf("%s (process %" PRId64 ")", datafile_path(datafile), process->pid);
 }
 
 /*
@@ -172,12 +172,12 @@ static struct unit *add_unit(struct nesting *nesting, const struct span_set *set
 	if (!range.has_spans && process->total_count == 0)
 		return NULL;
 
-	char *name = name_unit(nesting->source, set, process);
+	char *name = name_unit(nesting->datafile, set, process);
 
 	nesting_begin_unit(nesting, name);
 	for (const struct lane *lane = lane_at(set, process->first_lane); lane != NULL;
 	     lane = lane_at(set, lane->next)) {
-		if (lane->count > 0 && source_failure(nesting->source) == NULL)
+		if (lane->count > 0 && datafile_failure(nesting->datafile) == NULL)
 			nesting_add_lane(nesting, lane, aside_of(lane, process, &range));
 	}
 	nesting_add_totals(nesting, process, label_timer(NULL, "Compiler's totals"));
@@ -194,14 +194,14 @@ static struct unit *add_unit(struct nesting *nesting, const struct span_set *set
 	return unit;
 }
 
-void chrome_units_add(struct source *source, struct span_set *set, int64_t epoch_seconds)
+void chrome_units_add(struct datafile *datafile, struct span_set *set, int64_t epoch_seconds)
 {
-	struct nesting nesting = { .source = source, .events = &set->events };
+	struct nesting nesting = { .datafile = datafile, .events = &set->events };
 	const enum coverage coverage = find_coverage(set);
 	const int64_t granularity = coverage == COVERAGE_DROPPED ? infer_granularity(set) : 0;
 
 	join_names(&set->events, coverage == COVERAGE_COMPLETE);
-	for (size_t i = 0; i < set->process_count && source_failure(source) == NULL; i++) {
+	for (size_t i = 0; i < set->process_count && datafile_failure(datafile) == NULL; i++) {
 		struct unit *unit = add_unit(&nesting, set, &set->processes[i]);
 
 		if (unit != NULL)

@@ -6,6 +6,6 @@
 #include "common/trace/datafile.h"
 
 /* `epoch_seconds` is when the trace began, or 0 if it does not say. */
-void chrome_units_add(struct source *source, struct span_set *set, int64_t epoch_seconds);
+void chrome_units_add(struct datafile *datafile, struct span_set *set, int64_t epoch_seconds);
 
 #endif

@@ -148,9 +148,9 @@ static void hand_over(struct nesting *nesting)
 {
 	if (nesting->unit == NULL)
 		nesting->unit =
-			source_add_unit(nesting->source, nesting->unit_name, &nesting->piece);
+			datafile_add_unit(nesting->datafile, nesting->unit_name, &nesting->piece);
 	else
-		source_extend_unit(nesting->source, &nesting->piece);
+		datafile_extend_unit(nesting->datafile, &nesting->piece);
 	tree_reset(&nesting->piece);
 }
 
@@ -158,8 +158,9 @@ static void hand_over(struct nesting *nesting)
 static bool make_room(struct nesting *nesting)
 {
 	if (nesting->cuts > FREE_CUTS + CUTS_PER_SPAN * nesting->spans) {
-		source_fail(nesting->source,
-			    "too many spans of one thread overlap without lying inside each other");
+		datafile_fail(
+			nesting->datafile,
+			"too many spans of one thread overlap without lying inside each other");
 		return false;
 	}
 	if (nesting->piece.node_count < PIECE_NODES + nesting->depth * 2 * NODES_PER_SPAN &&
@@ -168,7 +169,7 @@ static bool make_room(struct nesting *nesting)
 	hand_over(nesting);
 	place_lane(nesting);
 	place_from(nesting, 1);
-	return source_failure(nesting->source) == NULL && !parallel_cancelled();
+	return datafile_failure(nesting->datafile) == NULL && !parallel_cancelled();
 }
 
 /*

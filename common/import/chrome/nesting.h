@@ -11,15 +11,15 @@
 
 #define NESTING_RECENT_BITS 10
 
-/* Set `source` and `events`, and zero the rest. It is reused for one unit after another. */
+/* Set `datafile` and `events`, and zero the rest. It is reused for one unit after another. */
 struct nesting {
-	struct source *source;
+	struct datafile *datafile;
 	struct llvm_events *events;
 
 	const char *unit_name;
-	struct unit *unit; /* once its first piece has gone to the source */
+	struct unit *unit; /* once its first piece has gone to the datafile */
 	uint32_t unit_number;
-	struct tree piece; /* a large tree is built and handed to the source in pieces */
+	struct tree piece; /* a large tree is built and handed to the datafile in pieces */
 	/* Nodes of the piece by a hash of parent and label. Any may be stale. */
 	uint32_t recent_children[1 << NESTING_RECENT_BITS];
 	label_id aside; /* around the current lane, or LABEL_NONE */
@@ -31,7 +31,7 @@ struct nesting {
 
 /* `name` is borrowed until nesting_end_unit. */
 void nesting_begin_unit(struct nesting *nesting, const char *name);
-/* Under the timer `aside`, unless that is LABEL_NONE. May fail the source. */
+/* Under the timer `aside`, unless that is LABEL_NONE. May fail the datafile. */
 void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id aside);
 /* Adds the total events under the timer `branch`. Each is an aside, as they overlap each other. */
 void nesting_add_totals(struct nesting *nesting, const struct chrome_process *process,

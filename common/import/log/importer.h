@@ -12,10 +12,10 @@
 struct importer {
 	/*
 	 * For a format that fills a whole file. Reads from the first byte, and adds units and
-	 * warnings to the source or fails it. If the first bytes show another format, it returns at
-	 * once and leaves the source untouched.
+	 * warnings to the datafile or fails it. If the first bytes show another format, it returns
+	 * at once and leaves the datafile untouched.
 	 */
-	void (*read_file)(struct source *source, struct input *input);
+	void (*read_file)(struct datafile *datafile, struct input *input);
 
 	/* For a report that may stand anywhere in a build log. */
 	struct detect_rule detect;
@@ -28,8 +28,8 @@ struct importer {
 	/* After the last line: adds any open report, and frees what the state holds. */
 	void (*finish)(void *state, struct log *log);
 	/*
-	 * A line with a string literal that ends in \n is usually source code that prints or tests
-	 * a report, so it is withheld unless this is set.
+	 * A line with a string literal that ends in \n is usually datafile code that prints or
+	 * tests a report, so it is withheld unless this is set.
 	 */
 	bool reads_string_literals;
 };

@@ -14,7 +14,7 @@
 #define TORN_ADVICE "keep each job's output together with make -O, or build with -j1"
 
 struct log {
-	struct source *source;
+	struct datafile *datafile;
 	struct lines *lines;
 	uint64_t line_number;
 	struct unit_names *unit_names;
@@ -27,11 +27,11 @@ struct log {
 	bool counters_dropped;
 };
 
-struct log *log_open(struct source *source, struct input *input)
+struct log *log_open(struct datafile *datafile, struct input *input)
 {
 	struct log *log = xcalloc(1, sizeof(*log));
 
-	log->source = source;
+	log->datafile = datafile;
 	log->lines = lines_open(input);
 	log->unit_names = unit_names_new(LOG_MAX_REPORTS);
 	return log;
@@ -40,16 +40,16 @@ struct log *log_open(struct source *source, struct input *input)
 static void pass_on_warnings(const struct log *log)
 {
 	for (size_t i = 0; i < log->warnings.count; i++)
-		source_warn(log->source, "%s", log->warnings.items[i]);
+		datafile_warn(log->datafile, "%s", log->warnings.items[i]);
 	if (log->warning_count > log->warnings.count)
-		source_warn(log->source, "%zu more warnings are not shown",
-			    log->warning_count - log->warnings.count);
+		datafile_warn(log->datafile, "%zu more warnings are not shown",
+			      log->warning_count - log->warnings.count);
 	if (log->torn_count > 2 && log->warning_count > log->warnings.count)
-		source_warn(log->source, "%zu torn reports were skipped in all; " TORN_ADVICE,
-			    log->torn_count);
+		datafile_warn(log->datafile, "%zu torn reports were skipped in all; " TORN_ADVICE,
+			      log->torn_count);
 	if (log->counters_dropped)
-		source_warn(log->source, "counters past the limit of %d were left out",
-			    LOG_MAX_COUNTERS);
+		datafile_warn(log->datafile, "counters past the limit of %d were left out",
+			      LOG_MAX_COUNTERS);
 }
 
 static void report_long_line(const struct log *log)
@@ -58,22 +58,22 @@ static void report_long_line(const struct log *log)
 				lines_too_long(log->lines), LINES_MAX_MEBIBYTES);
 
 	if (log->report_count > 0)
-		source_warn(log->source, "%s; the rest was not read", cause);
+		datafile_warn(log->datafile, "%s; the rest was not read", cause);
 	else
-		source_fail(log->source, "%s", cause);
+		datafile_fail(log->datafile, "%s", cause);
 	free(cause);
 }
 
 void log_close(struct log *log)
 {
 	if (log->report_count > 0) {
-		unit_names_apply(log->unit_names, source_path(log->source));
+		unit_names_apply(log->unit_names, datafile_path(log->datafile));
 		pass_on_warnings(log);
 	} else if (log->torn_count > 0) {
-		source_fail(log->source,
-			    "holds only reports torn by other output, from line %" PRIu64
-			    "; " TORN_ADVICE,
-			    log->first_torn_line);
+		datafile_fail(log->datafile,
+			      "holds only reports torn by other output, from line %" PRIu64
+			      "; " TORN_ADVICE,
+			      log->first_torn_line);
 	}
 	if (lines_too_long(log->lines) != 0)
 		report_long_line(log);
@@ -87,7 +87,7 @@ void log_close(struct log *log)
 
 bool log_next_line(struct log *log, struct log_line *line)
 {
-	if (source_failure(log->source) != NULL || !lines_next(log->lines, line))
+	if (datafile_failure(log->datafile) != NULL || !lines_next(log->lines, line))
 		return false;
 	log->line_number = line->number;
 	unit_names_read(log->unit_names, line);
@@ -108,8 +108,8 @@ label_id log_label(struct log *log, enum label_kind kind, label_id group, struct
 	if (log->labels.count > known)
 		log->name_bytes += name.length + LABEL_OVERHEAD;
 	if (log->name_bytes >> 20 >= LOG_MAX_NAME_MEBIBYTES)
-		source_fail(log->source, "its names take more than the limit of %d MiB",
-			    LOG_MAX_NAME_MEBIBYTES);
+		datafile_fail(log->datafile, "its names take more than the limit of %d MiB",
+			      LOG_MAX_NAME_MEBIBYTES);
 	return label;
 }
 
@@ -126,9 +126,9 @@ label_id log_function(struct log *log, struct slice name)
 bool log_has_room(struct log *log, size_t row_count)
 {
 	if (row_count > LOG_MAX_ROWS)
-		source_fail(log->source,
-			    "line %" PRIu64 ": a report has more rows than the limit of %d",
-			    log->line_number, LOG_MAX_ROWS);
+		datafile_fail(log->datafile,
+			      "line %" PRIu64 ": a report has more rows than the limit of %d",
+			      log->line_number, LOG_MAX_ROWS);
 	return row_count <= LOG_MAX_ROWS;
 }
 
@@ -203,17 +203,18 @@ static void describe(struct unit *unit, const struct log_report_kind *kind)
 struct unit *log_add_report(struct log *log, const struct log_report *report, struct tree *tree)
 {
 	if (log->report_count == LOG_MAX_REPORTS)
-		source_fail(log->source, "holds more reports than the limit of %d",
-			    LOG_MAX_REPORTS);
+		datafile_fail(log->datafile, "holds more reports than the limit of %d",
+			      LOG_MAX_REPORTS);
 	log->row_count += tree->node_count + tree->count_count;
 	if (log->row_count > LOG_MAX_ALL_ROWS)
-		source_fail(log->source, "holds more rows than the limit of %d", LOG_MAX_ALL_ROWS);
+		datafile_fail(log->datafile, "holds more rows than the limit of %d",
+			      LOG_MAX_ALL_ROWS);
 	const label_id name =
 		report->name != NULL && *report->name != '\0'
 			? log_label(log, LABEL_UNIT, LABEL_NONE, slice_of(report->name))
 			: LABEL_NONE;
 
-	if (source_failure(log->source) != NULL)
+	if (datafile_failure(log->datafile) != NULL)
 		return NULL;
 	const struct figures total = tree->nodes[TREE_ROOT].self;
 
@@ -224,7 +225,7 @@ struct unit *log_add_report(struct log *log, const struct log_report *report, st
 			 report->kind->compiler,
 			 report->kind->lack != NULL ? report->kind->lack : "is cut short");
 	}
-	struct unit *unit = source_add_unit(log->source, source_path(log->source), tree);
+	struct unit *unit = datafile_add_unit(log->datafile, datafile_path(log->datafile), tree);
 
 	if ((total.known & HAS_ELAPSED) && !report->incomplete) {
 		unit->whole = figures_measured(HAS_ELAPSED);

@@ -1,6 +1,6 @@
 /*
  * A build log while it is read. Importers take lines from it and hand back reports, which become
- * units. It also enforces the limits and collects the warnings. If no report is found, the source
+ * units. It also enforces the limits and collects the warnings. If no report is found, the datafile
  * stays untouched.
  *
  * A report is "torn" when the output of another job is mixed into it, as in a parallel build.
@@ -35,7 +35,7 @@ struct log_report {
 	bool incomplete;  /* its end is missing, and so is its total */
 };
 
-struct log *log_open(struct source *source, struct input *input);
+struct log *log_open(struct datafile *datafile, struct input *input);
 /* Names the units, and passes on the warnings. */
 void log_close(struct log *log);
 
@@ -49,7 +49,7 @@ label_id log_label(struct log *log, enum label_kind kind, label_id group, struct
 label_id log_timer(struct log *log, label_id group, struct slice name);
 label_id log_function(struct log *log, struct slice name);
 
-/* Fails the source if a report with this many rows can take no more. */
+/* Fails the datafile if a report with this many rows can take no more. */
 bool log_has_room(struct log *log, size_t row_count);
 /* tree_child or tree_aside, within the limit on rows. */
 uint32_t log_row(struct log *log, struct tree *tree, uint32_t parent, label_id label, bool aside);
