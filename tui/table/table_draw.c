@@ -332,9 +332,9 @@ static void draw_lines(struct table_widget *widget, const struct table_draw_opti
 		struct table_line line = { pen_at(canvas, area, y),
 					   table_entry_at(widget, widget->list.lines[index]),
 					   index == scroll->cursor };
-		struct pen ground = line.pen;
 
-		pen_space(&ground, on_line(&line, STYLE_PLAIN), line.selected ? area.width : 0);
+		if (line.selected)
+			pen_fill(line.pen, STYLE_SELECTED, " ");
 		canvas_add_zone(line.pen.canvas, (struct area){ area.x, line.pen.y, area.width, 1 },
 				(struct action_request){ ACTION_SELECT, index });
 		write_figures(&line);
@@ -357,11 +357,7 @@ static int draw_whole_name(struct canvas *canvas, const struct table_widget *wid
 		return 0;
 	area.y += area.height - height;
 	area.height = height;
-
-	struct pen rule = pen_at(canvas, area, 0);
-
-	while (pen_room(&rule) > 0)
-		pen_write(&rule, STYLE_FAINT, glyph(GLYPH_HORIZONTAL));
+	pen_fill(pen_at(canvas, area, 0), STYLE_FAINT, glyph(GLYPH_HORIZONTAL));
 	if (row != ROW_NONE)
 		text_box_add(&box, STYLE_PLAIN, NULL, "%s",
 			     label_display(table_key(table_widget_table(widget), row).label));

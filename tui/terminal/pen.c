@@ -100,6 +100,12 @@ void pen_space(struct pen *pen, enum style style, int count)
 		put(pen, style, L' ', 1);
 }
 
+void pen_fill(struct pen pen, enum style style, const char *text)
+{
+	for (int room = pen_room(&pen); room > 0; room--)
+		pen_write(&pen, style, text);
+}
+
 bool pen_write_last(struct pen *pen, enum style style, const char *text)
 {
 	struct pen last = *pen;

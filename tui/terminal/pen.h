@@ -26,6 +26,8 @@ void pen_write_raw(struct pen *pen, enum style style, const char *raw, int width
 /* Aligned to the right of `width` columns. */
 void pen_write_right(struct pen *pen, enum style style, const char *text, int width);
 void pen_space(struct pen *pen, enum style style, int count);
+/* Repeats `text`, which is one column wide, to the end of the line. */
+void pen_fill(struct pen pen, enum style style, const char *text);
 /* Writes at the right end of the line, which leaves less room. False if the text does not fit. */
 bool pen_write_last(struct pen *pen, enum style style, const char *text);
 

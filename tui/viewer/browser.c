@@ -39,9 +39,8 @@ struct pen browser_clear_footer(const struct browser *browser)
 {
 	struct canvas *canvas = browser->host->canvas;
 	const struct pen pen = { canvas, 0, canvas->height - 1, canvas->width };
-	struct pen ground = pen;
 
-	pen_space(&ground, STYLE_PLAIN, canvas->width);
+	pen_fill(pen, STYLE_PLAIN, " ");
 	return pen;
 }
 

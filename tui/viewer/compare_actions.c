@@ -17,11 +17,11 @@ static bool refuse_among_marks(struct browser *browser)
 	return marked;
 }
 
-void compare_actions_toggle(struct browser *browser, struct action_request request)
+/* Switches between comparing the paths and adding them up as one build. */
+static void toggle_compare(struct browser *browser)
 {
 	struct view_settings settings = browser->settings;
 
-	(void)request;
 	settings.compare_mode.compare = !settings.compare_mode.compare;
 	if (traces_path_count(browser->traces) < 2)
 		browser_say(browser, "Only one path was given; m marks two rows to compare");
@@ -29,11 +29,10 @@ void compare_actions_toggle(struct browser *browser, struct action_request reque
 		panes_apply_settings(browser, &settings);
 }
 
-void compare_actions_flip(struct browser *browser, struct action_request request)
+static void flip_setting(struct browser *browser, enum action action)
 {
 	struct view_settings settings = browser->settings;
-	bool *flag = request.action == ACTION_SWAP ? &settings.compare_mode.swapped
-						   : &settings.hide_small;
+	bool *flag = action == ACTION_SWAP ? &settings.compare_mode.swapped : &settings.hide_small;
 
 	*flag = !*flag;
 	if (browser_dataset(browser, browser_pane(browser)->drill).comparison == NULL)
@@ -42,7 +41,7 @@ void compare_actions_flip(struct browser *browser, struct action_request request
 		panes_apply_settings(browser, &settings);
 }
 
-void compare_actions_step(struct browser *browser, struct action_request request)
+static void step_to_trace(struct browser *browser, enum action action)
 {
 	const size_t others = traces_path_count(browser->traces) - 1;
 	struct view_settings settings = browser->settings;
@@ -50,7 +49,7 @@ void compare_actions_step(struct browser *browser, struct action_request request
 	if (others < 2 || !settings.compare_mode.compare) {
 		browser_say(browser, "That steps through a comparison of three traces or more");
 	} else if (!refuse_among_marks(browser)) {
-		const size_t steps = request.action == ACTION_NEXT_TRACE ? 1 : others - 1;
+		const size_t steps = action == ACTION_NEXT_TRACE ? 1 : others - 1;
 
 		settings.compare_mode.other =
 			(settings.compare_mode.other - 1 + steps) % others + 1;
@@ -150,11 +149,10 @@ static void compare_marks(struct browser *browser, struct row_mark first, struct
 		browser->mark.drill = NULL;
 }
 
-void compare_actions_mark(struct browser *browser, struct action_request request)
+static void mark_row(struct browser *browser)
 {
 	const struct pane *pane = browser_pane(browser);
 
-	(void)request;
 	if (pane->table_widget == NULL || refuse_among_marks(browser))
 		return;
 
@@ -169,4 +167,19 @@ void compare_actions_mark(struct browser *browser, struct action_request request
 		browser->mark.drill = NULL;
 	else
 		compare_marks(browser, first, mark);
+}
+
+bool compare_actions_act(struct browser *browser, enum action action)
+{
+	if (action == ACTION_COMPARE)
+		toggle_compare(browser);
+	else if (action == ACTION_SWAP || action == ACTION_HIDE_SMALL)
+		flip_setting(browser, action);
+	else if (action == ACTION_NEXT_TRACE || action == ACTION_PREVIOUS_TRACE)
+		step_to_trace(browser, action);
+	else if (action == ACTION_MARK)
+		mark_row(browser);
+	else
+		return false;
+	return true;
 }

@@ -78,14 +78,17 @@ static void open_neighbour(struct browser *browser, bool next)
 	open_tab(browser, index);
 }
 
-void tabs_act(struct browser *browser, struct action_request request)
+bool tabs_act(struct browser *browser, struct action_request request)
 {
 	if (request.action == ACTION_TAB)
 		open_by_digit(browser, '1' + (int)request.argument);
 	else if (request.action == ACTION_SELECT_TAB)
 		open_tab(browser, request.argument);
-	else
+	else if (request.action == ACTION_NEXT_TAB || request.action == ACTION_PREVIOUS_TAB)
 		open_neighbour(browser, request.action == ACTION_NEXT_TAB);
+	else
+		return false;
+	return true;
 }
 
 /* How many letters of their titles the other tabs keep, and the columns between tabs. */

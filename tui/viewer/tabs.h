@@ -5,8 +5,8 @@
 #include "tui/viewer/browser.h"
 
 bool tabs_include(const struct browser *browser, const struct view *view);
-/* For ACTION_TAB, ACTION_SELECT_TAB, ACTION_NEXT_TAB and ACTION_PREVIOUS_TAB. */
-void tabs_act(struct browser *browser, struct action_request request);
+/* False if the request is not about tabs. */
+bool tabs_act(struct browser *browser, struct action_request request);
 /* Shortens the titles to fit, and then leaves out the first tabs if the current one needs that. */
 void tabs_draw(const struct browser *browser, struct pen *pen);
 

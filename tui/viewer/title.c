@@ -123,9 +123,8 @@ void title_draw(const struct browser *browser, struct pen pen, bool alone, bool 
 	const struct table_widget *totals =
 		widget != NULL && widget->data.members == NULL ? widget : NULL;
 	const bool wide = pen_room(&pen) >= WIDTH_FOR_PROGRAM_NAME;
-	struct pen ground = pen;
 
-	pen_space(&ground, STYLE_BANNER, pen_room(&pen));
+	pen_fill(pen, STYLE_BANNER, " ");
 	if (totals != NULL)
 		write_total(&pen, totals);
 	if (traces_follows(browser->traces))

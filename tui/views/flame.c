@@ -131,8 +131,7 @@ static void paint_box(const struct painter *painter, uint32_t position, int left
 		return;
 	canvas_add_zone(painter->canvas, box, (struct action_request){ ACTION_SELECT, position });
 	if (is_sliver(painter, position, box.width)) {
-		while (pen_room(&pen) > 0)
-			pen_write(&pen, STYLE_FAINT, glyph(GLYPH_SHADE));
+		pen_fill(pen, STYLE_FAINT, glyph(GLYPH_SHADE));
 		return;
 	}
 	pen_write(&pen, style, edge_of(own));

@@ -139,9 +139,8 @@ static void draw_point(const struct growth_chart *chart, size_t index, struct pe
 					     : (struct number){ "" };
 	char *excess = chart->growth->fit.found ? xasprintf("x%.1f", point->excess)
 						: xstrdup(NUMBER_UNKNOWN);
-	struct pen ground = pen;
 
-	pen_space(&ground, style, pen_room(&pen));
+	pen_fill(pen, style, " ");
 	canvas_add_zone(pen.canvas, (struct area){ pen.x, pen.y, pen_room(&pen), 1 },
 			(struct action_request){ ACTION_SELECT, (uint32_t)index });
 	write_columns(&pen, style,
