@@ -33,9 +33,9 @@ struct view {
 	const char *title;
 	const struct view_ops *ops;
 	const char *hints; /* for the footer, with two spaces between one and the next */
-	bool is_overlay;   /* it describes the pane below it, and is forgotten when closed */
 	/* For a tab: do these traces have anything for it to show? NULL means always. */
 	bool (*applies)(const struct view *view, const struct dataset *dataset);
+	bool is_overlay; /* it describes the pane below it, and is forgotten when closed */
 
 	/* The rest is only for views of a table. */
 	enum label_kind by; /* what a row is */
