@@ -1,7 +1,7 @@
 # libptrec, static and shared. `make libs` needs nothing but a C compiler, which may be a cross one.
 PTREC_SONAME = libptrec.so.1
-PTREC_SOURCES := $(wildcard $(addsuffix /*.c,recorder recorder/thread recorder/write recorder/report \
-	common/format common/format/live))
+PTREC_SOURCES := $(wildcard $(addsuffix /*.c,common/format common/format/live \
+	$(addprefix recorder/,base write report thread api)))
 PTREC_OBJECTS := $(PTREC_SOURCES:%.c=$(BUILD)/obj/pic/%.o)
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/loss.h"
-#include "recorder/thread/filter.h"
-#include "recorder/thread/timer_names.h"
+#include "recorder/base/filter.h"
+#include "recorder/base/loss.h"
 #include "recorder/write/side_file.h"
+#include "recorder/write/timer_names.h"
 
 #define FIRST_CAPACITY 256
 #define USUAL_CAPACITY 8192

@@ -2,7 +2,7 @@
 #ifndef THREAD_CALL_TREE_H
 #define THREAD_CALL_TREE_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 static inline struct live_node *stack_top(const struct thread *thread)
 {

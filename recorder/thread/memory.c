@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "recorder/base/safe_file.h"
 #include "recorder/thread/call_tree.h"
 #include "recorder/thread/thread.h"
-#include "recorder/write/file.h"
 
 /* The fields of /proc/self/statm, in pages. */
 enum {

@@ -2,7 +2,7 @@
 #ifndef THREAD_MEMORY_H
 #define THREAD_MEMORY_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 /* False if the process's size cannot be read. */
 bool memory_open(void);

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/loss.h"
-#include "recorder/subjects.h"
+#include "recorder/api/subjects.h"
+#include "recorder/base/loss.h"
 #include "recorder/thread/call_tree.h"
+#include "recorder/thread/flush.h"
 #include "recorder/thread/memory.h"
+#include "recorder/thread/open_unit.h"
 #include "recorder/thread/window.h"
-#include "recorder/unit.h"
-#include "recorder/write/flush.h"
 
 QUICK_TLS _Thread_local struct local this_thread;
 

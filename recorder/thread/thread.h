@@ -2,7 +2,7 @@
 #ifndef THREAD_THREAD_H
 #define THREAD_THREAD_H
 
-#include "recorder/thread/lock.h"
+#include "recorder/base/lock.h"
 
 /* Marks the thread busy. False if it is inside the recorder already, and must do nothing. */
 static inline bool thread_claim(struct thread *thread)

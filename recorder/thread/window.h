@@ -2,7 +2,7 @@
 #ifndef THREAD_WINDOW_H
 #define THREAD_WINDOW_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 #define WINDOW_LIST_END UINT16_MAX
 

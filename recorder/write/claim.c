@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "recorder/base/clocks.h"
 #include "recorder/ptrec.h"
-#include "recorder/thread/clocks.h"
 #include "recorder/write/side_file.h"
 
 #define APPENDING (O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK)

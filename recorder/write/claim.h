@@ -5,7 +5,7 @@
 #ifndef WRITE_CLAIM_H
 #define WRITE_CLAIM_H
 
-#include "recorder/write/file.h"
+#include "recorder/base/safe_file.h"
 
 struct claim {
 	struct file file; /* open for appending */

@@ -8,8 +8,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "recorder/state.h"
-#include "recorder/write/file.h"
+#include "recorder/base/safe_file.h"
+#include "recorder/base/state.h"
 
 #define STAND_IN_PREFIX "/dev/shm/ptrec-"
 #define POPULATE_FOR_WRITING 23 /* MADV_POPULATE_WRITE, which older headers lack */

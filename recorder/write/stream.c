@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "recorder/loss.h"
+#include "recorder/base/loss.h"
 #include "recorder/write/claim.h"
 #include "recorder/write/side_file.h"
 

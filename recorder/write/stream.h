@@ -2,7 +2,7 @@
 #ifndef WRITE_STREAM_H
 #define WRITE_STREAM_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 /* Opens the trace and its side file, and writes the stream's header. Returns 0 or an errno value.
  */

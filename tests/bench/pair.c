@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 #include "common/base/median.h"
+#include "recorder/base/clocks.h"
 #include "recorder/ptrec.h"
-#include "recorder/thread/clocks.h"
 #include "tests/bench/llvm_timers.h"
 #include "tests/bench/target.h"
 

@@ -18,7 +18,7 @@ Test(library, the_manual_names_every_call_and_variable)
 {
 	cr_assert_str_eq(
 		sh_ok("cd \"$ROOT\"; { grep -oh '\\b\\(ptrec\\|PTREC\\)_[A-Za-z_]*[A-Za-z]\\b' "
-		      "recorder/ptrec.h recorder/options.c; } | sort -u | "
+		      "recorder/ptrec.h recorder/base/recording_options.c; } | sort -u | "
 		      "grep -vx 'PTREC_API\\|PTREC_H' | "
 		      "while read name; do grep -qw $name man/ptrec.3 || echo $name; done"),
 		"");

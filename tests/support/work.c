@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "recorder/thread/clocks.h"
+#include "recorder/base/clocks.h"
 
 static double ns_per_step, ns_per_read;
 static int zeros;

@@ -6,14 +6,14 @@
 #include <unistd.h>
 
 #include "common/version.h"
-#include "recorder/loss.h"
+#include "recorder/base/loss.h"
+#include "recorder/base/safe_file.h"
+#include "recorder/thread/flush.h"
 #include "recorder/thread/memory.h"
+#include "recorder/thread/open_unit.h"
 #include "recorder/thread/thread.h"
-#include "recorder/thread/timer_names.h"
-#include "recorder/unit.h"
-#include "recorder/write/file.h"
-#include "recorder/write/flush.h"
 #include "recorder/write/stream.h"
+#include "recorder/write/timer_names.h"
 
 #define COMMAND_SIZE 32768
 #define ENOUGH_TICKS 1.5

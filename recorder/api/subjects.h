@@ -2,7 +2,7 @@
 #ifndef RECORDER_SUBJECTS_H
 #define RECORDER_SUBJECTS_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 /* Stands for thread_leave after a subject may have closed: the moment to flush and to report. */
 void subjects_wind_up(struct thread *thread);

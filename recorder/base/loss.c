@@ -1,4 +1,4 @@
-#include "recorder/loss.h"
+#include "recorder/base/loss.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 #ifndef THREAD_LOCK_H
 #define THREAD_LOCK_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 /* False if this thread is inside the recorder already: in a signal handler, or the host's malloc.
  */

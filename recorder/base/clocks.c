@@ -1,10 +1,10 @@
-#include "recorder/thread/clocks.h"
+#include "recorder/base/clocks.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 
-#include "recorder/write/file.h"
+#include "recorder/base/safe_file.h"
 
 #define WINDOW_NS 100000
 #define LONG_SLICE_NS 500 /* an interrupt alone takes longer */

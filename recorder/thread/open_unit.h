@@ -2,7 +2,7 @@
 #ifndef RECORDER_UNIT_H
 #define RECORDER_UNIT_H
 
-#include "recorder/report/report.h"
+#include "recorder/report/host_report.h"
 
 /* Puts a thread with no figures in the process's open unit, else the unnamed one. */
 void unit_join(struct thread *thread);

@@ -1,16 +1,16 @@
-#include "recorder/subjects.h"
+#include "recorder/api/subjects.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/loss.h"
-#include "recorder/report/report.h"
+#include "recorder/base/filter.h"
+#include "recorder/base/loss.h"
+#include "recorder/report/host_report.h"
 #include "recorder/thread/call_tree.h"
-#include "recorder/thread/filter.h"
+#include "recorder/thread/flush.h"
 #include "recorder/thread/thread.h"
-#include "recorder/thread/timer_names.h"
-#include "recorder/write/flush.h"
+#include "recorder/write/timer_names.h"
 
 #define CACHE_BUCKETS 4096
 #define CACHE_BYTES                                                                                \

@@ -1,11 +1,11 @@
-#include "recorder/options.h"
+#include "recorder/base/recording_options.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "recorder/base/lock.h"
 #include "recorder/ptrec.h"
-#include "recorder/thread/lock.h"
 
 enum option_id {
 	OPTION_APPEND,

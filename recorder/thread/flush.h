@@ -2,7 +2,7 @@
 #ifndef WRITE_FLUSH_H
 #define WRITE_FLUSH_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 #define FLUSH_PERIOD_NS (900 * NS_PER_MS)
 

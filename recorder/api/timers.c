@@ -1,10 +1,10 @@
 /* The calls that start and stop timers, and that count. */
-#include "recorder/loss.h"
-#include "recorder/subjects.h"
+#include "recorder/api/subjects.h"
+#include "recorder/base/loss.h"
 #include "recorder/thread/call_tree.h"
 #include "recorder/thread/thread.h"
-#include "recorder/thread/timer_names.h"
 #include "recorder/thread/window.h"
+#include "recorder/write/timer_names.h"
 
 #define MAX_ADDED_NS (NS_PER_SECOND * 86400 * 30)
 

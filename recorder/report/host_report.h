@@ -2,7 +2,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 /* A zeroed struct is an empty report. */
 struct report {

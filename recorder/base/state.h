@@ -12,9 +12,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "recorder/options.h"
+#include "recorder/base/recording_options.h"
+#include "recorder/base/summary.h"
 #include "recorder/ptrec.h"
-#include "recorder/write/summary.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -1,4 +1,4 @@
-#include "recorder/write/file.h"
+#include "recorder/base/safe_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

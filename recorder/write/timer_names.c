@@ -1,10 +1,10 @@
-#include "recorder/thread/timer_names.h"
+#include "recorder/write/timer_names.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/loss.h"
-#include "recorder/thread/lock.h"
+#include "recorder/base/lock.h"
+#include "recorder/base/loss.h"
 #include "recorder/write/stream.h"
 
 #define SHELF_SIZE 2048

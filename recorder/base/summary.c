@@ -1,8 +1,8 @@
-#include "recorder/write/summary.h"
+#include "recorder/base/summary.h"
 
 #include <stdlib.h>
 
-#include "recorder/loss.h"
+#include "recorder/base/loss.h"
 
 /* Index 0 is the root, so it also stands for "none" in links. */
 struct tally_node {

@@ -1,4 +1,4 @@
-#include "recorder/report/totals.h"
+#include "recorder/report/timer_totals.h"
 
 #include <stdlib.h>
 

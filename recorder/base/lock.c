@@ -1,11 +1,11 @@
-#include "recorder/thread/lock.h"
+#include "recorder/base/lock.h"
 
 #include <errno.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "recorder/loss.h"
+#include "recorder/base/loss.h"
 
 /* From <linux/membarrier.h>, which not every C library's headers bring. */
 enum {

@@ -1,4 +1,4 @@
-#include "recorder/thread/filter.h"
+#include "recorder/base/filter.h"
 
 #include <string.h>
 

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/loss.h"
-#include "recorder/report/report.h"
-#include "recorder/report/totals.h"
+#include "recorder/base/loss.h"
+#include "recorder/report/host_report.h"
+#include "recorder/report/timer_totals.h"
+#include "recorder/thread/flush.h"
 #include "recorder/thread/thread.h"
-#include "recorder/thread/timer_names.h"
-#include "recorder/write/flush.h"
+#include "recorder/write/timer_names.h"
 
 #define LARGE_TREE 1024 /* nodes; flushed rather than walked again by every reading */
 

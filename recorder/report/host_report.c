@@ -1,4 +1,4 @@
-#include "recorder/report/report.h"
+#include "recorder/report/host_report.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/report/totals.h"
-#include "recorder/thread/timer_names.h"
-#include "recorder/write/file.h"
+#include "recorder/base/safe_file.h"
+#include "recorder/report/timer_totals.h"
+#include "recorder/write/timer_names.h"
 
 #define ALL_LAYOUTS (PTREC_PRINT_TREE | PTREC_PRINT_FLAT | PTREC_PRINT_GROUPS)
 #define MAX_INDENT 40 /* levels */

@@ -1,11 +1,11 @@
-#include "recorder/write/flush.h"
+#include "recorder/thread/flush.h"
 
-#include "recorder/loss.h"
+#include "recorder/base/lock.h"
+#include "recorder/base/loss.h"
 #include "recorder/thread/call_tree.h"
-#include "recorder/thread/lock.h"
 #include "recorder/thread/memory.h"
+#include "recorder/thread/open_unit.h"
 #include "recorder/thread/window.h"
-#include "recorder/unit.h"
 #include "recorder/write/stream.h"
 
 #define SUBJECT_SUMMARY_NODES 16384 /* then it is written and freed */

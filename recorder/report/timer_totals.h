@@ -2,7 +2,7 @@
 #ifndef REPORT_TOTALS_H
 #define REPORT_TOTALS_H
 
-#include "recorder/write/summary.h"
+#include "recorder/base/summary.h"
 
 struct total {
 	uint32_t timer;		     /* 0 for the time outside every timer */

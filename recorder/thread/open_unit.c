@@ -1,14 +1,14 @@
-#include "recorder/unit.h"
+#include "recorder/thread/open_unit.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/loss.h"
-#include "recorder/subjects.h"
+#include "recorder/api/subjects.h"
+#include "recorder/base/loss.h"
+#include "recorder/thread/flush.h"
 #include "recorder/thread/thread.h"
-#include "recorder/thread/timer_names.h"
-#include "recorder/write/flush.h"
 #include "recorder/write/stream.h"
+#include "recorder/write/timer_names.h"
 
 static void move_to(struct thread *thread, struct unit *unit)
 {

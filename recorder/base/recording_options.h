@@ -3,7 +3,7 @@
 #define RECORDER_OPTIONS_H
 
 #include "common/format/encode.h"
-#include "recorder/thread/clocks.h"
+#include "recorder/base/clocks.h"
 
 enum memory_source {
 	MEMORY_OFF, /* until the host first reports some */

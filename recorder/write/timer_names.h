@@ -2,7 +2,7 @@
 #ifndef THREAD_TIMER_NAMES_H
 #define THREAD_TIMER_NAMES_H
 
-#include "recorder/state.h"
+#include "recorder/base/state.h"
 
 struct timer_name {
 	enum pt_kind kind;
