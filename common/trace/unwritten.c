@@ -54,7 +54,7 @@ void unwritten_extend(const char *path, struct chunk_file *file, struct live_tai
 		return;
 
 	char *real_path = realpath(path, NULL);
-	const bool found = real_path != NULL && live_read_tail(real_path, tail);
+	const bool found = real_path != NULL && live_tail_read(real_path, tail);
 
 	free(real_path);
 	/* A recorder that has just closed leaves no side file, but a longer trace. */

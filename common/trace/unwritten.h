@@ -3,7 +3,7 @@
 #define TRACE_UNWRITTEN_H
 
 #include "common/chunks/chunk_walk.h"
-#include "common/format/live/live.h"
+#include "common/format/live/live_tail.h"
 #include "common/trace/datafile.h"
 
 /*

@@ -12,49 +12,50 @@
 
 #define LARGE_TREE 1024 /* nodes; flushed rather than walked again by every reading */
 
-static void add_list(struct tally *sum, const struct tally_sieve *sieve)
+static void add_list(struct summary *sum, const struct summary_selector *selector)
 {
-	tally_add(sum, the_recording.list.nodes, the_recording.list.length, sieve);
+	summary_add(sum, the_recording.list.nodes, the_recording.list.length, selector);
 }
 
-static void add_tally(struct tally *sum, struct tally *more, const struct tally_sieve *sieve)
+static void add_summary(struct summary *sum, struct summary *more,
+			const struct summary_selector *selector)
 {
-	if (tally_list(more, &the_recording.list))
-		add_list(sum, sieve);
+	if (summary_list(more, &the_recording.list))
+		add_list(sum, selector);
 	else
 		sum->inexact = true;
 	sum->inexact |= more->inexact;
 }
 
-static void gather_function(struct tally *sum, struct thread *thread)
+static void sum_function(struct summary *sum, struct thread *thread)
 {
 	thread->function.watched = true;
 	if (thread->function.id == 0)
 		return;
-	add_tally(sum, &thread->function.flushed, &tally_timers);
+	add_summary(sum, &thread->function.flushed, &summary_timers);
 	if (flush_preview(thread))
 		flush_add_function(sum, thread->function.id);
 }
 
 /* What has been flushed and what has not, up to now. */
-static struct tally gather(struct thread *thread, enum ptrec_extent extent)
+static struct summary sum_extent(struct thread *thread, enum ptrec_extent extent)
 {
-	struct unit *unit = extent == PTREC_IN_UNIT ? thread->unit : NULL;
-	struct tally sum = { 0 };
+	struct open_unit *unit = extent == PTREC_IN_UNIT ? thread->unit : NULL;
+	struct summary sum = { 0 };
 
 	if (thread->region->count > LARGE_TREE)
 		flush_thread(thread);
 	if (extent == PTREC_IN_FUNCTION) {
-		gather_function(&sum, thread);
+		sum_function(&sum, thread);
 		return sum;
 	}
 	if (unit != NULL)
-		add_tally(&sum, &unit->earlier_timers, &tally_timers);
-	add_tally(&sum, unit != NULL ? &unit->timers : &the_recording.totals, &tally_timers);
+		add_summary(&sum, &unit->earlier_timers, &summary_timers);
+	add_summary(&sum, unit != NULL ? &unit->timers : &the_recording.totals, &summary_timers);
 	lock_pause(unit);
 	FOR_EACH_PAUSED(each)
 	if (flush_preview(each))
-		add_list(&sum, &tally_timers);
+		add_list(&sum, &summary_timers);
 	return sum;
 }
 
@@ -64,13 +65,13 @@ static struct ptrec_figures public_figures(const struct figures *figures)
 				       figures->memory };
 }
 
-static struct ptrec_reading read_tally(struct tally *tally, ptrec_timer timer)
+static struct ptrec_reading read_summary(struct summary *summary, ptrec_timer timer)
 {
-	struct live_list *list = &the_recording.list;
-	struct total *paths = tally_list(tally, list) ? totals_by_path(list) : NULL;
+	struct node_list *list = &the_recording.list;
+	struct timer_total *paths = summary_list(summary, list) ? timer_totals_by_path(list) : NULL;
 	struct ptrec_reading reading = { 0 };
 	size_t count = 0;
-	struct total *rows = paths != NULL ? totals_by_name(paths, &count) : NULL;
+	struct timer_total *rows = paths != NULL ? timer_totals_by_name(paths, &count) : NULL;
 
 	if (rows == NULL)
 		loss_count(LOSS_NO_MEMORY, 1);
@@ -91,11 +92,11 @@ struct ptrec_reading ptrec_read(ptrec_timer timer, enum ptrec_extent extent)
 
 	if (thread == NULL)
 		return reading;
-	if (names_has(PT_TIMER, timer) && (unsigned)extent <= PTREC_IN_FUNCTION) {
-		struct tally sum = gather(thread, extent);
+	if (timer_names_has(PT_TIMER, timer) && (unsigned)extent <= PTREC_IN_FUNCTION) {
+		struct summary sum = sum_extent(thread, extent);
 
-		reading = read_tally(&sum, timer);
-		tally_free(&sum);
+		reading = read_summary(&sum, timer);
+		summary_free(&sum);
 	} else {
 		loss_count(LOSS_BAD_HANDLE, 1);
 	}
@@ -117,40 +118,40 @@ static bool is_other_timer(const struct pt_node *node, const void *timer)
 
 static bool is_in_other_group(const struct pt_node *node, const void *group)
 {
-	return strcmp(names_timer(node->id)->group, group) != 0;
+	return strcmp(timer_names_get(node->id)->group, group) != 0;
 }
 
 /* A cleared timer's own time goes to its parent, so the totals of other timers stay. */
-static void sift_totals(const struct tally_sieve *sieve)
+static void keep_totals(const struct summary_selector *selector)
 {
-	struct tally kept = { 0 };
+	struct summary kept = { 0 };
 
-	if (sieve != NULL)
-		add_tally(&kept, &the_recording.totals, sieve);
+	if (selector != NULL)
+		add_summary(&kept, &the_recording.totals, selector);
 	else
 		the_recording.overhead_ns = 0;
-	tally_free(&the_recording.totals);
+	summary_free(&the_recording.totals);
 	the_recording.totals = kept;
 }
 
-static void clear(const struct tally_sieve *sieve)
+static void clear(const struct summary_selector *selector)
 {
 	if (thread_enter_locked() == NULL)
 		return;
 	flush_all();
-	sift_totals(sieve);
+	keep_totals(selector);
 	lock_release();
 }
 
 void ptrec_clear(ptrec_timer timer)
 {
 	if (timer != 0)
-		clear(&(struct tally_sieve){ is_other_timer, &timer });
+		clear(&(struct summary_selector){ is_other_timer, &timer });
 }
 
 void ptrec_clear_group(const char *group)
 {
-	clear(&(struct tally_sieve){ is_in_other_group, group != NULL ? group : "" });
+	clear(&(struct summary_selector){ is_in_other_group, group != NULL ? group : "" });
 }
 
 void ptrec_clear_all(void)
@@ -159,23 +160,23 @@ void ptrec_clear_all(void)
 }
 
 /* `group` is NULL for all of them. */
-static void print_process(struct report *report, const char *group, unsigned flags)
+static void print_process(struct host_report *report, const char *group, unsigned flags)
 {
 	/* Flushed, so that a reset takes exactly what was printed. */
 	flush_all();
 	if (group != NULL)
-		report_group(report, &the_recording.totals, group);
+		host_report_group(report, &the_recording.totals, group);
 	else
-		report_process(report, &the_recording.totals, flags);
+		host_report_process(report, &the_recording.totals, flags);
 	if (flags & PTREC_PRINT_RESET)
-		sift_totals(group != NULL ? &(struct tally_sieve){ is_in_other_group, group }
+		keep_totals(group != NULL ? &(struct summary_selector){ is_in_other_group, group }
 					  : NULL);
 }
 
 static int print(FILE *stream, enum ptrec_extent extent, const char *group, unsigned flags)
 {
 	struct thread *thread = thread_enter_locked();
-	struct report report = { 0 };
+	struct host_report report = { 0 };
 
 	if (thread == NULL)
 		return 0;
@@ -185,17 +186,17 @@ static int print(FILE *stream, enum ptrec_extent extent, const char *group, unsi
 	if (extent == PTREC_IN_PROCESS) {
 		print_process(&report, group, flags);
 	} else {
-		struct tally sum = gather(thread, extent);
+		struct summary sum = sum_extent(thread, extent);
 
 		if (extent == PTREC_IN_UNIT)
-			report_unit(&report, thread->unit, &sum, flags);
+			host_report_unit(&report, thread->unit, &sum, flags);
 		else if (thread->function.id != 0)
-			report_function(&report, &thread->function, &sum, flags);
-		tally_free(&sum);
+			host_report_function(&report, &thread->function, &sum, flags);
+		summary_free(&sum);
 	}
 	lock_release();
 
-	const int error = report_send(&report, stream);
+	const int error = host_report_send(&report, stream);
 
 	if (error != 0)
 		errno = error;

@@ -18,8 +18,6 @@
 #define COMMAND_SIZE 32768
 #define ENOUGH_TICKS 1.5
 
-struct recording the_recording;
-int ptrec_recording_;
 static int open_error; /* of an open that failed, until the next close or open */
 
 static void switch_to(bool on)
@@ -31,7 +29,7 @@ static void switch_to(bool on)
 static const char *read_command(void)
 {
 	static char command[COMMAND_SIZE];
-	const size_t length = file_read_text("/proc/self/cmdline", command, sizeof(command));
+	const size_t length = safe_file_read_text("/proc/self/cmdline", command, sizeof(command));
 
 	for (size_t i = 0; i + 1 < length; i++)
 		if (command[i] == '\0')
@@ -55,8 +53,8 @@ static void format_time(char *text, size_t size)
 static void write_opening(bool memory_refused)
 {
 	static char directory[PATH_MAX];
-	const struct options *options = &the_recording.options;
-	struct pt_buffer *buffer = output_begin();
+	const struct recording_options *options = &the_recording.options;
+	struct pt_buffer *buffer = stream_begin();
 	char start[48], pid[16];
 	const char *const pairs[][2] = {
 		{ PT_META_PRODUCER, "libptrec " PTVIEW_VERSION },
@@ -80,11 +78,11 @@ static void write_opening(bool memory_refused)
 		}
 	}
 	pt_put_meta(buffer, 0, given, count / 2);
-	options_put_warnings(buffer);
+	recording_options_put_warnings(buffer);
 	if (memory_refused)
 		pt_put_loss(buffer, 0, 0,
 			    "memory was not measured: /proc/self/statm is unreadable");
-	output_commit(NULL);
+	stream_commit(NULL);
 }
 
 static void fill_header(struct live_header *header)
@@ -105,18 +103,18 @@ static void fill_header(struct live_header *header)
 static void free_recording(void)
 {
 	while (the_recording.units != NULL)
-		unit_discard(the_recording.units);
-	unit_discard(&the_recording.unnamed);
-	tally_free(&the_recording.totals);
+		open_unit_discard(the_recording.units);
+	open_unit_discard(&the_recording.unnamed);
+	summary_free(&the_recording.totals);
 	pt_buffer_free(&the_recording.buffer);
-	live_list_free(&the_recording.list);
-	live_flattener_free(&the_recording.flattener);
+	node_list_free(&the_recording.list);
+	flatten_free(&the_recording.flattener);
 }
 
 /* What attached threads read without the lock. */
 static void free_settings(void)
 {
-	options_free(&the_recording.options);
+	recording_options_free(&the_recording.options);
 	memory_close();
 	the_recording.header = NULL;
 }
@@ -128,14 +126,14 @@ static void forget_recording(void)
 	if (!the_recording.on)
 		return;
 	switch_to(false);
-	output_forget();
+	stream_forget();
 	free_recording();
 	free_settings();
 	loss_forget();
 }
 
 /* Returns 0 or the recording's first error. */
-static int close_recording(struct report *report)
+static int close_recording(struct host_report *report)
 {
 	const int refusal = open_error;
 	bool stuck = false;
@@ -154,13 +152,13 @@ static int close_recording(struct report *report)
 		if (each->unit != NULL)
 			thread_abandon(each);
 	}
-	for (; the_recording.units != NULL; unit_end(the_recording.units, report))
+	for (; the_recording.units != NULL; open_unit_end(the_recording.units, report))
 		loss_count(LOSS_UNENDED_UNIT, 1);
-	unit_end(&the_recording.unnamed, report);
+	open_unit_end(&the_recording.unnamed, report);
 	if (the_recording.options.reports & REPORT_CLOSE)
-		report_process(report, &the_recording.totals, 0);
+		host_report_process(report, &the_recording.totals, 0);
 	switch_to(false);
-	output_close(stuck);
+	stream_close(stuck);
 	free_recording();
 	if (!stuck)
 		free_settings();
@@ -169,13 +167,13 @@ static int close_recording(struct report *report)
 
 static int open_recording(const char *path, unsigned flags)
 {
-	struct options *options = &the_recording.options;
-	int error = options_read(options) ? 0 : ENOMEM;
+	struct recording_options *options = &the_recording.options;
+	int error = recording_options_read(options) ? 0 : ENOMEM;
 
 	loss_take_error();
 	the_recording.pid = getpid();
 	if (error == 0)
-		error = output_open(path, flags | (options->append ? PTREC_OPEN_APPEND : 0));
+		error = stream_open(path, flags | (options->append ? PTREC_OPEN_APPEND : 0));
 	if (error != 0) {
 		free_recording();
 		free_settings();
@@ -194,7 +192,7 @@ static int open_recording(const char *path, unsigned flags)
 	atomic_store(&the_recording.function_count, 0);
 	write_opening(memory_refused);
 	fill_header(the_recording.header);
-	names_announce_timers();
+	timer_names_announce();
 	switch_to(true);
 	the_recording.unnamed.begun_ns = clocks_read(CLOCK_MONOTONIC);
 
@@ -202,14 +200,14 @@ static int open_recording(const char *path, unsigned flags)
 
 	if (thread != NULL) {
 		thread->opener = true;
-		unit_join(thread);
+		open_unit_join(thread);
 	}
 	return 0;
 }
 
 int ptrec_open_with(const char *path, unsigned flags)
 {
-	struct report report = { 0 };
+	struct host_report report = { 0 };
 	int error = 0;
 
 	if (!lock_take())
@@ -236,7 +234,7 @@ int ptrec_open_with(const char *path, unsigned flags)
 
 	const int result = lock_release_with(error);
 
-	report_send(&report, NULL);
+	host_report_send(&report, NULL);
 	return result;
 }
 
@@ -247,14 +245,14 @@ int ptrec_open(const char *path)
 
 int ptrec_close(void)
 {
-	struct report report = { 0 };
+	struct host_report report = { 0 };
 
 	if (!lock_take())
 		return lock_refused();
 
 	const int result = lock_release_with(close_recording(&report));
 
-	report_send(&report, NULL);
+	host_report_send(&report, NULL);
 	return result;
 }
 
@@ -263,7 +261,7 @@ const char *ptrec_path(void)
 	if (!lock_take())
 		return NULL;
 
-	const char *path = output_path();
+	const char *path = stream_path();
 
 	lock_release();
 	return path;
@@ -308,4 +306,10 @@ __attribute__((destructor(101))) static void on_unload(void)
 		lock_release();
 	}
 	errno = saved_errno;
+}
+
+int ptrec_set(const char *option, const char *value)
+{
+	return lock_take() ? lock_release_with(recording_options_set(option, value))
+			   : lock_refused();
 }

@@ -5,27 +5,19 @@
 #include <string.h>
 
 #include "recorder/base/filter.h"
+#include "recorder/base/host_string.h"
 #include "recorder/base/loss.h"
 #include "recorder/report/host_report.h"
 #include "recorder/thread/call_tree.h"
 #include "recorder/thread/flush.h"
+#include "recorder/thread/subject_cache.h"
 #include "recorder/thread/thread.h"
-#include "recorder/write/timer_names.h"
+#include "recorder/write/pending_names.h"
 
-#define CACHE_BUCKETS 4096
-#define CACHE_BYTES                                                                                \
-	(1u << 20) /* then it starts afresh, and names that return are written again               \
-		    */
 #define NEXT_NUMBER UINT64_MAX
 
-struct cached_subject {
-	struct cached_subject *next;
-	uint32_t label, length;
-	char name[];
-};
-
 struct ptrec_subject {
-	_Atomic uint64_t stamp; /* the generation of a recording, then its label there */
+	_Atomic uint64_t stamp; /* a recording's generation << 32 | the label in that recording */
 	uint64_t number;
 	enum pt_kind kind;
 	char *name; /* guarded by the lock */
@@ -43,88 +35,36 @@ static uint32_t with_focus(uint32_t label, const char *name, uint64_t number)
 
 	label &= ~LIVE_UNFOCUSED;
 	if (focus != NULL && live_kind(label) == PT_FUNCTION &&
-	    !choice_focuses_on(focus, name, number))
+	    !filter_focuses_on(focus, name, number))
 		label |= LIVE_UNFOCUSED;
 	return label;
-}
-
-/* With the lock held. The id is 0 if they have run out. */
-static uint32_t new_label(enum pt_kind kind, const char *name, size_t length)
-{
-	if (the_recording.subject_count == LIVE_ID_MASK) {
-		loss_count(LOSS_TOO_MANY_NAMES, 1);
-		return live_label(kind, 0);
-	}
-
-	const uint32_t label = live_label(kind, ++the_recording.subject_count);
-
-	names_announce(label, "", name, length);
-	return label;
-}
-
-static void empty_cache(struct subject_cache *cache)
-{
-	for (size_t i = 0; cache->buckets != NULL && i < CACHE_BUCKETS; i++) {
-		while (cache->buckets[i] != NULL) {
-			struct cached_subject *subject = cache->buckets[i];
-
-			cache->buckets[i] = subject->next;
-			free(subject);
-		}
-	}
-	cache->bytes = 0;
-}
-
-/* Without memory the name is only written again next time. */
-static void remember(struct subject_cache *cache, size_t bucket, uint32_t label, const char *name,
-		     size_t length)
-{
-	if (cache->bytes > CACHE_BYTES)
-		empty_cache(cache);
-	if (cache->buckets == NULL)
-		cache->buckets = calloc(CACHE_BUCKETS, sizeof(*cache->buckets));
-
-	struct cached_subject *subject = cache->buckets ? malloc(sizeof(*subject) + length) : NULL;
-
-	if (subject == NULL)
-		return;
-	*subject = (struct cached_subject){ cache->buckets[bucket], label, (uint32_t)length };
-	memcpy(subject->name, name, length);
-	cache->buckets[bucket] = subject;
-	cache->bytes += sizeof(*subject) + length;
 }
 
 /* 0 if the recording has closed. */
 static uint32_t label_by_name(struct thread *thread, enum pt_kind kind, const char *name,
 			      size_t length)
 {
-	struct subject_cache *cache = &thread->subjects;
-	const size_t bucket = names_hash(name, length, 0) % CACHE_BUCKETS;
+	const uint32_t known = subject_cache_find(&thread->subjects, kind, name, length);
 
-	for (const struct cached_subject *subject = cache->buckets ? cache->buckets[bucket] : NULL;
-	     subject != NULL; subject = subject->next)
-		if (subject->length == length && live_kind(subject->label) == kind &&
-		    memcmp(subject->name, name, length) == 0)
-			return subject->label;
-	if (!thread_hold(thread))
-		return 0;
+	if (known != 0 || !thread_hold(thread))
+		return known;
 
-	const uint32_t label = new_label(kind, name, length);
+	const uint32_t label = pending_names_add_subject(kind, name, length);
 
-	remember(cache, bucket, label, name, length);
+	subject_cache_add(&thread->subjects, label, name, length);
 	return label;
 }
 
 /* Returns whether this is now the thread's outermost function. */
 static bool push(struct thread *thread, uint32_t label, int calls)
 {
-	if (!thread_stamp(thread, clocks_cycles(&the_recording.clocks)))
+	if (!thread_end_slice(thread, clocks_cycles(&the_recording.clocks)))
 		return false;
 	if ((label & LIVE_ID_MASK) == 0)
-		stack_skip(thread, label);
+		call_tree_skip(thread, label);
 	else
-		stack_push(thread, label, calls);
-	if (thread->function.id != 0 || !(stack_top(thread)->flags & LIVE_IN_FUNCTION))
+		call_tree_push(thread, label, calls);
+	if (thread->function.id != 0 || !(call_tree_top(thread)->flags & LIVE_IN_FUNCTION))
 		return false;
 	thread->function.id = label & LIVE_ID_MASK;
 	return true;
@@ -137,29 +77,19 @@ static void begin(enum pt_kind kind, const char *name, uint64_t number)
 	if (thread == NULL)
 		return;
 
-	const size_t length = names_measure(&name);
+	const size_t length = host_string_measure(&name);
 	const uint32_t label = label_by_name(thread, kind, name, length);
 
 	if (kind == PT_FUNCTION && number == NEXT_NUMBER)
 		number = next_number();
 	if (label != 0 && push(thread, with_focus(label, name, number), 1)) {
-		names_set_title(thread->function.name, name, length);
+		host_string_copy_title(thread->function.name, name, length);
 		thread->function.number = number;
 	}
 	thread_leave(thread);
 }
 
-static void forget_function(struct open_function *function)
-{
-	const int saved_errno = errno;
-
-	function->id = 0;
-	if (function->flushed.nodes != NULL)
-		tally_free(&function->flushed);
-	errno = saved_errno;
-}
-
-/* A flush here is charged to what encloses the subjects, and not to a pass of one of them. */
+/* Flushes early, between subjects, so that the cost is not charged to a pass of one of them. */
 static void flush_between_subjects(struct thread *thread)
 {
 	const bool filling = thread->region->count > thread->capacity / 4 * 3;
@@ -168,40 +98,40 @@ static void flush_between_subjects(struct thread *thread)
 	    thread_try_hold(thread)) {
 		flush_thread(thread);
 		if (filling && thread->capacity < LIVE_MAX_NODES / 8)
-			stack_grow(thread);
+			call_tree_grow(thread);
 	}
 }
 
-void subjects_wind_up(struct thread *thread)
+void subjects_finish_call(struct thread *thread)
 {
 	struct open_function *function = &thread->function;
-	struct report report = { 0 };
+	struct host_report report = { 0 };
 
-	if (function->id != 0 && !(stack_top(thread)->flags & LIVE_IN_FUNCTION)) {
+	if (function->id != 0 && !(call_tree_top(thread)->flags & LIVE_IN_FUNCTION)) {
 		/* Flushed, so that a second compilation of the function starts from nothing. */
 		if (function->watched && thread_hold(thread)) {
 			flush_thread(thread);
 			if (the_recording.options.reports & REPORT_FUNCTION)
-				report_function(&report, function, &function->flushed, 0);
+				host_report_function(&report, function, &function->flushed, 0);
 		}
-		forget_function(function);
+		thread_forget_function(thread);
 	}
 	if (thread->region != NULL)
 		flush_between_subjects(thread);
 	thread_leave(thread);
-	report_send(&report, NULL);
+	host_report_send(&report, NULL);
 }
 
-/* Leaves the recorder. */
+/* Ends with thread_leave. */
 static void pop(struct thread *thread, uint32_t mask, uint32_t bits)
 {
-	if (!thread_stamp(thread, clocks_cycles(&the_recording.clocks))) {
+	if (!thread_end_slice(thread, clocks_cycles(&the_recording.clocks))) {
 		thread_leave(thread);
 		return;
 	}
-	if (!stack_remove(thread, mask, bits))
+	if (!call_tree_remove(thread, mask, bits))
 		loss_count(LOSS_IDLE_END, 1);
-	subjects_wind_up(thread);
+	subjects_finish_call(thread);
 }
 
 static void end(enum pt_kind kind)
@@ -216,17 +146,9 @@ void subjects_close_all(struct thread *thread)
 {
 	for (enum pt_kind kind = PT_FUNCTION; kind < PT_KIND_COUNT; kind++)
 		while (thread_make_room(thread) &&
-		       stack_remove(thread, LIVE_KIND_MASK, live_label(kind, 0)))
+		       call_tree_remove(thread, LIVE_KIND_MASK, live_label(kind, 0)))
 			loss_count(LOSS_LEFT_OPEN, 1);
-	forget_function(&thread->function);
-}
-
-void subjects_forget(struct thread *thread)
-{
-	empty_cache(&thread->subjects);
-	free(thread->subjects.buckets);
-	thread->subjects.buckets = NULL;
-	forget_function(&thread->function);
+	thread_forget_function(thread);
 }
 
 void ptrec_function_begin(const char *name)
@@ -282,7 +204,7 @@ static void set_label(ptrec_subject *subject, uint32_t label)
 
 static char *copy_name(const char *name)
 {
-	const size_t length = names_measure(&name);
+	const size_t length = host_string_measure(&name);
 	char *copy = strndup(name, length);
 
 	if (copy == NULL)
@@ -326,7 +248,7 @@ void ptrec_subject_rename(ptrec_subject *subject, const char *name)
 		subject->name = copy;
 		copy = old;
 		if (label & LIVE_ID_MASK) {
-			names_announce(label, "", subject->name, strlen(subject->name));
+			pending_names_add(label, "", subject->name, strlen(subject->name));
 			set_label(subject, label);
 		}
 	}
@@ -346,12 +268,13 @@ static void enter(ptrec_subject *subject, int calls)
 	}
 	if (label_of(subject) == 0) {
 		subject->number = subject->kind == PT_FUNCTION ? next_number() : 0;
-		set_label(subject, new_label(subject->kind, subject->name, strlen(subject->name)));
+		set_label(subject, pending_names_add_subject(subject->kind, subject->name,
+							     strlen(subject->name)));
 	}
 	if (push(thread, label_of(subject), calls)) {
 		const char *name = this_thread.locked ? subject->name : "";
 
-		names_set_title(thread->function.name, name, strlen(name));
+		host_string_copy_title(thread->function.name, name, strlen(name));
 		thread->function.number = subject->number;
 	}
 	thread_leave(thread);

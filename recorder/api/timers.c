@@ -1,4 +1,4 @@
-/* The calls that start and stop timers, and that count. */
+/* The public calls for timers, counters and memory. */
 #include "recorder/api/subjects.h"
 #include "recorder/base/loss.h"
 #include "recorder/thread/call_tree.h"
@@ -8,17 +8,34 @@
 
 #define MAX_ADDED_NS (NS_PER_SECOND * 86400 * 30)
 
+ptrec_timer ptrec_timer_get(const char *group, const char *name)
+{
+	return timer_names_intern(PT_TIMER, group, name);
+}
+
+void ptrec_timer_table(const char *group, const char *const *names, size_t count,
+		       ptrec_timer *timers)
+{
+	for (size_t i = 0; timers != NULL && i < count; i++)
+		timers[i] = timer_names_intern(PT_TIMER, group, names != NULL ? names[i] : NULL);
+}
+
+ptrec_counter ptrec_counter_get(const char *name)
+{
+	return timer_names_intern(PT_COUNTER, NULL, name);
+}
+
 static NOT_INLINED void move(struct thread *thread, ptrec_timer from, ptrec_timer to, uint64_t now)
 {
-	if (thread_stamp(thread, now)) {
-		if (from != 0 && !names_has(PT_TIMER, from))
+	if (thread_end_slice(thread, now)) {
+		if (from != 0 && !timer_names_has(PT_TIMER, from))
 			loss_count(LOSS_BAD_HANDLE, 1);
-		else if (from != 0 && !stack_remove(thread, UINT32_MAX, from))
+		else if (from != 0 && !call_tree_remove(thread, UINT32_MAX, from))
 			loss_count(LOSS_IDLE_STOP, 1);
-		if (to != 0 && !names_has(PT_TIMER, to))
+		if (to != 0 && !timer_names_has(PT_TIMER, to))
 			loss_count(LOSS_BAD_HANDLE, 1);
 		else if (to != 0)
-			stack_push(thread, to, 1);
+			call_tree_push(thread, to, 1);
 	}
 	thread_leave(thread);
 }
@@ -55,7 +72,7 @@ void(ptrec_start)(ptrec_timer timer)
 
 	const uint64_t now = clocks_counter();
 	struct live_region *region = thread->region;
-	const uint32_t parent = region->current, child = stack_find(thread, parent, timer);
+	const uint32_t parent = region->current, child = call_tree_find(thread, parent, timer);
 
 	if (UNLIKELY(child == 0 || !window_is_quiet(&thread->window, now))) {
 		move(thread, 0, timer, now);
@@ -92,7 +109,7 @@ void(ptrec_stop)(ptrec_timer timer)
 static void add_figures(struct live_node *node, const struct ptrec_figures *figures)
 {
 	const int64_t cpu = figures->user_ns + figures->system_ns;
-	/* Stated as enough ticks, so that it borrows no other ratio. */
+	/* Scaled up to enough ticks, so that the node keeps its own ratio of user to system. */
 	const float ticks = 2 * the_recording.header->enough_ticks;
 	const float weight = cpu > 0 && (float)cpu < ticks ? ticks / (float)cpu : 1;
 
@@ -119,13 +136,13 @@ void ptrec_add(ptrec_timer timer, struct ptrec_figures figures)
 
 	struct live_node *node = NULL;
 
-	if (!names_has(PT_TIMER, timer) || !is_duration(figures.elapsed_ns) ||
+	if (!timer_names_has(PT_TIMER, timer) || !is_duration(figures.elapsed_ns) ||
 	    !is_duration(figures.user_ns) || !is_duration(figures.system_ns))
 		loss_count(LOSS_BAD_HANDLE, 1);
-	else if (stack_top(thread)->depth >= PTREC_MAX_DEPTH)
+	else if (call_tree_top(thread)->depth >= PTREC_MAX_DEPTH)
 		loss_count(LOSS_TOO_DEEP, 1);
 	else
-		node = stack_child(thread, timer);
+		node = call_tree_child(thread, timer);
 	if (node != NULL) {
 		add_figures(node, &figures);
 		thread->unit->begun_ns =
@@ -141,7 +158,7 @@ unsigned ptrec_depth(void)
 	if (thread == NULL)
 		return 0;
 
-	const uint64_t depth = stack_depth(thread);
+	const uint64_t depth = call_tree_depth(thread);
 
 	thread_leave(thread);
 	return depth < UINT32_MAX ? (unsigned)depth : UINT32_MAX;
@@ -153,10 +170,10 @@ void ptrec_unwind(unsigned depth)
 
 	if (thread == NULL)
 		return;
-	if (stack_depth(thread) > depth &&
-	    thread_stamp(thread, clocks_cycles(&the_recording.clocks))) {
-		stack_unwind(thread, depth);
-		subjects_wind_up(thread);
+	if (call_tree_depth(thread) > depth &&
+	    thread_end_slice(thread, clocks_cycles(&the_recording.clocks))) {
+		call_tree_unwind(thread, depth);
+		subjects_finish_call(thread);
 	} else {
 		thread_leave(thread);
 	}
@@ -168,13 +185,32 @@ void ptrec_count(ptrec_counter counter, int64_t amount)
 
 	if (thread == NULL)
 		return;
-	if (!names_has(PT_COUNTER, counter)) {
+	if (!timer_names_has(PT_COUNTER, counter)) {
 		loss_count(LOSS_BAD_HANDLE, 1);
 	} else if (thread_make_room(thread)) {
-		struct live_node *node = stack_child(thread, live_label(PT_COUNTER, counter));
+		struct live_node *node = call_tree_child(thread, live_label(PT_COUNTER, counter));
 
 		if (node != NULL)
 			node->calls = saturating_add(node->calls, amount);
+	}
+	thread_leave(thread);
+}
+
+void ptrec_memory(int64_t bytes)
+{
+	struct thread *thread = thread_enter();
+
+	if (thread == NULL)
+		return;
+	/* The process's growth already holds what the host's allocator took. */
+	if (the_recording.options.memory < MEMORY_HEAP) {
+		uint32_t *known = &the_recording.header->known;
+
+		if (!(__atomic_load_n(known, __ATOMIC_RELAXED) & HAS_MEMORY))
+			__atomic_fetch_or(known, HAS_MEMORY, __ATOMIC_RELAXED);
+		call_tree_top(thread)->memory =
+			saturating_add(call_tree_top(thread)->memory, bytes);
+		thread->region->worked = true;
 	}
 	thread_leave(thread);
 }

@@ -42,8 +42,8 @@ static bool counter_is_steady(void)
 #if defined(__x86_64__) || defined(__i386__)
 	char source[16];
 
-	file_read_text("/sys/devices/system/clocksource/clocksource0/current_clocksource", source,
-		       sizeof(source));
+	safe_file_read_text("/sys/devices/system/clocksource/clocksource0/current_clocksource",
+			    source, sizeof(source));
 	return strcmp(source, "tsc\n") == 0;
 #elif defined(__aarch64__)
 	return true;
@@ -52,7 +52,7 @@ static bool counter_is_steady(void)
 #endif
 }
 
-/* Of several batches the quickest, as the others may have been interrupted. */
+/* Takes the quickest of several batches, as the others may have been interrupted. */
 static double cycles_per_reading(const struct clocks *clocks)
 {
 	enum {

@@ -1,6 +1,6 @@
 /* The clocks that the machine offers, and which of them a recording uses. */
-#ifndef THREAD_CLOCKS_H
-#define THREAD_CLOCKS_H
+#ifndef RECORDER_BASE_CLOCKS_H
+#define RECORDER_BASE_CLOCKS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -5,14 +5,14 @@
 #define DIGITS "0123456789"
 
 /* One item of a list. */
-struct term {
+struct filter_term {
 	const char *text;
 	size_t length;
 	bool excludes;
 };
 
 /* Takes the next term that is not empty. A comma inside brackets belongs to a C++ name. */
-static bool next_term(const char **list, const char *exclusion_marks, struct term *term)
+static bool next_term(const char **list, const char *exclusion_marks, struct filter_term *term)
 {
 	const char *at = *list + strspn(*list, ", ");
 	int brackets = 0;
@@ -31,7 +31,7 @@ static bool next_term(const char **list, const char *exclusion_marks, struct ter
 }
 
 /* Only '*' and '?' are special, unlike in fnmatch, since names hold brackets. */
-static bool glob_matches(const struct term *glob, const char *text)
+static bool glob_matches(const struct filter_term *glob, const char *text)
 {
 	const char *retry = NULL;
 	size_t at = 0, after_star = 0;
@@ -66,7 +66,7 @@ static uint64_t number_at(const char *text, size_t digits, uint64_t if_none)
 	return digits > 0 ? number : if_none;
 }
 
-static bool names_function(const struct term *term, const char *function, uint64_t number)
+static bool names_function(const struct filter_term *term, const char *function, uint64_t number)
 {
 	const size_t first = strspn(term->text, DIGITS);
 
@@ -83,11 +83,11 @@ static bool names_function(const struct term *term, const char *function, uint64
 	return glob_matches(term, function);
 }
 
-bool choice_focuses_on(const char *focus, const char *function, uint64_t number)
+bool filter_focuses_on(const char *focus, const char *function, uint64_t number)
 {
 	bool any_included = false, included = false;
 
-	for (struct term term; next_term(&focus, "-~", &term);) {
+	for (struct filter_term term; next_term(&focus, "-~", &term);) {
 		const bool named = names_function(&term, function, number);
 
 		if (term.excludes && named)
@@ -98,23 +98,23 @@ bool choice_focuses_on(const char *focus, const char *function, uint64_t number)
 	return included || !any_included;
 }
 
-static bool term_holds(const struct term *term, char character)
+static bool term_holds(const struct filter_term *term, char character)
 {
 	return memchr(term->text, character, term->length) != NULL;
 }
 
-static bool pattern_matches(const struct term *term, const char *text)
+static bool pattern_matches(const struct filter_term *term, const char *text)
 {
 	if (term_holds(term, '*') || term_holds(term, '?'))
 		return glob_matches(term, text);
 	return memmem(text, strlen(text), term->text, term->length) != NULL;
 }
 
-bool choice_filter_keeps(const char *filter, const char *path, const char *full_name)
+bool filter_keeps(const char *filter, const char *path, const char *full_name)
 {
 	bool any_included = false, matched = false, kept = false;
 
-	for (struct term term; next_term(&filter, "~", &term);) {
+	for (struct filter_term term; next_term(&filter, "~", &term);) {
 		any_included |= !term.excludes;
 		if (pattern_matches(&term, path) ||
 		    (term_holds(&term, '/') && pattern_matches(&term, full_name))) {

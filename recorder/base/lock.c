@@ -128,7 +128,7 @@ static bool wait_until_idle(struct thread *thread)
 	return false;
 }
 
-void lock_pause(const struct unit *unit)
+void lock_pause(const struct open_unit *unit)
 {
 	bool others = false;
 
@@ -141,10 +141,10 @@ void lock_pause(const struct unit *unit)
 	}
 	if (!others)
 		return;
-	/* Should a sandbox refuse the barrier late, a pause lets every core's stores drain. */
+	/* If a sandbox now refuses the barrier, a sleep lets every core's stores drain. */
 	if (the_recording.barriers && syscall(SYS_membarrier, BARRIER_ON_OWN_THREADS, 0, 0) != 0)
 		sleep_a_millisecond();
-	/* A stuck thread keeps its gate shut, and so comes for the lock if it ever goes on. */
+	/* A stuck thread's gate stays shut, so its next call will take the lock. */
 	FOR_EACH_PAUSED(each)
 	{
 		each->paused = wait_until_idle(each);

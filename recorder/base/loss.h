@@ -1,6 +1,6 @@
 /* Misuse and losses, counted for the trace, and the first error. Safe on any thread. */
-#ifndef RECORDER_LOSS_H
-#define RECORDER_LOSS_H
+#ifndef RECORDER_BASE_LOSS_H
+#define RECORDER_BASE_LOSS_H
 
 #include "common/format/encode.h"
 

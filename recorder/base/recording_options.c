@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/base/lock.h"
 #include "recorder/ptrec.h"
 
 enum option_id {
@@ -19,8 +18,8 @@ enum option_id {
 	OPTION_COUNT,
 };
 
-/* Words stand in the order of the values, or of the bits, that they name. */
-static const struct option {
+/* A word's index in `words` is its value or, with `several`, the number of its bit. */
+static const struct option_spec {
 	const char *name, *variable;
 	const char *words; /* NULL if any text will do */
 	bool several;
@@ -51,7 +50,7 @@ static int word_index(const char *words, const char *word, size_t length)
 }
 
 /* 0 for no text; -1 for bad text. */
-static int parse(const struct option *option, const char *text)
+static int parse(const struct option_spec *option, const char *text)
 {
 	int bits = 0;
 
@@ -90,9 +89,9 @@ static bool copy_text(char **copy, enum option_id id)
 	return text == NULL || *text == '\0' || (*copy = strdup(text)) != NULL;
 }
 
-bool options_read(struct options *options)
+bool recording_options_read(struct recording_options *options)
 {
-	*options = (struct options){
+	*options = (struct recording_options){
 		.clock = (enum clock_mode)value_of(OPTION_CLOCK),
 		.memory = (enum memory_source)value_of(OPTION_MEMORY),
 		.append = value_of(OPTION_APPEND),
@@ -104,7 +103,7 @@ bool options_read(struct options *options)
 	       copy_text(&options->report_file, OPTION_REPORT_FILE);
 }
 
-void options_put_warnings(struct pt_buffer *buffer)
+void recording_options_put_warnings(struct pt_buffer *buffer)
 {
 	for (enum option_id id = 0; id < OPTION_COUNT; id++) {
 		char warning[200];
@@ -118,15 +117,15 @@ void options_put_warnings(struct pt_buffer *buffer)
 	}
 }
 
-void options_free(struct options *options)
+void recording_options_free(struct recording_options *options)
 {
 	free(options->filter);
 	free(options->focus);
 	free(options->report_file);
-	*options = (struct options){ 0 };
+	*options = (struct recording_options){ 0 };
 }
 
-static int set_option(const char *name, const char *value)
+int recording_options_set(const char *name, const char *value)
 {
 	size_t id = 0;
 	char *copy = NULL;
@@ -142,9 +141,4 @@ static int set_option(const char *name, const char *value)
 	free(set_by_call[id]);
 	set_by_call[id] = copy;
 	return 0;
-}
-
-int ptrec_set(const char *option, const char *value)
-{
-	return lock_take() ? lock_release_with(set_option(option, value)) : lock_refused();
 }

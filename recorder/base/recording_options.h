@@ -1,6 +1,6 @@
 /* The options of a recording, from ptrec_set or else the PTREC_* variables. */
-#ifndef RECORDER_OPTIONS_H
-#define RECORDER_OPTIONS_H
+#ifndef RECORDER_BASE_RECORDING_OPTIONS_H
+#define RECORDER_BASE_RECORDING_OPTIONS_H
 
 #include "common/format/encode.h"
 #include "recorder/base/clocks.h"
@@ -18,7 +18,7 @@ enum {
 	REPORT_CLOSE = 1 << 2,
 };
 
-struct options {
+struct recording_options {
 	enum clock_mode clock;
 	enum memory_source memory;
 	bool append;
@@ -28,9 +28,11 @@ struct options {
 };
 
 /* With the lock held. False if out of memory. A bad variable is ignored. */
-bool options_read(struct options *options);
+bool recording_options_read(struct recording_options *options);
 /* Adds a warning for each bad variable. */
-void options_put_warnings(struct pt_buffer *buffer);
-void options_free(struct options *options);
+void recording_options_put_warnings(struct pt_buffer *buffer);
+void recording_options_free(struct recording_options *options);
+/* ptrec_set, with the lock held. Returns 0 or an errno value. */
+int recording_options_set(const char *name, const char *value);
 
 #endif

@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int file_open(struct file *file, const char *path, int flags)
+int safe_file_open(struct safe_file *file, const char *path, int flags)
 {
 	int descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY, 0666);
 	struct stat status;
 
-	*file = (struct file){ 0 };
+	*file = (struct safe_file){ 0 };
 	/* A host that has closed its standard output must not print into the trace. */
 	if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
 		const int low = descriptor;
@@ -28,11 +28,12 @@ int file_open(struct file *file, const char *path, int flags)
 		close(descriptor);
 		return error;
 	}
-	*file = (struct file){ descriptor, status.st_dev, status.st_ino, S_ISREG(status.st_mode) };
+	*file = (struct safe_file){ descriptor, status.st_dev, status.st_ino,
+				    S_ISREG(status.st_mode) };
 	return 0;
 }
 
-off_t file_size(const struct file *file)
+off_t safe_file_size(const struct safe_file *file)
 {
 	struct stat status;
 
@@ -42,14 +43,14 @@ off_t file_size(const struct file *file)
 	return status.st_size;
 }
 
-void file_close(struct file *file)
+void safe_file_close(struct safe_file *file)
 {
-	if (file_size(file) >= 0)
+	if (safe_file_size(file) >= 0)
 		close(file->descriptor);
-	*file = (struct file){ 0 };
+	*file = (struct safe_file){ 0 };
 }
 
-void file_mute(struct file_muting *muting)
+void safe_file_mute(struct safe_file_muting *muting)
 {
 	sigset_t signals;
 
@@ -60,7 +61,7 @@ void file_mute(struct file_muting *muting)
 	sigpending(&muting->pending);
 }
 
-void file_unmute(const struct file_muting *muting, int error)
+void safe_file_unmute(const struct safe_file_muting *muting, int error)
 {
 	const int raised = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
 
@@ -77,12 +78,12 @@ void file_unmute(const struct file_muting *muting, int error)
 	pthread_sigmask(SIG_SETMASK, &muting->mask, NULL);
 }
 
-int file_write(const struct file *file, const void *bytes, size_t length)
+int safe_file_write(const struct safe_file *file, const void *bytes, size_t length)
 {
-	struct file_muting muting;
+	struct safe_file_muting muting;
 	int error = 0;
 
-	file_mute(&muting);
+	safe_file_mute(&muting);
 	for (size_t done = 0; done < length && error == 0;) {
 		const ssize_t written =
 			write(file->descriptor, (const char *)bytes + done, length - done);
@@ -94,24 +95,24 @@ int file_write(const struct file *file, const void *bytes, size_t length)
 		else if (written == 0 || errno != EINTR)
 			error = written == 0 ? EIO : errno;
 	}
-	file_unmute(&muting, error);
+	safe_file_unmute(&muting, error);
 	return error;
 }
 
-int file_allocate(const struct file *file, off_t offset, off_t length)
+int safe_file_allocate(const struct safe_file *file, off_t offset, off_t length)
 {
-	struct file_muting muting;
+	struct safe_file_muting muting;
 	int error;
 
-	file_mute(&muting);
+	safe_file_mute(&muting);
 	do
 		error = posix_fallocate(file->descriptor, offset, length);
 	while (error == EINTR);
-	file_unmute(&muting, error);
+	safe_file_unmute(&muting, error);
 	return error;
 }
 
-size_t file_read_text(const char *path, char *text, size_t size)
+size_t safe_file_read_text(const char *path, char *text, size_t size)
 {
 	const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 	ssize_t length = 0;

@@ -1,14 +1,14 @@
-/* Files, used so that the host never notices. */
-#ifndef WRITE_FILE_H
-#define WRITE_FILE_H
+/* File access that cannot harm the host: no signal, no leak across exec, no standard stream. */
+#ifndef RECORDER_BASE_SAFE_FILE_H
+#define RECORDER_BASE_SAFE_FILE_H
 
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
-/* A descriptor that is kept. The host may close it and reuse the number. Zeroed, it is closed. */
-struct file {
+/* The host may close our descriptor and reuse its number, hence the inode. Zeroed is closed. */
+struct safe_file {
 	int descriptor; /* above 2 */
 	dev_t device;
 	ino_t inode;
@@ -16,24 +16,25 @@ struct file {
 };
 
 /* Like open(2), close-on-exec. Returns 0 or an errno value. */
-int file_open(struct file *file, const char *path, int flags);
+int safe_file_open(struct safe_file *file, const char *path, int flags);
 /* The file's size; -1 if the descriptor is closed, or no longer this file's. */
-off_t file_size(const struct file *file);
-void file_close(struct file *file);
+off_t safe_file_size(const struct safe_file *file);
+void safe_file_close(struct safe_file *file);
 
 /* These return 0 or an errno value, and raise no signal. */
-int file_write(const struct file *file, const void *bytes, size_t length);
-int file_allocate(const struct file *file, off_t offset, off_t length);
+int safe_file_write(const struct safe_file *file, const void *bytes, size_t length);
+int safe_file_allocate(const struct safe_file *file, off_t offset, off_t length);
 
 /* Reads the start of a file and terminates it. Returns its length, 0 on failure. */
-size_t file_read_text(const char *path, char *text, size_t size);
+size_t safe_file_read_text(const char *path, char *text, size_t size);
 
-/* From file_mute to file_unmute, the SIGPIPE or SIGXFSZ of a failed write is thrown away. */
-struct file_muting {
+/* From safe_file_mute to safe_file_unmute, the SIGPIPE or SIGXFSZ of a failed write is thrown away.
+ */
+struct safe_file_muting {
 	sigset_t mask, pending;
 };
 
-void file_mute(struct file_muting *muting);
-void file_unmute(const struct file_muting *muting, int error);
+void safe_file_mute(struct safe_file_muting *muting);
+void safe_file_unmute(const struct safe_file_muting *muting, int error);
 
 #endif

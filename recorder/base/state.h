@@ -6,12 +6,13 @@
  * of the lock shuts that gate, makes every core pass a memory barrier, and waits until the thread
  * is not busy. So a start or a stop pays for neither a lock nor a barrier.
  */
-#ifndef RECORDER_STATE_H
-#define RECORDER_STATE_H
+#ifndef RECORDER_BASE_STATE_H
+#define RECORDER_BASE_STATE_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "common/format/live/flatten.h"
 #include "recorder/base/recording_options.h"
 #include "recorder/base/summary.h"
 #include "recorder/ptrec.h"
@@ -30,15 +31,18 @@ enum activity {
 	THREAD_LOCKING, /* waits for the lock or holds it */
 };
 
-/* Any of these keeps a thread off the quickest path. */
+/* A thread's gate is open when none of these is set. Only then may it take the fast path. */
 enum {
-	GATE_PAUSED = 1 << 0,
+	GATE_PAUSED = 1 << 0,	/* another thread is working on its state */
 	GATE_DETACHED = 1 << 1, /* has no part in a recording */
-	GATE_GENERAL = 1 << 2,	/* the options or the machine rule that path out */
-	GATE_SKIPPING = 1 << 3,
+	GATE_GENERAL = 1 << 2,	/* the options or the machine rule the fast path out */
+	GATE_SKIPPING = 1 << 3, /* has skipped starts whose stops are still to come */
 };
 
-/* A stretch of time whose CPU time is read once, at its end. */
+/*
+ * A slice is the time from one start or stop to the next. A window is a run of slices, about
+ * 100 us long. CPU time is read once, at its end, and shared among them.
+ */
 struct window {
 	uint64_t last; /* cycles at the last start or stop */
 	uint64_t end, long_slice;
@@ -52,11 +56,11 @@ struct window {
 };
 
 /* Starts that were not recorded, so that their stops are not either. */
-struct skipped {
+struct skipped_starts {
 	uint64_t count;
 	uint32_t length;
 	struct {
-		uint32_t label; /* 0 stands for all that found no room here */
+		uint32_t label; /* 0 stands for any label that did not fit in this table */
 		uint64_t count;
 	} labels[SKIPPED_LABELS];
 };
@@ -69,10 +73,10 @@ struct subject_cache {
 
 /* A thread's outermost open function, for readings and reports. */
 struct open_function {
-	uint32_t id; /* 0 if none */
-	bool watched;
+	uint32_t id;  /* 0 if none */
+	bool watched; /* the host reads or prints the figures of single functions */
 	uint64_t number;
-	struct tally flushed;
+	struct summary flushed;
 	char name[TITLE_SIZE];
 };
 
@@ -85,35 +89,37 @@ struct thread {
 	struct window window;
 	bool cannot_grow;
 	int64_t flushed_ns;
-	struct skipped skipped;
+	struct skipped_starts skipped;
 	struct subject_cache subjects;
 	struct open_function function;
 	char *filter_text; /* room to spell a path */
 
 	/* Guarded by the lock. */
 	struct thread *next, **link;
-	struct unit *unit;
+	struct open_unit *unit;
 	thread_clock clock;
-	bool paused, stuck;
-	bool opener, in_side_file;
+	bool paused;
+	bool stuck;	   /* it stayed busy for too long to be paused */
+	bool opener;	   /* it called ptrec_open */
+	bool in_side_file; /* its region is in the side file, and not in plain memory */
 };
 
-struct unit {
-	struct unit *next;
+struct open_unit {
+	struct open_unit *next;
 	const struct thread *owner;
 	uint32_t number; /* 0 until the unnamed one is used */
 	int64_t begun_ns;
 	double overhead_ns;
 	uint32_t chunks[PT_DETAIL_COUNT];
-	bool unsummarised; /* a summary would lack something, so none is offered */
-	struct tally timers, subjects;
-	struct tally earlier_timers; /* what has left `timers` for the file */
+	bool unsummarised; /* a summary is incomplete, so readers are told to use none */
+	struct summary timers, subjects;
+	struct summary earlier_timers; /* what `timers` held before it was last written */
 	char name[TITLE_SIZE];
 };
 
 /* The first four fields do not change while a thread is attached; the lock guards the rest. */
 struct recording {
-	struct options options;
+	struct recording_options options;
 	struct clocks clocks;
 	struct live_header *header;
 	uint32_t generation; /* tells this recording from earlier ones */
@@ -121,22 +127,22 @@ struct recording {
 	bool on;
 	bool barriers;
 	pid_t pid;
-	struct thread *threads; /* all that live, attached or not */
-	struct unit *units;	/* the open ones, oldest first */
-	struct unit unnamed;
-	struct tally totals; /* of timers, since the last clear */
-	double overhead_ns;  /* likewise */
+	struct thread *threads;	 /* all that live, attached or not */
+	struct open_unit *units; /* the open ones, oldest first */
+	struct open_unit unnamed;
+	struct summary totals; /* of timers, since the last clear */
+	double overhead_ns;    /* likewise */
 	uint32_t subject_count;
 	_Atomic uint64_t function_count;
 	int64_t swept_ns;
 
-	/* Room to work in. */
+	/* Scratch space. */
 	struct pt_buffer buffer;
-	struct live_list list;
-	struct live_flattener flattener;
+	struct node_list list;
+	struct flattener flattener;
 };
 
-struct local {
+struct thread_slot {
 	struct thread *thread;
 	bool locked;
 };
@@ -149,7 +155,7 @@ struct local {
 #endif
 
 extern HIDDEN struct recording the_recording;
-extern HIDDEN QUICK_TLS _Thread_local struct local this_thread;
+extern HIDDEN QUICK_TLS _Thread_local struct thread_slot this_thread;
 
 /* Keeps stores to the side file in order, for a reader in another process. */
 #define PUBLISH(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)

@@ -15,9 +15,9 @@
 #define MAX_CELL 128
 
 /* What all the rows of a report share. */
-struct table {
+struct report_table {
 	struct pt_buffer *text;
-	const struct total *paths;
+	const struct timer_total *paths;
 	bool memory;
 };
 
@@ -55,7 +55,7 @@ static void put_seconds(struct pt_buffer *text, int64_t ns, bool known)
 		put(text, "%12s", "-");
 }
 
-static void put_heading(const struct table *table, const char *other, const char *names)
+static void put_heading(const struct report_table *table, const char *other, const char *names)
 {
 	put(table->text, "%12s%12s%12s%12s%7s%11s", "Elapsed", "User", "System", other, "%",
 	    "Calls");
@@ -65,8 +65,8 @@ static void put_heading(const struct table *table, const char *other, const char
 }
 
 /* All but the name. `calls` is negative for a row that has none. */
-static void put_cells(const struct table *table, const struct figures *figures, int64_t other,
-		      int64_t calls)
+static void put_cells(const struct report_table *table, const struct figures *figures,
+		      int64_t other, int64_t calls)
 {
 	const int64_t whole = table->paths[0].total.elapsed;
 	const int64_t permille =
@@ -88,7 +88,7 @@ static void put_cells(const struct table *table, const struct figures *figures, 
 
 static void put_timer(struct pt_buffer *text, uint32_t timer, bool with_group)
 {
-	const struct timer_name *name = timer != 0 ? names_timer(timer) : NULL;
+	const struct timer_name *name = timer != 0 ? timer_names_get(timer) : NULL;
 
 	if (name != NULL && with_group && *name->group != '\0') {
 		put_name(text, name->group);
@@ -98,11 +98,11 @@ static void put_timer(struct pt_buffer *text, uint32_t timer, bool with_group)
 	put(text, "\n");
 }
 
-static void put_tree(const struct table *table)
+static void put_tree(const struct report_table *table)
 {
 	put_heading(table, "Self", "Timer, with those inside it");
 	for (uint32_t i = 1; i < table->paths[0].end; i++) {
-		const struct total *row = &table->paths[i];
+		const struct timer_total *row = &table->paths[i];
 
 		put_cells(table, &row->total, row->self.elapsed, row->self.calls);
 		put(table->text, "%*s",
@@ -116,7 +116,7 @@ static void put_tree(const struct table *table)
 }
 
 /* Own times, which add up. `group` is NULL for the table of all timers. */
-static void put_flat(const struct table *table, const struct total *rows, size_t count,
+static void put_flat(const struct report_table *table, const struct timer_total *rows, size_t count,
 		     const char *group)
 {
 	struct figures sum = { 0 };
@@ -127,7 +127,7 @@ static void put_flat(const struct table *table, const struct total *rows, size_t
 		put(table->text, "\n");
 	}
 	put_heading(table, "Total", "Timer, by itself");
-	for (const struct total *row = rows; row < rows + count; row++) {
+	for (const struct timer_total *row = rows; row < rows + count; row++) {
 		put_cells(table, &row->self, row->total.elapsed, row->timer ? row->self.calls : -1);
 		put_timer(table->text, row->timer, group == NULL);
 		figures_add_cost(&sum, &row->self);
@@ -138,16 +138,16 @@ static void put_flat(const struct table *table, const struct total *rows, size_t
 
 static int by_self(const void *left, const void *right)
 {
-	const struct total *a = left, *b = right;
+	const struct timer_total *a = left, *b = right;
 
 	if (a->self.elapsed != b->self.elapsed)
 		return a->self.elapsed > b->self.elapsed ? -1 : 1;
 	return (a->timer > b->timer) - (a->timer < b->timer);
 }
 
-static const char *group_of(const struct total *row)
+static const char *group_of(const struct timer_total *row)
 {
-	return names_timer(row->timer)->group;
+	return timer_names_get(row->timer)->group;
 }
 
 static int by_group(const void *left, const void *right)
@@ -157,7 +157,7 @@ static int by_group(const void *left, const void *right)
 	return order != 0 ? order : by_self(left, right);
 }
 
-static void put_groups(const struct table *table, struct total *rows, size_t count,
+static void put_groups(const struct report_table *table, struct timer_total *rows, size_t count,
 		       const char *only)
 {
 	qsort(rows, count, sizeof(*rows), by_group);
@@ -171,10 +171,10 @@ static void put_groups(const struct table *table, struct total *rows, size_t cou
 	}
 }
 
-static void put_by_name(const struct table *table, unsigned layouts, const char *group)
+static void put_by_name(const struct report_table *table, unsigned layouts, const char *group)
 {
 	size_t count;
-	struct total *rows = totals_by_name(table->paths, &count);
+	struct timer_total *rows = timer_totals_by_name(table->paths, &count);
 
 	if (rows == NULL) {
 		table->text->failed = true;
@@ -212,11 +212,11 @@ static void put_counters(struct pt_buffer *text, struct pt_count *counts, size_t
 		put(text, "\n");
 }
 
-static void put_tables(struct report *report, struct tally *tally, unsigned layouts,
+static void put_tables(struct host_report *report, struct summary *summary, unsigned layouts,
 		       const char *group)
 {
-	struct live_list *list = &the_recording.list;
-	struct total *paths = tally_list(tally, list) ? totals_by_path(list) : NULL;
+	struct node_list *list = &the_recording.list;
+	struct timer_total *paths = summary_list(summary, list) ? timer_totals_by_path(list) : NULL;
 	const char *file = the_recording.options.report_file;
 
 	if (paths == NULL ||
@@ -226,7 +226,8 @@ static void put_tables(struct report *report, struct tally *tally, unsigned layo
 		return;
 	}
 
-	const struct table table = { &report->text, paths, paths[0].total.known & HAS_MEMORY };
+	const struct report_table table = { &report->text, paths,
+					    paths[0].total.known & HAS_MEMORY };
 
 	if (!(layouts & ALL_LAYOUTS))
 		layouts = the_recording.options.layouts;
@@ -235,45 +236,45 @@ static void put_tables(struct report *report, struct tally *tally, unsigned layo
 	if (layouts & (PTREC_PRINT_FLAT | PTREC_PRINT_GROUPS))
 		put_by_name(&table, layouts, group);
 	if (group == NULL)
-		put_counters(&report->text, list->counts, tally->count_length);
-	if (tally->inexact)
+		put_counters(&report->text, list->counts, summary->count_length);
+	if (summary->inexact)
 		put(&report->text,
 		    "Some paths found no room, and are counted in their parents.\n\n");
 	free(paths);
 }
 
-void report_function(struct report *report, const struct open_function *function,
-		     struct tally *tally, unsigned layouts)
+void host_report_function(struct host_report *report, const struct open_function *function,
+			  struct summary *summary, unsigned layouts)
 {
 	put(&report->text, "=== Function #%" PRIu64 " ", function->number);
 	put_name(&report->text, function->name);
 	put(&report->text, " ===\n");
-	put_tables(report, tally, layouts, NULL);
+	put_tables(report, summary, layouts, NULL);
 }
 
-void report_unit(struct report *report, const struct unit *unit, struct tally *tally,
-		 unsigned layouts)
+void host_report_unit(struct host_report *report, const struct open_unit *unit,
+		      struct summary *summary, unsigned layouts)
 {
 	put(&report->text, "=== Unit ");
 	put_name(&report->text, unit->number != 0 ? unit->name : LIVE_UNNAMED_UNIT);
 	put(&report->text, " ===\n");
-	put_tables(report, tally, layouts, NULL);
+	put_tables(report, summary, layouts, NULL);
 }
 
-void report_process(struct report *report, struct tally *tally, unsigned layouts)
+void host_report_process(struct host_report *report, struct summary *summary, unsigned layouts)
 {
 	put(&report->text, "=== All units ===\n");
-	put_tables(report, tally, layouts, NULL);
+	put_tables(report, summary, layouts, NULL);
 	put_seconds(&report->text, (int64_t)the_recording.overhead_ns, true);
 	put(&report->text, "  is the recorder's estimate of its own cost\n\n");
 }
 
-void report_group(struct report *report, struct tally *tally, const char *group)
+void host_report_group(struct host_report *report, struct summary *summary, const char *group)
 {
-	put_tables(report, tally, PTREC_PRINT_GROUPS, group);
+	put_tables(report, summary, PTREC_PRINT_GROUPS, group);
 }
 
-static int write_text(const struct report *report, FILE *stream)
+static int write_text(const struct host_report *report, FILE *stream)
 {
 	FILE *opened = NULL;
 	int error = 0;
@@ -295,18 +296,18 @@ static int write_text(const struct report *report, FILE *stream)
 	return error;
 }
 
-int report_deliver(struct report *report, FILE *stream)
+int host_report_deliver(struct host_report *report, FILE *stream)
 {
 	const int saved_errno = errno;
-	struct file_muting muting;
+	struct safe_file_muting muting;
 	int cancel_state;
 
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	file_mute(&muting);
+	safe_file_mute(&muting);
 
 	const int error = report->text.failed ? ENOMEM : write_text(report, stream);
 
-	file_unmute(&muting, error);
+	safe_file_unmute(&muting, error);
 	pt_buffer_free(&report->text);
 	free(report->file);
 	report->file = NULL;

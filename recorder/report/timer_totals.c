@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-struct total *totals_by_path(const struct live_list *list)
+struct timer_total *timer_totals_by_path(const struct node_list *list)
 {
-	struct total *rows = calloc(list->length + 1, sizeof(*rows));
+	struct timer_total *rows = calloc(list->length + 1, sizeof(*rows));
 
 	if (rows == NULL)
 		return NULL;
@@ -15,11 +15,11 @@ struct total *totals_by_path(const struct live_list *list)
 
 		while (parent > 0 && rows[parent].depth >= node->depth)
 			parent = rows[parent].parent;
-		rows[i] = (struct total){ node->id, node->depth, parent,
-					  i + 1,    node->self,	 node->self };
+		rows[i] = (struct timer_total){ node->id, node->depth, parent,
+						i + 1,	  node->self,  node->self };
 	}
 	for (size_t i = list->length; i-- > 1;) {
-		struct total *parent = &rows[rows[i].parent];
+		struct timer_total *parent = &rows[rows[i].parent];
 
 		figures_add_cost(&parent->total, &rows[i].total);
 		if (rows[i].end > parent->end)
@@ -28,19 +28,19 @@ struct total *totals_by_path(const struct live_list *list)
 	return rows;
 }
 
-static int by_timer_then_place(const void *left, const void *right)
+static int by_timer_then_order(const void *left, const void *right)
 {
-	const struct total *a = left, *b = right;
+	const struct timer_total *a = left, *b = right;
 
 	if (a->timer != b->timer)
 		return a->timer < b->timer ? -1 : 1;
 	return (a->parent > b->parent) - (a->parent < b->parent);
 }
 
-struct total *totals_by_name(const struct total *paths, size_t *count)
+struct timer_total *timer_totals_by_name(const struct timer_total *paths, size_t *count)
 {
 	const uint32_t length = paths[0].end;
-	struct total *rows = malloc(length * sizeof(*rows));
+	struct timer_total *rows = malloc(length * sizeof(*rows));
 
 	*count = 0;
 	if (rows == NULL)
@@ -50,9 +50,9 @@ struct total *totals_by_name(const struct total *paths, size_t *count)
 		rows[i].parent = i; /* here: its own place in preorder */
 	}
 	rows[0].total = paths[0].self;
-	qsort(rows, length, sizeof(*rows), by_timer_then_place);
+	qsort(rows, length, sizeof(*rows), by_timer_then_order);
 	for (uint32_t i = 0; i < length; i++) {
-		struct total *sum = *count > 0 ? &rows[*count - 1] : NULL;
+		struct timer_total *sum = *count > 0 ? &rows[*count - 1] : NULL;
 
 		if (sum == NULL || sum->timer != rows[i].timer) {
 			rows[(*count)++] = rows[i];

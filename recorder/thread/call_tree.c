@@ -14,9 +14,9 @@
 
 _Static_assert(2 * PTREC_MAX_DEPTH + 3 <= LIVE_MAX_NODES, "room to stop the outermost timer");
 
-static bool filter_keeps(const struct thread *thread, const struct live_node *node)
+static bool passes_filter(const struct thread *thread, const struct live_node *node)
 {
-	const struct timer_name *last = names_timer(node->label);
+	const struct timer_name *last = timer_names_get(node->label);
 	char *full_name = thread->filter_text, *const room = full_name + PATH_SIZE;
 	char *path = room + PATH_SIZE - 1;
 
@@ -29,14 +29,14 @@ static bool filter_keeps(const struct thread *thread, const struct live_node *no
 		if (at != node)
 			*--path = '.';
 
-		const char *name = names_timer(at->label)->name;
+		const char *name = timer_names_get(at->label)->name;
 		const size_t length = strlen(name), left = (size_t)(path - room);
 		const size_t kept = length < left ? length : left;
 
 		path -= kept;
 		memcpy(path, name + length - kept, kept);
 	}
-	return choice_filter_keeps(the_recording.options.filter, path, full_name);
+	return filter_keeps(the_recording.options.filter, path, full_name);
 }
 
 static uint32_t flags_for(const struct thread *thread, const struct live_node *node)
@@ -48,7 +48,7 @@ static uint32_t flags_for(const struct thread *thread, const struct live_node *n
 	if (kind == PT_FUNCTION)
 		return LIVE_IN_FUNCTION | (node->label & LIVE_UNFOCUSED ? LIVE_MUTED : 0);
 	if (inherited & LIVE_MUTED ||
-	    (thread->filter_text != NULL && kind == PT_TIMER && !filter_keeps(thread, node)))
+	    (thread->filter_text != NULL && kind == PT_TIMER && !passes_filter(thread, node)))
 		return inherited | LIVE_HIDDEN;
 	return inherited;
 }
@@ -56,7 +56,7 @@ static uint32_t flags_for(const struct thread *thread, const struct live_node *n
 static void link_node(struct thread *thread, uint32_t index)
 {
 	struct live_node *node = &thread->region->nodes[index];
-	uint16_t *bucket = stack_bucket(thread, node->parent, node->label);
+	uint16_t *bucket = call_tree_bucket(thread, node->parent, node->label);
 
 	node->next_in_bucket = *bucket;
 	*bucket = (uint16_t)index;
@@ -66,7 +66,7 @@ static void link_node(struct thread *thread, uint32_t index)
 static uint32_t child_of(struct thread *thread, uint32_t parent, uint32_t label)
 {
 	struct live_region *region = thread->region;
-	const uint32_t found = stack_find(thread, parent, label), index = region->count;
+	const uint32_t found = call_tree_find(thread, parent, label), index = region->count;
 
 	if (found != 0)
 		return found;
@@ -85,16 +85,16 @@ static uint32_t child_of(struct thread *thread, uint32_t parent, uint32_t label)
 	return index;
 }
 
-struct live_node *stack_child(struct thread *thread, uint32_t label)
+struct live_node *call_tree_child(struct thread *thread, uint32_t label)
 {
 	const uint32_t index = child_of(thread, thread->region->current, label);
 
 	return index != 0 ? &thread->region->nodes[index] : NULL;
 }
 
-void stack_skip(struct thread *thread, uint32_t label)
+void call_tree_skip(struct thread *thread, uint32_t label)
 {
-	struct skipped *skipped = &thread->skipped;
+	struct skipped_starts *skipped = &thread->skipped;
 	uint32_t i = 0;
 
 	label &= live_kind(label) == PT_TIMER ? LIVE_ID_MASK : LIVE_KIND_MASK;
@@ -113,7 +113,7 @@ void stack_skip(struct thread *thread, uint32_t label)
 
 static void forget_skipped(struct thread *thread, uint32_t index, uint64_t count)
 {
-	struct skipped *skipped = &thread->skipped;
+	struct skipped_starts *skipped = &thread->skipped;
 
 	skipped->count -= count;
 	skipped->labels[index].count -= count;
@@ -138,24 +138,24 @@ static bool remove_skipped(struct thread *thread, uint32_t bits)
 	return false;
 }
 
-void stack_push(struct thread *thread, uint32_t label, int calls)
+void call_tree_push(struct thread *thread, uint32_t label, int calls)
 {
 	struct live_region *region = thread->region;
 	uint32_t index = 0;
 
-	if (UNLIKELY(stack_top(thread)->depth >= PTREC_MAX_DEPTH))
+	if (UNLIKELY(call_tree_top(thread)->depth >= PTREC_MAX_DEPTH))
 		loss_count(LOSS_TOO_DEEP, 1);
 	else
 		index = child_of(thread, region->current, label);
 	if (UNLIKELY(index == 0)) {
-		stack_skip(thread, label);
+		call_tree_skip(thread, label);
 		return;
 	}
 	region->nodes[index].calls += calls;
 	region->current = index;
 }
 
-/* The indexes of the open nodes below `outer`, outermost first, in room of the thread's own. */
+/* The indexes of the open nodes below `outer`, outermost first, in the thread's scratch space. */
 static const uint16_t *open_path(const struct thread *thread, const struct live_node *outer)
 {
 	const struct live_node *nodes = thread->region->nodes;
@@ -169,7 +169,7 @@ static const uint16_t *open_path(const struct thread *thread, const struct live_
 /* What ran inside `node` goes on under its parent, with no new call counted. */
 static void splice_out(struct thread *thread, const struct live_node *node)
 {
-	const uint32_t inner = (uint32_t)(stack_top(thread)->depth - node->depth);
+	const uint32_t inner = (uint32_t)(call_tree_top(thread)->depth - node->depth);
 	const uint16_t *path = open_path(thread, node);
 	uint32_t at = node->parent;
 
@@ -180,14 +180,14 @@ static void splice_out(struct thread *thread, const struct live_node *node)
 		if (child != 0)
 			at = child;
 		else
-			stack_skip(thread, label);
+			call_tree_skip(thread, label);
 	}
 	thread->region->current = at;
 }
 
-bool stack_remove(struct thread *thread, uint32_t mask, uint32_t bits)
+bool call_tree_remove(struct thread *thread, uint32_t mask, uint32_t bits)
 {
-	const struct live_node *node = stack_top(thread);
+	const struct live_node *node = call_tree_top(thread);
 
 	if (UNLIKELY(thread->skipped.count > 0) && remove_skipped(thread, bits))
 		return true;
@@ -195,40 +195,40 @@ bool stack_remove(struct thread *thread, uint32_t mask, uint32_t bits)
 		node = &thread->region->nodes[node->parent];
 	if (node->depth == 0)
 		return false;
-	if (node == stack_top(thread))
+	if (node == call_tree_top(thread))
 		thread->region->current = node->parent;
 	else
 		splice_out(thread, node);
 	return true;
 }
 
-uint64_t stack_depth(const struct thread *thread)
+uint64_t call_tree_depth(const struct thread *thread)
 {
-	return stack_top(thread)->depth + thread->skipped.count;
+	return call_tree_top(thread)->depth + thread->skipped.count;
 }
 
-void stack_unwind(struct thread *thread, uint64_t depth)
+void call_tree_unwind(struct thread *thread, uint64_t depth)
 {
-	while (thread->skipped.count > 0 && stack_depth(thread) > depth) {
+	while (thread->skipped.count > 0 && call_tree_depth(thread) > depth) {
 		const uint32_t last = thread->skipped.length - 1;
 		const uint64_t count = thread->skipped.labels[last].count;
-		const uint64_t excess = stack_depth(thread) - depth;
+		const uint64_t excess = call_tree_depth(thread) - depth;
 
 		forget_skipped(thread, last, count < excess ? count : excess);
 	}
-	while (stack_top(thread)->depth > depth)
-		thread->region->current = stack_top(thread)->parent;
+	while (call_tree_top(thread)->depth > depth)
+		thread->region->current = call_tree_top(thread)->parent;
 }
 
-void stack_reset(struct thread *thread)
+void call_tree_reset(struct thread *thread)
 {
 	struct live_region *region = thread->region;
-	const uint32_t depth = stack_top(thread)->depth;
+	const uint32_t depth = call_tree_top(thread)->depth;
 	const uint16_t *path = open_path(thread, region->nodes);
 
 	PUBLISH(the_recording.header->resets, the_recording.header->resets + 1);
 	for (uint32_t i = 1; i < region->count; i++)
-		*stack_bucket(thread, region->nodes[i].parent, region->nodes[i].label) = 0;
+		*call_tree_bucket(thread, region->nodes[i].parent, region->nodes[i].label) = 0;
 	region->current = 0;
 	PUBLISH(region->count, 1);
 	KEEP_ORDER();
@@ -263,7 +263,7 @@ static void move_to(struct thread *thread, struct live_region *region)
 		copy.count = 0;
 		*region = copy;
 		memcpy(region->nodes, old->nodes, count * sizeof(old->nodes[0]));
-		side_give_back(old);
+		side_file_give_back(old);
 	}
 	thread->region = region;
 	for (uint32_t i = 1; i < count; i++)
@@ -271,7 +271,7 @@ static void move_to(struct thread *thread, struct live_region *region)
 	PUBLISH(region->count, count);
 }
 
-bool stack_grow(struct thread *thread)
+bool call_tree_grow(struct thread *thread)
 {
 	const uint32_t slots = thread->region == NULL		   ? FIRST_CAPACITY
 			       : thread->capacity < FIRST_CAPACITY ? USUAL_CAPACITY
@@ -284,7 +284,8 @@ bool stack_grow(struct thread *thread)
 	/* Twice as many buckets as nodes, and then room for open_path. */
 	uint16_t *buckets = calloc(3 * (size_t)slots, sizeof(*buckets));
 	struct live_region *region =
-		buckets ? side_take(slots * sizeof(struct live_node), &thread->in_side_file) : NULL;
+		buckets ? side_file_take(slots * sizeof(struct live_node), &thread->in_side_file)
+			: NULL;
 
 	if (region == NULL) {
 		free(buckets);
@@ -299,10 +300,10 @@ bool stack_grow(struct thread *thread)
 	return true;
 }
 
-void stack_free(struct thread *thread)
+void call_tree_free(struct thread *thread)
 {
 	if (thread->region != NULL)
-		side_give_back(thread->region);
+		side_file_give_back(thread->region);
 	free(thread->buckets);
 	free(thread->filter_text);
 	thread->region = NULL;

@@ -4,22 +4,23 @@
 
 #include "recorder/base/state.h"
 
-static inline struct live_node *stack_top(const struct thread *thread)
+static inline struct live_node *call_tree_top(const struct thread *thread)
 {
 	return &thread->region->nodes[thread->region->current];
 }
 
-static inline uint16_t *stack_bucket(const struct thread *thread, uint32_t parent, uint32_t label)
+static inline uint16_t *call_tree_bucket(const struct thread *thread, uint32_t parent,
+					 uint32_t label)
 {
 	/* Timers are numbered in a row, so the children of one parent never collide. */
 	return &thread->buckets[(parent * 40503u + label) & thread->bucket_mask];
 }
 
 /* 0 if there is no such child. */
-static inline uint32_t stack_find(const struct thread *thread, uint32_t parent, uint32_t label)
+static inline uint32_t call_tree_find(const struct thread *thread, uint32_t parent, uint32_t label)
 {
 	const struct live_node *nodes = thread->region->nodes;
-	uint32_t index = *stack_bucket(thread, parent, label);
+	uint32_t index = *call_tree_bucket(thread, parent, label);
 
 	while (UNLIKELY(nodes[index].label != label || nodes[index].parent != parent) && index != 0)
 		index = nodes[index].next_in_bucket;
@@ -27,26 +28,26 @@ static inline uint32_t stack_find(const struct thread *thread, uint32_t parent, 
 }
 
 /* Is there room for any one call, even a stop of the outermost timer? */
-static inline bool stack_has_room(const struct thread *thread)
+static inline bool call_tree_has_room(const struct thread *thread)
 {
-	return thread->region->count + stack_top(thread)->depth + 2u <= thread->capacity;
+	return thread->region->count + call_tree_top(thread)->depth + 2u <= thread->capacity;
 }
 
 /* The top's child, made if it is new. NULL, and counted, if that cannot be done. */
-struct live_node *stack_child(struct thread *thread, uint32_t label);
-void stack_push(struct thread *thread, uint32_t label, int calls);
+struct live_node *call_tree_child(struct thread *thread, uint32_t label);
+void call_tree_push(struct thread *thread, uint32_t label, int calls);
 /* Notes a start that cannot be recorded, so that its stop is passed over too. */
-void stack_skip(struct thread *thread, uint32_t label);
+void call_tree_skip(struct thread *thread, uint32_t label);
 /* Closes the innermost node whose label has these bits under `mask`. False if none is open. */
-bool stack_remove(struct thread *thread, uint32_t mask, uint32_t bits);
+bool call_tree_remove(struct thread *thread, uint32_t mask, uint32_t bits);
 /* Closes the innermost nodes until `depth` are left. */
-void stack_unwind(struct thread *thread, uint64_t depth);
-uint64_t stack_depth(const struct thread *thread);
+void call_tree_unwind(struct thread *thread, uint64_t depth);
+uint64_t call_tree_depth(const struct thread *thread);
 
 /* Drops all figures, and all nodes but the open ones. With the lock held, like the next two. */
-void stack_reset(struct thread *thread);
+void call_tree_reset(struct thread *thread);
 /* Gives the thread a first region, or moves a tree just reset to a larger one. */
-bool stack_grow(struct thread *thread);
-void stack_free(struct thread *thread);
+bool call_tree_grow(struct thread *thread);
+void call_tree_free(struct thread *thread);
 
 #endif

@@ -4,20 +4,20 @@
 #include "recorder/base/loss.h"
 #include "recorder/thread/call_tree.h"
 #include "recorder/thread/memory.h"
-#include "recorder/thread/open_unit.h"
 #include "recorder/thread/window.h"
 #include "recorder/write/stream.h"
+#include "recorder/write/unit_chunks.h"
 
 #define SUBJECT_SUMMARY_NODES 16384 /* then it is written and freed */
-#define TIMER_SUMMARY_NODES (TALLY_MAX_NODES - LIVE_MAX_NODES)
+#define TIMER_SUMMARY_NODES (SUMMARY_MAX_NODES - LIVE_MAX_NODES)
 
 static bool list_thread(struct thread *thread, bool again)
 {
 	window_close(thread);
 	if (!live_has_work(thread->region))
 		return false;
-	if (live_flatten(&the_recording.flattener, the_recording.header, thread->region, again,
-			 &the_recording.list))
+	if (flatten_region(&the_recording.flattener, the_recording.header, thread->region, again,
+			   &the_recording.list))
 		return true;
 	loss_count(LOSS_NO_MEMORY, 1);
 	return false;
@@ -28,7 +28,7 @@ bool flush_preview(struct thread *thread)
 	return list_thread(thread, true);
 }
 
-void flush_add_function(struct tally *tally, uint32_t function)
+void flush_add_function(struct summary *summary, uint32_t function)
 {
 	const struct pt_node *nodes = the_recording.list.nodes;
 	const size_t length = the_recording.list.length;
@@ -39,49 +39,23 @@ void flush_add_function(struct tally *tally, uint32_t function)
 			continue;
 		while (end < length && nodes[end].depth > nodes[first].depth)
 			end++;
-		tally_add(tally, nodes + first, end - first, &tally_timers);
+		summary_add(summary, nodes + first, end - first, &summary_timers);
 	}
 }
 
-static void write_summary(struct unit *unit, struct tally *tally, enum pt_detail detail)
+static void add_to_summaries(struct thread *thread)
 {
-	struct live_list *list = &the_recording.list;
+	const struct node_list *list = &the_recording.list;
+	struct open_unit *unit = thread->unit;
 
-	if (tally->length == 0 && !tally->inexact)
-		return;
-	if (!tally_list(tally, list) || tally->inexact)
-		unit->unsummarised = true;
-	if (!unit->unsummarised) {
-		live_list_encode(list, output_begin(), detail, unit->number);
-		unit->unsummarised = !output_commit(NULL);
-		unit->chunks[detail]++;
-	}
-	if (detail == PT_TIMERS_ONLY) {
-		tally_add(&unit->earlier_timers, list->nodes, list->length, &tally_timers);
-		unit->earlier_timers.inexact |= tally->inexact;
-	}
-	tally_free(tally);
-}
-
-void flush_summaries(struct unit *unit)
-{
-	write_summary(unit, &unit->subjects, PT_SUBJECTS_ONLY);
-	write_summary(unit, &unit->timers, PT_TIMERS_ONLY);
-}
-
-static void add_to_tallies(struct thread *thread)
-{
-	const struct live_list *list = &the_recording.list;
-	struct unit *unit = thread->unit;
-
-	tally_add(&unit->timers, list->nodes, list->length, &tally_timers);
-	tally_add(&unit->subjects, list->nodes, list->length, &tally_subjects);
-	tally_add(&the_recording.totals, list->nodes, list->length, &tally_timers);
+	summary_add(&unit->timers, list->nodes, list->length, &summary_timers);
+	summary_add(&unit->subjects, list->nodes, list->length, &summary_subjects);
+	summary_add(&the_recording.totals, list->nodes, list->length, &summary_timers);
 	if (thread->function.id != 0)
 		flush_add_function(&thread->function.flushed, thread->function.id);
 }
 
-/* Starts and stops at a price measured at the open; windows and flushes as they were timed. */
+/* Windows and flushes were timed. Starts and stops cost what was measured at the open. */
 static void add_overhead(const struct thread *thread, int64_t flush_ns)
 {
 	int64_t calls = 0;
@@ -99,20 +73,20 @@ static void add_overhead(const struct thread *thread, int64_t flush_ns)
 
 static void write_thread(struct thread *thread)
 {
-	struct unit *unit = thread->unit;
+	struct open_unit *unit = thread->unit;
 
 	if (unit->number == 0)
-		unit_announce_unnamed();
-	live_list_encode(&the_recording.list, output_begin(), PT_FULL_TREE, unit->number);
-	if (!output_commit(thread->region))
+		unit_chunks_announce_unnamed();
+	node_list_encode(&the_recording.list, stream_begin(), PT_FULL_TREE, unit->number);
+	if (!stream_commit(thread->region))
 		return;
 	unit->chunks[PT_FULL_TREE]++;
 	thread->region->worked = true;
-	add_to_tallies(thread);
+	add_to_summaries(thread);
 	if (unit->subjects.length >= SUBJECT_SUMMARY_NODES)
-		write_summary(unit, &unit->subjects, PT_SUBJECTS_ONLY);
+		unit_chunks_write_summary(unit, PT_SUBJECTS_ONLY);
 	if (unit->timers.length >= TIMER_SUMMARY_NODES)
-		write_summary(unit, &unit->timers, PT_TIMERS_ONLY);
+		unit_chunks_write_summary(unit, PT_TIMERS_ONLY);
 }
 
 void flush_thread(struct thread *thread)
@@ -127,7 +101,7 @@ void flush_thread(struct thread *thread)
 		write_thread(thread);
 		add_overhead(thread, clocks_cpu(&the_recording.clocks, 0) - start);
 	}
-	stack_reset(thread);
+	call_tree_reset(thread);
 	thread->window.overhead_ns = 0;
 	thread->flushed_ns = thread->region->settled_ns;
 	if (growth) /* what the recorder itself took */

@@ -1,6 +1,6 @@
-/* Moves figures from threads to the trace. All with the lock held, but flush_is_due. */
-#ifndef WRITE_FLUSH_H
-#define WRITE_FLUSH_H
+/* Moves figures from threads to the trace. All but flush_is_due need the lock. */
+#ifndef THREAD_FLUSH_H
+#define THREAD_FLUSH_H
 
 #include "recorder/base/state.h"
 
@@ -13,14 +13,12 @@ static inline bool flush_is_due(const struct thread *thread, int64_t period_ns)
 
 /* The thread is the caller or a paused one. Its open timers go on. */
 void flush_thread(struct thread *thread);
-/* Flushes for the threads that have stood still and have no side file to leave figures in. */
+/* Flushes the idle threads whose figures are not in a side file, and so would die with us. */
 void flush_idle_threads(void);
-/* Writes and empties a unit's summaries. */
-void flush_summaries(struct unit *unit);
 
 /* Lists what a thread has not flushed, up to now, in the recording's list. False if nothing. */
 bool flush_preview(struct thread *thread);
-/* Adds to `tally` what that list holds of one function. */
-void flush_add_function(struct tally *tally, uint32_t function);
+/* Adds to `summary` what that list holds of one function. */
+void flush_add_function(struct summary *summary, uint32_t function);
 
 #endif

@@ -7,7 +7,6 @@
 
 #include "recorder/base/safe_file.h"
 #include "recorder/thread/call_tree.h"
-#include "recorder/thread/thread.h"
 
 /* The fields of /proc/self/statm, in pages. */
 enum {
@@ -17,7 +16,7 @@ enum {
 	STATM_FIELDS,
 };
 
-static struct file statm;
+static struct safe_file statm;
 /* One for all threads, so that no growth is counted twice. */
 static _Atomic int64_t last_size;
 
@@ -48,7 +47,7 @@ static int64_t process_size(void)
 
 bool memory_open(void)
 {
-	if (file_open(&statm, "/proc/self/statm", O_RDONLY) != 0)
+	if (safe_file_open(&statm, "/proc/self/statm", O_RDONLY) != 0)
 		return false;
 	atomic_store(&last_size, process_size());
 	return atomic_load(&last_size) >= 0;
@@ -56,7 +55,7 @@ bool memory_open(void)
 
 void memory_close(void)
 {
-	file_close(&statm);
+	safe_file_close(&statm);
 }
 
 void memory_charge(struct thread *thread)
@@ -66,27 +65,9 @@ void memory_charge(struct thread *thread)
 	const int64_t growth = size >= 0 ? size - atomic_exchange(&last_size, size) : 0;
 
 	if (thread != NULL) {
-		stack_top(thread)->memory += growth;
+		call_tree_top(thread)->memory += growth;
 		if (size < 0)
 			thread->region->missing |= HAS_MEMORY;
 	}
 	errno = saved_errno;
-}
-
-void ptrec_memory(int64_t bytes)
-{
-	struct thread *thread = thread_enter();
-
-	if (thread == NULL)
-		return;
-	/* The process's growth already holds what the host's allocator took. */
-	if (the_recording.options.memory < MEMORY_HEAP) {
-		uint32_t *known = &the_recording.header->known;
-
-		if (!(__atomic_load_n(known, __ATOMIC_RELAXED) & HAS_MEMORY))
-			__atomic_fetch_or(known, HAS_MEMORY, __ATOMIC_RELAXED);
-		stack_top(thread)->memory = saturating_add(stack_top(thread)->memory, bytes);
-		thread->region->worked = true;
-	}
-	thread_leave(thread);
 }

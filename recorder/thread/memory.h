@@ -7,7 +7,7 @@
 /* False if the process's size cannot be read. */
 bool memory_open(void);
 void memory_close(void);
-/* Gives the growth since anyone last looked to the thread's open node, or with NULL to none. */
+/* Charges the growth since the last call to the thread's open node. NULL discards it. */
 void memory_charge(struct thread *thread);
 
 #endif

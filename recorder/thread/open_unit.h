@@ -1,16 +1,19 @@
 /* Units, and which threads record into them. All with the lock held. */
-#ifndef RECORDER_UNIT_H
-#define RECORDER_UNIT_H
+#ifndef THREAD_OPEN_UNIT_H
+#define THREAD_OPEN_UNIT_H
 
 #include "recorder/report/host_report.h"
 
-/* Puts a thread with no figures in the process's open unit, else the unnamed one. */
-void unit_join(struct thread *thread);
-/* The unnamed unit enters the trace only if something is recorded in it. */
-void unit_announce_unnamed(void);
-/* Moves its threads on, writes its end and frees it. Adds to `report` if the options ask. */
-void unit_end(struct unit *unit, struct report *report);
+/* Puts a thread that has no figures in the oldest open unit, or else in the unnamed one. */
+void open_unit_join(struct thread *thread);
+/* Takes over `unit`, which is zeroed and from malloc, and makes it the thread's own. */
+void open_unit_begin(struct thread *thread, struct open_unit *unit, const char *name);
+/*
+ * Flushes its threads and moves them to another unit, writes its end and frees it. Adds a table
+ * to `report` if the options ask for one.
+ */
+void open_unit_end(struct open_unit *unit, struct host_report *report);
 /* Frees a unit and writes nothing. */
-void unit_discard(struct unit *unit);
+void open_unit_discard(struct open_unit *unit);
 
 #endif

@@ -1,26 +1,36 @@
 #include "recorder/thread/thread.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/api/subjects.h"
 #include "recorder/base/loss.h"
 #include "recorder/thread/call_tree.h"
 #include "recorder/thread/flush.h"
 #include "recorder/thread/memory.h"
 #include "recorder/thread/open_unit.h"
+#include "recorder/thread/subject_cache.h"
 #include "recorder/thread/window.h"
-
-QUICK_TLS _Thread_local struct local this_thread;
 
 static pthread_key_t exit_key;
 static bool has_exit_key;
 static struct thread *forgotten; /* kept reachable, for leak checkers */
 
+void thread_forget_function(struct thread *thread)
+{
+	const int saved_errno = errno;
+
+	thread->function.id = 0;
+	if (thread->function.flushed.nodes != NULL)
+		summary_free(&thread->function.flushed);
+	errno = saved_errno;
+}
+
 static void detach(struct thread *thread)
 {
-	stack_free(thread);
-	subjects_forget(thread);
+	call_tree_free(thread);
+	subject_cache_free(&thread->subjects);
+	thread_forget_function(thread);
 	thread->unit = NULL;
 	thread->opener = thread->cannot_grow = false;
 	atomic_store(&thread->gate, GATE_DETACHED);
@@ -28,8 +38,8 @@ static void detach(struct thread *thread)
 
 void thread_finish(struct thread *thread)
 {
-	if (stack_depth(thread) > 0)
-		loss_count(LOSS_LEFT_OPEN, stack_depth(thread));
+	if (call_tree_depth(thread) > 0)
+		loss_count(LOSS_LEFT_OPEN, call_tree_depth(thread));
 	flush_thread(thread);
 	detach(thread);
 }
@@ -43,13 +53,13 @@ void thread_abandon(struct thread *thread)
 static void on_thread_exit(void *value)
 {
 	struct thread *thread = value;
-	struct report report = { 0 };
+	struct host_report report = { 0 };
 
 	/* It cannot be busy, unless it left a call by longjmp or pthread_exit from a handler. */
 	lock_upgrade();
 	if (thread->unit != NULL && thread->unit->owner == thread) {
 		loss_count(LOSS_UNENDED_UNIT, 1);
-		unit_end(thread->unit, &report);
+		open_unit_end(thread->unit, &report);
 	}
 	if (thread->unit != NULL)
 		thread_finish(thread);
@@ -61,7 +71,7 @@ static void on_thread_exit(void *value)
 	this_thread.thread = NULL;
 	free(thread);
 	lock_release();
-	report_send(&report, NULL);
+	host_report_send(&report, NULL);
 }
 
 static struct thread *create(void)
@@ -105,10 +115,10 @@ struct thread *thread_attach(void)
 	if (thread != NULL && thread->unit == NULL) {
 		if (thread->region != NULL) /* it was abandoned */
 			detach(thread);
-		if (stack_grow(thread)) {
+		if (call_tree_grow(thread)) {
 			pthread_getcpuclockid(pthread_self(), &thread->clock);
 			thread->function.watched = the_recording.options.reports & REPORT_FUNCTION;
-			unit_join(thread);
+			open_unit_join(thread);
 			window_begin(thread);
 			thread->flushed_ns = thread->region->settled_ns;
 		} else {
@@ -167,21 +177,21 @@ bool thread_try_hold(struct thread *thread)
 
 bool thread_make_room(struct thread *thread)
 {
-	if (LIKELY(stack_has_room(thread)))
+	if (LIKELY(call_tree_has_room(thread)))
 		return true;
-	/* With no memory for a larger tree, a flush is only worth while if it frees much. */
-	if (thread->cannot_grow && thread->region->count < stack_top(thread)->depth * 5u / 4)
+	/* If the tree cannot grow, flush only when that frees a good part of it. */
+	if (thread->cannot_grow && thread->region->count < call_tree_top(thread)->depth * 5u / 4)
 		return true;
 	if (!thread_hold(thread))
 		return false;
 	flush_thread(thread);
 	if (thread->capacity < LIVE_MAX_NODES / 2)
-		thread->cannot_grow = !stack_grow(thread);
+		thread->cannot_grow = !call_tree_grow(thread);
 	window_close(thread);
 	return true;
 }
 
-bool thread_stamp(struct thread *thread, uint64_t now)
+bool thread_end_slice(struct thread *thread, uint64_t now)
 {
 	if (UNLIKELY(the_recording.options.memory >= MEMORY_HEAP))
 		memory_charge(thread);
@@ -209,7 +219,7 @@ void thread_forget_all(void)
 	if (self != NULL) {
 		self->next = NULL;
 		self->link = &the_recording.threads;
-		self->region = NULL; /* it is the parent's: not even to be marked as free */
+		self->region = NULL; /* shared with the parent, so it must not be marked free */
 		detach(self);
 	}
 }

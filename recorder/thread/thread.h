@@ -1,4 +1,4 @@
-/* A thread's way into the recorder and out again, and its life in a recording. */
+/* Brackets every public call with an enter and a leave, and attaches threads to a recording. */
 #ifndef THREAD_THREAD_H
 #define THREAD_THREAD_H
 
@@ -44,13 +44,15 @@ bool thread_try_hold(struct thread *thread);
 bool thread_hold(struct thread *thread);
 bool thread_make_room(struct thread *thread);
 /* Ends the slice at `now`, writes figures out if it is time, and makes room. */
-bool thread_stamp(struct thread *thread, uint64_t now);
+bool thread_end_slice(struct thread *thread, uint64_t now);
+/* Call it when the thread's outermost function has ended. */
+void thread_forget_function(struct thread *thread);
 
 /* With the lock held. The calling thread; NULL while off or out of memory. */
 struct thread *thread_attach(void);
 /* Writes what a paused thread has, and takes it out of the recording. */
 void thread_finish(struct thread *thread);
-/* Takes a stuck thread out of a recording that is closing, and leaves it all that it may touch. */
+/* Takes a stuck thread out of a closing recording. Frees nothing, as the thread may yet go on. */
 void thread_abandon(struct thread *thread);
 /* In a forked child, where the other threads are gone. */
 void thread_forget_all(void);

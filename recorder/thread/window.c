@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-/* A smaller gap between elapsed and CPU time is carried on, as it costs bytes and means nothing. */
+/* A smaller gap between elapsed and CPU time is noise, and is carried to the next window. */
 #define CARRIED_WAIT_NS 2000
 #define MAX_UNSPENT_NS (20 * NS_PER_MS)
 /* Another core may move the coarse clock just before this one takes its tick. */
@@ -129,8 +129,7 @@ static void close_window(struct thread *thread, thread_clock clock)
 	collect_ticks(thread, clock);
 
 	const int64_t reading = clocks_cpu(&the_recording.clocks, clock);
-	/* After the system calls, where the scheduler likes to preempt: that wait is this slice's.
-	 */
+	/* Read last: a preemption in the system calls above then counts for this slice. */
 	const struct clock_pair now = clocks_pair(&the_recording.clocks);
 	const int64_t wall = now.ns > region->settled_ns ? now.ns - region->settled_ns : 0;
 

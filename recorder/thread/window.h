@@ -12,7 +12,7 @@ void window_close(struct thread *thread);
 /* Ends the slice at `now`, and the window if it is due. Returns whether it did that. */
 bool window_charge(struct thread *thread, uint64_t now);
 
-/* Will window_add do, in place of window_charge? */
+/* True if the slice is short and the window not over, so that window_add is enough. */
 static inline bool window_is_quiet(const struct window *window, uint64_t now)
 {
 	return now - window->last < window->long_slice && now < window->end;

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/format/live/open_timers.h"
 #include "recorder/base/clocks.h"
 #include "recorder/ptrec.h"
 #include "recorder/write/side_file.h"
@@ -27,53 +28,53 @@ static char *join(const char *first, const char *between, const char *last)
 }
 
 /* A file system without locks counts as free. */
-static bool try_lock(const struct file *file)
+static bool try_lock(const struct safe_file *file)
 {
 	return flock(file->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 /* Unlocked first, as a child between fork and exec may share the descriptor. */
-static void unlock_and_close(struct file *file)
+static void unlock_and_close(struct safe_file *file)
 {
-	if (file_size(file) >= 0)
+	if (safe_file_size(file) >= 0)
 		flock(file->descriptor, LOCK_UN);
-	file_close(file);
+	safe_file_close(file);
 }
 
-static void append_open_work(const struct file *file, const char *path,
+static void append_open_work(const struct safe_file *file, const char *path,
 			     const struct live_tail *tail)
 {
 	struct pt_buffer chunks = { 0 };
-	struct file trace;
+	struct safe_file trace;
 
-	if (file_open(&trace, path, O_RDONLY | O_NONBLOCK) != 0)
+	if (safe_file_open(&trace, path, O_RDONLY | O_NONBLOCK) != 0)
 		return;
-	live_put_open(trace.descriptor, tail, &chunks);
+	open_timers_put(trace.descriptor, tail, &chunks);
 	if (!chunks.failed)
-		file_write(file, chunks.bytes, chunks.length);
+		safe_file_write(file, chunks.bytes, chunks.length);
 	pt_buffer_free(&chunks);
-	file_close(&trace);
+	safe_file_close(&trace);
 }
 
 /* Adds to a locked trace what its killed writer left in the side file. */
-static void salvage(const struct file *file, const char *path)
+static void salvage(const struct safe_file *file, const char *path)
 {
 	struct live_tail tail;
 
-	if (live_read_tail(path, &tail)) {
+	if (live_tail_read(path, &tail)) {
 		/* A failure leaves a trace that is cut short, as it was. */
 		if (ftruncate(file->descriptor, (off_t)tail.offset) == 0 &&
-		    file_write(file, tail.chunks.bytes, tail.chunks.length) == 0)
+		    safe_file_write(file, tail.chunks.bytes, tail.chunks.length) == 0)
 			append_open_work(file, path, &tail);
 		live_tail_free(&tail);
 	}
-	side_remove(path);
+	side_file_remove(path);
 }
 
-/* All of the part, or none. */
-static int append_part(const struct file *whole, const struct file *part)
+/* Appends the whole part, or on failure none of it. */
+static int append_part(const struct safe_file *whole, const struct safe_file *part)
 {
-	const off_t start = file_size(whole);
+	const off_t start = safe_file_size(whole);
 	char *block = malloc(COPY_SIZE);
 	int error = block == NULL ? ENOMEM : 0;
 
@@ -82,7 +83,7 @@ static int append_part(const struct file *whole, const struct file *part)
 
 		if (length == 0)
 			break;
-		error = length < 0 ? errno : file_write(whole, block, (size_t)length);
+		error = length < 0 ? errno : safe_file_write(whole, block, (size_t)length);
 		done += length;
 	}
 	free(block);
@@ -91,27 +92,27 @@ static int append_part(const struct file *whole, const struct file *part)
 	return error;
 }
 
-enum treatment {
+enum part_action {
 	PARTS_FIND,
 	PARTS_APPEND,
 	PARTS_DISCARD,
 };
 
 /* Returns 0 or an errno value; EAGAIN if the part is still being written. */
-static int treat_part(const char *path, enum treatment treatment, const struct file *whole)
+static int visit_part(const char *path, enum part_action action, const struct safe_file *whole)
 {
-	struct file part;
-	int error = file_open(&part, path, O_RDWR | O_APPEND | O_NONBLOCK | O_NOFOLLOW);
+	struct safe_file part;
+	int error = safe_file_open(&part, path, O_RDWR | O_APPEND | O_NONBLOCK | O_NOFOLLOW);
 
 	/* An empty one is new, and its writer is about to lock it. */
-	if (error != 0 || !part.regular || file_size(&part) == 0 || !try_lock(&part) ||
+	if (error != 0 || !part.regular || safe_file_size(&part) == 0 || !try_lock(&part) ||
 	    access(path, F_OK) != 0) {
-		file_close(&part);
+		safe_file_close(&part);
 		return EAGAIN;
 	}
-	if (treatment != PARTS_FIND) {
+	if (action != PARTS_FIND) {
 		salvage(&part, path);
-		error = treatment == PARTS_APPEND ? append_part(whole, &part) : 0;
+		error = action == PARTS_APPEND ? append_part(whole, &part) : 0;
 		if (error == 0 && unlink(path) != 0)
 			error = errno;
 	}
@@ -127,15 +128,17 @@ static bool names_a_part(const char *name)
 }
 
 /* Returns 0 if it met a finished part, EAGAIN if none, or another errno value. */
-static int treat_parts(const char *trace_path, enum treatment treatment, const struct file *whole)
+static int visit_parts(const char *trace_path, enum part_action action,
+		       const struct safe_file *whole)
 {
-	char *folder = join(trace_path, "", LIVE_PARTS_SUFFIX);
-	DIR *listing = folder != NULL ? opendir(folder) : NULL;
+	char *directory = join(trace_path, "", LIVE_PARTS_SUFFIX);
+	DIR *listing = directory != NULL ? opendir(directory) : NULL;
 	int result = EAGAIN;
 
 	for (const struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
-		char *path = names_a_part(entry->d_name) ? join(folder, "/", entry->d_name) : NULL;
-		const int error = path != NULL ? treat_part(path, treatment, whole) : EAGAIN;
+		char *path =
+			names_a_part(entry->d_name) ? join(directory, "/", entry->d_name) : NULL;
+		const int error = path != NULL ? visit_part(path, action, whole) : EAGAIN;
 
 		if (error != EAGAIN && (result == 0 || result == EAGAIN))
 			result = error;
@@ -143,30 +146,30 @@ static int treat_parts(const char *trace_path, enum treatment treatment, const s
 	}
 	if (listing != NULL) {
 		closedir(listing);
-		rmdir(folder);
+		rmdir(directory);
 	}
-	free(folder);
+	free(directory);
 	return result;
 }
 
 /* Whoever holds the trace's lock looks for parts after letting go, so none is overlooked. */
-static int gather(const char *path)
+static int append_finished_parts(const char *path)
 {
 	int error = 0;
 
-	for (int i = 0; i < MAX_ATTEMPTS && error == 0 && treat_parts(path, PARTS_FIND, NULL) == 0;
+	for (int i = 0; i < MAX_ATTEMPTS && error == 0 && visit_parts(path, PARTS_FIND, NULL) == 0;
 	     i++) {
-		struct file whole;
+		struct safe_file whole;
 
-		error = file_open(&whole, path, APPENDING);
+		error = safe_file_open(&whole, path, APPENDING);
 		if (error != 0)
 			break;
 		if (!try_lock(&whole)) {
-			file_close(&whole);
+			safe_file_close(&whole);
 			break;
 		}
 		salvage(&whole, path);
-		error = treat_parts(path, PARTS_APPEND, &whole);
+		error = visit_parts(path, PARTS_APPEND, &whole);
 		if (error == EAGAIN)
 			error = 0;
 		unlock_and_close(&whole);
@@ -176,62 +179,63 @@ static int gather(const char *path)
 
 static int open_at(struct claim *claim, const char *path, int flags)
 {
-	int error = file_open(&claim->file, path, flags);
+	int error = safe_file_open(&claim->file, path, flags);
 
 	for (int waited = 0; error == ENXIO && waited < READER_WAIT_MS; waited++) {
 		nanosleep(&(struct timespec){ .tv_nsec = NS_PER_MS }, NULL);
-		error = file_open(&claim->file, path, flags);
+		error = safe_file_open(&claim->file, path, flags);
 	}
 	if (error != 0)
 		return error;
 	claim->path = realpath(path, NULL);
 	if (claim->path == NULL && errno != ENOMEM && !claim->file.regular)
-		claim->path = strdup(path); /* /dev/fd/N of a pipe leads nowhere */
+		claim->path = strdup(path); /* realpath fails on a pipe's /dev/fd/N */
 	return claim->path != NULL ? 0 : errno;
 }
 
-static int open_in_folder(struct claim *claim, const char *folder, const char *stem, bool make)
+static int open_in_folder(struct claim *claim, const char *directory, const char *stem, bool make)
 {
 	int error = EEXIST;
 
-	/* The folder of parts is removed whenever it is empty. */
+	/* The directory of parts is removed whenever it is empty. */
 	for (int i = 0; i < MAX_ATTEMPTS && (error == EEXIST || (make && error == ENOENT)); i++) {
 		char name[96];
 
-		if (make && mkdir(folder, 0777) != 0 && errno != EEXIST)
+		if (make && mkdir(directory, 0777) != 0 && errno != EEXIST)
 			return errno;
 		snprintf(name, sizeof(name), "%.40s-%d-%d.pt", stem, (int)getpid(), i);
 
-		char *path = join(folder, "/", name);
+		char *path = join(directory, "/", name);
 
 		error = path != NULL ? open_at(claim, path, APPENDING | O_EXCL) : ENOMEM;
 		free(path);
 	}
 	if (error == 0) {
 		try_lock(&claim->file);
-		side_remove(claim->path);
+		side_file_remove(claim->path);
 	}
 	return error;
 }
 
 static int open_part(struct claim *claim)
 {
-	char *folder = join(claim->path, "", LIVE_PARTS_SUFFIX);
+	char *directory = join(claim->path, "", LIVE_PARTS_SUFFIX);
 
-	file_close(&claim->file);
+	safe_file_close(&claim->file);
 	claim->whole = claim->path;
 	claim->path = NULL;
 
-	const int error = folder != NULL ? open_in_folder(claim, folder, "part", true) : ENOMEM;
+	const int error =
+		directory != NULL ? open_in_folder(claim, directory, "part", true) : ENOMEM;
 
-	free(folder);
+	free(directory);
 	return error;
 }
 
 static int prepare_to_append(const struct claim *claim)
 {
 	char start[PT_MAGIC_SIZE + 1];
-	const size_t length = file_read_text(claim->path, start, sizeof(start));
+	const size_t length = safe_file_read_text(claim->path, start, sizeof(start));
 
 	if (memcmp(start, PT_MAGIC, length) != 0)
 		return EINVAL;
@@ -241,10 +245,11 @@ static int prepare_to_append(const struct claim *claim)
 
 static int prepare_to_replace(const struct claim *claim)
 {
-	side_remove(claim->path);
-	treat_parts(claim->path, PARTS_DISCARD, NULL);
-	return file_size(&claim->file) == 0 || ftruncate(claim->file.descriptor, 0) == 0 ? 0
-											 : errno;
+	side_file_remove(claim->path);
+	visit_parts(claim->path, PARTS_DISCARD, NULL);
+	return safe_file_size(&claim->file) == 0 || ftruncate(claim->file.descriptor, 0) == 0
+		       ? 0
+		       : errno;
 }
 
 static int open_file(struct claim *claim, const char *path, unsigned flags)
@@ -279,21 +284,21 @@ int claim_close(struct claim *claim)
 	int error = 0;
 
 	/* A file system on a server may report a failed write only here. */
-	if (file_size(&claim->file) >= 0) {
+	if (safe_file_size(&claim->file) >= 0) {
 		flock(claim->file.descriptor, LOCK_UN);
 		if (close(claim->file.descriptor) != 0 && errno != EINTR)
 			error = errno;
 	}
-	claim->file = (struct file){ 0 };
+	claim->file = (struct safe_file){ 0 };
 	if (regular && error == 0)
-		error = gather(claim->whole != NULL ? claim->whole : claim->path);
+		error = append_finished_parts(claim->whole != NULL ? claim->whole : claim->path);
 	claim_forget(claim);
 	return error;
 }
 
 void claim_forget(struct claim *claim)
 {
-	file_close(&claim->file);
+	safe_file_close(&claim->file);
 	free(claim->path);
 	free(claim->whole);
 	*claim = (struct claim){ 0 };

@@ -21,15 +21,15 @@ struct mapping {
 	bool in_file, in_use;
 };
 
-static struct file side;
+static struct safe_file side;
 static off_t side_size;
 static struct mapping *mappings;
 
 /*
- * A store to a mapped page that the file system cannot place is a SIGBUS. These overwrite in
- * place what has been allocated. One that copies on write, or lives on a server, makes no promise.
+ * A store to a mapped page raises SIGBUS if the file system finds no room for it. The ones listed
+ * here overwrite allocated blocks in place. Copy-on-write and network file systems may not.
  */
-static bool is_safe_to_map(const struct file *file)
+static bool is_safe_to_map(const struct safe_file *file)
 {
 	enum {
 		EXT = 0xef53,
@@ -49,12 +49,12 @@ static bool create(const char *path)
 	/* Held as long as the process lives: this is how a reader knows that it does. */
 	struct flock alive = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 
-	if (file_open(&side, path, O_RDWR | O_CREAT | O_EXCL) != 0)
+	if (safe_file_open(&side, path, O_RDWR | O_CREAT | O_EXCL) != 0)
 		return false;
 	if (is_safe_to_map(&side) && fcntl(side.descriptor, F_OFD_SETLK, &alive) == 0)
 		return true;
 	unlink(path);
-	file_close(&side);
+	safe_file_close(&side);
 	return false;
 }
 
@@ -67,11 +67,11 @@ static void create_stand_in(const char *path)
 		 (long long)clocks_read(CLOCK_REALTIME));
 	if (create(target) && symlink(target, path) != 0) {
 		unlink(target);
-		file_close(&side);
+		safe_file_close(&side);
 	}
 }
 
-void side_remove(const char *trace_path)
+void side_file_remove(const char *trace_path)
 {
 	char *path = live_path(trace_path);
 	char target[80] = { 0 };
@@ -88,7 +88,8 @@ void side_remove(const char *trace_path)
 
 static void *map_file(size_t size)
 {
-	if (file_size(&side) < side_size || file_allocate(&side, side_size, (off_t)size) != 0)
+	if (safe_file_size(&side) < side_size ||
+	    safe_file_allocate(&side, side_size, (off_t)size) != 0)
 		return MAP_FAILED;
 
 	void *start =
@@ -130,7 +131,7 @@ static size_t whole_pages(size_t size)
 	return (size + page - 1) / page * page;
 }
 
-struct live_header *side_open(const char *trace_path)
+struct live_header *side_file_open(const char *trace_path)
 {
 	char *path = trace_path != NULL ? live_path(trace_path) : NULL;
 
@@ -142,8 +143,8 @@ struct live_header *side_open(const char *trace_path)
 	const struct mapping *mapping = add_mapping(whole_pages(sizeof(struct live_header)));
 
 	if (side.descriptor != 0 && (mapping == NULL || !mapping->in_file)) {
-		side_remove(trace_path);
-		file_close(&side);
+		side_file_remove(trace_path);
+		safe_file_close(&side);
 	}
 	if (mapping == NULL)
 		return NULL;
@@ -154,7 +155,7 @@ struct live_header *side_open(const char *trace_path)
 	return header;
 }
 
-struct live_region *side_take(size_t size, bool *in_file)
+struct live_region *side_file_take(size_t size, bool *in_file)
 {
 	struct mapping *mapping = mappings;
 
@@ -172,7 +173,7 @@ struct live_region *side_take(size_t size, bool *in_file)
 	return region;
 }
 
-void side_give_back(struct live_region *region)
+void side_file_give_back(struct live_region *region)
 {
 	PUBLISH(region->count, 0);
 	for (struct mapping *mapping = mappings; mapping != NULL; mapping = mapping->next)
@@ -180,7 +181,7 @@ void side_give_back(struct live_region *region)
 			mapping->in_use = false;
 }
 
-void side_close(bool keep_mapped)
+void side_file_close(bool keep_mapped)
 {
 	while (mappings != NULL) {
 		struct mapping *mapping = mappings;
@@ -190,5 +191,5 @@ void side_close(bool keep_mapped)
 			munmap(mapping->start, mapping->size);
 		free(mapping);
 	}
-	file_close(&side);
+	safe_file_close(&side);
 }

@@ -8,7 +8,7 @@
 #include "recorder/write/claim.h"
 #include "recorder/write/side_file.h"
 
-/* The waiting names, a timer's two of full length, and every loss. */
+/* Room for the pending names, a group and a name of full length, and every kind of loss. */
 #define RESERVED_ROOM (2 * LIVE_NAMES_SIZE + 2 * PTREC_MAX_NAME + 8192)
 
 static struct claim claim;
@@ -17,14 +17,14 @@ static bool broken;
 static int append(const void *bytes, size_t length)
 {
 	const struct live_header *header = the_recording.header;
-	const off_t size = file_size(&claim.file);
+	const off_t size = safe_file_size(&claim.file);
 
 	if (size < 0)
 		return EBADF;
 	/* Something that takes no lock has changed the file. */
 	if (claim.file.regular && (uint64_t)size != header->stream_start + header->length)
 		return ESTALE;
-	return file_write(&claim.file, bytes, length);
+	return safe_file_write(&claim.file, bytes, length);
 }
 
 /* Takes back a partial write, which usually makes room to say why the trace ends here. */
@@ -38,7 +38,7 @@ static void give_up(int error)
 	broken = true;
 	if (!claim.file.regular)
 		return;
-	side_remove(claim.path);
+	side_file_remove(claim.path);
 	if (error == EBADF || error == ESTALE ||
 	    ftruncate(claim.file.descriptor, (off_t)(header->stream_start + header->length)) != 0 ||
 	    header->length == 0)
@@ -55,7 +55,7 @@ static void give_up(int error)
 	append(buffer->bytes, buffer->length);
 }
 
-int output_open(const char *path, unsigned flags)
+int stream_open(const char *path, unsigned flags)
 {
 	uint8_t start[PT_STREAM_HEADER_SIZE];
 
@@ -67,14 +67,14 @@ int output_open(const char *path, unsigned flags)
 	if (error != 0)
 		return error;
 
-	struct live_header *header = side_open(claim.file.regular ? claim.path : NULL);
+	struct live_header *header = side_file_open(claim.file.regular ? claim.path : NULL);
 
 	if (header == NULL) {
 		claim_close(&claim);
 		return ENOMEM;
 	}
 	the_recording.header = header;
-	header->stream_start = (uint64_t)file_size(&claim.file);
+	header->stream_start = (uint64_t)safe_file_size(&claim.file);
 	broken = false;
 	pt_stream_header(start);
 	error = append(start, sizeof(start));
@@ -85,12 +85,12 @@ int output_open(const char *path, unsigned flags)
 	return 0;
 }
 
-const char *output_path(void)
+const char *stream_path(void)
 {
 	return claim.path;
 }
 
-struct pt_buffer *output_begin(void)
+struct pt_buffer *stream_begin(void)
 {
 	pt_buffer_clear(&the_recording.buffer);
 	live_put_names(the_recording.header, &the_recording.buffer);
@@ -120,7 +120,7 @@ static void write_buffer(struct live_region *spent)
 		PUBLISH(header->length, length);
 }
 
-bool output_commit(struct live_region *spent)
+bool stream_commit(struct live_region *spent)
 {
 	struct pt_buffer *buffer = &the_recording.buffer;
 
@@ -128,7 +128,7 @@ bool output_commit(struct live_region *spent)
 		loss_count(LOSS_NO_MEMORY, 1);
 		return false;
 	}
-	/* Without room the losses wait, and the rest goes out. */
+	/* If there is no room for the losses, they wait for the next write. */
 	if (pt_buffer_room(buffer, LOSS_ROOM) != NULL)
 		loss_put(buffer);
 	buffer->failed = false;
@@ -138,21 +138,21 @@ bool output_commit(struct live_region *spent)
 	return true;
 }
 
-void output_close(bool keep_mapped)
+void stream_close(bool keep_mapped)
 {
-	struct pt_buffer *buffer = output_begin();
+	struct pt_buffer *buffer = stream_begin();
 
 	loss_put(buffer);
 	pt_put_stream_end(buffer);
 	write_buffer(NULL);
 	if (claim.file.regular && !broken)
-		side_remove(claim.path);
-	side_close(keep_mapped);
+		side_file_remove(claim.path);
+	side_file_close(keep_mapped);
 	loss_fail(claim_close(&claim));
 }
 
-void output_forget(void)
+void stream_forget(void)
 {
-	side_close(false);
+	side_file_close(false);
 	claim_forget(&claim);
 }

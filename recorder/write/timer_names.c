@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recorder/base/host_string.h"
 #include "recorder/base/lock.h"
 #include "recorder/base/loss.h"
-#include "recorder/write/stream.h"
+#include "recorder/write/pending_names.h"
 
 #define SHELF_SIZE 2048
 
@@ -15,128 +16,51 @@ static _Atomic uint32_t timer_count;
 static struct timer_name **buckets;
 static uint32_t bucket_count;
 
-const struct timer_name *names_timer(uint32_t id)
+const struct timer_name *timer_names_get(uint32_t id)
 {
 	return shelves[id / SHELF_SIZE][id % SHELF_SIZE];
 }
 
-uint32_t names_count(void)
+uint32_t timer_names_count(void)
 {
 	return atomic_load_explicit(&timer_count, memory_order_acquire);
 }
 
-bool names_has(enum pt_kind kind, uint32_t id)
+bool timer_names_has(enum pt_kind kind, uint32_t id)
 {
-	return id - 1 < names_count() && names_timer(id)->kind == kind;
-}
-
-size_t names_measure(const char **name)
-{
-	if (*name == NULL) {
-		loss_count(LOSS_NULL_NAME, 1);
-		*name = "[no name]";
-	}
-
-	const size_t length = strnlen(*name, PTREC_MAX_NAME + 1);
-
-	if (length <= PTREC_MAX_NAME)
-		return length;
-	loss_count(LOSS_LONG_NAME, 1);
-	return PTREC_MAX_NAME;
-}
-
-uint64_t names_hash(const char *text, size_t length, uint64_t seed)
-{
-	const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
-	uint64_t word, last = length;
-
-	for (; length >= sizeof(word); text += sizeof(word), length -= sizeof(word)) {
-		memcpy(&word, text, sizeof(word));
-		seed = (seed ^ word) * multiplier;
-		seed ^= seed >> 29;
-	}
-	while (length > 0)
-		last = last << 8 | (unsigned char)text[--length];
-	return (seed ^ last) * multiplier >> 32;
-}
-
-void names_set_title(char title[TITLE_SIZE], const char *name, size_t length)
-{
-	if (length >= TITLE_SIZE)
-		length = TITLE_SIZE - 1;
-	memcpy(title, name, length);
-	title[length] = '\0';
-}
-
-const char *names_cut(const char *name, size_t length)
-{
-	static char cut[PTREC_MAX_NAME + 1];
-
-	if (name[length] == '\0')
-		return name;
-	return memcpy(cut, name, PTREC_MAX_NAME);
-}
-
-/* With all the names that wait in the side file, which has no room for this one. */
-static void write_at_once(uint32_t label, const char *group, const char *name, size_t length)
-{
-	struct pt_names names = { .buffer = output_begin() };
-
-	pt_names_put(&names, live_kind(label), label & LIVE_ID_MASK, group,
-		     names_cut(name, length));
-	pt_names_end(&names);
-	output_commit(NULL);
-}
-
-void names_announce(uint32_t label, const char *group, const char *name, size_t length)
-{
-	struct live_header *header = the_recording.header;
-	const size_t group_size = strlen(group) + 1;
-	const size_t size = sizeof(label) + group_size + length + 1;
-
-	if (size > LIVE_NAMES_SIZE - header->names_length) {
-		write_at_once(label, group, name, length);
-		return;
-	}
-
-	char *at = header->names + header->names_length;
-
-	at = mempcpy(at, &label, sizeof(label));
-	at = mempcpy(at, group, group_size);
-	*(char *)mempcpy(at, name, length) = '\0';
-	PUBLISH(header->names_length, header->names_length + (uint32_t)size);
+	return id - 1 < timer_names_count() && timer_names_get(id)->kind == kind;
 }
 
 static void announce_timer(const struct timer_name *timer)
 {
-	names_announce(live_label(timer->kind, timer->id), timer->group, timer->name,
-		       strlen(timer->name));
+	pending_names_add(live_label(timer->kind, timer->id), timer->group, timer->name,
+			  strlen(timer->name));
 }
 
-void names_announce_timers(void)
+void timer_names_announce(void)
 {
-	for (uint32_t id = 1; id <= names_count(); id++)
-		announce_timer(names_timer(id));
+	for (uint32_t id = 1; id <= timer_names_count(); id++)
+		announce_timer(timer_names_get(id));
 }
 
-/* A name as it is asked for: not yet cut or terminated. */
-struct key {
+/* A name as the host gave it. The strings may go on past their lengths. */
+struct timer_key {
 	enum pt_kind kind;
 	const char *group, *name;
 	size_t group_length, name_length;
 };
 
-static struct timer_name **bucket_of(const struct key *key)
+static struct timer_name **bucket_of(const struct timer_key *key)
 {
-	const uint64_t seed = names_hash(key->group, key->group_length, 0);
+	const uint64_t seed = host_string_hash(key->group, key->group_length, 0);
 
-	return &buckets[names_hash(key->name, key->name_length, seed) & (bucket_count - 1)];
+	return &buckets[host_string_hash(key->name, key->name_length, seed) & (bucket_count - 1)];
 }
 
 static void link_timer(struct timer_name *timer)
 {
-	const struct key key = { timer->kind, timer->group, timer->name, strlen(timer->group),
-				 strlen(timer->name) };
+	const struct timer_key key = { timer->kind, timer->group, timer->name, strlen(timer->group),
+				       strlen(timer->name) };
 	struct timer_name **bucket = bucket_of(&key);
 
 	timer->next_in_bucket = *bucket;
@@ -165,9 +89,9 @@ static bool make_room(uint32_t id)
 	return true;
 }
 
-static uint32_t add(const struct key *key)
+static uint32_t add(const struct timer_key *key)
 {
-	const uint32_t id = names_count() + 1;
+	const uint32_t id = timer_names_count() + 1;
 
 	if (id == LIVE_MAX_TIMERS) {
 		loss_count(LOSS_TOO_MANY_NAMES, 1);
@@ -199,14 +123,14 @@ static bool spells(const char *kept, const char *text, size_t length)
 	return strncmp(kept, text, length) == 0 && kept[length] == '\0';
 }
 
-static uint32_t intern(enum pt_kind kind, const char *group, const char *name)
+uint32_t timer_names_intern(enum pt_kind kind, const char *group, const char *name)
 {
-	struct key key = { .kind = kind, .group = group != NULL ? group : "", .name = name };
+	struct timer_key key = { .kind = kind, .group = group != NULL ? group : "", .name = name };
 
 	if (!lock_take())
 		return 0;
-	key.group_length = names_measure(&key.group);
-	key.name_length = names_measure(&key.name);
+	key.group_length = host_string_measure(&key.group);
+	key.name_length = host_string_measure(&key.name);
 
 	const struct timer_name *timer = bucket_count > 0 ? *bucket_of(&key) : NULL;
 
@@ -219,21 +143,4 @@ static uint32_t intern(enum pt_kind kind, const char *group, const char *name)
 
 	lock_release();
 	return id;
-}
-
-ptrec_timer ptrec_timer_get(const char *group, const char *name)
-{
-	return intern(PT_TIMER, group, name);
-}
-
-void ptrec_timer_table(const char *group, const char *const *names, size_t count,
-		       ptrec_timer *timers)
-{
-	for (size_t i = 0; timers != NULL && i < count; i++)
-		timers[i] = intern(PT_TIMER, group, names != NULL ? names[i] : NULL);
-}
-
-ptrec_counter ptrec_counter_get(const char *name)
-{
-	return intern(PT_COUNTER, NULL, name);
 }

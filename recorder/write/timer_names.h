@@ -1,6 +1,6 @@
-/* The process's timers and counters, and the way of every name into the trace. */
-#ifndef THREAD_TIMER_NAMES_H
-#define THREAD_TIMER_NAMES_H
+/* The process's timers and counters, by name and by id. */
+#ifndef WRITE_TIMER_NAMES_H
+#define WRITE_TIMER_NAMES_H
 
 #include "recorder/base/state.h"
 
@@ -12,21 +12,14 @@ struct timer_name {
 	char group[]; /* "" for none; the name follows */
 };
 
-/* These two need no lock. An id must be one that names_has. */
-bool names_has(enum pt_kind kind, uint32_t id);
-const struct timer_name *names_timer(uint32_t id);
-uint32_t names_count(void);
+/* These three need no lock. timer_names_get takes only an id that timer_names_has accepts. */
+bool timer_names_has(enum pt_kind kind, uint32_t id);
+const struct timer_name *timer_names_get(uint32_t id);
+uint32_t timer_names_count(void);
 
-/* The length at which a name is kept. Counts a long name, and a NULL, which it replaces. */
-size_t names_measure(const char **name);
-uint64_t names_hash(const char *text, size_t length, uint64_t seed);
-/* Copies as much as a title has room for. */
-void names_set_title(char title[TITLE_SIZE], const char *name, size_t length);
-
-/* With the lock held: a measured name, terminated at its length, until the next call. */
-const char *names_cut(const char *name, size_t length);
-/* With the lock held: sends a name to the trace, ahead of any node that is written later. */
-void names_announce(uint32_t label, const char *group, const char *name, size_t length);
-void names_announce_timers(void);
+/* Finds or adds a name, and takes the lock to do so. Returns its id, or 0 on failure. */
+uint32_t timer_names_intern(enum pt_kind kind, const char *group, const char *name);
+/* With the lock held: sends all the names to a recording that has just opened. */
+void timer_names_announce(void);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "tests/support/random.h"
 
-Test(tree, timers_nest_and_recursion_counts_once)
+Test(call_tree, timers_nest_and_recursion_counts_once)
 {
 	record();
 	start("a");
@@ -27,7 +27,7 @@ Test(tree, timers_nest_and_recursion_counts_once)
 	cr_assert_str_eq(label_name(trace_unit(trace, 0)->name), "[unnamed]");
 }
 
-Test(tree, names_give_one_timer_and_groups_tell_them_apart)
+Test(call_tree, names_give_one_timer_and_groups_tell_them_apart)
 {
 	ptrec_timer timers[3000];
 
@@ -54,7 +54,7 @@ Test(tree, names_give_one_timer_and_groups_tell_them_apart)
 	must_find_row(rows_by(trace, LABEL_GROUP), "front");
 }
 
-Test(tree, stopping_an_outer_timer_leaves_the_inner_running)
+Test(call_tree, stopping_an_outer_timer_leaves_the_inner_running)
 {
 	record();
 	start("first");
@@ -69,7 +69,7 @@ Test(tree, stopping_an_outer_timer_leaves_the_inner_running)
 	cr_assert_geq(total_of(tree_of(trace), "second")->elapsed, 5 * MS);
 }
 
-Test(tree, a_switch_leaves_no_gap)
+Test(call_tree, a_switch_leaves_no_gap)
 {
 	cr_assert_eq(ptrec_set("clock", "exact"), 0);
 	record();
@@ -84,7 +84,7 @@ Test(tree, a_switch_leaves_no_gap)
 	assert_calls(tree_of(finish_cleanly()), "parent > b", 1);
 }
 
-Test(tree, a_function_compiled_twice_is_one_row_whose_timers_add_up)
+Test(call_tree, a_function_compiled_twice_is_one_row_whose_timers_add_up)
 {
 	record();
 	for (int i = 0; i < 2; i++) {
@@ -108,7 +108,7 @@ Test(tree, a_function_compiled_twice_is_one_row_whose_timers_add_up)
 	cr_assert_eq(rows_total(timers)->elapsed, total_of(functions, "f")->elapsed);
 }
 
-Test(tree, a_handle_is_renamed_after_its_time_was_written_and_outlives_a_recording)
+Test(call_tree, a_handle_is_renamed_after_its_time_was_written_and_outlives_a_recording)
 {
 	ptrec_subject *subject = ptrec_subject_new(PTREC_KIND_FUNCTION, "early");
 
@@ -130,7 +130,7 @@ Test(tree, a_handle_is_renamed_after_its_time_was_written_and_outlives_a_recordi
 	ptrec_subject_free(subject);
 }
 
-Test(tree, a_unit_holds_its_wall_time_and_metadata)
+Test(call_tree, a_unit_holds_its_wall_time_and_metadata)
 {
 	record();
 	ptrec_meta("compiler", "test");
@@ -155,7 +155,7 @@ Test(tree, a_unit_holds_its_wall_time_and_metadata)
 	cr_assert_gt(atol(unit_meta(unit, PT_META_OVERHEAD)), 0);
 }
 
-Test(tree, a_timer_runs_on_across_units)
+Test(call_tree, a_timer_runs_on_across_units)
 {
 	record();
 	start("driver");
@@ -170,7 +170,7 @@ Test(tree, a_timer_runs_on_across_units)
 	assert_calls(tree_in(trace, LABEL_UNIT, "a.c"), "driver > pass", 1);
 }
 
-Test(tree, each_misuse_is_counted)
+Test(call_tree, each_misuse_is_counted)
 {
 	char *huge = keep(xcalloc(3 << 20, 1));
 
@@ -208,7 +208,7 @@ Test(tree, each_misuse_is_counted)
 	assert_calls(rows_by(trace, LABEL_FUNCTION), huge, 1);
 }
 
-Test(tree, starts_past_the_depth_limit_are_skipped_with_their_stops)
+Test(call_tree, starts_past_the_depth_limit_are_skipped_with_their_stops)
 {
 	const ptrec_timer deep = timer("deep");
 
@@ -237,7 +237,7 @@ static void jump_past_a_stop(jmp_buf target)
 	longjmp(target, 1);
 }
 
-Test(tree, longjmp_past_a_stop_is_safe_and_can_be_unwound)
+Test(call_tree, longjmp_past_a_stop_is_safe_and_can_be_unwound)
 {
 	static jmp_buf target;
 
@@ -259,7 +259,7 @@ Test(tree, longjmp_past_a_stop_is_safe_and_can_be_unwound)
 }
 
 /* A naive stack gives the calls of each label, and the counts made while each timer was open. */
-Test(tree, random_calls_give_the_figures_of_a_naive_model)
+Test(call_tree, random_calls_give_the_figures_of_a_naive_model)
 {
 	enum {
 		LABELS = 12,
@@ -304,101 +304,4 @@ Test(tree, random_calls_give_the_figures_of_a_naive_model)
 		cr_assert_eq(counter_of(i < TIMERS ? timers : functions, names[i], "n"), counts[i]);
 		ptrec_subject_free(subjects[i]);
 	}
-}
-
-/* The functions, out of f1 to f5 and g::h, whose timers were kept. */
-static const char *in_focus(const char *focus)
-{
-	static const char *const names[] = { "f1", "f2", "f3", "f4", "f5", "g::h(int, int)" };
-	char *kept = keep(xcalloc(COUNT_OF(names) + 1, 1));
-
-	setenv("PTREC_FOCUS", focus, 1);
-	record();
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		PTREC_FUNCTION(names[i]);
-		start("pass");
-		ptrec_count(ptrec_counter_get("size"), 5);
-		work_sleep(100 * US);
-		stop("pass");
-	}
-
-	struct trace *trace = finish_cleanly();
-	const struct rows *functions = rows_by(trace, LABEL_FUNCTION);
-
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		cr_assert_geq(total_of(functions, names[i])->elapsed, 100 * US);
-		cr_assert_eq(counter_of(functions, names[i], "size"), 5);
-		if (find_row(tree_in(trace, LABEL_FUNCTION, names[i]), "pass") != NULL)
-			kept[strlen(kept)] = (char)('1' + i);
-	}
-	return kept;
-}
-
-Test(choice, focus_takes_names_globs_numbers_and_exclusions)
-{
-	static const char *const cases[][2] = {
-		{ "f2", "2" },	   { "f?,-f3", "1245" },
-		{ "2:4", "23" },   { ":3, 5:", "1256" },
-		{ "-2:5", "156" }, { "4", "4" },
-		{ "~f*,:", "6" },  { "g::h(int, int),1", "16" },
-		{ "f", "" },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(cases); i++)
-		cr_assert_str_eq(in_focus(cases[i][0]), cases[i][1], "%s", cases[i][0]);
-}
-
-/* The initials of the timers that were kept. */
-static const char *filtered(const char *filter)
-{
-	static const char *const names[] = { "back", "alloc", "scan", "front" };
-	char *kept = keep(xcalloc(COUNT_OF(names) + 1, 1));
-
-	cr_assert_eq(ptrec_set("filter", filter), 0);
-	record();
-	start("back");
-	start("alloc");
-	{
-		PTREC_SCOPE("small", "scan");
-		work_sleep(MS);
-	}
-	ptrec_unwind(0);
-	call("front");
-
-	const struct rows *rows = rows_by(finish_cleanly(), LABEL_TIMER);
-
-	cr_assert_geq(rows_total(rows)->elapsed, MS, "no time is lost");
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (find_row(rows, names[i]) != NULL)
-			kept[strlen(kept)] = names[i][0];
-	return kept;
-}
-
-Test(choice, the_last_term_of_a_filter_that_matches_wins)
-{
-	static const char *const cases[][2] = {
-		{ "alloc", "as" },    { "~alloc", "bf" }, { "back,~alloc,scan", "bs" },
-		{ "*.alloc", "a" },   { "k.a", "as" },	  { "small/*", "s" },
-		{ "*,~b???", "asf" }, { "nothing", "" },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(cases); i++)
-		cr_assert_str_eq(filtered(cases[i][0]), cases[i][1], "%s", cases[i][0]);
-}
-
-Test(choice, a_call_beats_a_variable_and_bad_values_are_told)
-{
-	setenv("PTREC_CLOCK", "portable", 1);
-	setenv("PTREC_REPORT", "often", 1);
-	cr_assert(ptrec_set("clock", "quick") == -1 && errno == EINVAL);
-	cr_assert(ptrec_set(NULL, "exact") == -1 && errno == EINVAL);
-	cr_assert_eq(ptrec_set("clock", "exact"), 0);
-	record();
-	cr_assert(ptrec_set("clock", NULL) == -1 && errno == EBUSY);
-	call("pass");
-
-	struct trace *trace = finish();
-
-	assert_contains(unit_meta(trace_unit(trace, 0), PT_META_CLOCK), "exact");
-	assert_contains(warnings_of(trace), "PTREC_REPORT=often was ignored");
 }

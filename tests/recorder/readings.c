@@ -26,7 +26,7 @@ static const char *printed(enum ptrec_extent extent, const char *group, unsigned
 	return keep(text);
 }
 
-Test(reading, a_running_timer_is_read_and_recursion_counts_once)
+Test(readings, a_running_timer_is_read_and_recursion_counts_once)
 {
 	cr_assert_eq(reading_of("a", PTREC_IN_PROCESS).calls, 0);
 	record();
@@ -45,7 +45,7 @@ Test(reading, a_running_timer_is_read_and_recursion_counts_once)
 	cr_assert_eq(reading.total.user_ns, reading.self.user_ns + 50000 * MS);
 }
 
-Test(reading, figures_roll_up_from_function_to_unit_to_process)
+Test(readings, figures_roll_up_from_function_to_unit_to_process)
 {
 	record();
 	for (int i = 1; i <= 4; i++) {
@@ -68,7 +68,7 @@ Test(reading, figures_roll_up_from_function_to_unit_to_process)
 	cr_assert_eq(total_of(tree_of(finish_cleanly()), "pass")->elapsed, 20 * MS);
 }
 
-Test(reading, a_clear_spares_other_timers_and_the_trace)
+Test(readings, a_clear_spares_other_timers_and_the_trace)
 {
 	record();
 	start("outer");
@@ -90,7 +90,7 @@ Test(reading, a_clear_spares_other_timers_and_the_trace)
 	cr_assert_eq(total_of(tree_of(finish_cleanly()), "outer")->elapsed, outer);
 }
 
-Test(reading, reports_show_paths_names_groups_and_counters)
+Test(readings, reports_show_paths_names_groups_and_counters)
 {
 	record();
 	start("outer");
@@ -121,7 +121,7 @@ Test(reading, reports_show_paths_names_groups_and_counters)
 	cr_assert(ptrec_print(stderr, PTREC_IN_UNIT, PTREC_PRINT_RESET) == -1 && errno == EINVAL);
 }
 
-Test(reading, variables_ask_for_reports_after_functions_units_and_the_close)
+Test(readings, variables_ask_for_reports_after_functions_units_and_the_close)
 {
 	sh_ok("PTREC_OUT=/dev/null PTREC_REPORT=function,unit,close PTREC_REPORT_LAYOUT=groups "
 	      "PTREC_REPORT_FILE=report toycc -j1 \"$ROOT/recorder/examples/sample.toy\"");
@@ -133,7 +133,7 @@ Test(reading, variables_ask_for_reports_after_functions_units_and_the_close)
 	assert_contains(report, "=== All units ===\n");
 }
 
-Test(reading, printing_to_a_closed_pipe_is_an_error_and_no_signal)
+Test(readings, printing_to_a_closed_pipe_is_an_error_and_no_signal)
 {
 	int ends[2];
 

@@ -19,7 +19,7 @@
 #define LIVE_MAX_NODES 32768
 #define LIVE_MAX_TIMERS (1u << 22)
 #define LIVE_UNNAMED_UNIT "[unnamed]"
-#define LIVE_PARTS_SUFFIX ".parts" /* the folder of second writers, beside a trace */
+#define LIVE_PARTS_SUFFIX ".parts" /* the directory of second writers, beside a trace */
 
 /* A label is an enum pt_kind, a flag and an id. A timer's label is its id. */
 #define LIVE_KIND_SHIFT 29
@@ -92,32 +92,6 @@ struct live_header {
 	char names[LIVE_NAMES_SIZE]; /* not yet written: label:u32 group NUL name NUL, repeated */
 };
 
-/* A tree as the encoder takes it. A zeroed struct is an empty list. */
-struct live_list {
-	struct pt_node *nodes; /* in preorder */
-	struct pt_count *counts;
-	size_t length, capacity, count_capacity;
-};
-
-bool live_list_reserve(struct live_list *list, size_t nodes, size_t counts);
-void live_list_encode(const struct live_list *list, struct pt_buffer *buffer, enum pt_detail detail,
-		      uint32_t unit);
-void live_list_free(struct live_list *list);
-
-/* Turns regions into lists, and remembers the ticks that each timer has had. Starts zeroed. */
-struct live_flattener {
-	struct live_place *places;
-	struct live_ticks *timers, all;
-	size_t place_capacity, timer_capacity;
-};
-
-/* False if out of memory. With `again`, the region will come back, so its ticks are not kept. */
-bool live_flatten(struct live_flattener *flattener, const struct live_header *header,
-		  const struct live_region *region, bool again, struct live_list *list);
-/* Where in that list the figures of one of the region's nodes went. */
-uint32_t live_position(const struct live_flattener *flattener, uint32_t node);
-void live_flattener_free(struct live_flattener *flattener);
-
 /* Is there anything to write? A thread that only stands by has no part in a unit. */
 static inline bool live_has_work(const struct live_region *region)
 {
@@ -130,29 +104,5 @@ void live_put_names(const struct live_header *header, struct pt_buffer *buffer);
 /* "DIR/.NAME.live" for "DIR/NAME", from malloc; NULL if out of memory. */
 char *live_path(const char *trace_path);
 bool live_is_side_file(const char *name);
-
-/* What one thread has open. */
-struct live_stack {
-	struct live_stack *next;
-	uint32_t unit;
-	int64_t for_ns; /* since its last start or stop; -1 if the writer is dead */
-	uint32_t depth;
-	uint32_t labels[]; /* outermost first */
-};
-
-/* What a side file adds to its trace. */
-struct live_tail {
-	uint64_t stream_start;
-	uint64_t offset; /* `chunks` take the place of the trace's bytes from here on */
-	struct pt_buffer chunks;
-	struct live_stack *stacks;
-	int32_t pid; /* of the writer while it lives; else 0 */
-};
-
-/* False if the trace has no side file, or none that is sound and belongs to its last stream. */
-bool live_read_tail(const char *trace_path, struct live_tail *tail);
-void live_tail_free(struct live_tail *tail);
-/* Fills an empty buffer with the chunks for the stacks, to follow the tail's own in `trace`. */
-void live_put_open(int trace, const struct live_tail *tail, struct pt_buffer *buffer);
 
 #endif

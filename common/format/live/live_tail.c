@@ -1,48 +1,28 @@
-/* Reads a side file, which may be changing, and is trusted no more than a trace. */
+/* The writer may be changing the file meanwhile, and it may be damaged, so all of it is checked. */
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "common/format/live/live.h"
+#include "common/format/live/flatten.h"
+#include "common/format/live/live_tail.h"
 
-#define SUFFIX ".live"
 #define ATTEMPTS 200
 #define LONG_SLICE_NS 100000000	      /* a slice that has run this long is shown as it grows */
 #define MAX_FIGURE (INT64_C(1) << 47) /* per node: 39 hours in one slice */
 
-struct reading {
+struct snapshot {
 	int side;
 	int64_t now_ns; /* -1 if the writer is dead */
 	struct live_header header;
-	struct live_flattener flattener;
-	struct live_list list;
+	struct flattener flattener;
+	struct node_list list;
 	struct pt_buffer nodes;
 	struct live_stack **last_stack;
 	bool uses_unnamed;
 };
-
-char *live_path(const char *trace_path)
-{
-	const char *slash = strrchr(trace_path, '/'),
-		   *name = slash != NULL ? slash + 1 : trace_path;
-	char *path;
-
-	return asprintf(&path, "%.*s.%s" SUFFIX, (int)(name - trace_path), trace_path, name) < 0
-		       ? NULL
-		       : path;
-}
-
-bool live_is_side_file(const char *name)
-{
-	const size_t length = strlen(name);
-
-	return name[0] == '.' && length > strlen(SUFFIX) &&
-	       strcmp(name + length - strlen(SUFFIX), SUFFIX) == 0;
-}
 
 static bool read_at(int descriptor, void *bytes, size_t length, uint64_t offset)
 {
@@ -102,7 +82,7 @@ static bool region_is_sound(const struct live_region *region)
 	       !(region->ticks.user + region->ticks.system > 1e30);
 }
 
-static bool add_stack(struct reading *reading, const struct live_region *region, uint32_t unit)
+static bool add_stack(struct snapshot *snapshot, const struct live_region *region, uint32_t unit)
 {
 	const struct live_node *node = &region->nodes[region->current];
 
@@ -114,55 +94,56 @@ static bool add_stack(struct reading *reading, const struct live_region *region,
 	if (stack == NULL)
 		return false;
 	*stack = (struct live_stack){ .unit = unit, .for_ns = -1, .depth = node->depth };
-	if (reading->now_ns >= 0)
-		stack->for_ns =
-			reading->now_ns > region->moved_ns ? reading->now_ns - region->moved_ns : 0;
+	if (snapshot->now_ns >= 0)
+		stack->for_ns = snapshot->now_ns > region->moved_ns
+					? snapshot->now_ns - region->moved_ns
+					: 0;
 	for (; node->depth > 0; node = &region->nodes[node->parent])
 		stack->labels[node->depth - 1] = node->label;
-	*reading->last_stack = stack;
-	reading->last_stack = &stack->next;
+	*snapshot->last_stack = stack;
+	snapshot->last_stack = &stack->next;
 	return true;
 }
 
 /*
- * The slice that was running has no end. Of a dead writer nothing is known about it; of a live
- * one, only its elapsed time so far.
+ * The slice that was running has no end. If the writer is dead, its length is unknown. If the
+ * writer lives, only its elapsed time so far is known.
  */
-static void mark_open_slice(struct reading *reading, const struct live_region *region, bool still)
+static void mark_open_slice(struct snapshot *snapshot, const struct live_region *region, bool still)
 {
 	struct figures *self =
-		&reading->list.nodes[live_position(&reading->flattener, region->current)].self;
+		&snapshot->list.nodes[flatten_position(&snapshot->flattener, region->current)].self;
 
 	if (region->current == 0 && region->guest)
 		return;
-	if (reading->now_ns < 0) {
+	if (snapshot->now_ns < 0) {
 		self->missing |= HAS_CLOCKS;
-	} else if (still && reading->now_ns - region->settled_ns > LONG_SLICE_NS) {
-		self->elapsed += reading->now_ns - region->settled_ns;
+	} else if (still && snapshot->now_ns - region->settled_ns > LONG_SLICE_NS) {
+		self->elapsed += snapshot->now_ns - region->settled_ns;
 		self->missing |= HAS_CPU | HAS_SPLIT;
 	}
 }
 
-static bool add_region(struct reading *reading, const struct live_region *region, bool still)
+static bool add_region(struct snapshot *snapshot, const struct live_region *region, bool still)
 {
-	const struct live_header *header = &reading->header;
+	const struct live_header *header = &snapshot->header;
 	const uint32_t unnamed =
 		header->unnamed_unit != 0 ? header->unnamed_unit : header->unit_count + 1;
 	const uint32_t unit = region->unit != 0 ? region->unit : unnamed;
 
 	if (!live_has_work(region))
 		return true;
-	reading->uses_unnamed |= region->unit == 0;
+	snapshot->uses_unnamed |= region->unit == 0;
 	if (region->spent_at == 0 || region->spent_at > header->length) {
-		if (!live_flatten(&reading->flattener, header, region, false, &reading->list))
+		if (!flatten_region(&snapshot->flattener, header, region, false, &snapshot->list))
 			return false;
-		mark_open_slice(reading, region, still);
-		live_list_encode(&reading->list, &reading->nodes, PT_FULL_TREE, unit);
+		mark_open_slice(snapshot, region, still);
+		node_list_encode(&snapshot->list, &snapshot->nodes, PT_FULL_TREE, unit);
 	}
-	return add_stack(reading, region, unit);
+	return add_stack(snapshot, region, unit);
 }
 
-static bool read_region(struct reading *reading, const struct live_region *head, uint64_t offset)
+static bool read_region(struct snapshot *snapshot, const struct live_region *head, uint64_t offset)
 {
 	const size_t nodes_size = head->count * sizeof(head->nodes[0]);
 	struct live_region *region =
@@ -176,42 +157,42 @@ static bool read_region(struct reading *reading, const struct live_region *head,
 	*region = *head;
 
 	const bool added =
-		read_at(reading->side, region->nodes, nodes_size, offset + sizeof(*head)) &&
-		read_at(reading->side, &after, sizeof(after), offset) && region_is_sound(region) &&
-		add_region(reading, region, after.settled_ns == head->settled_ns);
+		read_at(snapshot->side, region->nodes, nodes_size, offset + sizeof(*head)) &&
+		read_at(snapshot->side, &after, sizeof(after), offset) && region_is_sound(region) &&
+		add_region(snapshot, region, after.settled_ns == head->settled_ns);
 
 	free(region);
 	return added;
 }
 
-static bool read_regions(struct reading *reading)
+static bool read_regions(struct snapshot *snapshot)
 {
 	struct live_region head;
 
-	for (uint64_t offset = reading->header.size;
-	     read_at(reading->side, &head, sizeof(head), offset) && head.size >= sizeof(head);
+	for (uint64_t offset = snapshot->header.size;
+	     read_at(snapshot->side, &head, sizeof(head), offset) && head.size >= sizeof(head);
 	     offset += head.size)
-		if (head.count > 0 && !read_region(reading, &head, offset))
+		if (head.count > 0 && !read_region(snapshot, &head, offset))
 			return false;
 	return true;
 }
 
-static bool assemble(struct reading *reading, struct live_tail *tail)
+static bool assemble(struct snapshot *snapshot, struct live_tail *tail)
 {
-	const struct live_header *header = &reading->header;
+	const struct live_header *header = &snapshot->header;
 	struct pt_buffer *chunks = &tail->chunks;
 
 	live_put_names(header, chunks);
-	if (reading->uses_unnamed && header->unnamed_unit == 0)
+	if (snapshot->uses_unnamed && header->unnamed_unit == 0)
 		pt_put_unit(chunks, header->unit_count + 1, 0, LIVE_UNNAMED_UNIT);
 
-	uint8_t *room = pt_buffer_room(chunks, reading->nodes.length);
+	uint8_t *room = pt_buffer_room(chunks, snapshot->nodes.length);
 
-	if (room == NULL || reading->nodes.failed)
+	if (room == NULL || snapshot->nodes.failed)
 		return false;
-	if (reading->nodes.length > 0)
-		memcpy(room, reading->nodes.bytes, reading->nodes.length);
-	chunks->length += reading->nodes.length;
+	if (snapshot->nodes.length > 0)
+		memcpy(room, snapshot->nodes.bytes, snapshot->nodes.length);
+	chunks->length += snapshot->nodes.length;
 	pt_seal(chunks, header->length);
 	tail->stream_start = header->stream_start;
 	tail->offset = header->stream_start + header->length;
@@ -230,29 +211,32 @@ static int64_t time_if_alive(int side)
 	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-/* A writer that flushes all the time has next to nothing unwritten: the last try does without. */
-static bool take_snapshot(struct reading *reading, struct live_tail *tail)
+/*
+ * Reads again whenever the writer flushes meanwhile. The last attempt leaves out the regions, as
+ * a writer that flushes so often has almost nothing in them.
+ */
+static bool take_snapshot(struct snapshot *snapshot, struct live_tail *tail)
 {
-	for (int attempt = 1; read_header(reading->side, &reading->header); attempt++) {
-		const uint64_t length = reading->header.length, resets = reading->header.resets;
+	for (int attempt = 1; read_header(snapshot->side, &snapshot->header); attempt++) {
+		const uint64_t length = snapshot->header.length, resets = snapshot->header.resets;
 
 		live_tail_free(tail);
-		pt_buffer_clear(&reading->nodes);
-		reading->last_stack = &tail->stacks;
-		reading->uses_unnamed = false;
-		reading->now_ns = time_if_alive(reading->side);
-		tail->pid = reading->now_ns >= 0 ? reading->header.pid : 0;
+		pt_buffer_clear(&snapshot->nodes);
+		snapshot->last_stack = &tail->stacks;
+		snapshot->uses_unnamed = false;
+		snapshot->now_ns = time_if_alive(snapshot->side);
+		tail->pid = snapshot->now_ns >= 0 ? snapshot->header.pid : 0;
 		if (attempt == ATTEMPTS)
-			return assemble(reading, tail);
+			return assemble(snapshot, tail);
 
-		const bool sound = read_regions(reading);
+		const bool sound = read_regions(snapshot);
 
 		/* Again, for the names of the newest nodes. */
-		if (!read_header(reading->side, &reading->header))
+		if (!read_header(snapshot->side, &snapshot->header))
 			return false;
-		if (sound && reading->header.length == length && reading->header.resets == resets)
-			return assemble(reading, tail);
-		if (reading->now_ns < 0)
+		if (sound && snapshot->header.length == length && snapshot->header.resets == resets)
+			return assemble(snapshot, tail);
+		if (snapshot->now_ns < 0)
 			return false;
 	}
 	return false;
@@ -282,28 +266,28 @@ static bool belongs_to(const char *trace_path, const struct live_header *header,
 	return belongs;
 }
 
-bool live_read_tail(const char *trace_path, struct live_tail *tail)
+bool live_tail_read(const char *trace_path, struct live_tail *tail)
 {
 	char *path = live_path(trace_path);
 	const int side =
 		path != NULL ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) : -1;
-	struct reading *reading = side >= 0 ? calloc(1, sizeof(*reading)) : NULL;
+	struct snapshot *snapshot = side >= 0 ? calloc(1, sizeof(*snapshot)) : NULL;
 	bool found = false;
 
 	*tail = (struct live_tail){ 0 };
-	if (reading != NULL) {
-		reading->side = side;
-		found = take_snapshot(reading, tail) &&
-			belongs_to(trace_path, &reading->header, reading->now_ns >= 0);
-		live_flattener_free(&reading->flattener);
-		live_list_free(&reading->list);
-		pt_buffer_free(&reading->nodes);
+	if (snapshot != NULL) {
+		snapshot->side = side;
+		found = take_snapshot(snapshot, tail) &&
+			belongs_to(trace_path, &snapshot->header, snapshot->now_ns >= 0);
+		flatten_free(&snapshot->flattener);
+		node_list_free(&snapshot->list);
+		pt_buffer_free(&snapshot->nodes);
 	}
 	if (!found)
 		live_tail_free(tail);
 	if (side >= 0)
 		close(side);
-	free(reading);
+	free(snapshot);
 	free(path);
 	return found;
 }

@@ -1,56 +1,54 @@
-/* Spells out what a dead writer had open, for a trace that is about to lose its side file. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/format/crc.h"
 #include "common/format/decode.h"
-#include "common/format/live/live.h"
+#include "common/format/live/open_timers.h"
 
-struct spelling {
+struct open_name {
 	uint32_t label;
 	char *name; /* NULL until it is found */
 };
 
-/* Sorted by label. One that is here twice is always found in the same place. */
-struct glossary {
-	struct spelling *spellings;
+/* Sorted by label. If a label is here twice, bsearch always finds the same entry. */
+struct open_names {
+	struct open_name *entries;
 	size_t count;
 };
 
 static int compare_labels(const void *left, const void *right)
 {
-	const uint32_t first = ((const struct spelling *)left)->label,
-		       second = ((const struct spelling *)right)->label;
+	const uint32_t first = ((const struct open_name *)left)->label,
+		       second = ((const struct open_name *)right)->label;
 
 	return (first > second) - (first < second);
 }
 
-static struct spelling *look_up(const struct glossary *glossary, uint32_t label)
+static struct open_name *look_up(const struct open_names *names, uint32_t label)
 {
-	const struct spelling key = { .label = label & ~LIVE_UNFOCUSED };
+	const struct open_name key = { .label = label & ~LIVE_UNFOCUSED };
 
-	return bsearch(&key, glossary->spellings, glossary->count, sizeof(key), compare_labels);
+	return bsearch(&key, names->entries, names->count, sizeof(key), compare_labels);
 }
 
-static bool list_labels(struct glossary *glossary, const struct live_stack *stacks)
+static bool list_labels(struct open_names *names, const struct live_stack *stacks)
 {
 	size_t count = 1;
 
 	for (const struct live_stack *stack = stacks; stack != NULL; stack = stack->next)
 		count += stack->depth;
-	glossary->spellings = calloc(count, sizeof(*glossary->spellings));
-	if (glossary->spellings == NULL)
+	names->entries = calloc(count, sizeof(*names->entries));
+	if (names->entries == NULL)
 		return false;
 	for (const struct live_stack *stack = stacks; stack != NULL; stack = stack->next)
 		for (uint32_t i = 0; i < stack->depth; i++)
-			glossary->spellings[glossary->count++].label =
-				stack->labels[i] & ~LIVE_UNFOCUSED;
-	qsort(glossary->spellings, glossary->count, sizeof(*glossary->spellings), compare_labels);
+			names->entries[names->count++].label = stack->labels[i] & ~LIVE_UNFOCUSED;
+	qsort(names->entries, names->count, sizeof(*names->entries), compare_labels);
 	return true;
 }
 
-static void read_names(struct glossary *glossary, int trace, const struct pt_chunk *chunk)
+static void read_names(struct open_names *names, int trace, const struct pt_chunk *chunk)
 {
 	uint8_t *payload = malloc(chunk->length);
 	struct pt_cursor cursor = { 0 };
@@ -61,17 +59,17 @@ static void read_names(struct glossary *glossary, int trace, const struct pt_chu
 	    pt_crc(payload, chunk->length) == chunk->crc)
 		cursor = (struct pt_cursor){ .at = payload, .end = payload + chunk->length };
 	for (struct pt_name name = { 0 }; pt_get_name(&cursor, &name);) {
-		struct spelling *spelling = look_up(glossary, live_label(name.kind, name.id));
+		struct open_name *entry = look_up(names, live_label(name.kind, name.id));
 
-		if (spelling != NULL) {
-			free(spelling->name);
-			spelling->name = strndup(name.name.bytes, name.name.length);
+		if (entry != NULL) {
+			free(entry->name);
+			entry->name = strndup(name.name.bytes, name.name.length);
 		}
 	}
 	free(payload);
 }
 
-static void read_stream(struct glossary *glossary, int trace, uint64_t stream_start)
+static void read_stream(struct open_names *names, int trace, uint64_t stream_start)
 {
 	struct pt_chunk chunk = { .offset = stream_start + PT_STREAM_HEADER_SIZE };
 	uint8_t header[PT_CHUNK_HEADER_SIZE];
@@ -79,12 +77,12 @@ static void read_stream(struct glossary *glossary, int trace, uint64_t stream_st
 	while (pread(trace, header, sizeof(header), (off_t)chunk.offset) == sizeof(header) &&
 	       pt_get_chunk_header(header, &chunk)) {
 		if (chunk.tag == PT_TAG_TIMERS || chunk.tag == PT_TAG_SUBJECTS)
-			read_names(glossary, trace, &chunk);
+			read_names(names, trace, &chunk);
 		chunk.offset += PT_CHUNK_HEADER_SIZE + chunk.length;
 	}
 }
 
-static void put_stack(const struct glossary *glossary, const struct live_stack *stack,
+static void put_stack(const struct open_names *names, const struct live_stack *stack,
 		      struct pt_buffer *buffer)
 {
 	const char **timers = calloc(stack->depth + 1, sizeof(*timers));
@@ -93,7 +91,7 @@ static void put_stack(const struct glossary *glossary, const struct live_stack *
 	if (timers == NULL)
 		return;
 	for (uint32_t i = 0; i < stack->depth; i++) {
-		const char *name = look_up(glossary, stack->labels[i])->name;
+		const char *name = look_up(names, stack->labels[i])->name;
 
 		if (live_kind(stack->labels[i]) == PT_TIMER)
 			timers[open.timer_count++] = name != NULL ? name : "?";
@@ -104,18 +102,18 @@ static void put_stack(const struct glossary *glossary, const struct live_stack *
 	free(timers);
 }
 
-void live_put_open(int trace, const struct live_tail *tail, struct pt_buffer *buffer)
+void open_timers_put(int trace, const struct live_tail *tail, struct pt_buffer *buffer)
 {
-	struct glossary glossary = { 0 };
+	struct open_names names = { 0 };
 
-	if (tail->stacks == NULL || !list_labels(&glossary, tail->stacks))
+	if (tail->stacks == NULL || !list_labels(&names, tail->stacks))
 		return;
-	read_stream(&glossary, trace, tail->stream_start);
+	read_stream(&names, trace, tail->stream_start);
 	for (const struct live_stack *stack = tail->stacks; stack != NULL; stack = stack->next)
-		put_stack(&glossary, stack, buffer);
+		put_stack(&names, stack, buffer);
 	if (!buffer->failed)
 		pt_seal(buffer, tail->offset - tail->stream_start + tail->chunks.length);
-	for (size_t i = 0; i < glossary.count; i++)
-		free(glossary.spellings[i].name);
-	free(glossary.spellings);
+	for (size_t i = 0; i < names.count; i++)
+		free(names.entries[i].name);
+	free(names.entries);
 }
