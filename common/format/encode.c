@@ -49,7 +49,7 @@ static void put_bytes(struct pt_buffer *buffer, const void *bytes, size_t length
 	}
 }
 
-static void put_varint(struct pt_buffer *buffer, uint64_t value)
+void pt_put_varint(struct pt_buffer *buffer, uint64_t value)
 {
 	uint8_t *room = pt_buffer_room(buffer, PT_MAX_VARINT);
 
@@ -57,11 +57,11 @@ static void put_varint(struct pt_buffer *buffer, uint64_t value)
 		buffer->length += (size_t)(pt_store_varint(room, value) - room);
 }
 
-static void put_string(struct pt_buffer *buffer, const char *text)
+void pt_put_string(struct pt_buffer *buffer, const char *text)
 {
 	const size_t length = text != NULL ? strnlen(text, PT_MAX_STRING) : 0;
 
-	put_varint(buffer, length);
+	pt_put_varint(buffer, length);
 	put_bytes(buffer, text, length);
 }
 
@@ -77,7 +77,9 @@ static size_t begin_chunk(struct pt_buffer *buffer, enum pt_tag tag, uint16_t fl
 	const size_t start = buffer->length;
 	const bool optional = tag == PT_TAG_META || tag == PT_TAG_MERGED_FROM ||
 			      tag == PT_TAG_MORE_SUBJECTS || tag == PT_TAG_ATTRIBUTES ||
-			      tag == PT_TAG_TIMER_SUMMARY || tag == PT_TAG_SUBJECT_SUMMARY;
+			      tag == PT_TAG_TIMER_SUMMARY || tag == PT_TAG_SUBJECT_SUMMARY ||
+			      tag == PT_TAG_BUILD || tag == PT_TAG_STEPS ||
+			      tag == PT_TAG_BUILD_LOSSES;
 	uint8_t header[PT_CHUNK_HEADER_SIZE] = {
 		PT_CHUNK_MARK, (uint8_t)tag, (uint8_t)(flags | (optional ? 0 : PT_FLAG_REQUIRED)),
 		(uint8_t)(flags >> 8)
@@ -127,7 +129,7 @@ void pt_put_meta(struct pt_buffer *buffer, uint32_t unit, const char *const *key
 	const size_t start = begin_chunk(buffer, PT_TAG_META, 0, unit);
 
 	for (size_t i = 0; i < 2 * pair_count; i++)
-		put_string(buffer, keys_and_values[i]);
+		pt_put_string(buffer, keys_and_values[i]);
 	end_chunk(buffer, start);
 }
 
@@ -135,8 +137,8 @@ void pt_put_unit(struct pt_buffer *buffer, uint32_t unit, uint32_t run, const ch
 {
 	const size_t start = begin_chunk(buffer, PT_TAG_UNIT, 0, unit);
 
-	put_varint(buffer, run);
-	put_string(buffer, name);
+	pt_put_varint(buffer, run);
+	pt_put_string(buffer, name);
 	end_chunk(buffer, start);
 }
 
@@ -145,11 +147,11 @@ void pt_put_unit_end(struct pt_buffer *buffer, uint32_t unit, const struct pt_un
 	const size_t start = begin_chunk(buffer, PT_TAG_UNIT_END, 0, unit);
 
 	for (size_t i = 0; i < PT_DETAIL_COUNT; i++)
-		put_varint(buffer, end->chunks[i]);
-	put_varint(buffer, end->whole.known & HAS_CLOCKS);
-	put_varint(buffer, (uint64_t)end->whole.elapsed);
-	put_varint(buffer, (uint64_t)end->whole.cpu);
-	put_varint(buffer, (uint64_t)end->whole.system);
+		pt_put_varint(buffer, end->chunks[i]);
+	pt_put_varint(buffer, end->whole.known & HAS_CLOCKS);
+	pt_put_varint(buffer, (uint64_t)end->whole.elapsed);
+	pt_put_varint(buffer, (uint64_t)end->whole.cpu);
+	pt_put_varint(buffer, (uint64_t)end->whole.system);
 	end_chunk(buffer, start);
 }
 
@@ -157,8 +159,8 @@ void pt_put_loss(struct pt_buffer *buffer, uint32_t unit, uint64_t count, const 
 {
 	const size_t start = begin_chunk(buffer, PT_TAG_LOSS, 0, unit);
 
-	put_varint(buffer, count);
-	put_string(buffer, text);
+	pt_put_varint(buffer, count);
+	pt_put_string(buffer, text);
 	end_chunk(buffer, start);
 }
 
@@ -166,10 +168,10 @@ void pt_put_open(struct pt_buffer *buffer, uint32_t unit, const struct pt_open *
 {
 	const size_t start = begin_chunk(buffer, PT_TAG_OPEN, 0, unit);
 
-	put_varint(buffer, pt_zigzag(open->for_ns));
-	put_string(buffer, open->function);
+	pt_put_varint(buffer, pt_zigzag(open->for_ns));
+	pt_put_string(buffer, open->function);
 	for (uint32_t i = 0; i < open->timer_count; i++)
-		put_string(buffer, open->timers[i]);
+		pt_put_string(buffer, open->timers[i]);
 	end_chunk(buffer, start);
 }
 
@@ -178,7 +180,7 @@ void pt_put_merged_from(struct pt_buffer *buffer, const uint64_t *stamps, size_t
 	const size_t start = begin_chunk(buffer, PT_TAG_MERGED_FROM, 0, 0);
 
 	for (size_t i = 0; i < count; i++)
-		put_varint(buffer, stamps[i]);
+		pt_put_varint(buffer, stamps[i]);
 	end_chunk(buffer, start);
 }
 
@@ -205,11 +207,11 @@ void pt_names_put(struct pt_names *names, enum pt_kind kind, uint32_t id, const 
 		names->start = begin_chunk(names->buffer, tag, 0, 0);
 	names->tag = tag;
 	names->kinds |= 1u << kind;
-	put_varint(names->buffer, pt_zigzag((int64_t)id - names->last_id) << 3 | kind);
+	pt_put_varint(names->buffer, pt_zigzag((int64_t)id - names->last_id) << 3 | kind);
 	names->last_id = id;
 	if (kind == PT_TIMER)
-		put_string(names->buffer, group);
-	put_string(names->buffer, name);
+		pt_put_string(names->buffer, group);
+	pt_put_string(names->buffer, name);
 }
 
 void pt_names_end(struct pt_names *names)
@@ -230,10 +232,10 @@ void pt_attributes_put(struct pt_attributes *attributes, const struct pt_attribu
 		pt_attributes_end(attributes);
 	if (last->subject == 0)
 		attributes->start = begin_chunk(buffer, PT_TAG_ATTRIBUTES, 0, 0);
-	put_varint(buffer, pt_zigzag((int64_t)attribute->subject - last->subject));
-	put_varint(buffer, attribute->key);
-	put_varint(buffer, pt_zigzag((int64_t)attribute->other - last->other));
-	put_varint(buffer, attribute->number);
+	pt_put_varint(buffer, pt_zigzag((int64_t)attribute->subject - last->subject));
+	pt_put_varint(buffer, attribute->key);
+	pt_put_varint(buffer, pt_zigzag((int64_t)attribute->other - last->other));
+	pt_put_varint(buffer, attribute->number);
 	attributes->last = *attribute;
 }
 
@@ -254,7 +256,7 @@ void pt_nodes_begin(struct pt_nodes *nodes, struct pt_buffer *buffer, enum pt_de
 	nodes->start = begin_chunk(buffer, tags[detail], 0, unit);
 	nodes->scale = scale;
 	memset(&nodes->history, 0, sizeof(nodes->history));
-	put_varint(buffer, scale);
+	pt_put_varint(buffer, scale);
 }
 
 /* A node being written: its fields go to `at`, and the bits that announce them gather here. */

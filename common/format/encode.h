@@ -24,6 +24,10 @@ uint8_t *pt_buffer_room(struct pt_buffer *buffer, size_t size);
 void pt_buffer_clear(struct pt_buffer *buffer);
 void pt_buffer_free(struct pt_buffer *buffer);
 
+/* The parts of a payload that is built in a buffer of its own, for pt_put_chunk. */
+void pt_put_varint(struct pt_buffer *buffer, uint64_t value);
+void pt_put_string(struct pt_buffer *buffer, const char *text);
+
 void pt_stream_header(uint8_t header[PT_STREAM_HEADER_SIZE]);
 
 /* `position` is the number of bytes already in the stream, its header included. */

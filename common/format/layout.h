@@ -48,7 +48,10 @@ enum pt_tag {
 	PT_TAG_LOSS = 'L',	  /* a count and a text, to be shown as a warning; owner may be 0 */
 	PT_TAG_OPEN = 'O',	  /* struct pt_open */
 	PT_TAG_MERGED_FROM = 'I', /* a varint stamp for each file merged into this one; owner 0 */
-	PT_TAG_STREAM_END = 'Z',  /* empty; owner 0 */
+	PT_TAG_BUILD = 'B',	  /* in these three the owner is a build's number, from 1 */
+	PT_TAG_STEPS = 'P',
+	PT_TAG_BUILD_LOSSES = 'F',
+	PT_TAG_STREAM_END = 'Z', /* empty; owner 0 */
 };
 
 enum {

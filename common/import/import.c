@@ -68,7 +68,7 @@ static void read_log(struct datafile *datafile, struct input *input)
 
 static bool is_unclaimed(const struct datafile *datafile, const struct input *input)
 {
-	return datafile_unit_count(datafile) == 0 && datafile_warnings(datafile)->count == 0 &&
+	return datafile_is_empty(datafile) && datafile_warnings(datafile)->count == 0 &&
 	       datafile_failure(datafile) == NULL && input_state(input) != INPUT_REFUSED;
 }
 

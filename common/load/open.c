@@ -187,12 +187,12 @@ static void read_other(struct opening *opening)
 					"transfer in text mode");
 	} else {
 		import_any(datafile, input);
-		opening->foreign = datafile_unit_count(datafile) == 0 &&
+		opening->foreign = datafile_is_empty(datafile) &&
 				   datafile_warnings(datafile)->count == 0 &&
 				   datafile_failure(datafile) == NULL;
 		if (opening->foreign)
 			datafile_fail(datafile, "%s", foreign_cause(head, length));
-		else if (datafile_unit_count(datafile) == 0 && datafile_failure(datafile) == NULL)
+		else if (datafile_is_empty(datafile) && datafile_failure(datafile) == NULL)
 			datafile_fail(datafile, "no timings could be read: %s",
 				      datafile_warnings(datafile)->items[0].text);
 	}

@@ -26,6 +26,7 @@ enum label_kind {
 	LABEL_SOURCE_FILE = PT_SOURCE_FILE,
 	LABEL_UNIT = PT_KIND_COUNT,
 	LABEL_FILE,	 /* that units were read from */
+	LABEL_STEP,	 /* a process of a build */
 	LABEL_GROUP,	 /* of timers */
 	LABEL_REMAINDER, /* a row in brackets, for time outside every label of some kind */
 };

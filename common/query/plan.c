@@ -5,7 +5,7 @@ static label_id remainder_of(enum label_kind kind)
 	static const char *const names[LABEL_REMAINDER + 1] = {
 		[LABEL_TIMER] = "[outside timers]",	  [LABEL_GROUP] = "[outside timers]",
 		[LABEL_FUNCTION] = "[outside functions]", [LABEL_HEADER] = "[outside headers]",
-		[LABEL_TEMPLATE] = "[outside templates]",
+		[LABEL_TEMPLATE] = "[outside templates]", [LABEL_STEP] = "[outside steps]",
 	};
 
 	return names[kind] != NULL ? label_get(LABEL_REMAINDER, names[kind]) : LABEL_NONE;
@@ -16,7 +16,7 @@ static enum label_kind kind_outside(label_id remainder)
 	for (enum label_kind kind = LABEL_FUNCTION; kind <= LABEL_TEMPLATE; kind++)
 		if (remainder == remainder_of(kind))
 			return kind;
-	return LABEL_TIMER;
+	return remainder == remainder_of(LABEL_STEP) ? LABEL_STEP : LABEL_TIMER;
 }
 
 static void add_term(struct plan *plan, struct scope_term term)
@@ -27,7 +27,9 @@ static void add_term(struct plan *plan, struct scope_term term)
 	if (term.kind == LABEL_REMAINDER) {
 		term.kind = kind_outside(term.label);
 		plan->absent_terms |= bit;
-	} else if (term.kind == LABEL_UNIT || term.kind == LABEL_FILE) {
+	} else if (term.kind == LABEL_FILE ||
+		   (term.kind == LABEL_UNIT && plan->query->by != LABEL_STEP)) {
+		/* In the tree of a build, a unit is a node above the step that compiled it. */
 		plan->unit_terms |= bit;
 	} else {
 		plan->node_terms |= bit;
@@ -123,7 +125,7 @@ label_id plan_root_label(const struct plan *plan, const struct unit *unit)
 		plan->names_files ? plan_label_use(plan, label_get(LABEL_FILE, unit->file))
 				  : (struct label_use){ 0 };
 
-	if ((name.terms | file.terms) != plan->unit_terms)
+	if (((name.terms | file.terms) & plan->unit_terms) != plan->unit_terms)
 		return LABEL_NONE;
 	if (plan->remainder != LABEL_NONE)
 		return plan->remainder;

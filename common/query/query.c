@@ -2,6 +2,7 @@
 
 #include "common/query/accumulator.h"
 #include "common/query/rows_private.h"
+#include "common/trace/builds.h"
 
 struct query_state {
 	struct plan plan;
@@ -46,7 +47,13 @@ struct rows *query_run(struct trace *trace, const struct query *query,
 
 	const struct unit_visitor visitor = { state.plan.detail, wants_unit, visit_piece,
 					      leave_unit, &state };
-	const bool finished = trace_visit_units(trace, &visitor, progress);
+	const bool of_steps = query->by == LABEL_STEP;
+	const uint32_t runs = of_steps ? builds_summary(trace).run_count : trace_run_count(trace);
+
+	if (of_steps)
+		builds_visit(trace, &visitor);
+
+	const bool finished = of_steps || trace_visit_units(trace, &visitor, progress);
 	struct rows *rows =
 		accumulator_finish(&state.plan, state.accumulators, PARALLEL_MAX_WORKERS);
 
@@ -55,7 +62,7 @@ struct rows *query_run(struct trace *trace, const struct query *query,
 		return NULL;
 	}
 	rows_mean_of_extremes(rows);
-	if (!query->one_run && trace_run_count(trace) > 1)
-		rows_mean_of_sums(rows, trace_run_count(trace), query->nested);
+	if (!query->one_run && runs > 1)
+		rows_mean_of_sums(rows, runs, query->nested);
 	return rows;
 }

@@ -44,6 +44,7 @@ static void free_stream(struct stream *stream)
 	id_table_free(stream->ids);
 	strings_free(&stream->meta);
 	map_free(&stream->units);
+	map_free(&stream->builds);
 	free(stream);
 }
 
@@ -55,6 +56,9 @@ void datafile_release(struct datafile *datafile)
 		free_unit(datafile->units[i]);
 	for (size_t i = 0; i < datafile->stream_count; i++)
 		free_stream(datafile->streams[i]);
+	for (size_t i = 0; i < datafile->build_count; i++)
+		build_free(datafile->builds[i]);
+	free(datafile->builds);
 	datafile_close_file(datafile);
 	free(datafile->file.bytes);
 	free(datafile->file.tail);
@@ -77,6 +81,11 @@ const char *datafile_path(const struct datafile *datafile)
 size_t datafile_unit_count(const struct datafile *datafile)
 {
 	return datafile->unit_count;
+}
+
+bool datafile_is_empty(const struct datafile *datafile)
+{
+	return datafile->unit_count == 0 && datafile->build_count == 0;
 }
 
 struct datafile_facts *datafile_facts(struct datafile *datafile)
@@ -166,6 +175,14 @@ struct unit *datafile_add_unit(struct datafile *datafile, const char *name, cons
 	unit->finished = true;
 	datafile_extend_unit(datafile, tree);
 	return unit;
+}
+
+void datafile_add_build(struct datafile *datafile, struct build *build)
+{
+	build_finish(build);
+	datafile->kinds |= 1u << LABEL_STEP;
+	RESERVE(datafile->builds, datafile->build_capacity, datafile->build_count + 1);
+	datafile->builds[datafile->build_count++] = build;
 }
 
 void datafile_add_attribute(struct datafile *datafile, const struct attribute *attribute)

@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "common/steps/build.h"
 #include "common/trace/merged_from.h"
 #include "common/trace/trace.h"
 
@@ -15,6 +16,8 @@ struct datafile *datafile_retain(struct datafile *datafile);
 void datafile_release(struct datafile *datafile);
 const char *datafile_path(const struct datafile *datafile);
 size_t datafile_unit_count(const struct datafile *datafile);
+/* It has no unit and no build. */
+bool datafile_is_empty(const struct datafile *datafile);
 
 /*
  * Adds a finished unit of run 0 with a compact copy of `tree`, which holds self figures. The
@@ -25,6 +28,8 @@ struct unit *datafile_add_unit(struct datafile *datafile, const char *name,
 			       const struct tree *tree);
 /* More additions to the unit last added, for one too large to build whole. Paths may repeat. */
 void datafile_extend_unit(struct datafile *datafile, const struct tree *tree);
+/* Takes over the build, and finishes it. */
+void datafile_add_build(struct datafile *datafile, struct build *build);
 void datafile_add_attribute(struct datafile *datafile, const struct attribute *attribute);
 /* Replaces the key's value, if it has one. */
 void unit_set_meta(struct unit *unit, const char *key, const char *value);

@@ -7,6 +7,7 @@
 
 #include "common/chunks/chunk_walk.h"
 #include "common/chunks/chunk_zstd.h"
+#include "common/steps/build.h"
 #include "common/trace/datafile.h"
 
 /* A chunk that is decoded only when a query needs it. */
@@ -24,8 +25,9 @@ struct stream {
 	uint64_t offset; /* in the file */
 	struct id_table *ids;
 	struct strings meta;
-	struct map units; /* from a unit's number to its index in the datafile */
-	bool closed;	  /* its last chunk was found */
+	struct map units;  /* from a unit's number to its index in the datafile */
+	struct map builds; /* likewise */
+	bool closed;	   /* its last chunk was found */
 };
 
 struct stored_unit {
@@ -50,12 +52,19 @@ struct datafile {
 	size_t stream_count, stream_capacity;
 	struct stored_unit **units;
 	size_t unit_count, unit_capacity;
+	struct build **builds;
+	size_t build_count, build_capacity;
 	uint32_t kinds;		      /* a bit for each label_kind that it names */
 	struct attributes attributes; /* from an importer; a stream's stay in the file */
 
 	pthread_mutex_t warnings_lock; /* queries warn from their workers */
 	struct warnings warnings;
 	char *failure;
+};
+
+struct held_build {
+	const struct build *build;
+	const struct datafile *datafile;
 };
 
 struct trace {
@@ -66,6 +75,8 @@ struct trace {
 	size_t unit_count;
 	const struct open_work **open;
 	size_t open_count;
+	struct held_build *builds;
+	size_t build_count;
 	uint32_t *runs;
 	uint32_t run_count, kinds;
 	struct warnings losses, remarks;

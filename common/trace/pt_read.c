@@ -6,6 +6,7 @@
 
 #include "common/base/string_table.h"
 #include "common/format/bytes.h"
+#include "common/steps/build_chunks.h"
 #include "common/trace/id_table.h"
 #include "common/trace/meta.h"
 
@@ -21,6 +22,8 @@ struct pt_reading {
 	bool damaged;
 	struct pt_unit_end *ends; /* by the unit's index in the datafile */
 	size_t end_capacity;
+	struct build **builds; /* the datafile takes them when they are whole */
+	size_t build_count, build_capacity;
 	struct string_table losses;
 	uint64_t *loss_counts;
 	size_t loss_capacity;
@@ -173,6 +176,25 @@ static void read_merged_from(struct pt_reading *reader, struct pt_cursor *payloa
 		merged_from_add(&reader->datafile->facts.merged_from, pt_get_varint(payload));
 }
 
+static void read_build(struct pt_reading *reader, struct pt_cursor *payload)
+{
+	const struct pt_chunk *chunk = &reader->walk.chunk;
+
+	if (chunk->tag == PT_TAG_BUILD &&
+	    map_get_or_put(&reader->stream->builds, chunk->owner, (uint32_t)reader->build_count) ==
+		    reader->build_count) {
+		RESERVE(reader->builds, reader->build_capacity, reader->build_count + 1);
+		reader->builds[reader->build_count++] = build_new();
+	}
+
+	const uint32_t index = map_get(&reader->stream->builds, chunk->owner);
+
+	if (index != MAP_MISSING)
+		build_chunks_read(reader->builds[index], chunk->tag, payload);
+	else
+		payload->failed = true;
+}
+
 static void read_stream_end(struct pt_reading *reader, struct pt_cursor *payload)
 {
 	(void)payload;
@@ -215,10 +237,12 @@ static bool read_known_chunk(struct pt_reading *reader)
 {
 	const struct pt_chunk *chunk = &reader->walk.chunk;
 	static void (*const readers[UINT8_MAX + 1])(struct pt_reading *, struct pt_cursor *) = {
-		[PT_TAG_META] = read_meta,	   [PT_TAG_MERGED_FROM] = read_merged_from,
-		[PT_TAG_TIMERS] = read_timers,	   [PT_TAG_UNIT] = read_unit,
-		[PT_TAG_UNIT_END] = read_unit_end, [PT_TAG_LOSS] = read_loss,
-		[PT_TAG_OPEN] = read_open,	   [PT_TAG_STREAM_END] = read_stream_end,
+		[PT_TAG_META] = read_meta,	    [PT_TAG_MERGED_FROM] = read_merged_from,
+		[PT_TAG_TIMERS] = read_timers,	    [PT_TAG_UNIT] = read_unit,
+		[PT_TAG_UNIT_END] = read_unit_end,  [PT_TAG_LOSS] = read_loss,
+		[PT_TAG_OPEN] = read_open,	    [PT_TAG_STREAM_END] = read_stream_end,
+		[PT_TAG_BUILD] = read_build,	    [PT_TAG_STEPS] = read_build,
+		[PT_TAG_BUILD_LOSSES] = read_build,
 	};
 
 	if (chunk->flags & ~(PT_FLAG_REQUIRED | PT_FLAG_ZSTD))
@@ -364,12 +388,15 @@ static struct datafile *read_once(const char *path, const struct chunk_file *fil
 	datafile->facts.unfinished |= reader.stream == NULL || !reader.stream->closed;
 	settle_units(&reader);
 	report_losses(&reader);
+	for (size_t i = 0; i < reader.build_count; i++)
+		datafile_add_build(datafile, reader.builds[i]);
 
 	chunk_walk_free(&reader.walk);
 	chunk_scratch_free(&reader.scratch);
 	string_table_free(&reader.losses);
 	free(reader.loss_counts);
 	free(reader.ends);
+	free(reader.builds);
 	if (verify || !reader.damaged)
 		return datafile;
 	datafile_release(datafile);

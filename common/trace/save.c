@@ -6,6 +6,7 @@
 #include "common/base/files.h"
 #include "common/base/monotonic.h"
 #include "common/format/bytes.h"
+#include "common/steps/build_chunks.h"
 #include "common/trace/datafile_private.h"
 #include "common/trace/meta.h"
 #include "common/tree/tree_encode.h"
@@ -20,7 +21,7 @@ struct save {
 	struct replacement *file;
 	uint64_t position;
 	int error; /* the first errno */
-	uint32_t last_unit, last_timer, last_subject;
+	uint32_t last_unit, last_build, last_timer, last_subject;
 	struct map ids; /* by label */
 	/* One for each kind of chunk, as every change of kind would begin another. */
 	struct pt_buffer timer_names, subject_names, more_names, attribute_chunks, units;
@@ -232,6 +233,15 @@ void save_unit(struct save *save, struct trace *trace, size_t index, const struc
 		flush(save);
 }
 
+void save_build(struct save *save, const struct build *build, uint32_t run)
+{
+	if (run > PT_MAX_RUN && save->error == 0)
+		save->error = EOVERFLOW;
+	build_chunks_put(&save->units, ++save->last_build, build, run);
+	if (save->units.length > BATCH_BYTES)
+		flush(save);
+}
+
 void save_warnings(struct save *save, const struct warnings *warnings)
 {
 	for (size_t i = 0; i < warnings->count; i++) {
@@ -270,6 +280,8 @@ bool save_trace(struct save *save, struct trace *trace, const struct progress *p
 				return false;
 		}
 	}
+	for (size_t i = 0; i < trace->build_count; i++)
+		save_build(save, trace->builds[i].build, trace->builds[i].build->run);
 	for (size_t i = 0; i < trace->datafile_count; i++)
 		save_warnings(save, &trace->datafiles[i]->warnings);
 	save_warnings(save, &trace->losses);

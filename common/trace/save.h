@@ -2,6 +2,7 @@
 #ifndef TRACE_SAVE_H
 #define TRACE_SAVE_H
 
+#include "common/steps/build.h"
 #include "common/trace/trace.h"
 
 struct save;
@@ -18,9 +19,11 @@ struct unit_edit {
 struct save *save_begin(const char *path);
 /* `edit` may be NULL. What was open in the unit goes with it. */
 void save_unit(struct save *save, struct trace *trace, size_t index, const struct unit_edit *edit);
+void save_build(struct save *save, const struct build *build, uint32_t run);
 /* To be shown whenever the file is opened. */
 void save_warnings(struct save *save, const struct warnings *warnings);
-/* Every unit as it is, and every warning that tells of a loss. Returns false if cancelled. */
+/* Every unit and build as it is, and every warning that tells of a loss. Returns false if
+ * cancelled. */
 bool save_trace(struct save *save, struct trace *trace, const struct progress *progress);
 /* Puts the file in place, or returns -1 with errno and leaves `path` alone. Frees `save`. */
 int save_commit(struct save *save);

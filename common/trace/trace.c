@@ -1,6 +1,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/base/string_table.h"
+#include "common/trace/builds.h"
 #include "common/trace/datafile_private.h"
 
 static void gather_units(struct trace *trace)
@@ -25,6 +27,40 @@ static void gather_units(struct trace *trace)
 		trace->kinds |= 1u << LABEL_UNIT;
 }
 
+/* What went wrong is saved with the build, so these lines are remarks. Runs often repeat them. */
+static void remark_on_build(struct trace *trace, const struct held_build *held,
+			    struct string_table *said)
+{
+	struct strings lines = { 0 };
+
+	builds_describe_trouble(held->build, &lines);
+	for (size_t i = 0; i < lines.count; i++) {
+		const size_t known = said->count;
+
+		if (string_table_add(said, slice_of(lines.items[i])) == known)
+			trace_remark(trace, held->datafile->path, "%s", lines.items[i]);
+	}
+	strings_free(&lines);
+}
+
+static void gather_builds(struct trace *trace)
+{
+	size_t capacity = 0;
+
+	for (size_t i = 0; i < trace->datafile_count; i++) {
+		const struct datafile *datafile = trace->datafiles[i];
+		struct string_table said = { 0 };
+
+		RESERVE(trace->builds, capacity, trace->build_count + datafile->build_count);
+		for (size_t at = 0; at < datafile->build_count; at++) {
+			trace->builds[trace->build_count] =
+				(struct held_build){ datafile->builds[at], datafile };
+			remark_on_build(trace, &trace->builds[trace->build_count++], &said);
+		}
+		string_table_free(&said);
+	}
+}
+
 static void gather_runs(struct trace *trace)
 {
 	uint32_t last = 0;
@@ -32,15 +68,21 @@ static void gather_runs(struct trace *trace)
 	for (size_t i = 0; i < trace->unit_count; i++)
 		if (trace->units[i]->unit.run > last)
 			last = trace->units[i]->unit.run;
+	for (size_t i = 0; i < trace->build_count; i++)
+		if (trace->builds[i].build->run > last)
+			last = trace->builds[i].build->run;
 
+	bool *built = xcalloc((size_t)last + 1, sizeof(*built));
 	size_t *sizes = xcalloc((size_t)last + 1, sizeof(*sizes));
 	size_t fewest = SIZE_MAX, most = 0;
 
 	for (size_t i = 0; i < trace->unit_count; i++)
 		sizes[trace->units[i]->unit.run]++;
+	for (size_t i = 0; i < trace->build_count; i++)
+		built[trace->builds[i].build->run] = true;
 	trace->runs = xcalloc((size_t)last + 1, sizeof(*trace->runs));
 	for (uint32_t run = 0; run <= last; run++) {
-		if (sizes[run] == 0 && trace->unit_count > 0)
+		if (sizes[run] == 0 && !built[run] && trace->unit_count + trace->build_count > 0)
 			continue;
 		trace->runs[trace->run_count++] = run;
 		fewest = sizes[run] < fewest ? sizes[run] : fewest;
@@ -52,6 +94,7 @@ static void gather_runs(struct trace *trace)
 			     "nothing to the mean for a run that lacks it",
 			     trace->run_count, fewest, most);
 	free(sizes);
+	free(built);
 }
 
 struct trace *trace_from_datafiles(const char *name, struct datafile *const *datafiles,
@@ -65,6 +108,7 @@ struct trace *trace_from_datafiles(const char *name, struct datafile *const *dat
 	for (size_t i = 0; i < count; i++)
 		trace->datafiles[trace->datafile_count++] = datafiles[i];
 	gather_units(trace);
+	gather_builds(trace);
 	gather_runs(trace);
 	return trace;
 }
@@ -85,6 +129,7 @@ void trace_free(struct trace *trace)
 	free(trace->datafiles);
 	free(trace->units);
 	free(trace->open);
+	free(trace->builds);
 	free(trace->runs);
 	free(trace->name);
 	free(trace);
@@ -213,13 +258,20 @@ void trace_remark(struct trace *trace, const char *about, const char *format, ..
 	va_end(arguments);
 }
 
-struct warnings trace_list_warnings(const struct trace *trace)
+struct warnings trace_list_losses(const struct trace *trace)
 {
 	struct warnings all = { 0 };
 
 	for (size_t i = 0; i < trace->datafile_count; i++)
 		warnings_add_all(&all, &trace->datafiles[i]->warnings);
 	warnings_add_all(&all, &trace->losses);
+	return all;
+}
+
+struct warnings trace_list_warnings(const struct trace *trace)
+{
+	struct warnings all = trace_list_losses(trace);
+
 	warnings_add_all(&all, &trace->remarks);
 	return all;
 }

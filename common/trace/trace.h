@@ -60,7 +60,9 @@ const struct attributes *trace_attributes(struct trace *trace, const struct prog
 
 /* The caller frees the list. A query may add to the warnings: look again after one. */
 struct warnings trace_list_warnings(const struct trace *trace);
-/* The same as lines to show, in raw bytes. */
+/* Only those that a saved copy must be given: it makes the others again, or has no need of them. */
+struct warnings trace_list_losses(const struct trace *trace);
+/* All of them as lines to show, in raw bytes. */
 const struct strings *trace_warnings(const struct trace *trace);
 
 struct unit_visitor {

@@ -17,6 +17,8 @@ enum metric {
 	METRIC_MEMORY,
 	/* Stored as counters with reserved names, so that a node without them costs nothing. */
 	METRIC_PEAK,
+	METRIC_WALL_SHARE,
+	METRIC_START,
 	/* Any other counter. This stays last. */
 	METRIC_COUNTER,
 };

@@ -5,6 +5,7 @@
 
 #include "common/names/family.h"
 #include "common/query/growth.h"
+#include "common/trace/builds.h"
 
 #define INPUTS_PER_CLEARING 256
 
@@ -55,6 +56,8 @@ static void run_queries(struct trace *trace)
 	if (scoped.scope.terms[0].label != LABEL_NONE)
 		run_query(trace, &scoped, SORT_NAME);
 	run_query(trace, &(struct query){ .by = LABEL_UNIT }, SORT_AMOUNT);
+	run_query(trace, &(struct query){ .by = LABEL_STEP }, SORT_AMOUNT);
+	builds_summary(trace);
 	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_TEMPLATE; by++)
 		if (trace_has(trace, by))
 			run_query(trace, &(struct query){ .by = by, .relabel = family_relabel },
@@ -66,7 +69,7 @@ void exercise(struct datafile *datafile)
 {
 	static unsigned inputs;
 
-	if (datafile_failure(datafile) == NULL && datafile_unit_count(datafile) > 0) {
+	if (datafile_failure(datafile) == NULL && !datafile_is_empty(datafile)) {
 		struct trace *trace = trace_from_datafiles("input", &datafile, 1);
 
 		run_queries(trace);

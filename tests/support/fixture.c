@@ -17,6 +17,7 @@ struct builder {
 	struct tree tree;
 	uint32_t open[MAX_LEVELS]; /* the last node of each level */
 	char *unit_name, *unit_settings;
+	struct build *build; /* while its lines are being read */
 };
 
 static int64_t milliseconds(const char *text)
@@ -52,6 +53,9 @@ static bool next_setting(char **settings, char **key, char **value)
 
 static void end_unit(struct builder *builder)
 {
+	if (builder->build != NULL)
+		datafile_add_build(builder->datafile, builder->build);
+	builder->build = NULL;
 	if (builder->unit_name == NULL)
 		return;
 
@@ -136,11 +140,119 @@ static void add_figures(struct builder *builder, uint32_t node, char *settings)
 	tree_add(tree, node, &figures);
 }
 
+/* False if the key is neither u nor s. */
+static bool set_cpu(struct figures *figures, const char *key, const char *value)
+{
+	if (strcmp(key, "u") != 0 && strcmp(key, "s") != 0)
+		return false;
+	*(key[0] == 'u' ? &figures->user : &figures->system) = milliseconds(value);
+	figures->cpu = figures->user + figures->system;
+	figures->known |= HAS_CPU | HAS_SPLIT;
+	figures->missing &= (uint8_t) ~(HAS_CPU | HAS_SPLIT);
+	return true;
+}
+
+static struct build *parse_build(char *settings)
+{
+	struct build *build = build_new();
+
+	for (char *key, *value; next_setting(&settings, &key, &value);) {
+		const int64_t number = strtoll(value, NULL, 10);
+
+		if (strcmp(key, "wall") == 0)
+			build->whole.elapsed = milliseconds(value);
+		else if (strcmp(key, "run") == 0)
+			build->run = (uint32_t)number;
+		else if (strcmp(key, "peak") == 0)
+			build->peak = number;
+		else if (strcmp(key, "status") == 0)
+			build->status = (int32_t)number;
+		else if (strcmp(key, "cores") == 0)
+			build->cores = (uint32_t)number;
+		else if (strcmp(key, "id") == 0)
+			build->id = (uint64_t)number;
+		else if (strcmp(key, "commit") == 0)
+			build->commit = build_text(build, slice_of(value));
+		else
+			cr_assert(set_cpu(&build->whole, key, value), "fixture: what is %s?", key);
+	}
+	return build;
+}
+
+static enum step_kind parse_kind(const char *name)
+{
+	enum step_kind kind = STEP_OTHER;
+
+	while (strcmp(step_kind_name(kind), name) != 0)
+		cr_assert_lt(++kind, STEP_KIND_COUNT, "fixture: no step is of kind %s", name);
+	return kind;
+}
+
+static void set_in_step(struct step *step, const char *key, const char *value)
+{
+	if (strcmp(key, "from") == 0)
+		step->start = milliseconds(value);
+	else if (strcmp(key, "to") == 0)
+		step->end = milliseconds(value);
+	else if (strcmp(key, "peak") == 0)
+		step->peak = strtoll(value, NULL, 10);
+	else if (strcmp(key, "status") == 0)
+		step->status = (int32_t)strtol(value, NULL, 10);
+	else if (strcmp(key, "kind") == 0)
+		step->kind = parse_kind(value);
+	else if (strcmp(key, "unit") == 0)
+		step->unit = label_get(LABEL_UNIT, value);
+	else
+		cr_assert(set_cpu(&step->own, key, value), "fixture: what is %s?", key);
+}
+
+static void add_step(struct builder *builder, size_t level, char *name, char *settings)
+{
+	struct strings files[2] = { 0 };
+	struct step step = step_unknown();
+
+	step.program = strsep(&name, " ");
+	step.target = name != NULL ? name : "";
+	if (step.program[0] == '!') {
+		build_add_loss(builder->build,
+			       &(struct build_loss){ strcmp(step.program, "!failed") == 0
+							     ? LOSS_FAILED
+							     : LOSS_NOT_RECORDED,
+						     step.target, settings + strlen("reason=") });
+		return;
+	}
+	for (char *key, *value; next_setting(&settings, &key, &value);) {
+		if (strcmp(key, "in") == 0 || strcmp(key, "out") == 0)
+			strings_add(&files[key[0] == 'o'], "%s", value);
+		else
+			set_in_step(&step, key, value);
+	}
+	step.inputs = (struct step_files){ (const char *const *)files[0].items,
+					   (uint32_t)files[0].count };
+	step.outputs = (struct step_files){ (const char *const *)files[1].items,
+					    (uint32_t)files[1].count };
+	step.parent = level > 1 ? builder->open[level - 1] : STEP_NONE;
+	builder->open[level] = builder->build->step_count;
+	build_put_step(builder->build, builder->build->step_count, &step);
+	strings_free(&files[0]);
+	strings_free(&files[1]);
+}
+
 static void add_line(struct builder *builder, char *line)
 {
 	const size_t level = strspn(line, " ") / 2;
 	char *name = line + 2 * level, *settings = split_settings(name);
 
+	if (level == 0 && strcmp(name, "build") == 0) {
+		end_unit(builder);
+		builder->unit_name = NULL;
+		builder->build = parse_build(settings);
+		return;
+	}
+	if (level > 0 && level < MAX_LEVELS && builder->build != NULL) {
+		add_step(builder, level, name, settings);
+		return;
+	}
 	if (level == 0) {
 		cr_assert(starts_with(name, "unit "), "fixture: expected a unit, not %s", name);
 		end_unit(builder);

@@ -10,6 +10,11 @@
  *	  backend/ira e=3 mem=4096		GROUP/NAME; mem is in bytes
  *	  ~lookup e=4				an aside
  *
+ *	build run=0 wall=90 u=70 s=5 peak=4096 status=0 cores=2 commit=3fa1c2e id=7
+ *	  make from=0 to=90 u=1 s=1		a step: its program, then its target if it has one
+ *	    cc1 a.c from=2 to=60 u=50 s=2 peak=4096 status=0 kind=compile unit=a.c in=a.c out=a.s
+ *	  !lost b.c reason=why			also !failed; in= and out= may be repeated
+ *
  * Two spaces make a level. A name runs to the first word that holds a '='. Calls are 1 unless
  * given (calls=- is unknown), and any other figure that is left out is unknown.
  */

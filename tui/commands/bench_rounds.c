@@ -9,6 +9,7 @@
 #include "common/base/files.h"
 #include "common/base/monotonic.h"
 #include "common/load/load.h"
+#include "common/trace/builds.h"
 #include "common/trace/save.h"
 #include "tui/commands/commands.h"
 #include "tui/record/record.h"
@@ -194,8 +195,10 @@ static bool save_run(struct save *save, const char *path, uint32_t run)
 	}
 	for (size_t i = 0; i < trace_unit_count(trace); i++)
 		save_unit(save, trace, i, &(struct unit_edit){ .run = run });
+	for (size_t i = 0; i < builds_count(trace); i++)
+		save_build(save, builds_at(trace, i), run);
 
-	struct warnings warnings = trace_list_warnings(trace);
+	struct warnings warnings = trace_list_losses(trace);
 
 	for (size_t i = 0; i < warnings.count; i++) {
 		free(warnings.items[i].about);

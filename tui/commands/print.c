@@ -96,7 +96,10 @@ void print_table(const struct query_options *options, struct printout printout)
 {
 	printout.query = &options->query;
 	printout.sort = options->sort;
-	if (!options->sort_given)
+	if (!options->sort_given && options->query.by == LABEL_STEP &&
+	    !table_compares(printout.table))
+		printout.sort.measure.metric = METRIC_WALL_SHARE;
+	else if (!options->sort_given)
 		printout.sort.measure = measure_known(printout.table, printout.sort.measure);
 	printout.top = options->top;
 	printout.width = terminal_width();

@@ -25,7 +25,7 @@ enum {
 const struct flag query_options_flags[] = {
 	{ FLAG_BY, "by", "KIND",
 	  "what the rows are: tree (default), timer, function, unit, header, template, group, "
-	  "file" },
+	  "file, step" },
 	{ FLAG_CHAINS, "chains", NULL,
 	  "nest each header, template or function under the one that led to it" },
 	{ FLAG_FAMILIES, "families", NULL, "join the instances of a template or function" },
@@ -36,8 +36,8 @@ const struct flag query_options_flags[] = {
 	{ FLAG_SCOPE + LABEL_TEMPLATE, "template", "NAME", "keep only the time in this template" },
 	{ FLAG_SCOPE + LABEL_GROUP, "group", "NAME", "keep only the time in this group of timers" },
 	{ FLAG_SORT, "sort", "KEY",
-	  "sort by: elapsed (default), user, system, cpu, calls, memory, name, " COUNTER_PREFIX
-	  "NAME" },
+	  "sort by: elapsed (default), user, system, cpu, calls, memory, peak, wall, start, "
+	  "name, " COUNTER_PREFIX "NAME" },
 	{ FLAG_ORDER, "order", "PART", "sort a comparison by: change (default), percent, a, b" },
 	{ FLAG_SELF, "self", NULL, "sort by and show self time, which excludes a row's children" },
 	{ FLAG_REVERSE, "reverse", NULL, "reverse the order" },
@@ -56,7 +56,7 @@ static void take_by(struct query_options *options, const char *word)
 {
 	static const enum label_kind kinds[] = { LABEL_TIMER,  LABEL_FUNCTION, LABEL_UNIT,
 						 LABEL_HEADER, LABEL_TEMPLATE, LABEL_GROUP,
-						 LABEL_FILE };
+						 LABEL_FILE,   LABEL_STEP };
 
 	options->by_given = true;
 	options->query.nested = strcmp(word, "tree") == 0;
@@ -65,9 +65,10 @@ static void take_by(struct query_options *options, const char *word)
 			options->query.by = kinds[i];
 			return;
 		}
-	usage_error("--by takes tree, timer, function, unit, header, template, group or file, "
-		    "not '%s'",
-		    word);
+	usage_error(
+		"--by takes tree, timer, function, unit, header, template, group, file or step, "
+		"not '%s'",
+		word);
 }
 
 static struct measure measure_by_name(const char *word)
@@ -80,10 +81,9 @@ static struct measure measure_by_name(const char *word)
 	for (struct measure measure = { 0 }; measure.metric < METRIC_COUNTER; measure.metric++)
 		if (strcmp(word, measure_name(measure)) == 0)
 			return measure;
-	usage_error(
-		"--sort takes elapsed, user, system, cpu, calls, memory, name or " COUNTER_PREFIX
-		"NAME, not '%s'",
-		word);
+	usage_error("--sort takes elapsed, user, system, cpu, calls, memory, peak, wall, start, "
+		    "name or " COUNTER_PREFIX "NAME, not '%s'",
+		    word);
 }
 
 static void take_sort(struct query_options *options, const char *word)

@@ -19,8 +19,8 @@ _ptview_flags() {
 # Fails unless the flag takes a value other than a path. Prints the values, where they are few.
 _ptview_values() {
 	case $1 in
-	--by) echo tree timer function unit header template group file ;;
-	--sort) echo elapsed user system cpu calls memory name counter:size ;;
+	--by) echo tree timer function unit header template group file step ;;
+	--sort) echo elapsed user system cpu calls memory peak wall start name counter:size ;;
 	--order) echo change percent a b ;;
 	--format) echo text json csv markdown folded ;;
 	--timer | --function | --unit | --header | --template | --group | --top | --fail-over) ;;

@@ -16,7 +16,7 @@ common=(
 	'(- *)'{-V,--version}'[print the version]'
 )
 rows=(
-	'--by=[what the rows are]:kind:(tree timer function unit header template group file)'
+	'--by=[what the rows are]:kind:(tree timer function unit header template group file step)'
 	'--chains[nest rows as they were reached]'
 	'--families[join the instances of a template]'
 	'*--timer=[keep only the time in a timer]:name: '
@@ -25,7 +25,7 @@ rows=(
 	'*--header=[keep only the time in a header]:name: '
 	'*--template=[keep only the time in a template]:name: '
 	'*--group=[keep only the time in a group of timers]:name: '
-	'--sort=[figure to sort by]:key:(elapsed user system cpu calls memory name counter\:size)'
+	'--sort=[figure to sort by]:key:(elapsed user system cpu calls memory peak wall start name counter\:size)'
 	'--order=[part of a comparison to sort by]:part:(change percent a b)'
 	'--self[use self figures, not totals]'
 	'--reverse[reverse the order]'

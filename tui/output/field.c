@@ -27,6 +27,14 @@ bool field_applies(const struct table *table, enum label_kind by, enum metric re
 	return metric_table[reserved].row_kinds & 1u << by || table_knows(table, reserved);
 }
 
+const struct step *field_step(const struct printout *printout, uint32_t row)
+{
+	const enum side side =
+		table_figures(printout->table, row, SIDE_B, false) != NULL ? SIDE_B : SIDE_A;
+
+	return builds_find_step(printout->traces[side], table_key(printout->table, row).label);
+}
+
 enum part field_main_part(const struct table *table)
 {
 	return table_compares(table) ? PART_DELTA : PART_A;

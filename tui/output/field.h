@@ -2,7 +2,8 @@
 #ifndef OUTPUT_FIELD_H
 #define OUTPUT_FIELD_H
 
-#include "common/query/table.h"
+#include "common/trace/builds.h"
+#include "tui/output/printout.h"
 
 #define FIELD_COUNT 11
 
@@ -21,6 +22,9 @@ extern const char *const field_part_names[PART_COUNT];
 const char *field_name(struct measure measure);
 /* Do the rows of this table, which are of kind `by`, have a field for the reserved metric? */
 bool field_applies(const struct table *table, enum label_kind by, enum metric reserved);
+
+/* A step that the row stands for, from side B if that has one. NULL if it is no step's row. */
+const struct step *field_step(const struct printout *printout, uint32_t row);
 
 /* The change in a comparison, else the only side. */
 enum part field_main_part(const struct table *table);

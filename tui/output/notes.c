@@ -77,6 +77,16 @@ static char *describe_side(const struct printer *printer, enum side side)
 	return string_builder_finish(&line);
 }
 
+static void add_build(struct strings *lines, const struct printer *printer, enum side side)
+{
+	const struct builds_summary summary = builds_summary(printer->printout->traces[side]);
+	char *phrase = describe_build(&summary);
+
+	if (phrase != NULL)
+		strings_add(lines, "%sbuild: %s", side_prefix(printer, side), phrase);
+	free(phrase);
+}
+
 static void append_value(struct string_builder *line, const char *before, const char *value)
 {
 	if (value == NULL)
@@ -114,6 +124,8 @@ struct strings notes_opening(const struct printer *printer)
 
 	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)
 		strings_take(&lines, describe_side(printer, side));
+	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)
+		add_build(&lines, printer, side);
 	if (*scope != '\0')
 		strings_add(&lines, "within %s", scope);
 	if (printout->filter != NULL && *printout->filter != '\0')

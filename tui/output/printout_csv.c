@@ -76,6 +76,8 @@ static void write_headings(const struct printer *printer)
 		if (field_applies(printer->table, printer->printout->query->by, metric))
 			for (enum part part = PART_A; part < part_count(printer); part++)
 				write_heading(printer, part, "", metric_table[metric].field);
+	if (printer->printout->query->by == LABEL_STEP)
+		fputs(",program,kind,on_critical_path", printer->file);
 	fputc('\n', printer->file);
 }
 
@@ -121,6 +123,14 @@ static void write_parts(const struct printer *printer, uint32_t row, struct meas
 		write_number(printer->file, field_value(printer->table, row, part, measure));
 }
 
+static void write_step(FILE *file, const struct step *step)
+{
+	fputc(',', file);
+	write_quoted(file, step != NULL ? step->program : NULL);
+	fprintf(file, ",%s", step_kind_name(step != NULL ? step->kind : STEP_OTHER));
+	write_flag(file, step != NULL && step->critical);
+}
+
 static void write_row(const struct printer *printer, uint32_t row)
 {
 	const struct table *table = printer->table;
@@ -139,6 +149,8 @@ static void write_row(const struct printer *printer, uint32_t row)
 	for (enum metric metric = METRIC_FIRST_RESERVED; metric < METRIC_COUNTER; metric++)
 		if (field_applies(table, printer->printout->query->by, metric))
 			write_parts(printer, row, (struct measure){ .metric = metric });
+	if (printer->printout->query->by == LABEL_STEP)
+		write_step(printer->file, field_step(printer->printout, row));
 	fputc('\n', printer->file);
 }
 

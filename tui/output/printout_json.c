@@ -93,6 +93,14 @@ static void put_label(struct json_writer *out, const char *key, label_id label)
 		json_writer_string(out, "symbol", printer_symbol(label));
 }
 
+static void put_step(struct json_writer *out, const struct step *step)
+{
+	json_writer_string(out, "program",
+			   step != NULL && *step->program != '\0' ? step->program : NULL);
+	json_writer_string(out, "kind", step_kind_name(step != NULL ? step->kind : STEP_OTHER));
+	json_writer_flag(out, "on_critical_path", step != NULL && step->critical);
+}
+
 static void put_row(struct json_writer *out, const struct printer *printer, uint32_t row)
 {
 	const struct row_key key = table_key(printer->table, row);
@@ -102,6 +110,8 @@ static void put_row(struct json_writer *out, const struct printer *printer, uint
 	put_label(out, "name", key.label);
 	if (printer->printout->query->by == LABEL_TIMER)
 		json_writer_string(out, "group", printer_group(key.label));
+	if (printer->printout->query->by == LABEL_STEP)
+		put_step(out, field_step(printer->printout, row));
 	if (printer->printout->query->nested) {
 		label_id *path = printer_path(printer, row);
 
@@ -113,6 +123,51 @@ static void put_row(struct json_writer *out, const struct printer *printer, uint
 	}
 	put_results(out, printer, row);
 	json_writer_flag(out, "aside", key.aside);
+	json_writer_close(out, '}');
+}
+
+static void put_losses(struct json_writer *out, const char *key, const struct trace *trace,
+		       enum loss_kind kind)
+{
+	json_writer_open(out, key, '[');
+	for (size_t i = 0; i < builds_count(trace); i++) {
+		const struct build *build = builds_at(trace, i);
+
+		for (uint32_t at = 0; at < build->loss_count; at++) {
+			if (build->losses[at].kind != kind)
+				continue;
+			json_writer_open(out, NULL, '{');
+			json_writer_string(out, "unit", build->losses[at].unit);
+			json_writer_string(out, "reason", build->losses[at].reason);
+			json_writer_close(out, '}');
+		}
+	}
+	json_writer_close(out, ']');
+}
+
+static struct value unless_negative(int64_t amount)
+{
+	return (struct value){ .amount = amount, .known = amount >= 0 };
+}
+
+static void put_build(struct json_writer *out, const struct trace *trace)
+{
+	const struct builds_summary summary = builds_summary(trace);
+
+	if (summary.run_count == 0) {
+		json_writer_null(out, "build");
+		return;
+	}
+	json_writer_open(out, "build", '{');
+	json_writer_integer(out, "wall_ns", summary.whole.elapsed);
+	json_writer_value(out, "cpu_ns", figures_value(&summary.whole, METRIC_CPU));
+	json_writer_value(out, "peak_bytes", unless_negative(summary.peak));
+	json_writer_value(out, "status", unless_negative(summary.status));
+	json_writer_value(out, "cores",
+			  (struct value){ .amount = summary.cores, .known = summary.cores > 0 });
+	json_writer_string(out, "commit", summary.commit);
+	put_losses(out, "failed", trace, LOSS_FAILED);
+	put_losses(out, "not_recorded", trace, LOSS_NOT_RECORDED);
 	json_writer_close(out, '}');
 }
 
@@ -128,6 +183,7 @@ static void put_traces(struct json_writer *out, const struct printer *printer)
 		json_writer_integer(out, "units", (int64_t)trace_unit_count(trace));
 		json_writer_integer(out, "runs", trace_run_count(trace));
 		json_writer_value(out, "overhead_ns", notes_overhead(trace));
+		put_build(out, trace);
 		json_writer_close(out, '}');
 	}
 	json_writer_close(out, ']');

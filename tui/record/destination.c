@@ -59,7 +59,7 @@ static char *find_next_run(const struct record_options *options, uint32_t *run)
 
 	if (trace == NULL)
 		return error;
-	if (trace_unit_count(trace) > 0)
+	if (trace_unit_count(trace) > 0 || trace_has(trace, LABEL_STEP))
 		*run = trace_run(trace, trace_run_count(trace) - 1) + 1;
 	trace_free(trace);
 	return *run > PT_MAX_RUN ? xasprintf("%s: no room for another run", options->output) : NULL;

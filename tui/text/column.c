@@ -189,7 +189,8 @@ static void add_clocks(struct column_chooser *chooser, enum label_kind by, struc
 				    (struct measure){ .metric = metric, .self = lead.self }, need);
 	}
 	lead.self = !lead.self;
-	if (by != LABEL_UNIT && by != LABEL_FILE && !(chooser->brief && self_is_total(table, lead)))
+	if (by != LABEL_UNIT && by != LABEL_FILE && by != LABEL_STEP &&
+	    !(chooser->brief && self_is_total(table, lead)))
 		add_measure(chooser, lead,
 			    chooser->counts_uses ? NEED_SELF_OF_SUBJECT : NEED_FLIPPED);
 }

@@ -1,5 +1,7 @@
 #include "tui/text/describe.h"
 
+#include <inttypes.h>
+
 #include "common/base/string_builder.h"
 #include "tui/text/number.h"
 
@@ -10,7 +12,7 @@ const char *describe_kind(enum label_kind kind)
 		[LABEL_FUNCTION] = "function",	 [LABEL_HEADER] = "header",
 		[LABEL_TEMPLATE] = "template",	 [LABEL_UNIT] = "unit",
 		[LABEL_FILE] = "file",		 [LABEL_GROUP] = "group",
-		[LABEL_REMAINDER] = "remainder",
+		[LABEL_REMAINDER] = "remainder", [LABEL_STEP] = "step",
 	};
 
 	return names[kind];
@@ -49,6 +51,31 @@ char *describe_open_work(const struct open_work *work)
 		string_builder_add(&line, ", for %s", number_duration(work->for_ns).text);
 	if (work->pid != 0)
 		string_builder_add(&line, " (process %ld is running)", (long)work->pid);
+	return string_builder_finish(&line);
+}
+
+char *describe_build(const struct builds_summary *summary)
+{
+	const struct figures *whole = &summary->whole;
+	const struct value cpu = figures_value(whole, METRIC_CPU);
+	struct string_builder line = { 0 };
+
+	if (summary->run_count == 0)
+		return NULL;
+	string_builder_add(&line, "%s wall", number_duration(whole->elapsed).text);
+	if (cpu.known)
+		string_builder_add(&line, ", %s CPU", number_value(cpu, METRIC_CPU).text);
+	if (!cpu.known || cpu.partial || whole->elapsed == 0)
+		return string_builder_finish(&line);
+	string_builder_add(&line, ", %.1f", (double)cpu.amount / (double)whole->elapsed);
+	if (summary->cores > 0)
+		string_builder_add(&line, " of %" PRIu32, summary->cores);
+	string_builder_add(&line, " core%s busy", describe_plural(summary->cores));
+	if (cpu.amount > 0)
+		string_builder_add(
+			&line, ", compilers %s",
+			number_percent(100.0 * (double)summary->compile_cpu / (double)cpu.amount)
+				.text);
 	return string_builder_finish(&line);
 }
 

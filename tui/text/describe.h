@@ -6,6 +6,7 @@
 #define TEXT_DESCRIBE_H
 
 #include "common/query/query.h"
+#include "common/trace/builds.h"
 
 /* "timer", "function", "header", "template", "unit", "file", "group" or "counter". */
 const char *describe_kind(enum label_kind kind);
@@ -15,5 +16,11 @@ char *describe_scope(const struct scope *scope);
 char *describe_open_work(const struct open_work *work);
 /* The ending of a counted noun: "s", or nothing for 1. */
 const char *describe_plural(size_t count);
+
+/*
+ * "12.0 s wall, 22.8 s CPU, 1.9 of 2 cores busy, compilers 93%", as far as that is known. The parts
+ * come in falling order of need. NULL if the trace has no build; else the caller frees it.
+ */
+char *describe_build(const struct builds_summary *summary);
 
 #endif

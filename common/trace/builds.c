@@ -1,0 +1,196 @@
+#include "common/trace/builds.h"
+
+#include <stdlib.h>
+
+#include "common/base/string_builder.h"
+#include "common/trace/datafile_private.h"
+#include "common/tree/metric.h"
+
+#define NAMES_SHOWN 10
+
+size_t builds_count(const struct trace *trace)
+{
+	return trace->build_count;
+}
+
+const struct build *builds_at(const struct trace *trace, size_t index)
+{
+	return trace->builds[index].build;
+}
+
+const struct step *builds_find_step(const struct trace *trace, label_id name)
+{
+	const struct step *found = NULL;
+
+	for (size_t i = 0; i < trace->build_count && (found == NULL || !found->critical); i++) {
+		const struct step *step = build_find_step(builds_at(trace, i), name);
+
+		if (step != NULL && (found == NULL || step->critical))
+			found = step;
+	}
+	return found;
+}
+
+static void add_to_summary(struct builds_summary *summary, const struct build *build)
+{
+	figures_add_cost(&summary->whole, &build->whole);
+	for (uint32_t i = 0; i < build->step_count; i++)
+		if (build->steps[i].kind == STEP_COMPILE)
+			summary->compile_cpu =
+				saturating_add(summary->compile_cpu, build->steps[i].own.cpu);
+	for (uint32_t i = 0; i < build->loss_count; i++)
+		summary->losses[build->losses[i].kind]++;
+	if (build->cores > summary->cores)
+		summary->cores = build->cores;
+	if (summary->status <= 0 && build->status != 0)
+		summary->status = build->status;
+	if (summary->commit != NULL && strcmp(summary->commit, build->commit) != 0)
+		summary->commit = NULL;
+	summary->unfinished |= build->unfinished;
+}
+
+static void take_means(struct builds_summary *summary, const int64_t *peaks)
+{
+	int64_t peak_sum = 0, peak_count = 0;
+	struct figures *whole = &summary->whole;
+
+	for (uint32_t i = 0; i < summary->run_count; i++) {
+		peak_sum = saturating_add(peak_sum, peaks[i] >= 0 ? peaks[i] : 0);
+		peak_count += peaks[i] >= 0;
+	}
+	if (peak_count > 0)
+		summary->peak = peak_sum / peak_count;
+	whole->elapsed /= summary->run_count;
+	whole->cpu /= summary->run_count;
+	whole->user /= summary->run_count;
+	whole->system /= summary->run_count;
+	summary->compile_cpu /= summary->run_count;
+}
+
+struct builds_summary builds_summary(const struct trace *trace)
+{
+	struct builds_summary summary = { .peak = BUILD_UNKNOWN };
+
+	if (trace->build_count == 0)
+		return summary;
+
+	int64_t *peaks = xcalloc(trace->build_count, sizeof(*peaks));
+	struct map runs = { 0 };
+
+	if (*builds_at(trace, 0)->commit != '\0')
+		summary.commit = builds_at(trace, 0)->commit;
+	for (size_t i = 0; i < trace->build_count; i++) {
+		const struct build *build = builds_at(trace, i);
+		const uint32_t run = map_get_or_put(&runs, build->run, summary.run_count);
+
+		if (run == summary.run_count)
+			peaks[summary.run_count++] = BUILD_UNKNOWN;
+		if (build->peak > peaks[run])
+			peaks[run] = build->peak;
+		add_to_summary(&summary, build);
+	}
+	take_means(&summary, peaks);
+	map_free(&runs);
+	free(peaks);
+	return summary;
+}
+
+static void make_tree(const struct build *build, struct tree *tree)
+{
+	const label_id wall = label_get(LABEL_COUNTER, metric_table[METRIC_WALL_SHARE].counter);
+	const label_id start = label_get(LABEL_COUNTER, metric_table[METRIC_START].counter);
+	const label_id peak = label_get(LABEL_COUNTER, metric_table[METRIC_PEAK].counter);
+
+	tree_reset(tree);
+	tree->nodes[TREE_ROOT].self = build->rest;
+	if (build->rest.elapsed != 0 || build->rest.cpu != 0)
+		tree_add_count(tree, TREE_ROOT, wall, build->rest.elapsed);
+	for (uint32_t i = 0; i < build->step_count; i++) {
+		const struct step *step = &build->steps[i];
+		const uint32_t parent = step->unit != LABEL_NONE
+						? tree_append(tree, TREE_ROOT, step->unit, false)
+						: TREE_ROOT;
+		const uint32_t node = tree_append(tree, parent, step->name, false);
+
+		figures_add_cost(&tree->nodes[node].self, &step->own);
+		figures_add_calls(&tree->nodes[node].self,
+				  &(struct figures){ .calls = 1, .known = HAS_CALLS });
+		tree_add_count(tree, node, wall, step->wall_share);
+		tree_add_count(tree, node, start, step->start);
+		if (step->peak >= 0)
+			tree_add_count(tree, node, peak, step->peak);
+	}
+}
+
+void builds_visit(const struct trace *trace, const struct unit_visitor *visitor)
+{
+	struct tree tree = { 0 };
+
+	for (size_t i = 0; i < trace->build_count; i++) {
+		const struct held_build *held = &trace->builds[i];
+		const struct unit whole = { .name = label_get(LABEL_UNIT, ""),
+					    .run = held->build->run,
+					    .file = held->datafile->path,
+					    .finished = true };
+
+		if (visitor->wants != NULL && !visitor->wants(visitor->context, 0, &whole))
+			continue;
+		make_tree(held->build, &tree);
+		visitor->visit(visitor->context, 0, &whole, &tree);
+		if (visitor->leave != NULL)
+			visitor->leave(visitor->context, 0, &whole);
+	}
+	tree_free(&tree);
+}
+
+/* The losses that share a kind and a reason. */
+struct loss_group {
+	const struct build_loss *first;
+	struct string_builder names;
+	size_t count;
+};
+
+static char *describe_group(const struct loss_group *group)
+{
+	const bool one = group->count == 1;
+	struct string_builder line = { 0 };
+
+	string_builder_add(&line, "%s", group->names.text);
+	if (group->count > NAMES_SHOWN)
+		string_builder_add(&line, " and %zu more (--format json lists all)",
+				   group->count - NAMES_SHOWN);
+	string_builder_add(&line, " %s: %s",
+			   group->first->kind == LOSS_FAILED ? "failed"
+			   : one			     ? "was not recorded"
+							     : "were not recorded",
+			   group->first->reason);
+	return string_builder_finish(&line);
+}
+
+void builds_describe_trouble(const struct build *build, struct strings *lines)
+{
+	struct loss_group *groups = xcalloc(build->loss_count, sizeof(*groups));
+	struct map by_reason = { 0 };
+	uint32_t count = 0;
+
+	if (build->status > 0)
+		strings_add(lines, "the command failed with status %d", (int)build->status);
+	for (uint32_t i = 0; i < build->loss_count; i++) {
+		const struct build_loss *loss = &build->losses[i];
+		const uint64_t key =
+			(uint64_t)(uintptr_t)loss->reason * LOSS_KIND_COUNT + loss->kind;
+		struct loss_group *group = &groups[map_get_or_put(&by_reason, key, count)];
+
+		if (group->count++ == 0)
+			groups[count++].first = loss;
+		if (group->count <= NAMES_SHOWN)
+			string_builder_add(&group->names, "%s%s", group->count > 1 ? ", " : "",
+					   loss->unit);
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		strings_take(lines, describe_group(&groups[i]));
+		free(groups[i].names.text);
+	}
+	map_free(&by_reason);
+	free(groups);
+}
