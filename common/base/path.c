@@ -5,10 +5,9 @@
 
 #include "common/base/alloc.h"
 
-char *path_normalise(const char *path)
+void path_normalise_into(char *result, const char *path)
 {
 	const bool absolute = *path == '/';
-	char *result = xmalloc(strlen(path) + sizeof("./"));
 	char *end = stpcpy(result, absolute ? "/" : "");
 	const char *first = end;
 	size_t names = 0; /* that a ".." can take back */
@@ -34,5 +33,12 @@ char *path_normalise(const char *path)
 	else if (!absolute)
 		*end++ = '.';
 	*end = '\0';
+}
+
+char *path_normalise(const char *path)
+{
+	char *result = xmalloc(strlen(path) + PATH_NORMALISE_ROOM);
+
+	path_normalise_into(result, path);
 	return result;
 }

@@ -7,4 +7,9 @@
  */
 char *path_normalise(const char *path);
 
+#define PATH_NORMALISE_ROOM 3
+
+/* The same, into strlen(path) + PATH_NORMALISE_ROOM bytes. */
+void path_normalise_into(char *result, const char *path);
+
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/base/alloc.h"
-#include "common/names/llvm_pass.h"
+#include "common/llvm/llvm_pass.h"
 
 /* Wrappers are left out only if that matches at least this much more of the time. */
 #define LEAST_GAIN 0.01

@@ -2,39 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/base/alloc.h"
 #include "common/base/path.h"
-#include "common/base/strings.h"
-#include "common/names/llvm_pass.h"
-
-static const struct {
-	const char *name;
-	enum detail_kind detail_kind;
-} known_events[] = {
-	{ "ExecuteCompiler", DETAIL_ROOT },
-	{ "ExecuteLinker", DETAIL_ROOT },
-	{ "OptModule", DETAIL_MODULE },
-	{ "Source", DETAIL_HEADER },
-	{ "RunPass", DETAIL_PASS_NAME },
-	{ "RunLoopPass", DETAIL_PASS_NAME },
-	{ "InstantiateClass", DETAIL_CLASS_INSTANCE },
-	{ "InstantiateFunction", DETAIL_FUNCTION_INSTANCE },
-	{ "CodeGen Function", DETAIL_EMITTED_FUNCTION },
-	{ "ParseFunctionDefinition", DETAIL_PARSED_FUNCTION },
-	{ "OptFunction", DETAIL_SYMBOL },
-};
-
-/* A pass that these rules miss still belongs to the function of the span around it. */
-static enum detail_kind detail_kind_of(const char *name)
-{
-	for (size_t i = 0; i < COUNT_OF(known_events); i++)
-		if (strcmp(name, known_events[i].name) == 0)
-			return known_events[i].detail_kind;
-	if (llvm_pass_is_wrapper(name))
-		return DETAIL_PASS;
-	if (strstr(name, "Analysis") != NULL)
-		return DETAIL_ANALYSIS;
-	return ends_with(name, "Pass") ? DETAIL_PASS : DETAIL_PLAIN;
-}
 
 uint32_t llvm_events_timer(struct llvm_events *events, struct slice name)
 {
@@ -44,38 +13,11 @@ uint32_t llvm_events_timer(struct llvm_events *events, struct slice name)
 	if (index == count) {
 		RESERVE(events->timers, events->timer_capacity, count + 1);
 		events->timers[index] = (struct llvm_event_name){
-			.detail_kind =
-				detail_kind_of(string_table_text(&events->timer_texts, index).text),
+			.detail_kind = llvm_detail_kind(
+				string_table_text(&events->timer_texts, index).text),
 		};
 	}
 	return index;
-}
-
-/* The f of "f", "(f)" and "loop %x in function f". */
-static struct slice function_of_pass(struct slice detail)
-{
-	static const char mark[] = " in function ";
-
-	if (detail.length > 2 && detail.text[0] == '(' && slice_ends_with(detail, ")"))
-		return (struct slice){ detail.text + 1, detail.length - 2 };
-	if (!slice_starts_with(detail, "loop "))
-		return detail;
-
-	const char *found = memmem(detail.text, detail.length, mark, strlen(mark));
-
-	if (found == NULL)
-		return detail;
-	found += strlen(mark);
-	return (struct slice){ found, detail.length - (size_t)(found - detail.text) };
-}
-
-/* As opposed to "[module]", "f, g", "<unnamed loop>", or the "a.c" that Clang 14 gives a module. */
-static bool looks_like_symbol(const char *text)
-{
-	if (starts_with(text, "_Z") || starts_with(text, "_GLOBAL__") ||
-	    starts_with(text, "__cxx_") || *text == '?' /* as on Windows */)
-		return strchr(text, ' ') == NULL;
-	return *text != '\0' && strpbrk(text, " ./\\[<(-") == NULL;
 }
 
 static void count_up(uint8_t *count)
@@ -99,8 +41,7 @@ static uint32_t add_detail(struct llvm_events *events, enum detail_kind kind, st
 	struct llvm_detail *detail = &events->details[index];
 
 	if (kind == DETAIL_PASS && !detail->is_symbol)
-		detail->is_symbol =
-			looks_like_symbol(string_table_text(&events->detail_texts, index).text);
+		detail->is_symbol = llvm_detail_is_symbol(text);
 	else if (kind == DETAIL_SYMBOL)
 		detail->is_symbol = true;
 	else if (kind == DETAIL_PARSED_FUNCTION)
@@ -125,7 +66,7 @@ struct span_name llvm_events_add_span(struct llvm_events *events, struct slice n
 	if (kind == DETAIL_PASS_NAME)
 		return (struct span_name){ llvm_events_timer(events, detail), LLVM_EVENTS_NONE };
 	if (kind == DETAIL_PASS || kind == DETAIL_ANALYSIS)
-		detail = function_of_pass(detail);
+		detail = llvm_detail_function(detail);
 	return (struct span_name){ timer, add_detail(events, kind, detail) };
 }
 

@@ -6,25 +6,10 @@
 #define CHROME_LLVM_EVENTS_H
 
 #include "common/base/string_table.h"
+#include "common/llvm/llvm_detail.h"
 #include "common/names/label.h"
 
 #define LLVM_EVENTS_NONE UINT32_MAX
-
-/* What an event's detail holds. */
-enum detail_kind {
-	DETAIL_PLAIN, /* nothing of use */
-	DETAIL_ROOT,  /* likewise, and the event spans a whole compile or link */
-	DETAIL_MODULE,
-	DETAIL_HEADER,
-	DETAIL_PASS_NAME,
-	DETAIL_CLASS_INSTANCE,
-	DETAIL_FUNCTION_INSTANCE, /* a qualified name with no parameters */
-	DETAIL_EMITTED_FUNCTION,  /* likewise */
-	DETAIL_PARSED_FUNCTION,	  /* an unqualified name */
-	DETAIL_SYMBOL,
-	DETAIL_PASS,	 /* a symbol, a loop, a cycle of the call graph or the module */
-	DETAIL_ANALYSIS, /* likewise, but the function may be only declared */
-};
 
 struct llvm_event_name {
 	enum detail_kind detail_kind;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/import/log/inclusive.h"
-#include "common/names/llvm_pass.h"
+#include "common/llvm/llvm_pass.h"
 
 #define NO_HOST UINT32_MAX
 

@@ -1,6 +1,6 @@
 /* What the name of an LLVM pass says about it. */
-#ifndef NAMES_LLVM_PASS_H
-#define NAMES_LLVM_PASS_H
+#ifndef LLVM_PASS_H
+#define LLVM_PASS_H
 
 #include <stdbool.h>
 
