@@ -1,10 +1,9 @@
 #include "common/import/import.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/import/log/importer.h"
+#include "common/import/log/detect.h"
 
 /*
  * Every importer, by the name of its file. tests/fuzz/fuzz.mk reads this table too, and makes a
@@ -29,17 +28,6 @@
 
 IMPORTERS(DECLARE)
 static const struct importer *const importers[] = { IMPORTERS(ADDRESS) };
-static_assert(COUNT_OF(importers) <= DETECT_MAX_RULES, "raise DETECT_MAX_RULES");
-
-static bool may_hold_reports(struct input *input)
-{
-	const struct detect_rule *rules[COUNT_OF(importers)];
-
-	for (size_t i = 0; i < COUNT_OF(importers); i++)
-		rules[i] = &importers[i]->detect;
-	input_rewind(input);
-	return detect_reports(input, rules, COUNT_OF(rules));
-}
 
 /* One log may hold reports of several compilers, so all importers read it side by side. */
 static void read_log(struct datafile *datafile, struct input *input)
@@ -80,7 +68,8 @@ void import_any(struct datafile *datafile, struct input *input)
 			importers[i]->read_file(datafile, input);
 		}
 	}
-	if (is_unclaimed(datafile, input) && may_hold_reports(input))
+	input_rewind(input);
+	if (is_unclaimed(datafile, input) && detect_reports(input, importers, COUNT_OF(importers)))
 		read_log(datafile, input);
 	if (input_state(input) == INPUT_REFUSED)
 		datafile_fail(datafile, "%s", input_problem(input));

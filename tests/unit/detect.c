@@ -1,16 +1,16 @@
-#include "common/import/log/importer.h"
+#include "common/import/log/detect.h"
 #include "tests/unit/log_support.h"
 
 extern const struct importer gcc_table_importer, gcc_sarif_importer, llvm_table_importer,
 	llvm_json_importer, rustc_importer, open64_importer, subzero_importer, graal_text_importer,
 	graal_csv_importer;
 
-static bool detects(const struct detect_rule *rule, const char *text)
+static bool detects(const struct importer *importer, const char *text)
 {
-	return detect_reports(keep(input_open_memory(text, strlen(text))), &rule, 1);
+	return detect_reports(keep(input_open_memory(text, strlen(text))), &importer, 1);
 }
 
-/* With all rules together, one importer's rule could hide a fault in another's. */
+/* With all importers together, one's test could hide a fault in another's. */
 Test(detect, each_importer_recognises_its_format_alone)
 {
 	static const struct {
@@ -30,28 +30,25 @@ Test(detect, each_importer_recognises_its_format_alone)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		const struct detect_rule *rule = &cases[i].importer->detect;
+		const struct importer *importer = cases[i].importer;
 
-		cr_assert(detects(rule, sample(cases[i].sample)), "%s", cases[i].sample);
-		cr_assert_not(detects(rule, "v1.2 costs 3.50, or 0.125 and 0.0625 each\n"));
+		cr_assert(detects(importer, sample(cases[i].sample)), "%s", cases[i].sample);
+		cr_assert_not(detects(importer, "v1.2 costs 3.50, or 0.125 and 0.0625 each\n"));
 	}
 }
 
-static bool is_lap(const struct detect_number *number)
+static bool is_lap(const struct printed_number *number)
 {
-	return detect_follows(number, "lap");
+	return slice_holds(number->before, "lap") && number->decimals == 2 && *number->after == 's';
 }
 
-Test(detect, a_rule_matches_its_words_and_its_numbers)
+Test(detect, an_importer_is_asked_about_words_and_numbers)
 {
-	static const struct detect_rule rule = { { "ns/op", "alloc=" },
-						 DETECT_DECIMALS(2) | DETECT_DECIMALS_FROM(7),
-						 is_lap };
+	static const struct importer laps = { .words = { "ns/op", "alloc=" }, .is_cell = is_lap };
 
-	cr_assert(detects(&rule, "12 ns/op"));
-	cr_assert(detects(&rule, "alloc=12"));
-	cr_assert(detects(&rule, "lap 1.25"));
-	cr_assert(detects(&rule, "lap 1.250000000"));
-	cr_assert_not(detects(&rule, "lap 1.250"));
-	cr_assert_not(detects(&rule, "1.25 lap"));
+	cr_assert(detects(&laps, "12 ns/op"));
+	cr_assert(detects(&laps, "alloc=12"));
+	cr_assert(detects(&laps, "lap 1.25s"));
+	cr_assert_not(detects(&laps, "lap 1.250s"));
+	cr_assert_not(detects(&laps, "1.25s lap"));
 }

@@ -273,7 +273,7 @@ static void llvm_json_finish(void *state, struct log *log)
 }
 
 const struct importer llvm_json_importer = {
-	.detect = { .words = { "\"time" } },
+	.words = { "\"" TIMER_PREFIX },
 	.state_size = sizeof(struct llvm_json),
 	.read_line = llvm_json_read,
 	.finish = llvm_json_finish,

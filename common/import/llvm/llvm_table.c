@@ -383,15 +383,14 @@ static void llvm_table_finish(void *state, struct log *log)
 }
 
 /* The "12.5%" of a row, or the "0.1234 seconds" of a heading. */
-static bool is_cell(const struct detect_number *number)
+static bool is_cell(const struct printed_number *number)
 {
-	if (number->end - number->point == 1 + PLACES)
-		return *skip_blanks(number->end) == 's';
-	return *number->end == '%';
+	return (number->decimals == 1 && *number->after == '%') ||
+	       (number->decimals == PLACES && *skip_blanks(number->after) == 's');
 }
 
 const struct importer llvm_table_importer = {
-	.detect = { .decimals = DETECT_DECIMALS(1) | DETECT_DECIMALS(PLACES), .is_cell = is_cell },
+	.is_cell = is_cell,
 	.state_size = sizeof(struct llvm_table_reader),
 	.read_line = llvm_table_read,
 	.finish = llvm_table_finish,

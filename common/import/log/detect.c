@@ -4,23 +4,11 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/base/alloc.h"
-#include "common/import/log/scan.h"
-
 #define FIRST_BLOCK 8192
 #define BLOCK 65536
 #define OVERLAP 256   /* between blocks, so that no match is split */
 #define LOOK_BACK 96  /* from a number to the word that introduces it */
 #define BINARY_NULS 8 /* in the first block; random bytes have 32 */
-#define MAX_DECIMALS 7
-
-/* All the rules, arranged so that a block is searched once for each word and once for numbers. */
-struct detector {
-	const char *words[DETECT_MAX_RULES * DETECT_MAX_WORDS];
-	size_t word_count;
-	const struct detect_rule *rules[MAX_DECIMALS + 1][DETECT_MAX_RULES]; /* by decimals */
-	size_t rule_counts[MAX_DECIMALS + 1];
-};
 
 static bool is_binary(const char *block, size_t length)
 {
@@ -31,72 +19,44 @@ static bool is_binary(const char *block, size_t length)
 	return nuls >= BINARY_NULS;
 }
 
-bool detect_follows(const struct detect_number *number, const char *word)
+static bool is_any_cell(const char *block, const char *point,
+			const struct importer *const *importers, size_t count)
 {
-	const char *start = number->point - MIN(number->point - number->text, LOOK_BACK);
+	const char *start = point - MIN(point - block, LOOK_BACK), *after = skip_digits(point + 1);
+	const struct printed_number number = { { start, (size_t)(point - start) },
+					       (size_t)(after - point - 1),
+					       after };
 
-	return memmem(start, (size_t)(number->point - start), word, strlen(word)) != NULL;
-}
-
-static void add_word(struct detector *detector, const char *word)
-{
-	for (size_t i = 0; i < detector->word_count; i++)
-		if (strcmp(word, detector->words[i]) == 0)
-			return;
-	detector->words[detector->word_count++] = word;
-}
-
-static void add_rule(struct detector *detector, const struct detect_rule *rule)
-{
-	for (size_t i = 0; i < DETECT_MAX_WORDS && rule->words[i] != NULL; i++)
-		add_word(detector, rule->words[i]);
-	for (unsigned decimals = 0; decimals <= MAX_DECIMALS; decimals++)
-		if (rule->decimals & DETECT_DECIMALS(decimals))
-			detector->rules[decimals][detector->rule_counts[decimals]++] = rule;
-}
-
-static bool is_any_cell(const struct detector *detector, const char *block, const char *point)
-{
-	const struct detect_number number = { block, point, skip_digits(point + 1) };
-	const ptrdiff_t decimals = MIN(number.end - point - 1, MAX_DECIMALS);
-
-	/* A no-break space would hide from the rules what follows the number. */
-	if (*number.end == '\xc2' && decimals >= 2)
-		return true;
-	for (size_t i = 0; i < detector->rule_counts[decimals]; i++)
-		if (detector->rules[decimals][i]->is_cell(&number))
+	for (size_t i = 0; i < count; i++)
+		if (importers[i]->is_cell != NULL && importers[i]->is_cell(&number))
 			return true;
-	return false;
+	/* A no-break space would hide from the importers what follows the number. */
+	return *after == '\xc2' && number.decimals >= 2;
 }
 
-/* The block ends with a NUL. */
-static bool matches(const struct detector *detector, const char *block, size_t length)
+static bool matches(const char *block, const struct importer *const *importers, size_t count)
 {
-	const char *end = block + length;
-
-	for (const char *point = block; (point = memchr(point, '.', (size_t)(end - point))) != NULL;
-	     point++)
-		if (point > block && is_digit(point[-1]) && is_any_cell(detector, block, point))
+	for (const char *point = block; (point = strchr(point, '.')) != NULL; point++)
+		if (point > block && is_digit(point[-1]) &&
+		    is_any_cell(block, point, importers, count))
 			return true;
-	for (size_t i = 0; i < detector->word_count; i++)
-		if (slice_holds((struct slice){ block, length }, detector->words[i]))
-			return true;
-	/* A colour code may split whatever the rules look for. */
-	return memchr(block, '\x1b', length) != NULL;
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < IMPORTER_MAX_WORDS && importers[i]->words[j] != NULL; j++)
+			if (strstr(block, importers[i]->words[j]) != NULL)
+				return true;
+	/* A colour code may split whatever the importers look for. */
+	return strchr(block, '\x1b') != NULL;
 }
 
-bool detect_reports(struct input *input, const struct detect_rule *const *rules, size_t count)
+bool detect_reports(struct input *input, const struct importer *const *importers, size_t count)
 {
-	struct detector detector = { 0 };
 	char *block = xmalloc(OVERLAP + BLOCK + 1);
 	size_t length = input_read(input, block, FIRST_BLOCK);
 	bool more = !is_binary(block, length), found = false;
 
-	for (size_t i = 0; i < count; i++)
-		add_rule(&detector, rules[i]);
 	while (more) {
-		block[length] = '\0';
-		found = matches(&detector, block, length);
+		lines_terminate(block, length);
+		found = matches(block, importers, count);
 		if (found || length < OVERLAP)
 			break;
 		memmove(block, block + length - OVERLAP, OVERLAP);

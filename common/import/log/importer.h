@@ -5,8 +5,16 @@
 #ifndef LOG_IMPORTER_H
 #define LOG_IMPORTER_H
 
-#include "common/import/log/detect.h"
 #include "common/import/log/log.h"
+
+#define IMPORTER_MAX_WORDS 2
+
+/* A number with a decimal point, in raw text that ends with a NUL. */
+struct printed_number {
+	struct slice before; /* up to 96 bytes, which end at the point */
+	size_t decimals;
+	const char *after;
+};
 
 /* An importer sets either `read_file`, or the fields after it. */
 struct importer {
@@ -17,8 +25,14 @@ struct importer {
 	 */
 	void (*read_file)(struct datafile *datafile, struct input *input);
 
-	/* For a report that may stand anywhere in a build log. */
-	struct detect_rule detect;
+	/*
+	 * For a report that may stand anywhere in a build log. A file is read as a log only if it
+	 * holds one of some importer's `words`, or a number that its `is_cell` accepts. This test
+	 * must match a few rows pasted without their heading. A false match only costs time.
+	 */
+	const char *words[IMPORTER_MAX_WORDS];
+	bool (*is_cell)(const struct printed_number *number);
+
 	size_t state_size; /* the state starts zeroed */
 	/*
 	 * Is given every line of the log, and picks out its own. It must take time in proportion to

@@ -28,7 +28,13 @@ struct lines {
 	char prefix[MAX_PREFIX];
 };
 
-/* Reads on, turning stray NULs into spaces. */
+void lines_terminate(char *block, size_t length)
+{
+	block[length] = '\0';
+	for (char *nul = strchr(block, '\0'); nul < block + length; nul = strchr(nul, '\0'))
+		*nul = ' ';
+}
+
 static void fill(struct lines *lines)
 {
 	if (lines->start > 0) {
@@ -40,9 +46,7 @@ static void fill(struct lines *lines)
 	char *block = lines->buffer + lines->end;
 	const size_t length = input_read(lines->input, block, BLOCK);
 
-	block[length] = '\0';
-	for (char *nul = strchr(block, '\0'); nul < block + length; nul = strchr(nul, '\0'))
-		*nul = ' ';
+	lines_terminate(block, length);
 	lines->end += length;
 	lines->ended = length < BLOCK;
 }

@@ -18,6 +18,9 @@ struct log_line {
 	bool unended;	  /* the input stops here, perhaps in the middle of a word */
 };
 
+/* Makes a string of `length` bytes: stray NULs become spaces, and a NUL is put after them. */
+void lines_terminate(char *block, size_t length);
+
 /* `input` is borrowed. */
 struct lines *lines_open(struct input *input);
 void lines_close(struct lines *lines);

@@ -395,7 +395,7 @@ static void gcc_sarif_finish(void *state, struct log *log)
 }
 
 const struct importer gcc_sarif_importer = {
-	.detect = { .words = { "\"time" } /* of "timevars" */ },
+	.words = { REPORT_KEY },
 	.state_size = sizeof(struct gcc_sarif),
 	.read_line = gcc_sarif_read,
 	.finish = gcc_sarif_finish,

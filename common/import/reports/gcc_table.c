@@ -406,17 +406,16 @@ static void gcc_table_finish(void *state, struct log *log)
 }
 
 /* "0.05 (  8%)", or "TOTAL : 0.62  0.04". */
-static bool is_cell(const struct detect_number *number)
+static bool is_cell(const struct printed_number *number)
 {
-	const char *next = skip_blanks(number->end);
-
-	return *next == '(' || (next > number->end && detect_follows(number, TOTAL));
+	return number->decimals == PLACES &&
+	       (*skip_blanks(number->after) == '(' ||
+		(is_blank(*number->after) && slice_holds(number->before, TOTAL)));
 }
 
 const struct importer gcc_table_importer = {
-	.detect = { .words = { "Time variable" },
-		    .decimals = DETECT_DECIMALS(PLACES),
-		    .is_cell = is_cell },
+	.words = { "Time variable" },
+	.is_cell = is_cell,
 	.state_size = sizeof(struct gcc_table),
 	.read_line = gcc_table_read,
 	.finish = gcc_table_finish,

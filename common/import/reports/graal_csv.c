@@ -232,7 +232,7 @@ static void graal_csv_finish(void *state, struct log *log)
 }
 
 const struct importer graal_csv_importer = {
-	.detect = { .words = { GRAAL_EXCLUSIVE, GRAAL_INCLUSIVE } },
+	.words = { GRAAL_EXCLUSIVE, GRAAL_INCLUSIVE },
 	.state_size = sizeof(struct graal_csv),
 	.read_line = graal_csv_read,
 	.finish = graal_csv_finish,

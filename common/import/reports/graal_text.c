@@ -194,7 +194,7 @@ static void graal_text_finish(void *state, struct log *log)
 }
 
 const struct importer graal_text_importer = {
-	.detect = { .words = { GRAAL_EXCLUSIVE, GRAAL_INCLUSIVE } },
+	.words = { GRAAL_EXCLUSIVE, GRAAL_INCLUSIVE },
 	.state_size = sizeof(struct graal_text),
 	.read_line = graal_text_read,
 	.finish = graal_text_finish,

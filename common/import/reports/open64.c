@@ -311,13 +311,13 @@ static void open64_finish(void *state, struct log *log)
 }
 
 /* The user time of a row: "0.900000u". */
-static bool is_cell(const struct detect_number *number)
+static bool is_cell(const struct printed_number *number)
 {
-	return *number->end == 'u';
+	return *number->after == 'u' && number->decimals >= 2;
 }
 
 const struct importer open64_importer = {
-	.detect = { .decimals = DETECT_DECIMALS_FROM(2), .is_cell = is_cell },
+	.is_cell = is_cell,
 	.state_size = sizeof(struct open64),
 	.read_line = open64_read,
 	.finish = open64_finish,

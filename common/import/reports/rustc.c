@@ -241,15 +241,15 @@ static void rustc_finish(void *state, struct log *log)
 }
 
 /* "time: 0.120; rss", or "time: 0.120  parsing". */
-static bool is_cell(const struct detect_number *number)
+static bool is_cell(const struct printed_number *number)
 {
-	return (is_blank(*number->end) || *number->end == ';') && detect_follows(number, MARK);
+	return number->decimals == PLACES && (is_blank(*number->after) || *number->after == ';') &&
+	       slice_holds(number->before, MARK);
 }
 
 const struct importer rustc_importer = {
-	.detect = { .words = { "\"time" },
-		    .decimals = DETECT_DECIMALS(PLACES),
-		    .is_cell = is_cell },
+	.words = { "\"rss_" },
+	.is_cell = is_cell,
 	.state_size = sizeof(struct rustc),
 	.read_line = rustc_read,
 	.finish = rustc_finish,

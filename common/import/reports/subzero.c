@@ -224,13 +224,13 @@ static void subzero_finish(void *state, struct log *log)
 }
 
 /* The share of a row: "25.0%". */
-static bool is_cell(const struct detect_number *number)
+static bool is_cell(const struct printed_number *number)
 {
-	return *number->end == '%';
+	return *number->after == '%' && number->decimals == 1;
 }
 
 const struct importer subzero_importer = {
-	.detect = { .decimals = DETECT_DECIMALS(1), .is_cell = is_cell },
+	.is_cell = is_cell,
 	.state_size = sizeof(struct subzero),
 	.read_line = subzero_read,
 	.finish = subzero_finish,
