@@ -1,7 +1,6 @@
 #include "common/input/decimal.h"
 
 #define EXPONENT_CAP 1000000000 /* more than the digits of any number that is read */
-#define INT64_DIGITS 19
 
 static struct slice digits_at(const char *start, const char *end)
 {
@@ -45,27 +44,28 @@ size_t decimal_parse(struct slice text, struct decimal *number)
 	return (size_t)(at - text.text);
 }
 
-static int digit_at(const struct decimal *number, size_t index)
+static int digit_at(const struct decimal *number, int64_t index)
 {
-	if (index < number->whole.length)
-		return number->whole.text[index] - '0';
-	index -= number->whole.length;
-	return index < number->fraction.length ? number->fraction.text[index] - '0' : 0;
+	const int64_t point = (int64_t)number->whole.length;
+
+	return (index < point ? number->whole.text[index] : number->fraction.text[index - point]) -
+	       '0';
 }
 
 bool decimal_scale(const struct decimal *number, int scale, int64_t *value)
 {
+	const int64_t written = (int64_t)(number->whole.length + number->fraction.length);
 	const int64_t kept = (int64_t)number->whole.length + number->exponent + scale;
-	/* By this many digits, any number but zero has overflowed. */
-	const int64_t enough =
-		(int64_t)(number->whole.length + number->fraction.length) + INT64_DIGITS;
 	int64_t sum = 0;
 
-	for (int64_t i = 0; i < kept && i < enough; i++)
+	for (int64_t i = 0; i < kept && i < written; i++)
 		if (__builtin_mul_overflow(sum, 10, &sum) ||
-		    __builtin_add_overflow(sum, digit_at(number, (size_t)i), &sum))
+		    __builtin_add_overflow(sum, digit_at(number, i), &sum))
 			return false;
-	if (kept >= 0 && kept < enough && digit_at(number, (size_t)kept) >= 5 &&
+	for (int64_t i = written; i < kept && sum != 0; i++)
+		if (__builtin_mul_overflow(sum, 10, &sum))
+			return false;
+	if (kept >= 0 && kept < written && digit_at(number, kept) >= 5 &&
 	    __builtin_add_overflow(sum, 1, &sum))
 		return false;
 	*value = number->negative ? -sum : sum;

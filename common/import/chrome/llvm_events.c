@@ -70,29 +70,22 @@ struct span_name llvm_events_add_span(struct llvm_events *events, struct slice n
 	return (struct span_name){ timer, add_detail(events, kind, detail) };
 }
 
-static label_id intern(enum label_kind kind, const struct string_table *table, uint32_t index)
+/* The label of a text, made on first use and then kept in `*label`. */
+static inline label_id intern(label_id *label, enum label_kind kind,
+			      const struct string_table *table, uint32_t index)
 {
-	const struct slice text = string_table_text(table, index);
+	if (*label == LABEL_NONE) {
+		const struct slice text = string_table_text(table, index);
 
-	return label_intern(kind, LABEL_NONE, text.text, text.length);
+		*label = label_intern(kind, LABEL_NONE, text.text, text.length);
+	}
+	return *label;
 }
 
 label_id llvm_events_function(struct llvm_events *events, uint32_t detail)
 {
-	label_id *label = &events->details[detail].function;
-
-	if (*label == LABEL_NONE)
-		*label = intern(LABEL_FUNCTION, &events->detail_texts, detail);
-	return *label;
-}
-
-static label_id template_label(struct llvm_events *events, uint32_t detail)
-{
-	label_id *label = &events->details[detail].template;
-
-	if (*label == LABEL_NONE)
-		*label = intern(LABEL_TEMPLATE, &events->detail_texts, detail);
-	return *label;
+	return intern(&events->details[detail].function, LABEL_FUNCTION, &events->detail_texts,
+		      detail);
 }
 
 static label_id header_label(struct llvm_events *events, uint32_t detail)
@@ -132,11 +125,8 @@ struct span_labels llvm_events_labels(struct llvm_events *events, struct span_na
 				      bool in_header)
 {
 	struct llvm_event_name *timer = &events->timers[name.timer];
-
-	if (timer->label == LABEL_NONE)
-		timer->label = intern(LABEL_TIMER, &events->timer_texts, name.timer);
-
-	struct span_labels labels = { timer->label, LABEL_NONE, LLVM_EVENTS_NONE };
+	const label_id label = intern(&timer->label, LABEL_TIMER, &events->timer_texts, name.timer);
+	struct span_labels labels = { label, LABEL_NONE, LLVM_EVENTS_NONE };
 
 	if (name.detail == LLVM_EVENTS_NONE)
 		return labels;
@@ -144,7 +134,8 @@ struct span_labels llvm_events_labels(struct llvm_events *events, struct span_na
 		labels.counted = header_label(events, name.detail);
 	else if (timer->detail_kind == DETAIL_CLASS_INSTANCE ||
 		 timer->detail_kind == DETAIL_FUNCTION_INSTANCE)
-		labels.counted = template_label(events, name.detail);
+		labels.counted = intern(&events->details[name.detail].template, LABEL_TEMPLATE,
+					&events->detail_texts, name.detail);
 	labels.function = function_meant(events, name, in_header);
 	return labels;
 }

@@ -146,12 +146,6 @@ void inclusive_deduct(struct figures *whole, const struct figures *part)
 		whole->memory = saturating_subtract(whole->memory, part->memory);
 }
 
-static uint32_t child_like(struct tree *tree, uint32_t parent, const struct node *model)
-{
-	return model->aside ? tree_aside(tree, parent, model->label)
-			    : tree_child(tree, parent, model->label);
-}
-
 /* `summed` is the functions' tree with the functions spliced out. */
 static void deduct_rows(struct tree *whole, uint32_t parent, const struct tree *summed)
 {
@@ -163,7 +157,8 @@ static void deduct_rows(struct tree *whole, uint32_t parent, const struct tree *
 	for (uint32_t node = 1; node < summed->node_count; node++) {
 		const struct node *row = &summed->nodes[node];
 
-		twins[node] = child_like(whole, twins[row->parent], row);
+		twins[node] = (row->aside ? tree_aside : tree_child)(whole, twins[row->parent],
+								     row->label);
 		inclusive_deduct(&whole->nodes[twins[node]].self, &row->self);
 	}
 	free(twins);

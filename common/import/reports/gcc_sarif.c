@@ -53,26 +53,29 @@ static void read_string(struct json *json, char **text)
 	}
 }
 
-/* Reads one member of an object, and skips the others. */
-static void read_member(struct sarif_run *run, const char *name, value_reader *read)
+/*
+ * Calls `read` on each value at `path` inside the next value, and skips all else. The path is keys
+ * with a space after each; the key * stands for every element of an array.
+ */
+static void read_at(struct sarif_run *run, const char *path, value_reader *read)
 {
+	const size_t length = strcspn(path, " ");
 	struct slice key;
 
-	if (!json_enter(run->json, JSON_OBJECT))
-		return;
-	while (json_next_key(run->json, &key)) {
-		if (slice_is(key, name))
-			read(run);
-		else
-			json_skip(run->json);
+	if (length == 0) {
+		read(run);
+	} else if (*path == '*') {
+		if (json_enter(run->json, JSON_ARRAY))
+			while (json_next_element(run->json))
+				read_at(run, path + 2, read);
+	} else if (json_enter(run->json, JSON_OBJECT)) {
+		while (json_next_key(run->json, &key)) {
+			if (key.length == length && memcmp(key.text, path, length) == 0)
+				read_at(run, path + length + 1, read);
+			else
+				json_skip(run->json);
+		}
 	}
-}
-
-static void read_each(struct sarif_run *run, value_reader *read)
-{
-	if (json_enter(run->json, JSON_ARRAY))
-		while (json_next_element(run->json))
-			read(run);
 }
 
 /* A number that does not fit is implausible, not absent. */
@@ -189,34 +192,9 @@ static void read_timevar(struct sarif_run *run)
 	free(timevar.name);
 }
 
-static void read_timevars(struct sarif_run *run)
-{
-	read_each(run, read_timevar);
-}
-
-static void read_time_report(struct sarif_run *run)
-{
-	read_member(run, "timevars", read_timevars);
-}
-
-static void read_properties(struct sarif_run *run)
-{
-	read_member(run, REPORT_KEY, read_time_report);
-}
-
-static void read_invocation(struct sarif_run *run)
-{
-	read_member(run, "properties", read_properties);
-}
-
 static void read_version(struct sarif_run *run)
 {
 	read_string(run->json, &run->version);
-}
-
-static void read_driver(struct sarif_run *run)
-{
-	read_member(run, "version", read_version);
 }
 
 static bool has_target_role(struct json *json)
@@ -246,7 +224,7 @@ static void read_artifact(struct sarif_run *run)
 		return;
 	while (json_next_key(run->json, &key)) {
 		if (slice_is(key, "location"))
-			read_member(&artifact, "uri", read_uri);
+			read_at(&artifact, "uri ", read_uri);
 		else if (slice_is(key, "roles"))
 			is_target = has_target_role(run->json);
 		else
@@ -284,11 +262,11 @@ static bool read_run(struct log *log, struct json *json, uint64_t line)
 	tree_reset(&run.tree);
 	while (json_next_key(json, &key)) {
 		if (slice_is(key, "invocations"))
-			read_each(&run, read_invocation);
+			read_at(&run, "* properties " REPORT_KEY " timevars * ", read_timevar);
 		else if (slice_is(key, "artifacts"))
-			read_each(&run, read_artifact);
+			read_at(&run, "* ", read_artifact);
 		else if (slice_is(key, "tool"))
-			read_member(&run, "driver", read_driver);
+			read_at(&run, "driver version ", read_version);
 		else
 			json_skip(json);
 	}

@@ -4,21 +4,8 @@
 
 #include "common/import/log/inclusive.h"
 
-static const struct log_report_kind exact_kind = {
-	.producer = "Graal metrics",
-	.compiler = GRAAL,
-	.clock = "Graal's timers",
-};
-
-static const struct log_report_kind truncated_kind = {
-	.producer = "Graal metrics",
-	.compiler = GRAAL,
-	.clock = "Graal's timers",
-	.granularity_ns = 1000000,
-};
-
 /* Timers of CPU time print micro- or milliseconds; only those of elapsed time print nanoseconds. */
-static const struct metric_unit {
+static const struct graal_unit {
 	const char *name;
 	unsigned figure;
 	int scale;
@@ -29,7 +16,7 @@ static const struct metric_unit {
 	{ "bytes", HAS_MEMORY, SCALE_NONE },
 };
 
-static const struct metric_unit *find_unit(struct slice name)
+static const struct graal_unit *find_unit(struct slice name)
 {
 	for (size_t i = 0; i < COUNT_OF(units); i++)
 		if (slice_is(name, units[i].name))
@@ -97,7 +84,7 @@ uint32_t graal_metrics_begin_compilation(struct graal_metrics *metrics, struct l
 void graal_metrics_add(struct graal_metrics *metrics, struct log *log, struct tree *tree,
 		       uint32_t node, const struct graal_metric *metric)
 {
-	const struct metric_unit *unit = find_unit(metric->unit);
+	const struct graal_unit *unit = find_unit(metric->unit);
 	const int64_t value =
 		decimal_clamped(&metric->value, unit != NULL ? unit->scale : SCALE_NONE);
 	struct slice name = metric->name;
@@ -123,9 +110,13 @@ void graal_metrics_add(struct graal_metrics *metrics, struct log *log, struct tr
 
 void graal_metrics_add_report(struct graal_metrics *metrics, struct log *log, bool incomplete)
 {
-	const struct log_report report = { metrics->omits_short_rows ? &truncated_kind
-								     : &exact_kind,
-					   metrics->first_line, NULL, incomplete };
+	const struct log_report_kind kind = {
+		.producer = "Graal metrics",
+		.compiler = GRAAL,
+		.clock = "Graal's timers",
+		.granularity_ns = metrics->omits_short_rows ? 1000000 : 0,
+	};
+	const struct log_report report = { &kind, metrics->first_line, NULL, incomplete };
 	struct tree *tree = &metrics->totals;
 
 	if (metrics->first_line != 0 && metrics->any_timers) {
