@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 
 #include "common/base/alloc.h"
+#include "common/base/files.h"
 
 #define BLOCK_SIZE ((size_t)64 * 1024)
 #define GZIP_ONLY (MAX_WBITS + 16)
@@ -71,23 +71,15 @@ static size_t read_stored(struct input *input, char *buffer, size_t size)
 {
 	size_t done = 0;
 
-	if (input->fd < 0) {
-		done = MIN(size, input->memory_length - (size_t)input->stored);
-		if (done > 0)
-			memcpy(buffer, input->memory + input->stored, done);
-	}
-	while (input->fd >= 0 && done < size) {
-		const uint64_t offset = input->stored + done;
-		const ssize_t got = pread(input->fd, buffer + done, size - done, (off_t)offset);
-
-		if (got < 0 && errno == EINTR)
-			continue;
-		if (got < 0)
+	if (input->fd >= 0) {
+		errno = 0;
+		done = file_read_at(input->fd, buffer, size, input->stored);
+		if (done < size && errno != 0 && errno != EINTR)
 			set_problem(input, INPUT_DAMAGED, "cannot read at byte %" PRIu64 ": %s",
-				    offset, strerror(errno));
-		if (got <= 0)
-			break;
-		done += (size_t)got;
+				    input->stored + done, strerror(errno));
+	} else if (input->stored < input->memory_length) {
+		done = MIN(size, input->memory_length - (size_t)input->stored);
+		memcpy(buffer, input->memory + input->stored, done);
 	}
 	input->stored += done;
 	return done;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "common/base/alloc.h"
-#include "common/input/json_decode.h"
 #include "common/input/json_scan.h"
 
 /* The first read is small, since the first byte rules out most files that are not JSON. */
@@ -304,15 +303,8 @@ void json_skip(struct json *json)
 void json_skip_remarks(struct json *json)
 {
 	for (char byte; (byte = next_byte(json)) == '#' || byte == '/' || byte == '`';) {
-		char *line_end;
-
-		while ((line_end = memchr(json->at, '\n', (size_t)(json->end - json->at))) ==
-		       NULL) {
-			json->at = json->end;
-			if (!refill(json))
-				return;
-		}
-		json->at = line_end;
+		while (*json->at != '\n' && (json->at < json->end || refill(json)))
+			json->at += *json->at != '\n';
 	}
 }
 

@@ -62,6 +62,12 @@ void json_skip(struct json *json);
 /* Skips comment lines and Markdown fences before a top-level value. */
 void json_skip_remarks(struct json *json);
 
+/*
+ * Replaces a string's escapes in place and shortens `*length`. A lone surrogate and a NUL become
+ * U+FFFD. Returns false if an escape is malformed.
+ */
+bool json_decode_string(char *bytes, size_t *length);
+
 enum json_state json_state(const struct json *json);
 /* What went wrong, as a phrase; NULL while the state is sound. */
 const char *json_problem(const struct json *json);

@@ -1,6 +1,6 @@
-#include "common/input/json_decode.h"
-
+/* Replaces the escapes in a JSON string by the characters that they stand for. */
 #include "common/input/decimal.h"
+#include "common/input/json.h"
 
 #define HIGH_SURROGATE 0xd800
 #define LOW_SURROGATE 0xdc00

@@ -115,8 +115,7 @@ static enum llvm_kind kind_run_by(const char *pass)
 static uint32_t add_row(struct llvm_layout *layout, uint32_t parent, uint32_t row, bool aside)
 {
 	const label_id label = layout->run->nodes[row].label;
-	const uint32_t node = aside ? tree_aside(&layout->tree, parent, label)
-				    : tree_child(&layout->tree, parent, label);
+	const uint32_t node = (aside ? tree_aside : tree_child)(&layout->tree, parent, label);
 
 	inclusive_copy(&layout->tree, node, layout->run, row);
 	return node;

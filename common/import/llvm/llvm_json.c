@@ -7,7 +7,7 @@
 
 #include "common/import/llvm/llvm.h"
 #include "common/import/log/importer.h"
-#include "common/input/json_decode.h"
+#include "common/input/json.h"
 
 #define TIMER_PREFIX "time."
 

@@ -43,6 +43,8 @@ struct timevar {
 
 typedef void value_reader(struct sarif_run *run);
 
+static void read_child(struct sarif_run *run, struct timevar *parent);
+
 static void read_string(struct json *json, char **text)
 {
 	struct slice value;
@@ -119,38 +121,37 @@ static struct figures read_elapsed(struct sarif_run *run)
 	return figures;
 }
 
-/* Reads "name" and "elapsed" into the timevar. Returns true at any other key. */
-static bool next_other_key(struct sarif_run *run, struct timevar *timevar, struct slice *key)
-{
-	while (json_next_key(run->json, key)) {
-		if (slice_is(*key, "name"))
-			read_string(run->json, &timevar->name);
-		else if (slice_is(*key, "elapsed"))
-			timevar->figures = read_elapsed(run);
-		else
-			return true;
-	}
-	return false;
-}
-
-static void read_children(struct sarif_run *run, struct timevar *parent)
+/* False if it lacks a name or figures. Only a timevar of the top level has children. */
+static bool read_fields(struct sarif_run *run, struct timevar *timevar, bool is_top)
 {
 	struct slice key;
 
-	if (!json_enter(run->json, JSON_ARRAY))
-		return;
-	while (json_next_element(run->json)) {
-		struct timevar child = { 0 };
-
-		if (json_enter(run->json, JSON_OBJECT))
-			while (next_other_key(run, &child, &key))
-				json_skip(run->json);
-		if (child.name == NULL || child.figures.known == 0) {
-			free(child.name);
-			continue;
+	if (!json_enter(run->json, JSON_OBJECT))
+		return false;
+	while (json_next_key(run->json, &key)) {
+		if (slice_is(key, "name")) {
+			read_string(run->json, &timevar->name);
+		} else if (slice_is(key, "elapsed")) {
+			timevar->figures = read_elapsed(run);
+		} else if (!is_top || !slice_is(key, "children")) {
+			json_skip(run->json);
+		} else if (json_enter(run->json, JSON_ARRAY)) {
+			while (json_next_element(run->json))
+				read_child(run, timevar);
 		}
+	}
+	return timevar->name != NULL && timevar->figures.known != 0;
+}
+
+static void read_child(struct sarif_run *run, struct timevar *parent)
+{
+	struct timevar child = { 0 };
+
+	if (read_fields(run, &child, false)) {
 		RESERVE(parent->children, parent->child_capacity, parent->child_count + 1);
 		parent->children[parent->child_count++] = child;
+	} else {
+		free(child.name);
 	}
 }
 
@@ -173,18 +174,8 @@ static void add_timevar(struct sarif_run *run, const struct timevar *timevar)
 static void read_timevar(struct sarif_run *run)
 {
 	struct timevar timevar = { 0 };
-	struct slice key;
 
-	if (!json_enter(run->json, JSON_OBJECT))
-		return;
-	while (next_other_key(run, &timevar, &key)) {
-		if (slice_is(key, "children"))
-			read_children(run, &timevar);
-		else
-			json_skip(run->json);
-	}
-	if (timevar.name != NULL && timevar.figures.known != 0 &&
-	    json_state(run->json) == JSON_SOUND)
+	if (read_fields(run, &timevar, true) && json_state(run->json) == JSON_SOUND)
 		add_timevar(run, &timevar);
 	for (size_t i = 0; i < timevar.child_count; i++)
 		free(timevar.children[i].name);
