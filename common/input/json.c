@@ -229,23 +229,19 @@ static bool next_member(struct json *json, char closing)
 	const bool first = json->first;
 
 	json->first = false;
-	if (byte == closing) {
+	if (byte != closing) {
+		if (first)
+			return true;
+		if (byte != ',')
+			return fail_here(json, "a comma is missing");
 		json->at++;
-		json->depth--;
-		return false;
+		/* Programs that print events as they come leave a comma after the last. */
+		if (closing != ']' || next_byte(json) != ']')
+			return true;
 	}
-	if (first)
-		return true;
-	if (byte != ',')
-		return fail_here(json, "a comma is missing");
 	json->at++;
-	/* Programs that print events as they come leave a comma after the last. */
-	if (closing == ']' && next_byte(json) == ']') {
-		json->at++;
-		json->depth--;
-		return false;
-	}
-	return true;
+	json->depth--;
+	return false;
 }
 
 bool json_next_element(struct json *json)

@@ -39,12 +39,14 @@ Test(detect, each_importer_recognises_its_format_alone)
 
 static bool is_lap(const struct printed_number *number)
 {
-	return slice_holds(number->before, "lap") && number->decimals == 2 && *number->after == 's';
+	return slice_holds(number->before, "lap") && *number->after == 's';
 }
 
 Test(detect, an_importer_is_asked_about_words_and_numbers)
 {
-	static const struct importer laps = { .words = { "ns/op", "alloc=" }, .is_cell = is_lap };
+	static const struct importer laps = { .words = { "ns/op", "alloc=" },
+					      .is_cell = is_lap,
+					      .cell_decimals = 2 };
 
 	cr_assert(detects(&laps, "12 ns/op"));
 	cr_assert(detects(&laps, "alloc=12"));

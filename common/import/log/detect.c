@@ -19,27 +19,30 @@ static bool is_binary(const char *block, size_t length)
 	return nuls >= BINARY_NULS;
 }
 
-static bool is_any_cell(const char *block, const char *point,
-			const struct importer *const *importers, size_t count)
+/* `testers` are the importers that have an `is_cell`, and end with NULL. */
+static bool has_cell(const char *block, const struct importer *const *testers)
 {
-	const char *start = point - MIN(point - block, LOOK_BACK), *after = skip_digits(point + 1);
-	const struct printed_number number = { { start, (size_t)(point - start) },
-					       (size_t)(after - point - 1),
-					       after };
+	for (const char *point = block; (point = strchr(point, '.')) != NULL; point++) {
+		if (point == block || !is_digit(point[-1]))
+			continue;
+		const size_t back = MIN((size_t)(point - block), LOOK_BACK);
+		const char *after = skip_digits(point + 1);
+		const size_t decimals = (size_t)(after - point - 1);
+		const struct printed_number number = { { point - back, back }, decimals, after };
 
-	for (size_t i = 0; i < count; i++)
-		if (importers[i]->is_cell != NULL && importers[i]->is_cell(&number))
+		for (const struct importer *const *at = testers; *at != NULL; at++)
+			if (((*at)->cell_decimals == 0 || (*at)->cell_decimals == decimals) &&
+			    (*at)->is_cell(&number))
+				return true;
+		/* A no-break space would hide from the importers what follows the number. */
+		if (*after == '\xc2' && decimals >= 2)
 			return true;
-	/* A no-break space would hide from the importers what follows the number. */
-	return *after == '\xc2' && number.decimals >= 2;
+	}
+	return false;
 }
 
-static bool matches(const char *block, const struct importer *const *importers, size_t count)
+static bool has_word(const char *block, const struct importer *const *importers, size_t count)
 {
-	for (const char *point = block; (point = strchr(point, '.')) != NULL; point++)
-		if (point > block && is_digit(point[-1]) &&
-		    is_any_cell(block, point, importers, count))
-			return true;
 	for (size_t i = 0; i < count; i++)
 		for (size_t j = 0; j < IMPORTER_MAX_WORDS && importers[i]->words[j] != NULL; j++)
 			if (strstr(block, importers[i]->words[j]) != NULL)
@@ -50,13 +53,17 @@ static bool matches(const char *block, const struct importer *const *importers, 
 
 bool detect_reports(struct input *input, const struct importer *const *importers, size_t count)
 {
+	const struct importer **testers = xcalloc(count + 1, sizeof(*testers));
 	char *block = xmalloc(OVERLAP + BLOCK + 1);
 	size_t length = input_read(input, block, FIRST_BLOCK);
 	bool more = !is_binary(block, length), found = false;
 
+	for (size_t i = 0, next = 0; i < count; i++)
+		if (importers[i]->is_cell != NULL)
+			testers[next++] = importers[i];
 	while (more) {
 		lines_terminate(block, length);
-		found = matches(block, importers, count);
+		found = has_cell(block, testers) || has_word(block, importers, count);
 		if (found || length < OVERLAP)
 			break;
 		memmove(block, block + length - OVERLAP, OVERLAP);
@@ -64,6 +71,7 @@ bool detect_reports(struct input *input, const struct importer *const *importers
 		more = length > OVERLAP;
 	}
 	free(block);
+	free(testers);
 	if (found)
 		input_rewind(input);
 	return found;

@@ -32,6 +32,7 @@ struct importer {
 	 */
 	const char *words[IMPORTER_MAX_WORDS];
 	bool (*is_cell)(const struct printed_number *number);
+	size_t cell_decimals; /* unless 0, `is_cell` is asked only about numbers with this many */
 
 	size_t state_size; /* the state starts zeroed */
 	/*

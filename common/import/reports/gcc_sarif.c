@@ -364,7 +364,7 @@ static void gcc_sarif_finish(void *state, struct log *log)
 }
 
 const struct importer gcc_sarif_importer = {
-	.words = { REPORT_KEY },
+	.words = { "\"timevars" },
 	.state_size = sizeof(struct gcc_sarif),
 	.read_line = gcc_sarif_read,
 	.finish = gcc_sarif_finish,

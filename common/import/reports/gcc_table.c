@@ -408,14 +408,14 @@ static void gcc_table_finish(void *state, struct log *log)
 /* "0.05 (  8%)", or "TOTAL : 0.62  0.04". */
 static bool is_cell(const struct printed_number *number)
 {
-	return number->decimals == PLACES &&
-	       (*skip_blanks(number->after) == '(' ||
-		(is_blank(*number->after) && slice_holds(number->before, TOTAL)));
+	return *skip_blanks(number->after) == '(' ||
+	       (is_blank(*number->after) && slice_holds(number->before, TOTAL));
 }
 
 const struct importer gcc_table_importer = {
 	.words = { "Time variable" },
 	.is_cell = is_cell,
+	.cell_decimals = PLACES,
 	.state_size = sizeof(struct gcc_table),
 	.read_line = gcc_table_read,
 	.finish = gcc_table_finish,

@@ -243,13 +243,14 @@ static void rustc_finish(void *state, struct log *log)
 /* "time: 0.120; rss", or "time: 0.120  parsing". */
 static bool is_cell(const struct printed_number *number)
 {
-	return number->decimals == PLACES && (is_blank(*number->after) || *number->after == ';') &&
+	return (is_blank(*number->after) || *number->after == ';') &&
 	       slice_holds(number->before, MARK);
 }
 
 const struct importer rustc_importer = {
 	.words = { "\"rss_" },
 	.is_cell = is_cell,
+	.cell_decimals = PLACES,
 	.state_size = sizeof(struct rustc),
 	.read_line = rustc_read,
 	.finish = rustc_finish,

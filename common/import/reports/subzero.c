@@ -226,11 +226,12 @@ static void subzero_finish(void *state, struct log *log)
 /* The share of a row: "25.0%". */
 static bool is_cell(const struct printed_number *number)
 {
-	return *number->after == '%' && number->decimals == 1;
+	return *number->after == '%';
 }
 
 const struct importer subzero_importer = {
 	.is_cell = is_cell,
+	.cell_decimals = 1,
 	.state_size = sizeof(struct subzero),
 	.read_line = subzero_read,
 	.finish = subzero_finish,
