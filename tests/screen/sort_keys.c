@@ -74,3 +74,16 @@ Test(sort_keys, an_order_from_the_command_line_that_cannot_be_had_is_explained)
 
 	assert_shows(ui, "Sorted by elapsed, as user was not measured");
 }
+
+Test(sort_keys, stepping_reaches_the_peak_memory_of_units)
+{
+	struct ui *ui = ui_of("unit slow.c\n  #ptview.peak_bytes=1048576\n  parse e=90 calls=-\n"
+			      "unit big.c\n  #ptview.peak_bytes=4194304\n  parse e=10 calls=-\n");
+
+	press(ui, "4");
+	assert_shows(ui, "Peak");
+	assert_above(ui, "slow.c", "big.c");
+	press(ui, ">>");
+	assert_shows(ui, "peak 4.00 MiB");
+	assert_above(ui, "big.c", "slow.c");
+}
