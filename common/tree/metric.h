@@ -45,9 +45,9 @@ struct metric_definition {
 	const char *field, *self_field;	    /* in JSON and CSV */
 	enum metric_unit unit;
 	enum metric_rule rule;
-	uint8_t bit;	     /* for a member of struct figures: its HAS_ bit */
-	const char *counter; /* for the others: the reserved name. Files hold it. */
+	const char *counter; /* the reserved name, if it has one. Files hold it. */
 	unsigned row_kinds;  /* a bit for each kind of row that has the field even if it is null */
+	uint8_t bit;	     /* for a member of struct figures: its HAS_ bit */
 };
 
 extern const struct metric_definition metric_table[METRIC_COUNTER + 1];
