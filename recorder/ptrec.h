@@ -9,8 +9,8 @@
  *	ptrec_unit_end();
  *	ptrec_close();
  *
- * A unit is one compilation. A subject is what the compiler is working on: a function, a header
- * or a template. Timers and subjects nest in a tree, which is written to a trace file.
+ * A unit is one compilation. A subject is what the compiler is working on: a function, a header,
+ * a template or a declaration. Timers and subjects nest in a tree, which is written to a trace.
  *
  * Any thread may make any call. Open timers and subjects belong to the thread that opened them.
  * Strings are copied. While no recording is open ("off"), the calls that record do nothing. A
@@ -126,23 +126,63 @@ PTREC_API void ptrec_header_begin(const char *name);
 PTREC_API void ptrec_header_end(void);
 PTREC_API void ptrec_template_begin(const char *name);
 PTREC_API void ptrec_template_end(void);
+/* For other work at file scope, such as an initializer or a static_assert. */
+PTREC_API void ptrec_declaration_begin(const char *name);
+PTREC_API void ptrec_declaration_end(void);
+
+enum {
+	PTREC_LOCATE_STATIC = 1 << 0 /* the name is local to the file, so others may reuse it */
+};
+
+/*
+ * Says where the subject that this thread has just begun by name is defined. `line` counts from
+ * 1, and is 0 if unknown. Call it after every begin of a static function; repeating it is cheap.
+ */
+PTREC_API void ptrec_locate(const char *file, unsigned line, unsigned flags);
 
 enum ptrec_kind {
 	PTREC_KIND_FUNCTION,
 	PTREC_KIND_HEADER,
 	PTREC_KIND_TEMPLATE,
+	PTREC_KIND_DECLARATION,
 };
 
 /* Makes a handle, to enter a subject often without a lookup. Works while off; NULL on failure. */
 PTREC_API ptrec_subject *ptrec_subject_new(enum ptrec_kind kind, const char *name);
 /* The new name also applies to the time already charged to the subject in this recording. */
 PTREC_API void ptrec_subject_rename(ptrec_subject *subject, const char *name);
+/* Like ptrec_locate, at any time and even while off. It covers all the time of the subject. */
+PTREC_API void ptrec_subject_locate(ptrec_subject *subject, const char *file, unsigned line,
+				    unsigned flags);
 /* Enter and leave work like ptrec_start and ptrec_stop. Resume enters without counting a call. */
 PTREC_API void ptrec_subject_enter(ptrec_subject *subject);
 PTREC_API void ptrec_subject_resume(ptrec_subject *subject);
 PTREC_API void ptrec_subject_leave(ptrec_subject *subject);
 /* Frees the handle. The subject's figures stay in the trace. */
 PTREC_API void ptrec_subject_free(ptrec_subject *subject);
+
+/* ---- Marks: for hooks that learn what happened only afterwards ---- */
+
+/*
+ * Reads the clock, and charges the time since this thread's last mark to what is open. Every
+ * ordinary start, stop, begin, end, enter and leave sets a mark too.
+ */
+PTREC_API void ptrec_mark(void);
+/*
+ * These read no clock, and take effect at the last mark. So this charges the time since then to
+ * a declaration whose name was not known at its start:
+ *
+ *	ptrec_begin_at_mark(PTREC_KIND_DECLARATION, name);
+ *	ptrec_declaration_end();
+ */
+PTREC_API void ptrec_start_at_mark(ptrec_timer timer);
+PTREC_API void ptrec_resume_at_mark(ptrec_timer timer); /* starts it without counting a call */
+PTREC_API void ptrec_stop_at_mark(ptrec_timer timer);
+PTREC_API void ptrec_begin_at_mark(enum ptrec_kind kind, const char *name);
+PTREC_API void ptrec_end_at_mark(enum ptrec_kind kind);
+PTREC_API void ptrec_subject_enter_at_mark(ptrec_subject *subject);
+PTREC_API void ptrec_subject_resume_at_mark(ptrec_subject *subject);
+PTREC_API void ptrec_subject_leave_at_mark(ptrec_subject *subject);
 
 /* ---- Counters and memory: charged to this thread's innermost timer or subject ---- */
 
@@ -332,12 +372,26 @@ PTREC_INLINE_ struct ptrec_reading ptrec_no_reading_(void)
 #define ptrec_header_end() ((void)0)
 #define ptrec_template_begin(name) PTREC_SKIP_(name)
 #define ptrec_template_end() ((void)0)
+#define ptrec_declaration_begin(name) PTREC_SKIP_(name)
+#define ptrec_declaration_end() ((void)0)
+#define ptrec_locate(file, line, flags) (PTREC_SKIP_(file), PTREC_SKIP2_(line, flags))
 #define ptrec_subject_new(kind, name) (PTREC_SKIP2_(kind, name), ptrec_no_subject_())
 #define ptrec_subject_rename(subject, name) PTREC_SKIP2_(subject, name)
+#define ptrec_subject_locate(subject, file, line, flags)                                           \
+	(PTREC_SKIP2_(subject, file), PTREC_SKIP2_(line, flags))
 #define ptrec_subject_enter(subject) PTREC_SKIP_(subject)
 #define ptrec_subject_resume(subject) PTREC_SKIP_(subject)
 #define ptrec_subject_leave(subject) PTREC_SKIP_(subject)
 #define ptrec_subject_free(subject) PTREC_SKIP_(subject)
+#define ptrec_mark() ((void)0)
+#define ptrec_start_at_mark(timer) PTREC_SKIP_(timer)
+#define ptrec_resume_at_mark(timer) PTREC_SKIP_(timer)
+#define ptrec_stop_at_mark(timer) PTREC_SKIP_(timer)
+#define ptrec_begin_at_mark(kind, name) PTREC_SKIP2_(kind, name)
+#define ptrec_end_at_mark(kind) PTREC_SKIP_(kind)
+#define ptrec_subject_enter_at_mark(subject) PTREC_SKIP_(subject)
+#define ptrec_subject_resume_at_mark(subject) PTREC_SKIP_(subject)
+#define ptrec_subject_leave_at_mark(subject) PTREC_SKIP_(subject)
 #define ptrec_counter_get(name) (PTREC_SKIP_(name), ptrec_no_handle_())
 #define ptrec_count(counter, amount) PTREC_SKIP2_(counter, amount)
 #define ptrec_memory(bytes) PTREC_SKIP_(bytes)
@@ -422,6 +476,7 @@ PTREC_MARKER_CLASS_(Unit, ptrec_unit_begin, ptrec_unit_end);
 PTREC_MARKER_CLASS_(Function, ptrec_function_begin, ptrec_function_end);
 PTREC_MARKER_CLASS_(Header, ptrec_header_begin, ptrec_header_end);
 PTREC_MARKER_CLASS_(Template, ptrec_template_begin, ptrec_template_end);
+PTREC_MARKER_CLASS_(Declaration, ptrec_declaration_begin, ptrec_declaration_end);
 
 } // namespace ptrec
 #endif

@@ -60,7 +60,9 @@ void unwritten_extend(const char *path, struct chunk_file *file, struct live_tai
 	/* A recorder that has just closed leaves no side file, but a longer trace. */
 	if (fstat(file->fd, &status) == 0)
 		file->size = (uint64_t)status.st_size;
-	if (!found || tail->offset > file->size) {
+	if (!found)
+		return;
+	if (tail->offset > file->size) {
 		live_tail_free(tail);
 		return;
 	}
@@ -70,9 +72,24 @@ void unwritten_extend(const char *path, struct chunk_file *file, struct live_tai
 	tail->chunks = (struct pt_buffer){ 0 };
 }
 
+static void warn_of_later_version(struct datafile *datafile, unsigned version)
+{
+	char *real_path = realpath(datafile->path, NULL);
+	char *side_path = real_path != NULL ? live_path(real_path) : NULL;
+
+	datafile_warn(datafile,
+		      "the latest figures are missing: %s was left out, as side file version %u "
+		      "needs a newer ptview",
+		      side_path != NULL ? side_path : "one file", version);
+	free(side_path);
+	free(real_path);
+}
+
 void unwritten_complete(struct datafile *datafile, struct live_tail *tail)
 {
 	datafile->facts.writer_pid = tail->pid;
+	if (tail->later_version != 0)
+		warn_of_later_version(datafile, tail->later_version);
 	if (datafile->failure == NULL && datafile->stream_count > 0)
 		for (const struct live_stack *stack = tail->stacks; stack; stack = stack->next)
 			add_open_work(datafile, stack);

@@ -79,6 +79,7 @@ static void write_opening(bool memory_refused)
 	}
 	pt_put_meta(buffer, 0, given, count / 2);
 	recording_options_put_warnings(buffer);
+	stream_put_warnings(buffer);
 	if (memory_refused)
 		pt_put_loss(buffer, 0, 0,
 			    "memory was not measured: /proc/self/statm is unreadable");

@@ -1,9 +1,5 @@
 #include "recorder/api/subjects.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "recorder/base/filter.h"
 #include "recorder/base/host_string.h"
 #include "recorder/base/loss.h"
@@ -14,22 +10,13 @@
 #include "recorder/thread/thread.h"
 #include "recorder/write/pending_names.h"
 
-#define NEXT_NUMBER UINT64_MAX
-
-struct ptrec_subject {
-	_Atomic uint64_t stamp; /* a recording's generation << 32 | the label in that recording */
-	uint64_t number;
-	enum pt_kind kind;
-	char *name; /* guarded by the lock */
-};
-
-static uint64_t next_number(void)
+uint64_t subjects_next_number(void)
 {
 	return atomic_fetch_add_explicit(&the_recording.function_count, 1, memory_order_relaxed) +
 	       1;
 }
 
-static uint32_t with_focus(uint32_t label, const char *name, uint64_t number)
+uint32_t subjects_apply_focus(uint32_t label, const char *name, uint64_t number)
 {
 	const char *focus = the_recording.options.focus;
 
@@ -40,25 +27,56 @@ static uint32_t with_focus(uint32_t label, const char *name, uint64_t number)
 	return label;
 }
 
-/* 0 if the recording has closed. */
-static uint32_t label_by_name(struct thread *thread, enum pt_kind kind, const char *name,
-			      size_t length)
+bool subjects_convert_kind(enum ptrec_kind kind, enum pt_kind *converted)
 {
-	const uint32_t known = subject_cache_find(&thread->subjects, kind, name, length);
+	if ((unsigned)kind > PTREC_KIND_DECLARATION) {
+		loss_count(LOSS_BAD_HANDLE, 1);
+		return false;
+	}
+	*converted = (enum pt_kind)(PT_FUNCTION + kind);
+	return true;
+}
+
+uint32_t subjects_look_up(struct thread *thread, struct subject_cache *cache, enum pt_kind kind,
+			  const char *name, size_t length)
+{
+	const uint32_t known = subject_cache_find(cache, kind, name, length);
 
 	if (known != 0 || !thread_hold(thread))
 		return known;
 
 	const uint32_t label = pending_names_add_subject(kind, name, length);
 
-	subject_cache_add(&thread->subjects, label, name, length);
+	subject_cache_add(cache, label, name, length);
 	return label;
 }
 
-/* Returns whether this is now the thread's outermost function. */
-static bool push(struct thread *thread, uint32_t label, int calls)
+bool subjects_check_location(const char *file, unsigned flags)
 {
-	if (!thread_end_slice(thread, clocks_cycles(&the_recording.clocks)))
+	if (file != NULL && !(flags & ~(unsigned)PTREC_LOCATE_STATIC))
+		return true;
+	loss_count(file == NULL ? LOSS_NULL_NAME : LOSS_BAD_HANDLE, 1);
+	return false;
+}
+
+bool subjects_make_location(struct thread *thread, const char *file, unsigned line, unsigned flags,
+			    struct pt_attribute *location)
+{
+	const size_t length = host_string_measure(&file);
+
+	*location = (struct pt_attribute){
+		.key = flags & PTREC_LOCATE_STATIC ? PT_DEFINED_LOCALLY_AT : PT_DEFINED_AT,
+		.other = subjects_look_up(thread, &thread->source_files, PT_SOURCE_FILE, file,
+					  length) &
+			 LIVE_ID_MASK,
+		.number = line,
+	};
+	return location->other != 0;
+}
+
+bool subjects_push(struct thread *thread, uint32_t label, int calls, enum moment moment)
+{
+	if (!thread_prepare(thread, moment))
 		return false;
 	if ((label & LIVE_ID_MASK) == 0)
 		call_tree_skip(thread, label);
@@ -68,25 +86,6 @@ static bool push(struct thread *thread, uint32_t label, int calls)
 		return false;
 	thread->function.id = label & LIVE_ID_MASK;
 	return true;
-}
-
-static void begin(enum pt_kind kind, const char *name, uint64_t number)
-{
-	struct thread *thread = thread_enter();
-
-	if (thread == NULL)
-		return;
-
-	const size_t length = host_string_measure(&name);
-	const uint32_t label = label_by_name(thread, kind, name, length);
-
-	if (kind == PT_FUNCTION && number == NEXT_NUMBER)
-		number = next_number();
-	if (label != 0 && push(thread, with_focus(label, name, number), 1)) {
-		host_string_copy_title(thread->function.name, name, length);
-		thread->function.number = number;
-	}
-	thread_leave(thread);
 }
 
 /* Flushes early, between subjects, so that the cost is not charged to a pass of one of them. */
@@ -102,7 +101,7 @@ static void flush_between_subjects(struct thread *thread)
 	}
 }
 
-void subjects_finish_call(struct thread *thread)
+void subjects_finish_call(struct thread *thread, enum moment moment)
 {
 	struct open_function *function = &thread->function;
 	struct host_report report = { 0 };
@@ -110,201 +109,34 @@ void subjects_finish_call(struct thread *thread)
 	if (function->id != 0 && !(call_tree_top(thread)->flags & LIVE_IN_FUNCTION)) {
 		/* Flushed, so that a second compilation of the function starts from nothing. */
 		if (function->watched && thread_hold(thread)) {
-			flush_thread(thread);
+			flush_thread_until(thread, moment);
 			if (the_recording.options.reports & REPORT_FUNCTION)
 				host_report_function(&report, function, &function->flushed, 0);
 		}
 		thread_forget_function(thread);
 	}
-	if (thread->region != NULL)
+	if (thread->region != NULL && moment == MOMENT_NOW)
 		flush_between_subjects(thread);
 	thread_leave(thread);
 	host_report_send(&report, NULL);
 }
 
-/* Ends with thread_leave. */
-static void pop(struct thread *thread, uint32_t mask, uint32_t bits)
+void subjects_pop(struct thread *thread, uint32_t mask, uint32_t bits, enum moment moment)
 {
-	if (!thread_end_slice(thread, clocks_cycles(&the_recording.clocks))) {
+	if (!thread_prepare(thread, moment)) {
 		thread_leave(thread);
 		return;
 	}
 	if (!call_tree_remove(thread, mask, bits))
 		loss_count(LOSS_IDLE_END, 1);
-	subjects_finish_call(thread);
-}
-
-static void end(enum pt_kind kind)
-{
-	struct thread *thread = thread_enter();
-
-	if (thread != NULL)
-		pop(thread, LIVE_KIND_MASK, live_label(kind, 0));
+	subjects_finish_call(thread, moment);
 }
 
 void subjects_close_all(struct thread *thread)
 {
-	for (enum pt_kind kind = PT_FUNCTION; kind < PT_KIND_COUNT; kind++)
+	for (enum pt_kind kind = PT_FUNCTION; kind <= PT_DECLARATION; kind++)
 		while (thread_make_room(thread) &&
 		       call_tree_remove(thread, LIVE_KIND_MASK, live_label(kind, 0)))
 			loss_count(LOSS_LEFT_OPEN, 1);
 	thread_forget_function(thread);
-}
-
-void ptrec_function_begin(const char *name)
-{
-	begin(PT_FUNCTION, name, NEXT_NUMBER);
-}
-
-void ptrec_function_begin_numbered(const char *name, uint64_t number)
-{
-	begin(PT_FUNCTION, name, number);
-}
-
-void ptrec_function_end(void)
-{
-	end(PT_FUNCTION);
-}
-
-void ptrec_header_begin(const char *name)
-{
-	begin(PT_HEADER, name, 0);
-}
-
-void ptrec_header_end(void)
-{
-	end(PT_HEADER);
-}
-
-void ptrec_template_begin(const char *name)
-{
-	begin(PT_TEMPLATE, name, 0);
-}
-
-void ptrec_template_end(void)
-{
-	end(PT_TEMPLATE);
-}
-
-/* 0 if it has not been entered in this recording. */
-static uint32_t label_of(ptrec_subject *subject)
-{
-	const uint64_t stamp = atomic_load_explicit(&subject->stamp, memory_order_acquire);
-
-	return stamp >> 32 == the_recording.generation ? (uint32_t)stamp : 0;
-}
-
-static void set_label(ptrec_subject *subject, uint32_t label)
-{
-	atomic_store_explicit(&subject->stamp,
-			      (uint64_t)the_recording.generation << 32 |
-				      with_focus(label, subject->name, subject->number),
-			      memory_order_release);
-}
-
-static char *copy_name(const char *name)
-{
-	const size_t length = host_string_measure(&name);
-	char *copy = strndup(name, length);
-
-	if (copy == NULL)
-		loss_count(LOSS_NO_MEMORY, 1);
-	return copy;
-}
-
-ptrec_subject *ptrec_subject_new(enum ptrec_kind kind, const char *name)
-{
-	if ((unsigned)kind > PTREC_KIND_TEMPLATE) {
-		loss_count(LOSS_BAD_HANDLE, 1);
-		return NULL;
-	}
-
-	const int saved_errno = errno;
-	char *copy = copy_name(name);
-	ptrec_subject *subject = copy != NULL ? calloc(1, sizeof(*subject)) : NULL;
-
-	if (subject != NULL) {
-		subject->kind = (enum pt_kind)(PT_FUNCTION + kind);
-		subject->name = copy;
-	} else if (copy != NULL) {
-		loss_count(LOSS_NO_MEMORY, 1);
-		free(copy);
-	}
-	errno = saved_errno;
-	return subject;
-}
-
-void ptrec_subject_rename(ptrec_subject *subject, const char *name)
-{
-	if (subject == NULL || !lock_take())
-		return;
-
-	char *copy = copy_name(name);
-	const uint32_t label = the_recording.on ? label_of(subject) : 0;
-
-	if (copy != NULL && strcmp(copy, subject->name) != 0) {
-		char *old = subject->name;
-
-		subject->name = copy;
-		copy = old;
-		if (label & LIVE_ID_MASK) {
-			pending_names_add(label, "", subject->name, strlen(subject->name));
-			set_label(subject, label);
-		}
-	}
-	free(copy);
-	lock_release();
-}
-
-static void enter(ptrec_subject *subject, int calls)
-{
-	struct thread *thread = subject != NULL ? thread_enter() : NULL;
-
-	if (thread == NULL)
-		return;
-	if ((label_of(subject) == 0 || thread->function.watched) && !thread_hold(thread)) {
-		thread_leave(thread);
-		return;
-	}
-	if (label_of(subject) == 0) {
-		subject->number = subject->kind == PT_FUNCTION ? next_number() : 0;
-		set_label(subject, pending_names_add_subject(subject->kind, subject->name,
-							     strlen(subject->name)));
-	}
-	if (push(thread, label_of(subject), calls)) {
-		const char *name = this_thread.locked ? subject->name : "";
-
-		host_string_copy_title(thread->function.name, name, strlen(name));
-		thread->function.number = subject->number;
-	}
-	thread_leave(thread);
-}
-
-void ptrec_subject_enter(ptrec_subject *subject)
-{
-	enter(subject, 1);
-}
-
-void ptrec_subject_resume(ptrec_subject *subject)
-{
-	enter(subject, 0);
-}
-
-void ptrec_subject_leave(ptrec_subject *subject)
-{
-	struct thread *thread = subject != NULL ? thread_enter() : NULL;
-
-	if (thread != NULL)
-		pop(thread, ~LIVE_UNFOCUSED,
-		    live_label(subject->kind, label_of(subject) & LIVE_ID_MASK));
-}
-
-void ptrec_subject_free(ptrec_subject *subject)
-{
-	const int saved_errno = errno;
-
-	if (subject != NULL)
-		free(subject->name);
-	free(subject);
-	errno = saved_errno;
 }

@@ -25,18 +25,23 @@ ptrec_counter ptrec_counter_get(const char *name)
 	return timer_names_intern(PT_COUNTER, NULL, name);
 }
 
+static ALWAYS_INLINED void stop_and_start(struct thread *thread, ptrec_timer from, ptrec_timer to,
+					  int calls)
+{
+	if (from != 0 && !timer_names_has(PT_TIMER, from))
+		loss_count(LOSS_BAD_HANDLE, 1);
+	else if (from != 0 && !call_tree_remove(thread, UINT32_MAX, from))
+		loss_count(LOSS_IDLE_STOP, 1);
+	if (to != 0 && !timer_names_has(PT_TIMER, to))
+		loss_count(LOSS_BAD_HANDLE, 1);
+	else if (to != 0)
+		call_tree_push(thread, to, calls);
+}
+
 static NOT_INLINED void move(struct thread *thread, ptrec_timer from, ptrec_timer to, uint64_t now)
 {
-	if (thread_end_slice(thread, now)) {
-		if (from != 0 && !timer_names_has(PT_TIMER, from))
-			loss_count(LOSS_BAD_HANDLE, 1);
-		else if (from != 0 && !call_tree_remove(thread, UINT32_MAX, from))
-			loss_count(LOSS_IDLE_STOP, 1);
-		if (to != 0 && !timer_names_has(PT_TIMER, to))
-			loss_count(LOSS_BAD_HANDLE, 1);
-		else if (to != 0)
-			call_tree_push(thread, to, 1);
-	}
+	if (thread_end_slice(thread, now))
+		stop_and_start(thread, from, to, 1);
 	thread_leave(thread);
 }
 
@@ -106,6 +111,42 @@ void(ptrec_stop)(ptrec_timer timer)
 	thread_unclaim(thread);
 }
 
+void ptrec_mark(void)
+{
+	struct thread *thread = thread_enter();
+
+	if (thread != NULL) {
+		thread_mark(thread);
+		thread_leave(thread);
+	}
+}
+
+static void move_at_mark(ptrec_timer from, ptrec_timer to, int calls)
+{
+	struct thread *thread = from != 0 || to != 0 ? thread_enter() : NULL;
+
+	if (thread == NULL)
+		return;
+	if (thread_make_room(thread))
+		stop_and_start(thread, from, to, calls);
+	thread_leave(thread);
+}
+
+void ptrec_start_at_mark(ptrec_timer timer)
+{
+	move_at_mark(0, timer, 1);
+}
+
+void ptrec_resume_at_mark(ptrec_timer timer)
+{
+	move_at_mark(0, timer, 0);
+}
+
+void ptrec_stop_at_mark(ptrec_timer timer)
+{
+	move_at_mark(timer, 0, 0);
+}
+
 static void add_figures(struct live_node *node, const struct ptrec_figures *figures)
 {
 	const int64_t cpu = figures->user_ns + figures->system_ns;
@@ -170,10 +211,9 @@ void ptrec_unwind(unsigned depth)
 
 	if (thread == NULL)
 		return;
-	if (call_tree_depth(thread) > depth &&
-	    thread_end_slice(thread, clocks_cycles(&the_recording.clocks))) {
+	if (call_tree_depth(thread) > depth && thread_prepare(thread, MOMENT_NOW)) {
 		call_tree_unwind(thread, depth);
-		subjects_finish_call(thread);
+		subjects_finish_call(thread, MOMENT_NOW);
 	} else {
 		thread_leave(thread);
 	}

@@ -11,7 +11,7 @@
 
 static void end_own_unit(struct thread *thread, struct host_report *report)
 {
-	if (thread_end_slice(thread, clocks_cycles(&the_recording.clocks)))
+	if (thread_prepare(thread, MOMENT_NOW))
 		subjects_close_all(thread);
 	open_unit_end(thread->unit, report);
 }

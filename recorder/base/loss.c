@@ -11,6 +11,7 @@
 static const char *const texts[LOSS_KINDS] = {
 	[LOSS_IDLE_STOP] = "stops of a timer that was not running, ignored",
 	[LOSS_IDLE_END] = "ends of a function, header or template that was not open, ignored",
+	[LOSS_IDLE_LOCATE] = "locations given with no subject just begun, ignored",
 	[LOSS_IDLE_UNIT_END] = "unit ends on a thread with no unit, ignored",
 	[LOSS_NESTED_UNIT] = "units ended by the beginning of another on their thread",
 	[LOSS_UNENDED_UNIT] = "units still open when their thread or the recording ended",

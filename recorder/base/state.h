@@ -31,6 +31,12 @@ enum activity {
 	THREAD_LOCKING, /* waits for the lock or holds it */
 };
 
+/* When a call takes effect. */
+enum moment {
+	MOMENT_NOW,
+	MOMENT_MARK, /* where the last slice ended; no clock is read */
+};
+
 /* A thread's gate is open when none of these is set. Only then may it take the fast path. */
 enum {
 	GATE_PAUSED = 1 << 0,	/* another thread is working on its state */
@@ -65,9 +71,10 @@ struct skipped_starts {
 	} labels[SKIPPED_LABELS];
 };
 
-/* The subjects that a thread has begun by name. */
+/* See subject_cache.h. A zeroed struct is empty. */
 struct subject_cache {
 	struct cached_subject **buckets;
+	struct cached_subject *last; /* found or added; may be NULL */
 	size_t bytes;
 };
 
@@ -90,7 +97,7 @@ struct thread {
 	bool cannot_grow;
 	int64_t flushed_ns;
 	struct skipped_starts skipped;
-	struct subject_cache subjects;
+	struct subject_cache subjects, source_files;
 	struct open_function function;
 	char *filter_text; /* room to spell a path */
 

@@ -155,6 +155,24 @@ void call_tree_push(struct thread *thread, uint32_t label, int calls)
 	region->current = index;
 }
 
+void call_tree_relabel_top(struct thread *thread, uint32_t label)
+{
+	struct live_region *region = thread->region;
+	struct live_node *node = call_tree_top(thread);
+	const bool newest = region->current == region->count - 1;
+	const int calls = node->calls > 0; /* none if another thread has flushed this one since */
+
+	node->calls -= calls;
+	region->current = node->parent;
+	/* An empty node would still show as a row. The newest is the first in its bucket. */
+	if (newest && node->calls == 0 && node->next_touched == 0 && node->elapsed == 0 &&
+	    node->memory == 0) {
+		*call_tree_bucket(thread, node->parent, node->label) = node->next_in_bucket;
+		PUBLISH(region->count, region->count - 1);
+	}
+	call_tree_push(thread, label, calls);
+}
+
 /* The indexes of the open nodes below `outer`, outermost first, in the thread's scratch space. */
 static const uint16_t *open_path(const struct thread *thread, const struct live_node *outer)
 {

@@ -27,15 +27,18 @@ static inline uint32_t call_tree_find(const struct thread *thread, uint32_t pare
 	return index;
 }
 
-/* Is there room for any one call, even a stop of the outermost timer? */
-static inline bool call_tree_has_room(const struct thread *thread)
+/* Is there room for `spare` nodes and any one call, even a stop of the outermost timer? */
+static inline bool call_tree_has_room(const struct thread *thread, uint32_t spare)
 {
-	return thread->region->count + call_tree_top(thread)->depth + 2u <= thread->capacity;
+	return thread->region->count + call_tree_top(thread)->depth + 2u + spare <=
+	       thread->capacity;
 }
 
 /* The top's child, made if it is new. NULL, and counted, if that cannot be done. */
 struct live_node *call_tree_child(struct thread *thread, uint32_t label);
 void call_tree_push(struct thread *thread, uint32_t label, int calls);
+/* Moves the call that has just been pushed to another label. */
+void call_tree_relabel_top(struct thread *thread, uint32_t label);
 /* Notes a start that cannot be recorded, so that its stop is passed over too. */
 void call_tree_skip(struct thread *thread, uint32_t label);
 /* Closes the innermost node whose label has these bits under `mask`. False if none is open. */

@@ -13,7 +13,6 @@
 
 static bool list_thread(struct thread *thread, bool again)
 {
-	window_close(thread);
 	if (!live_has_work(thread->region))
 		return false;
 	if (flatten_region(&the_recording.flattener, the_recording.header, thread->region, again,
@@ -25,6 +24,7 @@ static bool list_thread(struct thread *thread, bool again)
 
 bool flush_preview(struct thread *thread)
 {
+	window_close(thread);
 	return list_thread(thread, true);
 }
 
@@ -89,14 +89,18 @@ static void write_thread(struct thread *thread)
 		unit_chunks_write_summary(unit, PT_TIMERS_ONLY);
 }
 
-void flush_thread(struct thread *thread)
+void flush_thread_until(struct thread *thread, enum moment moment)
 {
-	const bool growth =
-		the_recording.options.memory >= MEMORY_HEAP && thread == this_thread.thread;
+	const bool growth = the_recording.options.memory >= MEMORY_HEAP &&
+			    thread == this_thread.thread && moment == MOMENT_NOW;
 	const int64_t start = clocks_cpu(&the_recording.clocks, 0);
 
 	if (growth)
 		memory_charge(thread);
+	if (moment == MOMENT_NOW)
+		window_close(thread);
+	else
+		window_settle(thread);
 	if (list_thread(thread, false)) {
 		write_thread(thread);
 		add_overhead(thread, clocks_cpu(&the_recording.clocks, 0) - start);
@@ -106,6 +110,11 @@ void flush_thread(struct thread *thread)
 	thread->flushed_ns = thread->region->settled_ns;
 	if (growth) /* what the recorder itself took */
 		memory_charge(NULL);
+}
+
+void flush_thread(struct thread *thread)
+{
+	flush_thread_until(thread, MOMENT_NOW);
 }
 
 void flush_idle_threads(void)

@@ -13,6 +13,8 @@ static inline bool flush_is_due(const struct thread *thread, int64_t period_ns)
 
 /* The thread is the caller or a paused one. Its open timers go on. */
 void flush_thread(struct thread *thread);
+/* With MOMENT_MARK the running slice is left out, as its owner is not yet known. */
+void flush_thread_until(struct thread *thread, enum moment moment);
 /* Flushes the idle threads whose figures are not in a side file, and so would die with us. */
 void flush_idle_threads(void);
 

@@ -12,6 +12,9 @@
 #include "recorder/thread/subject_cache.h"
 #include "recorder/thread/window.h"
 
+/* A mark makes this much room, so that the cost of a flush rarely falls in the next slice. */
+#define NODES_AFTER_MARK 32
+
 static pthread_key_t exit_key;
 static bool has_exit_key;
 static struct thread *forgotten; /* kept reachable, for leak checkers */
@@ -30,6 +33,7 @@ static void detach(struct thread *thread)
 {
 	call_tree_free(thread);
 	subject_cache_free(&thread->subjects);
+	subject_cache_free(&thread->source_files);
 	thread_forget_function(thread);
 	thread->unit = NULL;
 	thread->opener = thread->cannot_grow = false;
@@ -175,20 +179,26 @@ bool thread_try_hold(struct thread *thread)
 	return lock_try_upgrade() && thread->unit != NULL;
 }
 
-bool thread_make_room(struct thread *thread)
+static bool make_room(struct thread *thread, uint32_t spare, enum moment moment)
 {
-	if (LIKELY(call_tree_has_room(thread)))
+	if (LIKELY(call_tree_has_room(thread, spare)))
 		return true;
 	/* If the tree cannot grow, flush only when that frees a good part of it. */
 	if (thread->cannot_grow && thread->region->count < call_tree_top(thread)->depth * 5u / 4)
 		return true;
 	if (!thread_hold(thread))
 		return false;
-	flush_thread(thread);
+	flush_thread_until(thread, moment);
 	if (thread->capacity < LIVE_MAX_NODES / 2)
 		thread->cannot_grow = !call_tree_grow(thread);
-	window_close(thread);
+	if (moment == MOMENT_NOW)
+		window_close(thread);
 	return true;
+}
+
+bool thread_make_room(struct thread *thread)
+{
+	return make_room(thread, 0, MOMENT_MARK);
 }
 
 bool thread_end_slice(struct thread *thread, uint64_t now)
@@ -201,7 +211,19 @@ bool thread_end_slice(struct thread *thread, uint64_t now)
 		flush_idle_threads();
 		window_close(thread);
 	}
-	return thread_make_room(thread);
+	return make_room(thread, 0, MOMENT_NOW);
+}
+
+void thread_mark(struct thread *thread)
+{
+	if (thread_end_slice(thread, clocks_cycles(&the_recording.clocks)))
+		make_room(thread, NODES_AFTER_MARK, MOMENT_NOW);
+}
+
+bool thread_prepare(struct thread *thread, enum moment moment)
+{
+	return moment == MOMENT_NOW ? thread_end_slice(thread, clocks_cycles(&the_recording.clocks))
+				    : thread_make_room(thread);
 }
 
 void thread_forget_all(void)

@@ -42,9 +42,14 @@ struct thread *thread_enter_locked(void);
 bool thread_try_hold(struct thread *thread);
 /* Each of these may wait for the lock, and returns false if the recording closed meanwhile. */
 bool thread_hold(struct thread *thread);
+/* Makes room in the tree for one call. The running slice goes on. */
 bool thread_make_room(struct thread *thread);
 /* Ends the slice at `now`, writes figures out if it is time, and makes room. */
 bool thread_end_slice(struct thread *thread, uint64_t now);
+/* One or the other of those two, before the tree is changed. */
+bool thread_prepare(struct thread *thread, enum moment moment);
+/* Ends the slice, and makes room for the calls that will take effect here. */
+void thread_mark(struct thread *thread);
 /* Call it when the thread's outermost function has ended. */
 void thread_forget_function(struct thread *thread);
 

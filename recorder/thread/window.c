@@ -150,6 +150,23 @@ void window_close(struct thread *thread)
 		thread->window.end = 0;
 }
 
+void window_settle(struct thread *thread)
+{
+	struct window *window = &thread->window;
+	/* An estimate of at most one window. The next close reads the clocks and makes up for it.
+	 */
+	const int64_t ns = (int64_t)((double)(window->last - window->start) *
+				     the_recording.clocks.ns_per_cycle);
+
+	if (window->cpu < 0)
+		thread->region->missing |= HAS_CPU | HAS_SPLIT;
+	thread->region->settled_ns += ns;
+	KEEP_ORDER();
+	share_out(thread, window->last, ns, ns);
+	window->start = window->last;
+	window->touched = WINDOW_LIST_END;
+}
+
 bool window_charge(struct thread *thread, uint64_t now)
 {
 	const struct clocks *clocks = &the_recording.clocks;

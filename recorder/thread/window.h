@@ -9,6 +9,8 @@
 void window_begin(struct thread *thread);
 /* Ends the slice and the window now, and begins the next. The thread may be a paused one. */
 void window_close(struct thread *thread);
+/* Gives the finished slices to their nodes. Reads no clock, and the running slice goes on. */
+void window_settle(struct thread *thread);
 /* Ends the slice at `now`, and the window if it is due. Returns whether it did that. */
 bool window_charge(struct thread *thread, uint64_t now);
 

@@ -98,7 +98,7 @@ enum part_action {
 	PARTS_DISCARD,
 };
 
-/* Returns 0 or an errno value; EAGAIN if the part is still being written. */
+/* Returns 0 or an errno value; EAGAIN if the part is still being written, or is too new. */
 static int visit_part(const char *path, enum part_action action, const struct safe_file *whole)
 {
 	struct safe_file part;
@@ -106,7 +106,7 @@ static int visit_part(const char *path, enum part_action action, const struct sa
 
 	/* An empty one is new, and its writer is about to lock it. */
 	if (error != 0 || !part.regular || safe_file_size(&part) == 0 || !try_lock(&part) ||
-	    access(path, F_OK) != 0) {
+	    access(path, F_OK) != 0 || live_later_version(path) != 0) {
 		safe_file_close(&part);
 		return EAGAIN;
 	}
@@ -164,7 +164,7 @@ static int append_finished_parts(const char *path)
 		error = safe_file_open(&whole, path, APPENDING);
 		if (error != 0)
 			break;
-		if (!try_lock(&whole)) {
+		if (!try_lock(&whole) || live_later_version(path) != 0) {
 			safe_file_close(&whole);
 			break;
 		}
@@ -193,7 +193,14 @@ static int open_at(struct claim *claim, const char *path, int flags)
 	return claim->path != NULL ? 0 : errno;
 }
 
-static int open_in_folder(struct claim *claim, const char *directory, const char *stem, bool make)
+static void discard_side_file(struct claim *claim)
+{
+	claim->discarded_version = live_later_version(claim->path);
+	side_file_remove(claim->path);
+}
+
+static int open_in_directory(struct claim *claim, const char *directory, const char *stem,
+			     bool make)
 {
 	int error = EEXIST;
 
@@ -212,7 +219,7 @@ static int open_in_folder(struct claim *claim, const char *directory, const char
 	}
 	if (error == 0) {
 		try_lock(&claim->file);
-		side_file_remove(claim->path);
+		discard_side_file(claim);
 	}
 	return error;
 }
@@ -226,26 +233,29 @@ static int open_part(struct claim *claim)
 	claim->path = NULL;
 
 	const int error =
-		directory != NULL ? open_in_folder(claim, directory, "part", true) : ENOMEM;
+		directory != NULL ? open_in_directory(claim, directory, "part", true) : ENOMEM;
 
 	free(directory);
 	return error;
 }
 
-static int prepare_to_append(const struct claim *claim)
+static int prepare_to_append(struct claim *claim)
 {
 	char start[PT_MAGIC_SIZE + 1];
 	const size_t length = safe_file_read_text(claim->path, start, sizeof(start));
 
 	if (memcmp(start, PT_MAGIC, length) != 0)
 		return EINVAL;
-	salvage(&claim->file, claim->path);
+	if (length == 0)
+		discard_side_file(claim);
+	else
+		salvage(&claim->file, claim->path);
 	return 0;
 }
 
-static int prepare_to_replace(const struct claim *claim)
+static int prepare_to_replace(struct claim *claim)
 {
-	side_file_remove(claim->path);
+	discard_side_file(claim);
 	visit_parts(claim->path, PARTS_DISCARD, NULL);
 	return safe_file_size(&claim->file) == 0 || ftruncate(claim->file.descriptor, 0) == 0
 		       ? 0
@@ -258,11 +268,13 @@ static int open_file(struct claim *claim, const char *path, unsigned flags)
 	const int error = open_at(claim, path, APPENDING);
 
 	if (error == EISDIR)
-		return open_in_folder(claim, path, *program && *program != '.' ? program : "trace",
-				      false);
+		return open_in_directory(claim, path,
+					 *program && *program != '.' ? program : "trace", false);
 	if (error != 0 || !claim->file.regular)
 		return error;
-	if (!try_lock(&claim->file))
+	if (!try_lock(&claim->file) ||
+	    (flags & PTREC_OPEN_APPEND && safe_file_size(&claim->file) > 0 &&
+	     live_later_version(claim->path) != 0))
 		return flags & PTREC_OPEN_EXCLUSIVE ? EBUSY : open_part(claim);
 	return flags & PTREC_OPEN_APPEND ? prepare_to_append(claim) : prepare_to_replace(claim);
 }

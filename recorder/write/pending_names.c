@@ -48,3 +48,17 @@ uint32_t pending_names_add_subject(enum pt_kind kind, const char *name, size_t l
 	pending_names_add(label, "", name, length);
 	return label;
 }
+
+void pending_names_add_attribute(struct pt_attribute attribute)
+{
+	struct live_header *header = the_recording.header;
+
+	if (sizeof(attribute) > LIVE_NAMES_SIZE - header->names_length) {
+		stream_begin();
+		if (!stream_commit(NULL))
+			return;
+	}
+	attribute.subject |= LIVE_KIND_MASK;
+	memcpy(header->names + header->names_length, &attribute, sizeof(attribute));
+	PUBLISH(header->names_length, header->names_length + (uint32_t)sizeof(attribute));
+}

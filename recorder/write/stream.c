@@ -1,6 +1,7 @@
 #include "recorder/write/stream.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -88,6 +89,19 @@ int stream_open(const char *path, unsigned flags)
 const char *stream_path(void)
 {
 	return claim.path;
+}
+
+void stream_put_warnings(struct pt_buffer *buffer)
+{
+	char text[NAME_MAX + 128];
+
+	if (claim.discarded_version == 0)
+		return;
+	snprintf(text, sizeof(text),
+		 "the earlier trace's side file, .%s.live, was removed unread: its version, %u, is "
+		 "too new",
+		 strrchr(claim.path, '/') + 1, claim.discarded_version);
+	pt_put_loss(buffer, 0, 0, text);
 }
 
 struct pt_buffer *stream_begin(void)

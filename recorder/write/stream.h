@@ -8,6 +8,8 @@
 int stream_open(const char *path, unsigned flags);
 /* NULL if there is none. */
 const char *stream_path(void);
+/* Adds a warning if the open removed a side file that it could not read. */
+void stream_put_warnings(struct pt_buffer *buffer);
 
 /* Returns the buffer for one write, with the pending names in it. Small chunks always fit. */
 struct pt_buffer *stream_begin(void);

@@ -61,6 +61,19 @@ Test(library, the_header_suits_a_compiler_written_in_cxx98)
 		"U ptrec_start");
 }
 
+Test(library, the_calls_for_hooks_compile_in_old_languages_and_can_be_switched_off)
+{
+	static const char *const compilers[] = { "cc -std=c99 -Wpedantic",
+						 "c++ -x c++ -std=c++98" };
+	const char *rest = "-Wall -Wextra -Werror -I\"$ROOT/recorder\" -c "
+			   "\"$ROOT/tests/recorder/programs/hook.c\" && nm hook.o";
+
+	for (size_t i = 0; i < COUNT_OF(compilers); i++) {
+		assert_contains(sh_ok("%s %s", compilers[i], rest), "U ptrec_mark");
+		assert_lacks(sh_ok("%s -DPTREC_DISABLE %s", compilers[i], rest), "ptrec");
+	}
+}
+
 Test(library, the_switch_compiles_every_call_away)
 {
 	static const char *const programs[] = { "frozen-c-off", "frozen-cxx-off" };

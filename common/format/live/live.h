@@ -1,20 +1,29 @@
 /*
  * The side file: what a recording process has not yet written to its trace. The process maps it
  * and keeps its working trees there, so nothing that was measured dies with the process. It is in
- * the machine's own byte order, and is not part of the .pt format. Needs only libc.
+ * the machine's own byte order. Needs only libc.
  *
  *	file = struct live_header, struct live_region...	each padded to whole pages
  *
  * The first `length` bytes of the stream and the side file never hold the same figure. Before a
  * region is written its `spent_at` is set to what `length` will be; the one store to `length`
  * then moves the figures from one to the other, wherever the process is killed.
+ *
+ * A killed process leaves the file behind, so every version must stay readable. Any change to
+ * the layout or its meaning needs a new version.
+ *
+ *	1	the first release
+ *	2	adds declarations, source files and attributes; the structs are the same
  */
 #ifndef LIVE_LIVE_H
 #define LIVE_LIVE_H
 
 #include "common/format/encode.h"
 
-#define LIVE_MAGIC UINT64_C(0x314556494c545089) /* ends in the version of this layout */
+#define LIVE_VERSION 2
+/* "\x89PTLIVE" from the lowest byte up. The highest byte is '0' plus the version. */
+#define LIVE_SIGNATURE UINT64_C(0x4556494c545089)
+#define LIVE_MAGIC (LIVE_SIGNATURE | (uint64_t)('0' + LIVE_VERSION) << 56)
 #define LIVE_NAMES_SIZE 32000
 #define LIVE_MAX_NODES 32768
 #define LIVE_MAX_TIMERS (1u << 22)
@@ -89,8 +98,15 @@ struct live_header {
 	uint32_t known;	    /* figures that are being measured */
 	uint32_t unit_count, unnamed_unit;
 	uint32_t names_length;
-	char names[LIVE_NAMES_SIZE]; /* not yet written: label:u32 group NUL name NUL, repeated */
+	char names[LIVE_NAMES_SIZE];
 };
+
+/*
+ * `names` holds the names and attributes that are not yet written, in any order and unaligned:
+ *
+ *	name      = label:u32 group NUL name NUL
+ *	attribute = struct pt_attribute, with all the bits of LIVE_KIND_MASK set in `subject`
+ */
 
 /* Is there anything to write? A thread that only stands by has no part in a unit. */
 static inline bool live_has_work(const struct live_region *region)
@@ -98,11 +114,18 @@ static inline bool live_has_work(const struct live_region *region)
 	return region->count > 1 || region->worked || (region->unit != 0 && !region->guest);
 }
 
-/* Adds the chunks for the header's names. */
+/* Whether `names` can be read without going past its end. */
+bool live_names_are_sound(const struct live_header *header);
+/* Adds the chunks for the header's names and attributes. */
 void live_put_names(const struct live_header *header, struct pt_buffer *buffer);
 
 /* "DIR/.NAME.live" for "DIR/NAME", from malloc; NULL if out of memory. */
 char *live_path(const char *trace_path);
 bool live_is_side_file(const char *name);
+
+/* 0 if this is no side file's magic. */
+unsigned live_version(uint64_t magic);
+/* The version of a trace's side file, if that is too new to be read; else 0. */
+unsigned live_later_version(const char *trace_path);
 
 #endif

@@ -30,29 +30,12 @@ static bool read_at(int descriptor, void *bytes, size_t length, uint64_t offset)
 	       pread(descriptor, bytes, length, (off_t)offset) == (ssize_t)length;
 }
 
-static bool names_are_sound(const struct live_header *header)
-{
-	if (header->names_length > LIVE_NAMES_SIZE)
-		return false;
-
-	const char *at = header->names, *const end = at + header->names_length;
-
-	while (at < end) {
-		if (end - at < (ptrdiff_t)sizeof(uint32_t))
-			return false;
-		at += sizeof(uint32_t);
-		for (int string = 0; string < 2; string++, at++)
-			if ((at = memchr(at, '\0', (size_t)(end - at))) == NULL)
-				return false;
-	}
-	return true;
-}
-
 static bool read_header(int side, struct live_header *header)
 {
-	return read_at(side, header, sizeof(*header), 0) && header->magic == LIVE_MAGIC &&
-	       header->size >= sizeof(*header) && header->known <= HAS_ALL &&
-	       header->ns_per_cycle > 0 && header->ns_per_cycle < 10000 && names_are_sound(header);
+	return read_at(side, header, sizeof(*header), 0) && live_version(header->magic) != 0 &&
+	       live_version(header->magic) <= LIVE_VERSION && header->size >= sizeof(*header) &&
+	       header->known <= HAS_ALL && header->ns_per_cycle > 0 &&
+	       header->ns_per_cycle < 10000 && live_names_are_sound(header);
 }
 
 static bool node_is_sound(const struct live_region *region, uint32_t index)
@@ -68,7 +51,7 @@ static bool node_is_sound(const struct live_region *region, uint32_t index)
 	if (index == 0)
 		return node->label == 0 && node->parent == 0 && node->depth == 0;
 	return node->parent < index && node->depth == region->nodes[node->parent].depth + 1 &&
-	       id != 0 && kind < PT_KIND_COUNT &&
+	       id != 0 && kind <= PT_DECLARATION &&
 	       (kind >= PT_FUNCTION || (node->label & ~LIVE_KIND_MASK) < LIVE_MAX_TIMERS);
 }
 
@@ -283,8 +266,10 @@ bool live_tail_read(const char *trace_path, struct live_tail *tail)
 		node_list_free(&snapshot->list);
 		pt_buffer_free(&snapshot->nodes);
 	}
-	if (!found)
+	if (!found) {
 		live_tail_free(tail);
+		tail->later_version = side >= 0 ? live_later_version(trace_path) : 0;
+	}
 	if (side >= 0)
 		close(side);
 	free(snapshot);

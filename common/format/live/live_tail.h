@@ -19,7 +19,8 @@ struct live_tail {
 	uint64_t offset; /* `chunks` take the place of the trace's bytes from here on */
 	struct pt_buffer chunks;
 	struct live_stack *stacks;
-	int32_t pid; /* of the writer while it lives; else 0 */
+	int32_t pid;		/* of the writer while it lives; else 0 */
+	unsigned later_version; /* of a side file that is too new to be read; else 0 */
 };
 
 /* False if the trace has no side file, or none that is sound and belongs to its last stream. */
