@@ -81,6 +81,20 @@ static bool match_kind(struct sides *sides, enum label_kind kind, struct rows *r
 	return done;
 }
 
+/* Each kind of subject is matched by itself, so a row is the same in every table. */
+static bool match_subjects(struct sides *sides, const struct progress *progress)
+{
+	struct rows *rows[2] = { NULL, NULL };
+	bool done = true;
+
+	for (enum label_kind kind = LABEL_FUNCTION; done && label_kind_is_subject(kind); kind++)
+		if (trace_has(sides->side[SIDE_A].trace, kind) &&
+		    trace_has(sides->side[SIDE_B].trace, kind))
+			done = match_kind(sides, kind, rows, progress);
+	free_both(rows);
+	return done;
+}
+
 static bool match_scope(struct sides *sides, const struct scope *scope,
 			const struct progress *progress)
 {
@@ -105,6 +119,7 @@ struct table *sides_join(struct sides *sides, const struct query *query,
 	struct rows *rows[2] = { NULL, NULL };
 
 	if (!match_scope(sides, &query->scope, progress) ||
+	    (query->by == LABEL_SUBJECT && !match_subjects(sides, progress)) ||
 	    !match_kind(sides, query->by, rows, progress))
 		return NULL;
 	if (!is_query_for_matching(query))

@@ -239,7 +239,7 @@ label_id label_local_file(label_id label)
 
 static bool may_be_symbol(const struct label *label)
 {
-	return label->kind == LABEL_FUNCTION || label->kind == LABEL_TEMPLATE;
+	return label_kind_is_subject(label->kind) && label->kind != LABEL_HEADER;
 }
 
 const char *label_display(label_id label)

@@ -28,8 +28,15 @@ enum label_kind {
 	LABEL_FILE,	 /* that units were read from */
 	LABEL_STEP,	 /* a process of a build */
 	LABEL_GROUP,	 /* of timers */
+	LABEL_SUBJECT,	 /* no label has it: in a query it stands for all kinds of subject */
 	LABEL_REMAINDER, /* a row in brackets, for time outside every label of some kind */
 };
+
+/* For sets of kinds. */
+#define LABEL_BIT(kind) (1u << (kind))
+#define LABEL_SUBJECT_BITS                                                                         \
+	(LABEL_BIT(LABEL_FUNCTION) | LABEL_BIT(LABEL_HEADER) | LABEL_BIT(LABEL_TEMPLATE) |         \
+	 LABEL_BIT(LABEL_DECLARATION))
 
 /*
  * `name` need not be terminated; it is cut at a NUL and at PT_MAX_STRING bytes. `owner` tells equal
@@ -44,7 +51,7 @@ enum label_kind label_kind(label_id label);
 
 static inline bool label_kind_is_subject(enum label_kind kind)
 {
-	return kind >= LABEL_FUNCTION && kind <= LABEL_DECLARATION;
+	return LABEL_BIT(kind) & LABEL_SUBJECT_BITS;
 }
 
 bool label_is_subject(label_id label);

@@ -67,13 +67,13 @@ static const struct label_use *use_of(struct accumulator *accumulator, label_id 
 
 static bool keeps_whole_units(const struct plan *plan)
 {
-	return plan->node_terms == 0 && plan->absent_terms == 0 && plan->path_length == 0;
+	return plan->node_terms == 0 && plan->path_length == 0;
 }
 
 static struct scope_progress advance(const struct plan *plan, struct scope_progress progress,
 				     const struct label_use *use)
 {
-	progress.terms |= use->terms;
+	progress.terms = (progress.terms & ~use->undone) | use->terms;
 	if (progress.path < plan->path_length && use->timer != LABEL_NONE) {
 		const label_id wanted = plan->query->scope.path[progress.path];
 
@@ -118,7 +118,8 @@ static void start_frames(struct accumulator *accumulator)
 		first--;
 	for (size_t i = first; i <= top; i++) {
 		accumulator->frames[i].started = true;
-		if (i > 0 && accumulator->frames[i].label != LABEL_NONE)
+		if (i > 0 && accumulator->frames[i].label != LABEL_NONE &&
+		    !accumulator->plan->exclusive)
 			open_row(accumulator, &accumulator->frames[i]);
 	}
 }
@@ -162,7 +163,9 @@ static void pop_frame(struct accumulator *accumulator)
 		figures_add_cost(&frame->inner, &frame->self);
 		figures_add_cost(&row->self, &frame->self);
 		figures_add_calls(&row->total, &frame->self);
-		if (frame->outermost)
+		if (accumulator->plan->exclusive)
+			figures_add_cost(&row->total, &frame->self);
+		else if (frame->outermost)
 			figures_add_cost(&row->total, &frame->inner);
 		/* The row encloses the scope, so settle_calls must make its calls unknown. */
 		if (!frame->kept)
@@ -196,10 +199,10 @@ static void keep_count(struct accumulator *accumulator, const struct node_count 
 
 	for (size_t i = top; i >= aside_frame && i > 0; i--) {
 		const struct row_frame *frame = &accumulator->frames[i];
+		const bool to_total = accumulator->plan->exclusive ? i == top : frame->outermost;
 
-		if (frame->row != ROW_NONE && (frame->outermost || i == top))
-			add_count(accumulator, frame->row, id, count->value, frame->outermost,
-				  i == top);
+		if (frame->row != ROW_NONE && (to_total || i == top))
+			add_count(accumulator, frame->row, id, count->value, to_total, i == top);
 	}
 	if (aside_frame != 0)
 		return;
@@ -217,6 +220,9 @@ static void keep_node(struct accumulator *accumulator, const struct tree *piece,
 
 	if (!frame->started)
 		start_frames(accumulator);
+	/* An exclusive row is made only once it has time of its own. */
+	if (frame->row == ROW_NONE && frame != accumulator->frames && frame->label != LABEL_NONE)
+		open_row(accumulator, frame);
 	figures_add_cost(&frame->self, &node->self);
 	for (uint32_t at = node->first_count; at != TREE_NO_COUNT; at = piece->counts[at].next)
 		keep_count(accumulator, &piece->counts[at]);
@@ -231,7 +237,9 @@ static void begin_piece(struct accumulator *accumulator, const struct tree *piec
 	RESERVE(accumulator->progress_at, accumulator->progress_capacity, piece->node_count);
 	RESERVE(accumulator->frames, accumulator->frame_capacity, 1);
 	accumulator->progress_at[0] =
-		(struct scope_progress){ .kept = plan->node_terms == 0 && plan->path_length == 0 };
+		(struct scope_progress){ .terms = plan->root_terms,
+					 .kept = plan->node_terms == plan->root_terms &&
+						 plan->path_length == 0 };
 	accumulator->frames[0] =
 		(struct row_frame){ .label = accumulator->root_label, .row = ROW_NONE };
 	accumulator->frame_count = 1;

@@ -8,20 +8,25 @@ struct plan {
 	const struct query *query;
 	struct scope_term terms[SCOPE_MAX_TERMS + 1]; /* a path of one remainder becomes a term */
 	size_t term_count, path_length;
-	/* Masks of terms: those that a unit meets, that a node meets, and that forbid a kind. */
-	uint32_t unit_terms, node_terms, absent_terms;
+	/* Masks of terms: those that a unit meets, that a path meets, and that the empty path does.
+	 */
+	uint32_t unit_terms, node_terms, root_terms;
+	/* By term: the kinds of label that undo it, unless they meet it themselves. */
+	uint32_t undone_by[SCOPE_MAX_TERMS + 1];
+	const struct grouping *grouping;
+	uint32_t reads;	    /* the kinds of label that the rows or the scope refer to */
+	bool exclusive;	    /* a row's total is its self time */
 	label_id remainder; /* the row for what lies outside every label of the grouped kind */
 	label_id ungrouped; /* the group of timers that have none */
-	bool names_files;   /* the scope or the rows refer to files */
 	enum pt_detail detail;
 };
 
 /* What one label means to a query. */
 struct label_use {
 	label_id label;
-	label_id row;	/* the label of its row, if it is of the grouped kind */
-	label_id timer; /* its label in a path of timers, or LABEL_NONE */
-	uint32_t terms; /* a mask of the terms that it meets, or that forbid its kind */
+	label_id row;		/* the label of its row, if it is of the grouped kind */
+	label_id timer;		/* its label in a path of timers, or LABEL_NONE */
+	uint32_t terms, undone; /* masks of the terms that it meets, and that it undoes */
 };
 
 void plan_make(struct plan *plan, const struct query *query);

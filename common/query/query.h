@@ -2,11 +2,12 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
+#include "common/query/grouping.h"
 #include "common/query/rows.h"
 #include "common/query/scope.h"
 
 struct query {
-	enum label_kind by; /* timer, function, header, template, unit, file or group */
+	enum label_kind by; /* one of grouping_table */
 	bool nested;	    /* group by the whole path of such labels: with LABEL_TIMER, the tree */
 	struct scope scope;
 	bool one_run; /* else the mean of all runs */

@@ -15,6 +15,7 @@ struct scope_term {
 	label_id label;
 	enum label_kind kind;
 	const char *text; /* borrowed */
+	bool innermost;	  /* of a subject: leaves out the time of other subjects inside it */
 };
 
 /* A zeroed scope keeps everything. */

@@ -10,8 +10,8 @@
 #include "tests/support/random.h"
 #include "tests/support/shell.h"
 
-static const enum label_kind kinds[] = { LABEL_TIMER, LABEL_FUNCTION, LABEL_HEADER, LABEL_TEMPLATE,
-					 LABEL_UNIT };
+static const enum label_kind kinds[] = { LABEL_TIMER,	 LABEL_FUNCTION,    LABEL_HEADER,
+					 LABEL_TEMPLATE, LABEL_DECLARATION, LABEL_UNIT };
 
 /* A row as the labels that name it: one, or in a nested query all from the top. */
 struct row_name {
@@ -42,7 +42,7 @@ label_id reference_random_label(enum label_kind kind, uint64_t *seed)
 {
 	char name[16];
 
-	snprintf(name, sizeof(name), "%c%u", "t-fhpu"[kind],
+	snprintf(name, sizeof(name), "%c%u", "t-fhpd-u"[kind],
 		 random_below(seed, kind == LABEL_TIMER ? 6 : 3));
 	return label_get(kind, name);
 }
@@ -100,7 +100,7 @@ struct trace *reference_random_unit(struct reference *reference, uint64_t *seed)
 		       (path.depth > 0 && random_below(seed, 2)))
 			path.depth--;
 		path.labels[path.depth] = reference_random_label(
-			kinds[subject ? 1 + random_below(seed, 3) : 0], seed);
+			kinds[subject ? 1 + random_below(seed, 4) : 0], seed);
 		nodes[path.depth + 1] =
 			tree_child(&tree, nodes[path.depth], path.labels[path.depth]);
 		path.depth++;
@@ -114,10 +114,12 @@ struct trace *reference_random_unit(struct reference *reference, uint64_t *seed)
 static bool meets_scope(const struct scope *scope, const struct reference_path *path, size_t depth)
 {
 	for (size_t term = 0; term < scope->term_count; term++) {
-		bool met = scope->terms[term].label == path->unit;
+		const struct scope_term *wanted = &scope->terms[term];
+		bool met = wanted->label == path->unit;
 
 		for (size_t i = 0; i < depth; i++)
-			met |= scope->terms[term].label == path->labels[i];
+			met = wanted->label == path->labels[i] ||
+			      (met && !(wanted->innermost && label_is_subject(path->labels[i])));
 		if (!met)
 			return false;
 	}
@@ -130,6 +132,12 @@ static bool same_name(const struct row_name *left, const struct row_name *right)
 	       memcmp(left->labels, right->labels, left->length * sizeof(label_id)) == 0;
 }
 
+static bool is_grouped(const struct query *query, label_id label)
+{
+	return query->by == LABEL_SUBJECT ? label_is_subject(label)
+					  : label_kind(label) == query->by;
+}
+
 /* The row of the innermost label of the grouped kind among the path's first `depth`. */
 static struct row_name name_at(const struct query *query, const struct reference_path *path,
 			       size_t depth)
@@ -137,12 +145,20 @@ static struct row_name name_at(const struct query *query, const struct reference
 	struct row_name name = { .labels = { path->unit }, .length = query->by == LABEL_UNIT };
 
 	for (size_t i = 0; i < depth; i++) {
-		if (label_kind(path->labels[i]) != query->by)
+		if (!is_grouped(query, path->labels[i]))
 			continue;
 		name.length = query->nested ? name.length + 1 : 1;
 		name.labels[name.length - 1] = path->labels[i];
 	}
 	return name;
+}
+
+static bool has_subject_from(const struct reference_path *path, size_t first)
+{
+	for (size_t i = first; i < path->depth; i++)
+		if (label_is_subject(path->labels[i]))
+			return true;
+	return false;
 }
 
 static void expect_from_path(struct expected *expected, const struct query *query,
@@ -158,7 +174,8 @@ static void expect_from_path(struct expected *expected, const struct query *quer
 	for (size_t depth = 1; depth <= path->depth; depth++) {
 		const struct row_name here = name_at(query, path, depth);
 
-		if (label_kind(path->labels[depth - 1]) != query->by || !same_name(name, &here))
+		if (!is_grouped(query, path->labels[depth - 1]) || !same_name(name, &here) ||
+		    (query->by == LABEL_SUBJECT && !query->nested && has_subject_from(path, depth)))
 			continue;
 		stands = true;
 		expected->encloses_scope |= !meets_scope(&query->scope, path, depth);
@@ -271,9 +288,16 @@ void reference_check(const struct reference *reference, struct trace *trace, uns
 		struct query query = { .by = kinds[random_below(seed, COUNT_OF(kinds))],
 				       .nested = random_below(seed, 2) };
 
-		for (uint32_t left = random_below(seed, 3); left > 0; left--)
-			query.scope.terms[query.scope.term_count++].label = reference_random_label(
+		if (random_below(seed, 4) == 0)
+			query.by = LABEL_SUBJECT;
+		for (uint32_t left = random_below(seed, 3); left > 0; left--) {
+			struct scope_term *term = &query.scope.terms[query.scope.term_count++];
+
+			term->label = reference_random_label(
 				kinds[random_below(seed, COUNT_OF(kinds))], seed);
+			term->innermost =
+				label_is_subject(term->label) && random_below(seed, 4) == 0;
+		}
 		check_query(reference, trace, &query, figures);
 	}
 }

@@ -43,8 +43,8 @@ static void assert_not_silent(const char *bytes, size_t length, const char *what
 	}
 	cr_assert(strstr(warnings_of(trace), "bad.pt: byte ") != NULL, "%s %zu went unnoticed",
 		  what, where);
-	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_UNIT; by++)
-		assert_rows_add_up(rows_by(trace, by));
+	for (size_t i = 0; i < grouping_count; i++)
+		assert_rows_add_up(rows_by(trace, grouping_table[i].by));
 	assert_rows_add_up(must_query(trace, &full_query));
 	trace_free(trace);
 }

@@ -125,6 +125,32 @@ Test(query, a_row_in_brackets_can_be_the_scope)
 	cr_assert_eq(must_find_row(rows, "backend")->total.elapsed, 520 * MS);
 }
 
+Test(query, source_rows_have_only_their_own_time)
+{
+	struct trace *trace = fixture_trace("unit a.cc\n"
+					    "  parse e=1\n"
+					    "    header:a.h e=2\n"
+					    "      decl:K e=4\n"
+					    "        instantiate e=8\n"
+					    "          template:Mk<2> e=16\n"
+					    "            fn:f e=32\n"
+					    "  fn:f e=64\n");
+	const struct rows *rows = rows_by(trace, LABEL_SUBJECT);
+	struct query query = { .by = LABEL_UNIT, .scope.term_count = 1 };
+
+	cr_assert_eq(must_find_row(rows, "a.h")->total.elapsed, 2 * MS);
+	cr_assert_eq(must_find_row(rows, "K")->total.elapsed, 12 * MS);
+	cr_assert_eq(must_find_row(rows, "f")->total.elapsed, 96 * MS);
+	cr_assert_eq(must_find_row(rows, "[outside source]")->total.elapsed, 1 * MS);
+	cr_assert_eq(must_find_row(rows_by(trace, LABEL_DECLARATION), "K")->total.elapsed, 60 * MS);
+	for (uint32_t i = 0; i < rows_count(rows); i++) {
+		query.scope.terms[0] = (struct scope_term){ .label = rows_at(rows, i)->key.label,
+							    .innermost = true };
+		cr_assert_eq(rows_total(must_query(trace, &query))->elapsed,
+			     rows_at(rows, i)->total.elapsed);
+	}
+}
+
 static const char overlapping[] = "unit a.c\n"
 				  "  parse e=10\n"
 				  "    ~lookup e=7\n"

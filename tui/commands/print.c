@@ -85,7 +85,8 @@ static void warn_of_gaps(const struct printout *printout, enum printout_format f
 	    !table_knows(printout->table, measure.metric))
 		message("warning: %s was not measured", measure_name(measure));
 	if (by != LABEL_TIMER && by != LABEL_UNIT && by != LABEL_FILE &&
-	    !trace_has(printout->traces[SIDE_A], by) && (other == NULL || !trace_has(other, by)))
+	    !grouping_applies(by, printout->traces[SIDE_A]) &&
+	    (other == NULL || !grouping_applies(by, other)))
 		message("warning: no %s was recorded", describe_kind(by));
 	if (format == PRINTOUT_FOLDED && has_negative_self(printout->table, measure))
 		message("warning: negative self figures are left out, so the stacks add up to more "

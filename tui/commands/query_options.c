@@ -3,9 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/base/string_builder.h"
 #include "common/names/family.h"
 #include "tui/text/column.h"
-#include "tui/text/describe.h"
 
 #define COUNTER_PREFIX "counter:"
 
@@ -24,16 +24,18 @@ enum {
 
 const struct flag query_options_flags[] = {
 	{ FLAG_BY, "by", "KIND",
-	  "what the rows are: tree (default), timer, function, unit, header, template, group, "
-	  "file, step" },
+	  "what the rows are: tree (default), timer, source, function, header, template, "
+	  "declaration, unit, group, file, step" },
 	{ FLAG_CHAINS, "chains", NULL,
-	  "nest each header, template or function under the one that led to it" },
+	  "nest each function, header, template or declaration under the one that led to it" },
 	{ FLAG_FAMILIES, "families", NULL, "join the instances of a template or function" },
 	{ FLAG_SCOPE + LABEL_TIMER, "timer", "NAME", "keep only the time in this timer" },
 	{ FLAG_SCOPE + LABEL_FUNCTION, "function", "NAME", "keep only the time in this function" },
 	{ FLAG_SCOPE + LABEL_UNIT, "unit", "NAME", "keep only the time in this unit" },
 	{ FLAG_SCOPE + LABEL_HEADER, "header", "NAME", "keep only the time in this header" },
 	{ FLAG_SCOPE + LABEL_TEMPLATE, "template", "NAME", "keep only the time in this template" },
+	{ FLAG_SCOPE + LABEL_DECLARATION, "declaration", "NAME",
+	  "keep only the time in this declaration" },
 	{ FLAG_SCOPE + LABEL_GROUP, "group", "NAME", "keep only the time in this group of timers" },
 	{ FLAG_SORT, "sort", "KEY",
 	  "sort by: elapsed (default), user, system, cpu, calls, memory, peak, wall, start, "
@@ -54,21 +56,19 @@ struct query_options query_options_default(void)
 
 static void take_by(struct query_options *options, const char *word)
 {
-	static const enum label_kind kinds[] = { LABEL_TIMER,  LABEL_FUNCTION, LABEL_UNIT,
-						 LABEL_HEADER, LABEL_TEMPLATE, LABEL_GROUP,
-						 LABEL_FILE,   LABEL_STEP };
+	const bool tree = strcmp(word, "tree") == 0;
+	const struct grouping *grouping = tree ? grouping_of(LABEL_TIMER) : grouping_named(word);
+	struct string_builder names = { 0 };
 
+	if (grouping == NULL) {
+		for (size_t i = 0; i < grouping_count; i++)
+			string_builder_add(&names, "%s%s", i + 1 < grouping_count ? ", " : " or ",
+					   grouping_table[i].name);
+		usage_error("--by takes tree%s, not '%s'", names.text, word);
+	}
 	options->by_given = true;
-	options->query.nested = strcmp(word, "tree") == 0;
-	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (options->query.nested || strcmp(word, describe_kind(kinds[i])) == 0) {
-			options->query.by = kinds[i];
-			return;
-		}
-	usage_error(
-		"--by takes tree, timer, function, unit, header, template, group, file or step, "
-		"not '%s'",
-		word);
+	options->query.nested = tree;
+	options->query.by = grouping->by;
 }
 
 static struct measure measure_by_name(const char *word)
@@ -130,7 +130,7 @@ static void take_scope(struct scope *scope, enum label_kind kind, const char *na
 
 bool query_options_take(struct query_options *options, int code, const char *argument)
 {
-	if (code >= FLAG_SCOPE && code <= FLAG_SCOPE + LABEL_GROUP)
+	if (code >= FLAG_SCOPE && code < FLAG_SCOPE + LABEL_REMAINDER)
 		take_scope(&options->query.scope, (enum label_kind)(code - FLAG_SCOPE), argument);
 	else if (code == FLAG_BY)
 		take_by(options, argument);
@@ -159,9 +159,9 @@ void query_options_finish(struct query_options *options, int argc, char **argv)
 {
 	struct query *query = &options->query;
 
-	if (options->chains && query->by != LABEL_HEADER && query->by != LABEL_TEMPLATE &&
-	    query->by != LABEL_FUNCTION)
-		usage_error("--chains needs --by header, template or function");
+	if (options->chains && !grouping_of(query->by)->chains)
+		usage_error("--chains needs --by header, template or function, or --by declaration "
+			    "or source");
 	query->nested |= options->chains || !options->by_given;
 	if (options->families)
 		query->relabel = family_relabel;

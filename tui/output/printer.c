@@ -131,6 +131,11 @@ const char *printer_symbol(label_id label)
 	return label_display(label) != label_name(label) ? label_name(label) : NULL;
 }
 
+const char *printer_kind(label_id label)
+{
+	return label_is_subject(label) ? grouping_of(label_kind(label))->name : NULL;
+}
+
 const char *printer_group(label_id label)
 {
 	return label_group(label) != LABEL_NONE ? label_name(label_group(label)) : NULL;

@@ -23,6 +23,8 @@ size_t printer_left_out(const struct printer *printer);
 label_id *printer_path(const struct printer *printer, uint32_t row);
 /* The symbol of a label that is shown demangled, or NULL. */
 const char *printer_symbol(label_id label);
+/* In a table with several kinds of row, the label's kind. NULL for a row in brackets. */
+const char *printer_kind(label_id label);
 /* A timer's group, or NULL. */
 const char *printer_group(label_id label);
 

@@ -78,6 +78,8 @@ static void write_headings(const struct printer *printer)
 				write_heading(printer, part, "", metric_table[metric].field);
 	if (printer->printout->query->by == LABEL_STEP)
 		fputs(",program,kind,on_critical_path", printer->file);
+	if (printer->printout->query->by == LABEL_SUBJECT)
+		fputs(",kind", printer->file);
 	fputc('\n', printer->file);
 }
 
@@ -151,6 +153,10 @@ static void write_row(const struct printer *printer, uint32_t row)
 			write_parts(printer, row, (struct measure){ .metric = metric });
 	if (printer->printout->query->by == LABEL_STEP)
 		write_step(printer->file, field_step(printer->printout, row));
+	if (printer->printout->query->by == LABEL_SUBJECT) {
+		fputc(',', printer->file);
+		write_quoted(printer->file, printer_kind(table_key(table, row).label));
+	}
 	fputc('\n', printer->file);
 }
 

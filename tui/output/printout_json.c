@@ -108,6 +108,8 @@ static void put_row(struct json_writer *out, const struct printer *printer, uint
 	json_writer_line(out);
 	json_writer_open(out, NULL, '{');
 	put_label(out, "name", key.label);
+	if (printer->printout->query->by == LABEL_SUBJECT)
+		json_writer_string(out, "kind", printer_kind(key.label));
 	if (printer->printout->query->by == LABEL_TIMER)
 		json_writer_string(out, "group", printer_group(key.label));
 	if (printer->printout->query->by == LABEL_STEP)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/base/alloc.h"
+#include "common/query/grouping.h"
 #include "tui/text/printable.h"
 
 #define COUNTER_HEADING_WIDTH 12
@@ -189,7 +190,8 @@ static void add_clocks(struct column_chooser *chooser, enum label_kind by, struc
 				    (struct measure){ .metric = metric, .self = lead.self }, need);
 	}
 	lead.self = !lead.self;
-	if (by != LABEL_UNIT && by != LABEL_FILE && by != LABEL_STEP &&
+	if (grouping_of(by)->remainder != NULL &&
+	    !(grouping_of(by)->exclusive && self_is_total(table, lead)) &&
 	    !(chooser->brief && self_is_total(table, lead)))
 		add_measure(chooser, lead,
 			    chooser->counts_uses ? NEED_SELF_OF_SUBJECT : NEED_FLIPPED);

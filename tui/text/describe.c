@@ -7,15 +7,9 @@
 
 const char *describe_kind(enum label_kind kind)
 {
-	static const char *const names[] = {
-		[LABEL_TIMER] = "timer",	 [LABEL_COUNTER] = "counter",
-		[LABEL_FUNCTION] = "function",	 [LABEL_HEADER] = "header",
-		[LABEL_TEMPLATE] = "template",	 [LABEL_UNIT] = "unit",
-		[LABEL_FILE] = "file",		 [LABEL_GROUP] = "group",
-		[LABEL_REMAINDER] = "remainder", [LABEL_STEP] = "step",
-	};
-
-	return names[kind];
+	if (grouping_of(kind) != NULL)
+		return grouping_of(kind)->name;
+	return kind == LABEL_COUNTER ? "counter" : "remainder";
 }
 
 char *describe_scope(const struct scope *scope)

@@ -8,7 +8,7 @@
 #include "common/query/query.h"
 #include "common/trace/builds.h"
 
-/* "timer", "function", "header", "template", "unit", "file", "group" or "counter". */
+/* The name of its grouping, such as "timer"; or else "counter" or "remainder". */
 const char *describe_kind(enum label_kind kind);
 /* "function main, timer ira"; empty for a scope that keeps everything. */
 char *describe_scope(const struct scope *scope);

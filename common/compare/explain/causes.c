@@ -163,8 +163,8 @@ static struct top_causes find_by(struct cause_search *search, enum label_kind ki
 	if (search->cancelled || !has_several(search, kind) ||
 	    (kind != LABEL_TIMER && causes_fixed(search, kind)))
 		return found;
-	/* What a header or a template costs is mostly what it brings in. */
-	measure.self = kind != LABEL_HEADER && kind != LABEL_TEMPLATE;
+	/* What a header, template or declaration costs is mostly what it brings in. */
+	measure.self = !label_kind_is_subject(kind) || kind == LABEL_FUNCTION;
 
 	struct table *table = causes_query(search, kind, measure);
 
@@ -188,7 +188,7 @@ struct top_causes causes_find(struct cause_search *search, enum cause_kind kind)
 
 	struct top_causes best = { 0 };
 
-	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_TEMPLATE; by++) {
+	for (enum label_kind by = LABEL_FUNCTION; label_kind_is_subject(by); by++) {
 		const struct top_causes found = find_by(search, by);
 
 		if (by == LABEL_FUNCTION || causes_stronger(&found, &best, search->direction))

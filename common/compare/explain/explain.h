@@ -4,7 +4,7 @@
 
 #include "common/compare/comparison.h"
 
-/* A timer, a subject (a function, a header or a template) and a unit. */
+/* A timer, a subject (a function, header, template or declaration) and a unit. */
 #define EXPLAIN_MAX_CAUSES 3
 
 struct cause {

@@ -24,8 +24,8 @@ void matching_swap(struct matching *matching)
 
 bool matching_lacks(const struct matching *matching, enum label_kind kind)
 {
-	const unsigned matchable = 1u << LABEL_TIMER | 1u << LABEL_FUNCTION | 1u << LABEL_HEADER |
-				   1u << LABEL_TEMPLATE | 1u << LABEL_UNIT;
+	const unsigned matchable =
+		LABEL_BIT(LABEL_TIMER) | LABEL_SUBJECT_BITS | LABEL_BIT(LABEL_UNIT);
 
 	return matchable & ~matching->kinds_done & 1u << kind;
 }
