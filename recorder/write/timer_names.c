@@ -21,14 +21,14 @@ const struct timer_name *timer_names_get(uint32_t id)
 	return shelves[id / SHELF_SIZE][id % SHELF_SIZE];
 }
 
-uint32_t timer_names_count(void)
+static uint32_t count_timers(void)
 {
 	return atomic_load_explicit(&timer_count, memory_order_acquire);
 }
 
 bool timer_names_has(enum pt_kind kind, uint32_t id)
 {
-	return id - 1 < timer_names_count() && timer_names_get(id)->kind == kind;
+	return id - 1 < count_timers() && timer_names_get(id)->kind == kind;
 }
 
 static void announce_timer(const struct timer_name *timer)
@@ -39,7 +39,7 @@ static void announce_timer(const struct timer_name *timer)
 
 void timer_names_announce(void)
 {
-	for (uint32_t id = 1; id <= timer_names_count(); id++)
+	for (uint32_t id = 1; id <= count_timers(); id++)
 		announce_timer(timer_names_get(id));
 }
 
@@ -91,7 +91,7 @@ static bool make_room(uint32_t id)
 
 static uint32_t add(const struct timer_key *key)
 {
-	const uint32_t id = timer_names_count() + 1;
+	const uint32_t id = count_timers() + 1;
 
 	if (id == LIVE_MAX_TIMERS) {
 		loss_count(LOSS_TOO_MANY_NAMES, 1);

@@ -12,10 +12,9 @@ struct timer_name {
 	char group[]; /* "" for none; the name follows */
 };
 
-/* These three need no lock. timer_names_get takes only an id that timer_names_has accepts. */
+/* These two need no lock. timer_names_get takes only an id that timer_names_has accepts. */
 bool timer_names_has(enum pt_kind kind, uint32_t id);
 const struct timer_name *timer_names_get(uint32_t id);
-uint32_t timer_names_count(void);
 
 /* Finds or adds a name, and takes the lock to do so. Returns its id, or 0 on failure. */
 uint32_t timer_names_intern(enum pt_kind kind, const char *group, const char *name);
