@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tui/commands/commands.h"
-#include "tui/record/gcc.h"
+#include "tui/record/gcc_wrapper.h"
 #include "tui/text/message.h"
 
 static const struct {
@@ -42,7 +42,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	if (argc > 0 && gcc_is_wrapper(argv[0]))
+	if (argc > 0 && gcc_wrapper_is_named(argv[0]))
 		return gcc_wrapper_main(argc, argv);
 	setlocale(LC_CTYPE, "");
 	survive(SIGPIPE);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -38,6 +39,14 @@ int file_write_all(int fd, const void *bytes, size_t length)
 			return -1;
 	}
 	return 0;
+}
+
+char *file_read_link(const char *path)
+{
+	char target[PATH_MAX];
+	const ssize_t length = readlink(path, target, sizeof(target));
+
+	return length > 0 ? xasprintf("%.*s", (int)length, target) : NULL;
 }
 
 const char *file_temporary_folder(void)

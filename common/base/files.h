@@ -10,6 +10,9 @@ size_t file_read_at(int fd, void *buffer, size_t length, uint64_t offset);
 /* 0, or -1 and errno. */
 int file_write_all(int fd, const void *bytes, size_t length);
 
+/* What a symbolic link holds, for the caller to free; or NULL. */
+char *file_read_link(const char *path);
+
 /* $TMPDIR, else /tmp. */
 const char *file_temporary_folder(void);
 /* A file there with no name; or -1 and errno. */

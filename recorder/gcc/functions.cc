@@ -10,8 +10,9 @@
 
 #include <gimple-iterator.h>
 
-#include "recorder/gcc/cxx.h"
-#include "recorder/gcc/symbols.h"
+#include "recorder/gcc/base/cxx.h"
+#include "recorder/gcc/names/spelling.h"
+#include "recorder/gcc/names/symbols.h"
 
 namespace
 {
@@ -34,16 +35,23 @@ struct waiting_function {
 
 } // namespace
 
-static hash_map<int_hash<unsigned, UINT_MAX, UINT_MAX - 1>, function_subject *> *by_uid;
-static hash_map<nofree_string_hash, function_subject *> *by_name;
+static uid_map<function_subject *> *by_uid;
+static name_map<function_subject *> *by_name;
 static vec<waiting_function> waiting;
 static ptrec_counter size_counter;
 
-static function_subject *new_subject(const char *name)
+/* A link makes static functions global, and others static, so there it is not known. */
+static bool is_local(tree function)
+{
+	return !in_lto_p && !TREE_PUBLIC(DECL_ORIGIN(function));
+}
+
+static function_subject *new_function(const char *name, tree function)
 {
 	function_subject *made = XCNEW(function_subject);
 
 	made->handle = ptrec_subject_new(PTREC_KIND_FUNCTION, name);
+	subject_locate(made, DECL_SOURCE_LOCATION(DECL_ORIGIN(function)), is_local(function));
 	return made;
 }
 
@@ -62,7 +70,7 @@ static function_subject *subject_by_symbol(tree function)
 		free(name);
 		return *known;
 	}
-	function_subject *made = new_subject(name);
+	function_subject *made = new_function(name, function);
 
 	made->settled = true;
 	by_name->put(name, made);
@@ -71,7 +79,7 @@ static function_subject *subject_by_symbol(tree function)
 
 static function_subject *subject_in_waiting(tree function)
 {
-	function_subject *made = new_subject(symbols_source_name(function));
+	function_subject *made = new_function(spelling_with_place(function), function);
 
 	waiting.safe_push({ made, function, DECL_UID(function) });
 	return made;
@@ -170,7 +178,7 @@ static int64_t count_statements()
 
 void functions_measure()
 {
-	auto *function = static_cast<function_subject *>(position_function());
+	auto *function = static_cast<function_subject *>(position_subject());
 
 	/* The body of a function written in RTL, for GCC's own tests, has no statements. */
 	if (function == nullptr || cfun->cfg == nullptr || (cfun->curr_properties & PROP_rtl) != 0)
@@ -185,8 +193,8 @@ void functions_measure()
 
 void functions_begin(const char *plugin)
 {
-	by_uid = new hash_map<int_hash<unsigned, UINT_MAX, UINT_MAX - 1>, function_subject *>(1024);
-	by_name = new hash_map<nofree_string_hash, function_subject *>(1024);
+	by_uid = new uid_map<function_subject *>(1024);
+	by_name = new name_map<function_subject *>(1024);
 	size_counter = ptrec_counter_get("size");
 	register_callback(plugin, PLUGIN_GGC_MARKING, on_marked, nullptr);
 }

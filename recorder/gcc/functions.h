@@ -2,7 +2,7 @@
 #ifndef GCC_FUNCTIONS_H
 #define GCC_FUNCTIONS_H
 
-#include "recorder/gcc/position.h"
+#include "recorder/gcc/base/position.h"
 
 void functions_begin(const char *plugin);
 

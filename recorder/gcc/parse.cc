@@ -1,138 +1,177 @@
 #include "recorder/gcc/parse.h"
 
-#include <cpplib.h>
+#include <target.h>
 
-#include "recorder/gcc/cxx.h"
+#include "recorder/gcc/base/cxx.h"
+#include "recorder/gcc/base/frames.h"
+#include "recorder/gcc/base/timevars.h"
+#include "recorder/gcc/declarations.h"
 #include "recorder/gcc/functions.h"
+#include "recorder/gcc/preprocessor.h"
+#include "recorder/gcc/templates.h"
 
-/* Only the front ends of the C family have a preprocessor of this name. */
-extern cpp_reader *parse_in __attribute__((weak));
+/* The declaration that the parser is in is the first of these that is not null. */
+static subject *open_variable, *open_assertion, *open_definition;
+static const_tree variable_name, defined_entity; /* only ever compared */
+static bool past_source;
 
-namespace
-{
-
-/* One #include, or the main file. */
-struct inclusion {
-	inclusion *includer;
-	position *text, *instantiate;
-};
-
-/* The locations from `start` to the start of the next range lie in this file. */
-struct file_range {
-	location_t start;
-	inclusion *file;
-};
-
-} // namespace
-
-static inclusion main_file;
-static inclusion *lexed = &main_file, *parsed = &main_file;
-static vec<file_range> ranges;
-static unsigned ranges_passed;
-static bool instantiating;
-static hash_map<nofree_string_hash, ptrec_subject *> *headers;
-
-static void (*gcc_file_change)(cpp_reader *, const line_map_ordinary *);
 static void (*gcc_parse_file)();
+static void (*gcc_insert_attributes)(tree, tree *);
 
 bool parse_is_running()
 {
-	const position *outermost = position_now();
-
-	while (outermost->depth > 1)
-		outermost = outermost->parent;
-	return outermost == phase.parse;
+	return position_now()->phase == phase.parse;
 }
 
-static void move(subject *function)
+static bool is_at_file_scope()
 {
-	if (instantiating && parsed->instantiate == nullptr)
-		parsed->instantiate =
-			position_new(parsed->text, ptrec_timer_get("phase", "instantiate"), false);
-	position_move(instantiating ? parsed->instantiate : parsed->text, function);
+	return current_function_decl == NULL_TREE && cxx_instantiation() == nullptr &&
+	       cxx_class_being_defined() == NULL_TREE;
 }
 
-static inclusion *include(const char *path)
+static void update_position()
 {
-	inclusion *made = XCNEW(inclusion);
+	subject *declaration = open_variable != nullptr	   ? open_variable
+			       : open_assertion != nullptr ? open_assertion
+							   : open_definition;
 
-	if (headers->get(path) == nullptr)
-		headers->put(xstrdup(path), ptrec_subject_new(PTREC_KIND_HEADER, path));
-	made->includer = lexed;
-	made->text = position_new_header(lexed->text, *headers->get(path));
-	return made;
+	timevars_hide();
+	if (past_source)
+		position_move(phase.parse, nullptr);
+	else
+		position_move(preprocessor_stretch().file, declaration);
 }
 
-static void on_file_change(cpp_reader *reader, const line_map_ordinary *map)
+static void on_stretch()
 {
-	const bool leaves = map != nullptr && map->reason == LC_LEAVE && lexed != &main_file;
+	const stretch &now = preprocessor_stretch();
 
-	if ((leaves || (map != nullptr && map->reason == LC_ENTER)) && parse_is_running()) {
-		parsed = lexed = leaves ? lexed->includer : include(LINEMAP_FILE(map));
-		if (lang_GNU_CXX())
-			ranges.safe_push({ MAP_START_LOCATION(map), lexed });
-		move(position_function());
+	open_assertion = now.is_assertion && is_at_file_scope() ? declarations_assertion(now.start)
+								: nullptr;
+	update_position();
+}
+
+/* The text of a class or a function template is a declaration, unless a header can have it. */
+static void follow_definition()
+{
+	tree entity =
+		cfun != nullptr && cxx_is_in_template() ? cfun->decl : cxx_class_being_defined();
+
+	if (entity == defined_entity || !frames.is_empty())
+		return;
+	defined_entity = entity;
+	open_definition = entity != NULL_TREE && preprocessor_stretch().file == phase.parse
+				  ? declarations_subject(entity)
+				  : nullptr;
+	update_position();
+}
+
+void parse_follow()
+{
+	if (!cxx_is_language || !parse_is_running())
+		return;
+	if (templates_have_changed())
+		templates_follow();
+	if (past_source || cxx_instantiation() != nullptr)
+		return;
+	if (cxx_is_past_source()) {
+		past_source = true;
+		update_position();
+		return;
 	}
-	if (gcc_file_change != nullptr)
-		gcc_file_change(reader, map);
+	if (preprocessor_follow_parser())
+		on_stretch();
+	follow_definition();
+}
+
+static bool has_frame(const subject *function)
+{
+	for (const frame &open : frames) {
+		if (open.entered == function)
+			return true;
+	}
+	return false;
 }
 
 /*
- * The C++ front end lexes the whole unit before it parses, so it goes through each header twice.
- * While it parses, only input_location says which header it is in. A template instantiation
- * moves input_location backwards; such moves are ignored.
+ * An instantiation sets the function around it aside, and restores it, but that one stays open. A
+ * lambda or a nested function takes its place.
  */
-static void follow_parser()
-{
-	if (cxx_is_past_source()) {
-		parsed = &main_file;
-		return;
-	}
-	const location_t at = linemap_resolve_location(line_table, input_location,
-						       LRK_MACRO_EXPANSION_POINT, nullptr);
-
-	while (ranges_passed < ranges.length() && ranges[ranges_passed].start <= at)
-		parsed = ranges[ranges_passed++].file;
-}
-
-static void on_declaration(void *, void *)
-{
-	const inclusion *before = parsed;
-
-	follow_parser();
-	if (parsed != before && parse_is_running())
-		move(position_function());
-}
-
 void parse_function_changed(tree function)
 {
-	subject *parsing = functions_subject(function);
+	const timevars_event event;
+	const void *level = cxx_instantiation();
 
-	if (lang_GNU_CXX())
-		follow_parser();
-	instantiating = parsing != nullptr && cxx_is_instantiation(function);
-	move(parsing);
+	if (cxx_is_language)
+		templates_follow();
+
+	subject *parsed = functions_subject(function);
+
+	if (function != NULL_TREE && parsed == nullptr) /* such as a generic lambda's text */
+		return;
+	if (!frames.is_empty() && frames.last().kind == FRAME_FUNCTION &&
+	    frames.last().level == level && frames.last().entered != parsed)
+		frames_pop_to(frames.length() - 1);
+	if (parsed == nullptr || has_frame(parsed))
+		return;
+	/* After a syntax error, or on the same line, these have had no other end. */
+	if (level == nullptr && !DECL_ARTIFICIAL(function) &&
+	    decl_function_context(function) == NULL_TREE) {
+		open_variable = open_assertion = nullptr;
+		update_position();
+	}
+	frames_push({ FRAME_FUNCTION, parsed, 0, level, NULL_TREE });
+}
+
+/* The one hook that sees a variable before its initializer is parsed. */
+static void insert_attributes(tree declaration, tree *attributes)
+{
+	if (VAR_P(declaration) && DECL_INITIAL(declaration) == error_mark_node &&
+	    DECL_NAME(declaration) != NULL_TREE && is_at_file_scope() && !cxx_is_in_template() &&
+	    parse_is_running()) {
+		const timevars_event event;
+
+		open_variable = declarations_subject(declaration);
+		open_assertion = nullptr;
+		variable_name = DECL_NAME(declaration);
+		update_position();
+	}
+	gcc_insert_attributes(declaration, attributes);
+}
+
+static void on_declaration_end(void *ended, void *)
+{
+	tree declaration = static_cast<tree>(ended);
+
+	if (open_variable != nullptr && VAR_P(declaration) &&
+	    DECL_NAME(declaration) == variable_name && is_at_file_scope() && parse_is_running()) {
+		const timevars_event event;
+
+		open_variable = nullptr;
+		update_position();
+	}
 }
 
 static void parse_file()
 {
 	gcc_parse_file();
-	if (parse_is_running())
+	timevars_end_parser();
+	if (parse_is_running()) {
+		const timevars_event event;
+
 		position_move(phase.lower, nullptr);
+	}
 }
 
 void parse_begin(const char *plugin)
 {
-	main_file.text = phase.parse;
 	gcc_parse_file = lang_hooks.parse_file;
 	lang_hooks.parse_file = parse_file;
-	if (&parse_in == nullptr || parse_in == nullptr)
+	if (!preprocessor_begin(on_stretch))
 		return;
-	headers = new hash_map<nofree_string_hash, ptrec_subject *>(256);
-	gcc_file_change = cpp_get_callbacks(parse_in)->file_change;
-	cpp_get_callbacks(parse_in)->file_change = on_file_change;
-	if (lang_GNU_CXX()) {
-		register_callback(plugin, PLUGIN_FINISH_DECL, on_declaration, nullptr);
-		register_callback(plugin, PLUGIN_FINISH_TYPE, on_declaration, nullptr);
-	}
+	gcc_insert_attributes = targetm.insert_attributes;
+	targetm.insert_attributes = insert_attributes;
+	register_callback(plugin, PLUGIN_FINISH_DECL, on_declaration_end, nullptr);
+	if (cxx_is_language)
+		templates_begin();
 }

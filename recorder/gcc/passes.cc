@@ -1,18 +1,39 @@
 #include "recorder/gcc/passes.h"
 
 #include <context.h>
+#include <dumpfile.h>
+#include <rtl.h>
 #include <tree-pass.h>
 
 #include <pass_manager.h>
 
+#include "recorder/gcc/base/position.h"
+#include "recorder/gcc/base/timevars.h"
 #include "recorder/gcc/functions.h"
-#include "recorder/gcc/position.h"
 
 static hash_map<opt_pass *, position *> *positions;
+static position *setup_position;
+static bool names_instances;
 
 static bool is_per_function(const opt_pass *pass)
 {
 	return pass->type == GIMPLE_PASS || pass->type == RTL_PASS;
+}
+
+/* With `names_instances`, the name that -fdump-tree-NAME takes, such as "fre3". */
+static const char *name_of(const opt_pass *pass)
+{
+	if (pass->name == nullptr)
+		return "unnamed";
+	if (pass->name[0] == '*') /* it has no dump file */
+		return pass->name + 1;
+
+	const dump_file_info *dump =
+		names_instances && pass->static_pass_number > 0
+			? g->get_dumps()->get_dump_file_info(pass->static_pass_number)
+			: nullptr;
+
+	return dump != nullptr && dump->suffix != nullptr ? dump->suffix + strlen(".") : pass->name;
 }
 
 static ptrec_timer timer_of(const opt_pass *pass)
@@ -20,10 +41,8 @@ static ptrec_timer timer_of(const opt_pass *pass)
 	const char *group = pass->type == GIMPLE_PASS ? "gimple"
 			    : pass->type == RTL_PASS  ? "rtl"
 						      : "ipa";
-	const char *name = pass->name != nullptr ? pass->name : "unnamed";
 
-	/* A star marks a pass that has no dump file. */
-	return ptrec_timer_get(group, name + (name[0] == '*'));
+	return ptrec_timer_get(group, name_of(pass));
 }
 
 static void add_positions(opt_pass *list, position *parent)
@@ -50,6 +69,23 @@ static subject *current_subject()
 	return functions_subject(cfun != nullptr ? cfun->decl : NULL_TREE);
 }
 
+/* Between passes. */
+static void move_out_to(position *target, subject *function)
+{
+	const timevars_event event;
+
+	timevars_leave_pass();
+	position_move(target, function);
+}
+
+static void start_pass(const opt_pass *pass, position *target, subject *function)
+{
+	const timevars_event event;
+
+	timevars_enter_pass(pass->tv_id);
+	position_restart(target, function);
+}
+
 /* ---- The end of a list of whole-program passes, which no event marks ---- */
 
 namespace
@@ -72,7 +108,7 @@ class list_end : public ipa_opt_pass_d
 	bool gate(function *) override
 	{
 		if (ptrec_is_on())
-			position_move(following_, nullptr);
+			move_out_to(following_, nullptr);
 		return false;
 	}
 
@@ -94,6 +130,7 @@ static void mark_list_end(opt_pass *list, position *following)
 static const unsigned MAX_HOOKED = 32;
 
 static struct {
+	const opt_pass *pass;
 	position *summary, *transform;
 	void (*generate_summary)();
 	unsigned (*function_transform)(cgraph_node *);
@@ -101,16 +138,16 @@ static struct {
 
 template <unsigned index> static void generate_summary()
 {
-	position_restart(hooked[index].summary, nullptr);
+	start_pass(hooked[index].pass, hooked[index].summary, nullptr);
 	hooked[index].generate_summary();
-	position_move(phase.ipa, nullptr);
+	move_out_to(phase.ipa, nullptr);
 }
 
 template <unsigned index> static unsigned function_transform(cgraph_node *node)
 {
 	/* A function is mostly rewritten as it is emitted, but another pass may ask sooner. */
 	if (position_now()->anchor == phase.backend)
-		position_restart(hooked[index].transform, current_subject());
+		start_pass(hooked[index].pass, hooked[index].transform, current_subject());
 	return hooked[index].function_transform(node);
 }
 
@@ -122,7 +159,7 @@ template <unsigned index> void hook_passes(opt_pass *list)
 	if (list->type == IPA_PASS) {
 		auto *pass = static_cast<ipa_opt_pass_d *>(list);
 
-		hooked[index] = { position_of(pass),
+		hooked[index] = { pass, position_of(pass),
 				  position_new(phase.backend, timer_of(pass), true),
 				  pass->generate_summary, pass->function_transform };
 		if (pass->generate_summary != nullptr)
@@ -146,27 +183,27 @@ static void on_pass(void *event, void *)
 
 	/* A function's size is first taken when its lowering is over. */
 	if (pass->next == nullptr && target->parent == phase.lower) {
-		position_move(phase.lower, current_subject());
+		move_out_to(phase.lower, current_subject());
 		functions_measure();
 	}
-	position_restart(target, current_subject());
+	start_pass(pass, target, current_subject());
 }
 
 static void on_backend_start(void *, void *)
 {
-	position_move(phase.backend, current_subject());
+	move_out_to(phase.backend, current_subject());
 	functions_measure();
 }
 
 static void on_backend_end(void *, void *)
 {
-	position_move(phase.backend, position_function());
+	move_out_to(phase.backend, position_subject());
 }
 
 static void on_ipa_start(void *, void *)
 {
 	functions_settle_names();
-	position_move(phase.ipa, nullptr);
+	move_out_to(phase.ipa, nullptr);
 }
 
 void passes_function_changed(tree function)
@@ -178,19 +215,33 @@ void passes_function_changed(tree function)
 		return;
 	if (target == phase.lower && function != NULL_TREE)
 		target = phase.gimplify;
+	/* GCC does this as it begins its first function, which is not to blame. */
+	if (target == phase.backend && function != NULL_TREE &&
+	    !this_target_rtl->target_specific_initialized) {
+		target = setup_position;
+		function = NULL_TREE;
+	}
+
+	const timevars_event event;
+
+	if (current_pass == nullptr && target->depth == 1)
+		timevars_leave_pass();
 	position_move(target, functions_subject(function));
 }
 
-void passes_begin(const char *plugin)
+void passes_begin(const char *plugin, bool detail)
 {
 	gcc::pass_manager *manager = g->get_passes();
 
+	names_instances = detail;
 	positions = new hash_map<opt_pass *, position *>(1024);
 	add_positions(manager->all_lowering_passes, phase.lower);
 	add_positions(manager->all_small_ipa_passes, phase.ipa);
 	add_positions(manager->all_regular_ipa_passes, phase.ipa);
 	add_positions(manager->all_late_ipa_passes, phase.ipa);
 	add_positions(manager->all_passes, phase.backend);
+	setup_position =
+		position_new(phase.backend, ptrec_timer_get("phase", "target setup"), true);
 	hook_passes<0>(manager->all_regular_ipa_passes);
 	mark_list_end(manager->all_small_ipa_passes, phase.ipa);
 	mark_list_end(manager->all_regular_ipa_passes, phase.ipa);

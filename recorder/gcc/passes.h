@@ -2,9 +2,10 @@
 #ifndef GCC_PASSES_H
 #define GCC_PASSES_H
 
-#include "recorder/gcc/gcc.h"
+#include "recorder/gcc/base/gcc.h"
 
-void passes_begin(const char *plugin);
+/* With `detail`, each instance of a pass has a name of its own. */
+void passes_begin(const char *plugin, bool detail);
 /* GCC has turned to another function, or to none. */
 void passes_function_changed(tree function);
 

@@ -2,27 +2,32 @@
  * The GCC plugin: see ptrec-gcc(7). The build makes every reference to GCC weak, so that one
  * library loads in each front end, and in any other GCC far enough to say that it does not fit.
  */
-#include "recorder/gcc/gcc.h"
+#include "recorder/gcc/base/gcc.h"
 
-#include <plugin-version.h>
 #include <target.h>
 
 #include "common/version.h"
-#include "recorder/gcc/command_line.h"
+#include "recorder/gcc/base/cxx.h"
+#include "recorder/gcc/base/timevars.h"
+#include "recorder/gcc/base/warning.h"
+#include "recorder/gcc/declarations.h"
 #include "recorder/gcc/functions.h"
+#include "recorder/gcc/output.h"
 #include "recorder/gcc/parse.h"
 #include "recorder/gcc/passes.h"
-#include "recorder/gcc/trace_file.h"
+#include "recorder/gcc/unit/command_line.h"
+#include "recorder/gcc/unit/trace_file.h"
+#include "recorder/gcc/unit/verbose_asm.h"
+#include "recorder/gcc/unit/version.h"
 
 int plugin_is_GPL_compatible;
 
 static const char *plugin_name, *out_argument;
 static pid_t recording_process;
 static int64_t process_start_ns;
-static ptrec_timer collection_timer;
+static bool detail_argument;
 
 static void (*gcc_set_current_function)(tree);
-static void (*gcc_code_end)();
 
 static int64_t read_clock(clockid_t clock)
 {
@@ -58,22 +63,6 @@ static void set_current_function(tree function)
 	gcc_set_current_function(function);
 }
 
-static void code_end()
-{
-	position_move(phase.finish, nullptr);
-	gcc_code_end();
-}
-
-static void on_collection_start(void *, void *)
-{
-	ptrec_start(collection_timer);
-}
-
-static void on_collection_end(void *, void *)
-{
-	ptrec_stop(collection_timer);
-}
-
 /* At exit, as a fatal error skips PLUGIN_FINISH. LTO forks children, which come here too. */
 static void finish(int status, void *)
 {
@@ -85,6 +74,8 @@ static void finish(int status, void *)
 		_exit(status);
 	}
 	functions_settle_names();
+	timevars_end();
+	ptrec_mark();
 	position_end();
 	trace_file_close();
 }
@@ -93,22 +84,21 @@ static void on_start_unit(void *, void *)
 {
 	const ptrec_figures startup = measure_startup();
 
-	if (!trace_file_open(out_argument, gcc_version.basever))
+	if (!trace_file_open(out_argument, version_number()))
 		return;
 	recording_process = getpid();
 	ptrec_add(ptrec_timer_get("phase", "startup"), startup);
+	cxx_begin();
 	position_begin(in_lto_p ? "read" : "parse");
 	functions_begin(plugin_name);
+	declarations_begin();
 	parse_begin(plugin_name);
-	passes_begin(plugin_name);
+	passes_begin(plugin_name, detail_argument);
+	output_begin();
+	timevars_begin(plugin_name, detail_argument, parse_follow);
 
 	gcc_set_current_function = targetm.set_current_function;
 	targetm.set_current_function = set_current_function;
-	gcc_code_end = targetm.asm_out.code_end;
-	targetm.asm_out.code_end = code_end;
-	collection_timer = ptrec_timer_get("phase", "garbage collection");
-	register_callback(plugin_name, PLUGIN_GGC_START, on_collection_start, nullptr);
-	register_callback(plugin_name, PLUGIN_GGC_END, on_collection_end, nullptr);
 	on_exit(finish, nullptr);
 }
 
@@ -119,31 +109,29 @@ static void read_arguments(const plugin_name_args *plugin)
 
 		if (strcmp(argument.key, "out") == 0 && argument.value != nullptr)
 			out_argument = argument.value;
+		else if (strcmp(argument.key, "detail") == 0 && argument.value == nullptr)
+			detail_argument = true;
 		else
-			trace_file_warn("ignoring the argument '%s'; the only one is out=PATH",
-					argument.key);
+			warning_print(
+				"ignoring the argument '%s'; the only ones are out=PATH and detail",
+				argument.key);
 	}
 }
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
-	static plugin_info about = { PTVIEW_VERSION, "out=PATH: the trace, or a folder of traces" };
+	static plugin_info about = { PTVIEW_VERSION,
+				     "out=PATH: the trace, or a directory of traces; "
+				     "detail: also record GCC's own timers" };
 
-	if (!plugin_default_version_check(version, &gcc_version)) {
-		const bool same_number = strcmp(version->basever, gcc_version.basever) == 0;
-
-		fprintf(stderr,
-			"ptrec: warning: the plugin was built for GCC %s, and this is %s %s; "
-			"nothing is recorded\n",
-			gcc_version.basever, same_number ? "another build of GCC" : "GCC",
-			version->basever);
+	if (!version_fits(version))
 		return 0;
-	}
 	/* Waits before this point are not known, so the process is taken to have had none. */
 	process_start_ns = read_clock(CLOCK_MONOTONIC) - read_clock(CLOCK_PROCESS_CPUTIME_ID);
 	plugin_name = plugin->base_name;
 	read_arguments(plugin);
 	command_line_hide_plugin(plugin);
+	verbose_asm_hide_plugin(plugin_name);
 	register_callback(plugin_name, PLUGIN_INFO, nullptr, &about);
 	/* Preprocessing alone starts no unit, and so leaves no trace. */
 	register_callback(plugin_name, PLUGIN_START_UNIT, on_start_unit, nullptr);

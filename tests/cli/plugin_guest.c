@@ -186,5 +186,6 @@ Test(plugin_guest, without_its_headers_make_leaves_it_out_and_says_so)
 
 	assert_contains(plan, "Left out the GCC plugin");
 	assert_contains(plan, "/out/ptview ");
-	assert_lacks(plan, "recorder/gcc/");
+	assert_contains(plan, "/out/ptrec-gcc/plugin.cc");
+	assert_lacks(plan, "/out/ptrec.so ");
 }

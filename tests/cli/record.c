@@ -137,30 +137,14 @@ Test(record, a_recording_inside_another_takes_its_own_compiles)
 	cr_assert_str_eq(unit_names("inner.pt"), "b.c");
 }
 
-/* The user's own COMPILER_PATH holds a cc1 that fails with any plugin, as another GCC may. */
-Test(record, another_gcc_runs_untouched_and_is_named)
-{
-	write_program();
-	write_file("cc1", keep(xasprintf("#!/bin/sh\ncase \"$*\" in *-fplugin*) exit 1;; esac\n"
-					 "touch \"$0.ran\"\nexec %s \"$@\"\n",
-					 sh_ok("printf %%s $(gcc -print-prog-name=cc1)"))));
-
-	const struct outcome outcome = sh("chmod +x cc1 && COMPILER_PATH=$PWD ptview record gcc -c "
-					  "a.c b.c && ls a.o cc1.ran");
-
-	cr_assert_eq(outcome.status, 0, "%s", outcome.err);
-	cr_assert_eq(count_lines(outcome.err), 2, "%s", outcome.err);
-	assert_contains(outcome.err, "gcc ran untouched: the plugin was built for another GCC");
-	assert_contains(outcome.err, "-ftime-report");
-}
-
 Test(record, the_libraries_are_found_in_an_installed_tree_or_missed_aloud)
 {
 	write_program();
 	sh_ok("mkdir -p 'my usr/bin' 'my usr/lib/ptview' 'my tmp' && cp \"$BUILD/ptview\" 'my "
 	      "usr/bin'");
-	assert_contains(sh("'my usr/bin/ptview' record gcc -c a.c").err, "there is no ptrec.so");
-	sh_ok("cp \"$BUILD\"/ptrec*.so 'my usr/lib/ptview' && "
+	assert_contains(sh("'my usr/bin/ptview' record gcc -c a.c").err,
+			"there is no ptrec-gcc/provide");
+	sh_ok("cp -r \"$BUILD\"/ptrec*.so \"$BUILD/ptrec-gcc\" 'my usr/lib/ptview' && "
 	      "TMPDIR='my tmp' 'my usr/bin/ptview' record gcc -c a.c");
 	cr_assert_str_eq(unit_names("trace.pt"), "a.c");
 	need_clang();
@@ -174,8 +158,8 @@ Test(record, a_program_with_libptrec_is_recorded)
 			    "int main(void) { ptrec_open(0); ptrec_unit_begin(\"a module\");\n"
 			    "{ PTREC_SCOPE(0, \"work\"); } ptrec_unit_end(); }\n");
 	/* The plugin's copy of the library, which is never built with a sanitizer. */
-	sh_ok("gcc -pthread -I\"$ROOT\" own.c $(find \"$BUILD\"/obj/guest -name '*.o' "
-	      "! -path '*/recorder/gcc/*' ! -path '*/recorder/llvm/*') && ptview record ./a.out");
+	sh_ok("gcc -pthread -I\"$ROOT\" own.c \"$BUILD/ptrec-gcc/libptrec.o\" && ptview record "
+	      "./a.out");
 	cr_assert_str_eq(unit_names("trace.pt"), "a module");
 	must_find_row(rows_by(load_scratch("trace.pt"), LABEL_TIMER), "work");
 }

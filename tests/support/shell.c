@@ -121,6 +121,7 @@ static struct outcome run(const char *command)
 		unsetenv("MAKELEVEL");
 		setenv("PATH", path, 1);
 		setenv("DATA", data, 1);
+		setenv("XDG_CACHE_HOME", build_path("tests/cache"), 1);
 		dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 		dup2(open(out, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), STDOUT_FILENO);
 		dup2(open(err, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), STDERR_FILENO);

@@ -142,6 +142,7 @@ static bool record_run(struct bench_state *state, enum side side, uint32_t run)
 	const char *path = path_of_run(state, side, run);
 	const struct record_options options = { .output = path,
 						.granularity_us = state->rounds->granularity_us,
+						.detail = state->rounds->detail,
 						.log_fd = state->log_fd };
 	struct record_result result;
 

@@ -12,7 +12,7 @@ struct bench_rounds {
 	const char *prepare; /* run before each command; may be NULL */
 	uint32_t warm_ups, runs;
 	uint32_t granularity_us;
-	bool show_output;
+	bool detail, show_output;
 };
 
 /*

@@ -16,6 +16,7 @@ enum {
 	FLAG_RUNS = FLAG_LONG_ONLY,
 	FLAG_WARMUP,
 	FLAG_PREPARE,
+	FLAG_DETAIL,
 	FLAG_GRANULARITY,
 	FLAG_SHOW_OUTPUT,
 	FLAG_FAIL_OVER,
@@ -27,6 +28,7 @@ static const struct flag flags[] = {
 	  "first run each command N times, and discard those runs (default 1)" },
 	{ FLAG_PREPARE, "prepare", "COMMAND", "run this before every run, such as 'make clean'" },
 	{ 'o', "output", "FOLDER", "write a.pt and b.pt here (default: the current folder)" },
+	{ FLAG_DETAIL, "detail", NULL, "also record GCC's own timers, at a higher cost" },
 	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
 	  "let Clang drop shorter spans (default 0, which keeps all)" },
 	{ FLAG_SHOW_OUTPUT, "show-output", NULL, "pass the commands' output on to standard error" },
@@ -58,6 +60,8 @@ static void take_flag(struct bench_arguments *arguments, int code, const char *a
 		rounds->warm_ups = (uint32_t)usage_number("--warmup", argument, 0, MOST_RUNS);
 	else if (code == FLAG_PREPARE)
 		rounds->prepare = argument;
+	else if (code == FLAG_DETAIL)
+		rounds->detail = true;
 	else if (code == FLAG_GRANULARITY)
 		rounds->granularity_us =
 			(uint32_t)usage_number("--granularity", argument, 0, INT32_MAX);

@@ -12,12 +12,14 @@
 
 enum {
 	FLAG_APPEND = FLAG_LONG_ONLY,
+	FLAG_DETAIL,
 	FLAG_GRANULARITY,
 };
 
 static const struct flag flags[] = {
 	{ 'o', "output", "FILE", "write the trace to FILE (default trace.pt)" },
 	{ FLAG_APPEND, "append", NULL, "add a run to the file instead of replacing it" },
+	{ FLAG_DETAIL, "detail", NULL, "also record GCC's own timers, at a higher cost" },
 	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
 	  "let Clang drop shorter spans (default 500; 0 keeps all)" },
 	{ 'q', "quiet", NULL, "print warnings only, with no summary" },
@@ -69,6 +71,8 @@ int cmd_record(int argc, char **argv)
 			quiet = true;
 		else if (flag == FLAG_APPEND)
 			options.append = true;
+		else if (flag == FLAG_DETAIL)
+			options.detail = true;
 		else if (flag == FLAG_GRANULARITY)
 			options.granularity_us =
 				(uint32_t)usage_number("--granularity", optarg, 0, INT32_MAX);

@@ -9,8 +9,8 @@ _ptview_flags() {
 	case $1 in
 	report) echo "$rows" ;;
 	diff) echo "$rows --fail-over" ;;
-	bench) echo "$rows --fail-over --runs --warmup --prepare --output --granularity --show-output" ;;
-	record) echo --output --append --granularity --quiet ;;
+	bench) echo "$rows --fail-over --runs --warmup --prepare --output --detail --granularity --show-output" ;;
+	record) echo --output --append --detail --granularity --quiet ;;
 	merge) echo --output ;;
 	*) echo "$rows --follow" ;;
 	esac

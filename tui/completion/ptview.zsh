@@ -2,7 +2,7 @@
 # Completion of ptview(1) for zsh.
 
 local subcommand=browse
-local -a subcommands common rows gate granularity
+local -a subcommands common rows gate recording
 
 subcommands=(
 	'report:print the rows of all paths, added up'
@@ -34,7 +34,10 @@ rows=(
 	'--format=[print in this format]:format:(text json csv markdown folded)'
 )
 gate=('--fail-over=[exit with 1 if the time grew by more]:percent: ')
-granularity=('--granularity=[let Clang drop shorter spans]:microseconds: ')
+recording=(
+	'--detail[also record the timers of GCC itself]'
+	'--granularity=[let Clang drop shorter spans]:microseconds: '
+)
 
 if ((CURRENT > 2)) && [[ $words[2] == (report|diff|record|bench|merge) ]]; then
 	subcommand=$words[2]
@@ -55,14 +58,14 @@ diff)
 	_arguments -S $common $rows $gate '*:path:_files'
 	;;
 record)
-	_arguments -S -A '-*' $common $granularity \
+	_arguments -S -A '-*' $common $recording \
 		'(-o --output)'{-o+,--output=}'[trace to write]:file:_files' \
 		'--append[add a run to the trace]' \
 		'(-q --quiet)'{-q,--quiet}'[print no summary]' \
 		'(-)1:command:_command_names -e' '*::argument:_normal'
 	;;
 bench)
-	_arguments -S $common $rows $gate $granularity \
+	_arguments -S $common $rows $gate $recording \
 		'--runs=[runs of each command]:count: ' \
 		'--warmup=[runs to discard first]:count: ' \
 		'--prepare=[command to run before every run]:command:_cmdstring' \

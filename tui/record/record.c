@@ -10,6 +10,7 @@
 #include "tui/record/destination.h"
 #include "tui/record/gcc.h"
 #include "tui/record/process.h"
+#include "tui/record/untouched.h"
 
 struct record_state {
 	const struct record_options *options;
@@ -27,7 +28,7 @@ static int prepare(struct record_state *state, char *const *argv)
 	strings_add(&workspace->environment, "PTREC_OUT=%s", workspace_path(workspace, JOB_TRACES));
 	/* A ccache hit runs no compiler, so there would be nothing to record. */
 	strings_add(&workspace->environment, "CCACHE_DISABLE=1");
-	if (gcc_prepare(workspace) == -1)
+	if (gcc_prepare(workspace, argv, state->options->detail) == -1)
 		return -1;
 	return clang_prepare(&state->clang, workspace, argv, state->options->granularity_us);
 }
@@ -42,8 +43,7 @@ static const char *likely_cause(const struct record_result *result,
 	if (result->end.status != 0)
 		return "the command failed before it compiled anything";
 	return "no compiler was seen to compile a source file; if the build was up to date, clean "
-	       "it first (out of reach are a container, a compile server, and a GCC moved from its "
-	       "own prefix)";
+	       "it first (out of reach are a container and a compile server)";
 }
 
 static void gather(struct record_state *state, struct record_result *result)
@@ -57,7 +57,7 @@ static void gather(struct record_state *state, struct record_result *result)
 	struct collected *collected =
 		collect_units(workspace_path(workspace, JOB_TRACES), &jobs, &result->notes);
 
-	gcc_explain(workspace, &result->notes);
+	untouched_explain(workspace, &result->notes);
 	clang_explain(&state->clang, workspace, &jobs, &result->notes);
 	result->units = collect_unit_count(collected);
 	if (result->units == 0)

@@ -14,6 +14,7 @@ struct record_options {
 	const char *output;
 	bool append;		 /* add a run to `output`, if it exists */
 	uint32_t granularity_us; /* Clang drops shorter spans; 0 keeps all */
+	bool detail;		 /* finer timers, at a higher cost */
 	/* Where the command's output goes; 0 leaves it ptview's own input and output. */
 	int log_fd;
 };

@@ -1,4 +1,4 @@
-#include "recorder/gcc/command_line.h"
+#include "recorder/gcc/unit/command_line.h"
 
 #include <opts.h>
 #include <toplev.h>

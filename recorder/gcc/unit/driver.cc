@@ -1,4 +1,4 @@
-#include "recorder/gcc/driver.h"
+#include "recorder/gcc/unit/driver.h"
 
 /* The whole of a file under /proc/PID, with NULs turned into `separator`; or null. */
 static char *read_process_file(long pid, const char *name, char separator)

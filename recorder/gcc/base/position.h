@@ -1,25 +1,19 @@
 /*
  * Where the compiler is. GCC announces few ends, so the plugin does not start and stop timers in
  * pairs. It names the position that GCC has reached, and every timer that does not enclose that
- * position is stopped.
+ * position is stopped. A move takes effect at the last ptrec_mark.
  */
 #ifndef GCC_POSITION_H
 #define GCC_POSITION_H
 
-#include "recorder/gcc/gcc.h"
-
-/* A function or header. It counts one call, however often the compiler comes back to it. */
-struct subject {
-	ptrec_subject *handle;
-	bool entered;
-};
+#include "recorder/gcc/base/subject.h"
 
 /* A node in the tree of phases, passes and included headers. It lasts as long as the process. */
 struct position {
-	position *parent;
+	position *parent, *phase;
 	/*
-	 * The position under which the current function is entered: this one, or for a
-	 * per-function pass the nearest ancestor that is not such a pass.
+	 * The position under which the current function or declaration is entered: this one, or
+	 * for a per-function pass the nearest ancestor that is not such a pass.
 	 */
 	position *anchor;
 	unsigned depth;
@@ -42,11 +36,11 @@ position *position_new(position *parent, ptrec_timer timer, bool per_function);
 position *position_new_header(position *parent, ptrec_subject *header);
 
 position *position_now();
-subject *position_function();
+subject *position_subject();
 
-/* `function` may be null. */
-void position_move(position *target, subject *function);
+/* `inner` is a function, a declaration or null. The frames stay open while GCC parses. */
+void position_move(position *target, subject *inner);
 /* The same, but counts a call even if the compiler is already there. */
-void position_restart(position *target, subject *function);
+void position_restart(position *target, subject *inner);
 
 #endif

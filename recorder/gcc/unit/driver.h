@@ -2,7 +2,7 @@
 #ifndef GCC_DRIVER_H
 #define GCC_DRIVER_H
 
-#include "recorder/gcc/gcc.h"
+#include "recorder/gcc/base/gcc.h"
 
 /* The caller frees both. */
 struct driver_process {

@@ -2,13 +2,10 @@
 #ifndef GCC_TRACE_FILE_H
 #define GCC_TRACE_FILE_H
 
-#include "recorder/gcc/gcc.h"
+#include "recorder/gcc/base/gcc.h"
 
 /* `path` is the argument out=, or null. Returns false if nothing will be recorded. */
 bool trace_file_open(const char *path, const char *gcc_version);
 void trace_file_close();
-
-/* Not through GCC's diagnostics, where -Werror would make it fail the compile. */
-void trace_file_warn(const char *format, ...) ATTRIBUTE_PRINTF_1;
 
 #endif

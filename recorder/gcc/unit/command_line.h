@@ -2,7 +2,7 @@
 #ifndef GCC_COMMAND_LINE_H
 #define GCC_COMMAND_LINE_H
 
-#include "recorder/gcc/gcc.h"
+#include "recorder/gcc/base/gcc.h"
 
 /* Takes the plugin's own options out of the list that -g and -flto copy into the object. */
 void command_line_hide_plugin(const plugin_name_args *plugin);

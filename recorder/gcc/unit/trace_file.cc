@@ -1,9 +1,10 @@
-#include "recorder/gcc/trace_file.h"
+#include "recorder/gcc/unit/trace_file.h"
 
 #include <options.h>
 
-#include "recorder/gcc/command_line.h"
-#include "recorder/gcc/driver.h"
+#include "recorder/gcc/base/warning.h"
+#include "recorder/gcc/unit/command_line.h"
+#include "recorder/gcc/unit/driver.h"
 
 /* Written for C, where a partial initialiser is no slip. */
 #pragma GCC diagnostic push
@@ -12,22 +13,6 @@
 #pragma GCC diagnostic pop
 
 static char *trace_path;
-
-void trace_file_warn(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	char *text = xvasprintf(format, arguments);
-
-	va_end(arguments);
-	for (char *at = text; *at != '\0'; at++) {
-		if (ISCNTRL(*at))
-			*at = '?';
-	}
-	fprintf(stderr, "ptrec: warning: %s\n", text);
-	free(text);
-}
 
 static void cut_suffix(char *text, const char *suffix)
 {
@@ -93,12 +78,12 @@ static bool open_trace(bool named_by_user, const char *identity)
 
 	/* model.pt beside model.c may well be PyTorch's. */
 	if (found == FOREIGN && !named_by_user) {
-		trace_file_warn("%s is not a trace, and is left alone; name another file with out=",
-				trace_path);
+		warning_print("%s is not a trace, and is left alone; name another file with out=",
+			      trace_path);
 		return false;
 	}
 	if (ptrec_open_with(trace_path, found == OF_THIS_COMMAND ? PTREC_OPEN_APPEND : 0) == -1) {
-		trace_file_warn("cannot write %s: %s", trace_path, xstrerror(errno));
+		warning_print("cannot write %s: %s", trace_path, xstrerror(errno));
 		return false;
 	}
 	return true;
@@ -148,5 +133,5 @@ void trace_file_close()
 {
 	ptrec_unit_end();
 	if (ptrec_close() == -1)
-		trace_file_warn("cannot write %s: %s", trace_path, xstrerror(errno));
+		warning_print("cannot write %s: %s", trace_path, xstrerror(errno));
 }

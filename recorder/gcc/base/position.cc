@@ -1,16 +1,19 @@
-#include "recorder/gcc/position.h"
+#include "recorder/gcc/base/position.h"
+
+#include "recorder/gcc/base/frames.h"
 
 phase_positions phase;
 
 static position root;
 static position *current;
-static subject *current_function;
+static subject *current_inner;
 
 position *position_new(position *parent, ptrec_timer timer, bool per_function)
 {
 	position *made = XCNEW(position);
 
 	made->parent = parent;
+	made->phase = parent == &root ? made : parent->phase;
 	made->anchor = per_function ? parent->anchor : made;
 	made->depth = parent->depth + 1;
 	made->timer = timer;
@@ -30,26 +33,17 @@ position *position_now()
 	return current;
 }
 
-subject *position_function()
+subject *position_subject()
 {
-	return current_function;
-}
-
-static void enter_subject(subject *entering)
-{
-	if (entering->entered)
-		ptrec_subject_resume(entering->handle);
-	else
-		ptrec_subject_enter(entering->handle);
-	entering->entered = true;
+	return current_inner;
 }
 
 static void go_up()
 {
 	if (current->timer != 0)
-		ptrec_stop(current->timer);
+		ptrec_stop_at_mark(current->timer);
 	else
-		ptrec_subject_leave(current->header.handle);
+		subject_leave(&current->header);
 	current = current->parent;
 }
 
@@ -61,36 +55,43 @@ static void walk_to(position *target)
 		return;
 	walk_to(target->parent);
 	if (target->timer != 0)
-		ptrec_start(target->timer);
+		ptrec_start_at_mark(target->timer);
 	else
-		enter_subject(&target->header);
+		subject_enter(&target->header);
 	current = target;
 }
 
-void position_move(position *target, subject *function)
+void position_move(position *target, subject *inner)
 {
-	if (target->anchor != current->anchor || function != current_function) {
+	if (target == current && inner == current_inner)
+		return;
+	if (target->phase != phase.parse)
+		frames_pop_to(0);
+	frames_suspend();
+	if (target->anchor != current->anchor || inner != current_inner) {
 		walk_to(current->anchor);
-		if (current_function != nullptr)
-			ptrec_subject_leave(current_function->handle);
+		if (current_inner != nullptr)
+			subject_leave(current_inner);
 		walk_to(target->anchor);
-		if (function != nullptr)
-			enter_subject(function);
-		current_function = function;
+		if (inner != nullptr)
+			subject_enter(inner);
+		current_inner = inner;
 	}
 	walk_to(target);
+	frames_resume();
 }
 
-void position_restart(position *target, subject *function)
+void position_restart(position *target, subject *inner)
 {
 	/* From one pass of a function to the next: nearly every event of a compile. */
 	if (target->parent == current->parent && target->anchor == current->anchor &&
-	    function == current_function && (target != target->anchor || function == nullptr)) {
-		ptrec_switch(current->timer, target->timer);
+	    inner == current_inner && (target != target->anchor || inner == nullptr)) {
+		ptrec_stop_at_mark(current->timer);
+		ptrec_start_at_mark(target->timer);
 		current = target;
 		return;
 	}
-	position_move(target, function);
+	position_move(target, inner);
 }
 
 static position *new_phase(const char *name)
@@ -107,6 +108,7 @@ void position_begin(const char *front_end)
 	phase.ipa = new_phase("ipa");
 	phase.backend = new_phase("backend");
 	phase.finish = new_phase("finish");
+	ptrec_mark();
 	position_move(phase.parse, nullptr);
 }
 
