@@ -64,7 +64,7 @@ ifneq ($(filter clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
-include recorder/recorder.mk recorder/gcc/plugin.mk
+include recorder/recorder.mk recorder/gcc/plugin.mk recorder/llvm/hook.mk
 include .make/install.mk tests/tests.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

@@ -1,4 +1,5 @@
-/* The beginning and the end of a recording: open, close, exit and fork. */
+#include "recorder/api/recording.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -255,6 +256,14 @@ int ptrec_close(void)
 
 	host_report_send(&report, NULL);
 	return result;
+}
+
+void recording_abandon(void)
+{
+	if (lock_take()) {
+		forget_recording();
+		lock_release();
+	}
 }
 
 const char *ptrec_path(void)

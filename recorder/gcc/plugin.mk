@@ -12,7 +12,7 @@ for_guest = $(filter-out -fsanitize% -fno-sanitize% -flto% -static% -no-pie -pie
 PLUGIN_KIT = $(addprefix $(BUILD)/ptrec-gcc/,provide plugin.cc libptrec.o exports.map redirect.so)
 PLUGIN_SOURCES := $(wildcard recorder/gcc/*/*.cc recorder/gcc/*.cc)
 
-PLUGINS = $(BUILD)/ptrec-clang.so
+PLUGINS =
 ifeq ($(words $(wildcard $(PLUGIN_INCLUDE)/gcc-plugin.h $(PLUGIN_CC1PLUS))),2)
 PLUGINS += $(BUILD)/ptrec.so
 else
@@ -64,9 +64,6 @@ $(BUILD)/obj/guest/plugin.o: $(BUILD)/ptrec-gcc/plugin.cc $(PLUGIN_STAMP)
 $(BUILD)/ptrec.so: $(BUILD)/obj/guest/plugin.o $(BUILD)/ptrec-gcc/libptrec.o recorder/gcc/exports.map
 	$(call for_guest,$(LINK)) -shared -Wl,--version-script=recorder/gcc/exports.map -o $@ \
 		$(filter %.o,$^)
-
-$(BUILD)/ptrec-clang.so: $(BUILD)/obj/guest/recorder/llvm/hook.o
-	$(call for_guest,$(LINK)) -shared -o $@ $^
 
 demo: all
 	@recorder/gcc/demo '$(PLUGIN_GCC)' '$(BUILD)'

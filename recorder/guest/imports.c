@@ -14,9 +14,8 @@
 
 struct rebinding {
 	uintptr_t inside;
-	const char *name;
-	void *function;
-	bool done;
+	const struct import *imports;
+	size_t count, done;
 };
 
 /* The segment of this type that holds the address; or, if that is 0, the first. */
@@ -89,31 +88,41 @@ static void rebind_in_table(const struct dl_phdr_info *object, int64_t table_tag
 		const ElfW(Rel) *relocation = (const void *)(table + offset);
 		const ElfW(Sym) *symbol = &symbols[SYMBOL_INDEX(relocation->r_info)];
 
-		if (strcmp(names + symbol->st_name, rebinding->name) == 0)
-			rebinding->done |= store(object, object->dlpi_addr + relocation->r_offset,
-						 rebinding->function);
+		/* A library's own symbols are many, and their names lie all over its file. */
+		for (size_t i = 0; i < rebinding->count && symbol->st_shndx == SHN_UNDEF; i++)
+			if (strcmp(names + symbol->st_name, rebinding->imports[i].name) == 0)
+				rebinding->done +=
+					store(object, object->dlpi_addr + relocation->r_offset,
+					      rebinding->imports[i].function);
 	}
 }
 
 static int rebind_in_object(struct dl_phdr_info *object, size_t size, void *context)
 {
 	struct rebinding *rebinding = context;
+	const size_t done_before = rebinding->done;
 
 	(void)size;
-	if (find_segment(object, PT_LOAD, rebinding->inside) == NULL)
+	if (rebinding->inside != 0 ? find_segment(object, PT_LOAD, rebinding->inside) == NULL
+				   : find_segment(object, PT_LOAD, (uintptr_t)store) != NULL)
 		return 0;
 	rebind_in_table(object, DT_JMPREL, DT_PLTRELSZ, 0, rebinding);
 	/* Code built with -fno-plt calls through the table of its data. */
-	if (!rebinding->done)
+	if (rebinding->done == done_before)
 		rebind_in_table(object, DT_RELA, DT_RELASZ, dynamic_value(object, DT_RELACOUNT),
 				rebinding);
-	return 1;
+	return rebinding->inside != 0;
+}
+
+size_t imports_rebind_all(const void *inside, const struct import *imports, size_t count)
+{
+	struct rebinding rebinding = { (uintptr_t)inside, imports, count, 0 };
+
+	dl_iterate_phdr(rebind_in_object, &rebinding);
+	return rebinding.done;
 }
 
 bool imports_rebind(const void *inside, const char *name, void *function)
 {
-	struct rebinding rebinding = { (uintptr_t)inside, name, function, false };
-
-	dl_iterate_phdr(rebind_in_object, &rebinding);
-	return rebinding.done;
+	return imports_rebind_all(inside, &(struct import){ name, function }, 1) > 0;
 }

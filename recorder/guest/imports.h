@@ -3,6 +3,7 @@
 #define GUEST_IMPORTS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,6 +15,17 @@ extern "C" {
  * false if the object does not import it.
  */
 bool imports_rebind(const void *inside, const char *name, void *function);
+
+struct import {
+	const char *name;
+	void *function;
+};
+
+/*
+ * The same for several functions in one pass. If `inside` is NULL, does it in every object but the
+ * caller's own. Returns how many calls were redirected.
+ */
+size_t imports_rebind_all(const void *inside, const struct import *imports, size_t count);
 
 #ifdef __cplusplus
 }

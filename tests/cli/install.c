@@ -32,12 +32,12 @@ static void check_staging(void)
 		"./lib/libptrec.so\n"
 		"./lib/libptrec.so.1\n"
 		"./lib/pkgconfig/ptrec.pc\n"
-		"./lib/ptview/ptrec-clang.so\n"
 		"./lib/ptview/ptrec-gcc/exports.map\n"
 		"./lib/ptview/ptrec-gcc/libptrec.o\n"
 		"./lib/ptview/ptrec-gcc/plugin.cc\n"
 		"./lib/ptview/ptrec-gcc/provide\n"
 		"./lib/ptview/ptrec-gcc/redirect.so\n"
+		"./lib/ptview/ptrec-llvm.so\n"
 		"./lib/ptview/ptrec.so\n"
 		"./share/bash-completion/completions/ptview\n"
 		"./share/zsh/site-functions/_ptview\n");

@@ -6,7 +6,7 @@ TestSuite(record_clang, .init = need_clang);
 Test(record_clang, a_unit_has_its_cpu_time_flags_and_granularity)
 {
 	write_program();
-	sh_ok("ptview record $CLANG -O2 -c a.c && ptview record -o fine.pt --granularity 0 $CLANG "
+	sh_ok("ptview record $CLANG -O2 -c a.c && ptview record -o fine.pt --granularity 1 $CLANG "
 	      "-O2 "
 	      "-c a.c");
 
@@ -19,9 +19,9 @@ Test(record_clang, a_unit_has_its_cpu_time_flags_and_granularity)
 	assert_contains(unit_meta(unit, PT_META_FLAGS), " -O2");
 	assert_lacks(unit_meta(unit, PT_META_FLAGS), "/");
 	assert_lacks(unit_meta(unit, PT_META_FLAGS), "a.c");
-	cr_assert_str_eq(unit_meta(unit, PT_META_GRANULARITY), "500000");
-	cr_assert_str_eq(unit_meta(trace_unit(fine, 0), PT_META_GRANULARITY), "0");
-	must_find_row(rows_by(fine, LABEL_TIMER), "ForceFunctionAttrsPass");
+	cr_assert_null(unit_meta(unit, PT_META_GRANULARITY));
+	cr_assert_str_eq(unit_meta(trace_unit(fine, 0), PT_META_GRANULARITY), "1000");
+	must_find_row(rows_by(load_scratch("trace.pt"), LABEL_TIMER), "ForceFunctionAttrsPass");
 }
 
 Test(record_clang, outputs_of_one_name_all_arrive_from_a_parallel_build)
@@ -37,20 +37,6 @@ Test(record_clang, a_trace_that_the_build_asks_for_is_written_and_recorded)
 	write_program();
 	sh_ok("ptview record $CLANG -ftime-trace -c a.c && grep -q traceEvents a.json");
 	cr_assert_str_eq(unit_names("trace.pt"), "a.c");
-}
-
-Test(record_clang, a_failed_compile_is_recorded_and_a_killed_one_is_named)
-{
-	write_file("wrong.c", "int f(void) { return nothing; }\n");
-	write_file("dies.c", "#pragma clang __debug crash\n");
-
-	const struct outcome outcome =
-		sh("ulimit -c 0; ptview record $CLANG -fno-crash-diagnostics -c wrong.c dies.c");
-
-	cr_assert_neq(outcome.status, 0);
-	cr_assert_str_eq(unit_names("trace.pt"), "wrong.c");
-	assert_contains(outcome.err, "dies.c: not recorded");
-	assert_contains(warnings_of(load_scratch("trace.pt")), "dies.c: not recorded");
 }
 
 static const char needs_macro[] = "int value = MINE;\n";
@@ -87,53 +73,4 @@ Test(record_clang, a_default_configuration_file_is_not_hidden)
 	      "mv own/clang.cfg own/$target-clang.cfg && "
 	      "PATH=$PWD/own \"$BUILD/ptview\" record -o sole.pt clang -c m.c");
 	cr_assert_str_eq(unit_names("sole.pt"), "m.c");
-}
-
-Test(record_clang, hiding_an_unforeseen_configuration_file_is_reported)
-{
-	install_own_clang();
-	write_file("build.sh", "own/clang -DMINE=1 -c m.c\n");
-	assert_contains(sh("ptview record sh build.sh").err,
-			"own/clang may have run without its own configuration file");
-}
-
-Test(record_clang, a_clang_that_reads_other_configuration_runs_untouched)
-{
-	write_program();
-
-	const struct outcome outcome =
-		sh("ptview record $CLANG --no-default-config -c a.c && ls a.o");
-
-	cr_assert_eq(outcome.status, 0);
-	assert_contains(outcome.err, "a Clang ran untouched");
-}
-
-Test(record_clang, a_clang_before_16_runs_untouched)
-{
-	need_program("clang-14");
-	write_program();
-
-	const struct outcome outcome = sh("ptview record sh -c 'clang-14 -Werror -c a.c && "
-					  "$CLANG -c b.c && clang-14 -Werror a.o b.o'");
-
-	cr_assert_eq(outcome.status, 0, "%s", outcome.err);
-	assert_contains(outcome.err, "a Clang ran untouched: it is older than 16");
-	cr_assert_str_eq(unit_names("trace.pt"), "b.c");
-	cr_assert_str_eq(sh_ok("LC_ALL=C ls -A"), "a.c\na.o\na.out\nb.c\nb.o\ntrace.pt\n");
-}
-
-/* A stand-in for a statically linked Clang. */
-Test(record_clang, a_clang_that_cannot_load_the_hook_runs_untouched)
-{
-	write_program();
-	write_file("clang",
-		   "#!/bin/sh\n"
-		   "CCC_OVERRIDE_OPTIONS=\"${CCC_OVERRIDE_OPTIONS:-#} s/ptrec-clang/missing/\" "
-		   "exec $CLANG \"$@\"\n");
-
-	const struct outcome outcome =
-		sh("chmod +x clang && ptview record ./clang -c a.c && ls a.o");
-
-	cr_assert_eq(outcome.status, 0, "%s", outcome.err);
-	assert_contains(outcome.err, "cannot load ptrec-clang.so");
 }

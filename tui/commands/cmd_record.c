@@ -21,7 +21,7 @@ static const struct flag flags[] = {
 	{ FLAG_APPEND, "append", NULL, "add a run to the file instead of replacing it" },
 	{ FLAG_DETAIL, "detail", NULL, "also record GCC's own timers, at a higher cost" },
 	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
-	  "let Clang drop shorter spans (default 500; 0 keeps all)" },
+	  "let Clang drop shorter spans (default 0, which keeps all)" },
 	{ 'q', "quiet", NULL, "print warnings only, with no summary" },
 	{ 0 },
 };
@@ -59,8 +59,7 @@ static void end_by(int signal_number)
 
 int cmd_record(int argc, char **argv)
 {
-	struct record_options options = { .output = "trace.pt",
-					  .granularity_us = RECORD_DEFAULT_GRANULARITY_US };
+	struct record_options options = { .output = "trace.pt" };
 	struct record_result result;
 	bool quiet = false;
 

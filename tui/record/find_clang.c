@@ -1,150 +1,168 @@
 #include "tui/record/find_clang.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <glob.h>
+#include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "tui/record/process.h"
+#include "common/base/strings.h"
 
 #define WORD_BREAKS " \t\n=;&|()'\""
+#define OLDEST 14 /* the first with --start-no-unused-arguments */
+#define MOST_SEGMENTS 32
 
-/* The rest of the line that holds `label`, for the caller to free; empty if there is none. */
-static char *value_after(const char *text, const char *label)
+struct survey {
+	struct found_clangs found;
+	struct strings seen; /* real paths */
+};
+
+struct elf_head {
+	ElfW(Ehdr) file;
+	ElfW(Phdr) segments[MOST_SEGMENTS];
+};
+
+/* Not if it is linked statically, or has another word size. A script is taken to be able. */
+static bool can_load_plugins(const char *path)
 {
-	const char *found = strstr(text, label);
-	const char *value = found != NULL ? found + strlen(label) : "";
+	const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	struct elf_head head = { 0 };
+	const bool is_elf = fd != -1 && read(fd, &head, sizeof(head)) > 0 &&
+			    memcmp(head.file.e_ident, ELFMAG, SELFMAG) == 0;
 
-	return xstrndup(value, strcspn(value, "\n"));
+	if (fd != -1)
+		close(fd);
+	if (is_elf && head.file.e_ehsize != sizeof(head.file))
+		return false;
+	if (!is_elf || head.file.e_phoff != sizeof(head.file))
+		return true;
+	for (size_t i = 0; i < head.file.e_phnum && i < MOST_SEGMENTS; i++)
+		if (head.segments[i].p_type == PT_INTERP)
+			return true;
+	return false;
 }
 
-static unsigned kinds_of_file(const char *name)
+/* Its own headers are in ../lib/clang/VERSION, which may hold those of other versions too. */
+static bool is_old(const char *path)
 {
-	if (strcmp(name, "clang.cfg") == 0 || strcmp(name, "clang++.cfg") == 0)
-		return CONFIG_BY_NAME;
-	if (ends_with(name, "-clang.cfg") || ends_with(name, "-clang++.cfg"))
-		return CONFIG_BY_BOTH;
-	return ends_with(name, ".cfg") ? CONFIG_BY_TARGET : 0;
-}
+	const char *name = basename(path);
+	long version = strtol(name + strcspn(name, "123456789"), NULL, 10);
+	char *pattern = xasprintf("%.*s../lib*/clang/[1-9]*", (int)(name - path), path);
+	glob_t found = { 0 };
 
-/* Takes over `folder`. */
-static unsigned kinds_in_folder(char *folder)
-{
-	DIR *entries = opendir(folder);
-	unsigned kinds = 0;
+	if (version == 0)
+		glob(pattern, GLOB_NOSORT, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		const long other = strtol(basename(found.gl_pathv[i]), NULL, 10);
 
-	free(folder);
-	if (entries == NULL)
-		return 0;
-	for (const struct dirent *entry; (entry = readdir(entries)) != NULL;)
-		kinds |= kinds_of_file(entry->d_name);
-	closedir(entries);
-	return kinds;
-}
-
-static unsigned kinds_of_program(const char *program, const char *answer)
-{
-	/* The recording puts its own folder in the place of this one. */
-	if (kinds_in_folder(value_after(answer, "User configuration file directory: ")) != 0)
-		return CONFIG_BY_NAME | CONFIG_BY_TARGET;
-	return kinds_in_folder(value_after(answer, "System configuration file directory: ")) |
-	       kinds_in_folder(xstrndup(program, (size_t)(basename(program) - program)));
-}
-
-static unsigned ask(struct found_clangs *clangs, const char *program)
-{
-	char *plugin = xasprintf("-fplugin=%s", clangs->hook);
-	const char *const argv[] = { program, "-v", plugin, "-E", "-xc", "/dev/null", NULL };
-	char *answer = process_output(argv, true);
-	char *version = value_after(answer, "clang version ");
-	unsigned kinds = 0;
-
-	if (strtol(version, NULL, 10) >= FIND_CLANG_OLDEST) {
-		strings_take(&clangs->targets, value_after(answer, "Target: "));
-		kinds = kinds_of_program(program, answer);
-		clangs->refuses_hook |= strstr(answer, "unable to load plugin") != NULL;
-	} else if (version[0] != '\0') {
-		clangs->has_old = true;
+		version = other > version ? other : version;
 	}
-	free(version);
-	free(answer);
-	free(plugin);
-	return kinds;
-}
-
-unsigned find_clang_inspect(struct found_clangs *clangs, const char *program)
-{
-	char *real = realpath(program, NULL);
-
-	/* A link to ccache is no Clang. */
-	if (real == NULL || strstr(basename(real), "clang") == NULL ||
-	    strings_contain(&clangs->programs, real)) {
-		free(real);
-		return 0;
-	}
-	strings_take(&clangs->programs, real);
-
-	const unsigned kinds = ask(clangs, real);
-
-	clangs->taken |= kinds;
-	return kinds;
+	globfree(&found);
+	free(pattern);
+	return version > 0 && version < OLDEST;
 }
 
 /* clang, clang++, clang-19 or clang++-19, but not clang-format. */
-static bool is_compiler(const char *path)
+static bool is_compiler(const char *name)
 {
-	const char *rest = basename(path);
-
-	if (!starts_with(rest, "clang"))
+	if (!starts_with(name, "clang"))
 		return false;
-	rest += strlen(starts_with(rest, "clang++") ? "clang++" : "clang");
-	return rest[strspn(rest, "-.0123456789")] == '\0';
+	name += strlen(starts_with(name, "clang++") ? "clang++" : "clang");
+	return name[strspn(name, "-.0123456789")] == '\0';
 }
 
-static void find_in_words(struct found_clangs *clangs, const char *text)
+/* NULL if it does not exist or has been seen. */
+static const char *first_sight(struct survey *survey, const char *path)
+{
+	char *real = realpath(path, NULL);
+
+	if (real == NULL || strings_contain(&survey->seen, real)) {
+		free(real);
+		return NULL;
+	}
+	strings_take(&survey->seen, real);
+	return real;
+}
+
+static void inspect(struct survey *survey, const char *path)
+{
+	const char *real = first_sight(survey, path);
+
+	/* A link to ccache is no Clang. */
+	if (real == NULL || strstr(basename(real), "clang") == NULL)
+		return;
+	survey->found.has_old |= is_old(real);
+	if (survey->found.without_plugins == NULL && !can_load_plugins(real))
+		survey->found.without_plugins = xstrdup(real);
+}
+
+static void find_in_cmake_cache(struct survey *survey, const char *folder)
+{
+	char *path = xasprintf("%s/CMakeCache.txt", folder), *line = NULL;
+	FILE *file = fopen(path, "re");
+	size_t capacity = 0;
+
+	while (file != NULL && getline(&line, &capacity, file) > 0) {
+		char *value = strstr(line, "=/");
+
+		line[strcspn(line, "\r\n")] = '\0';
+		if (value != NULL && is_compiler(basename(value)))
+			inspect(survey, value + 1);
+	}
+	if (file != NULL)
+		fclose(file);
+	free(line);
+	free(path);
+}
+
+static void find_in_words(struct survey *survey, const char *text)
 {
 	char *words = xstrdup(text != NULL ? text : "");
 
 	for (char *rest = words, *word; (word = strsep(&rest, WORD_BREAKS)) != NULL;) {
-		if (strchr(word, '/') != NULL && is_compiler(word))
-			find_clang_inspect(clangs, word);
+		if (strchr(word, '/') != NULL && is_compiler(basename(word)))
+			inspect(survey, word);
+		else if (word[0] != '\0' && word[0] != '-')
+			find_in_cmake_cache(survey, word);
 	}
 	free(words);
 }
 
-static void find_in_path(struct found_clangs *clangs, const char *path)
+static void find_in_folder(struct survey *survey, const char *given)
 {
-	char *folders = xstrdup(path != NULL ? path : "");
+	const char *folder = first_sight(survey, given);
+	DIR *entries = folder != NULL ? opendir(folder) : NULL;
 
-	for (char *rest = folders, *folder; (folder = strsep(&rest, ":")) != NULL;) {
-		char *pattern = xasprintf("%s/clang*", folder);
-		glob_t found = { 0 };
+	if (entries == NULL)
+		return;
+	for (const struct dirent *entry; (entry = readdir(entries)) != NULL;) {
+		if (is_compiler(entry->d_name)) {
+			char *path = xasprintf("%s/%s", folder, entry->d_name);
 
-		if (folder[0] == '/')
-			glob(pattern, 0, NULL, &found);
-		for (size_t i = 0; i < found.gl_pathc; i++) {
-			if (is_compiler(found.gl_pathv[i]))
-				find_clang_inspect(clangs, found.gl_pathv[i]);
+			inspect(survey, path);
+			free(path);
 		}
-		globfree(&found);
-		free(pattern);
 	}
-	free(folders);
+	closedir(entries);
 }
 
-void find_clang_likely(struct found_clangs *clangs, char *const *argv)
+struct found_clangs find_clang_likely(char *const *argv)
 {
+	const char *path = getenv("PATH");
+	char *folders = xstrdup(path != NULL ? path : "");
+	struct survey survey = { 0 };
+
 	for (; *argv != NULL; argv++)
-		find_in_words(clangs, *argv);
-	find_in_words(clangs, getenv("CC"));
-	find_in_words(clangs, getenv("CXX"));
-	find_in_path(clangs, getenv("PATH"));
-}
-
-void find_clang_free(struct found_clangs *clangs)
-{
-	free(clangs->hook);
-	strings_free(&clangs->programs);
-	strings_free(&clangs->targets);
+		find_in_words(&survey, *argv);
+	find_in_words(&survey, getenv("CC"));
+	find_in_words(&survey, getenv("CXX"));
+	find_in_cmake_cache(&survey, ".");
+	for (char *rest = folders, *folder; (folder = strsep(&rest, ":")) != NULL;)
+		find_in_folder(&survey, folder);
+	free(folders);
+	strings_free(&survey.seen);
+	return survey.found;
 }

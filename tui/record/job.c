@@ -5,43 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/string_builder.h"
 #include "common/format/layout.h"
 #include "common/trace/meta.h"
-#include "tui/record/record.h"
-
-#define GRANULARITY_OPTION "-ftime-trace-granularity="
-
-enum {
-	WORD_DIRECTORY,
-	WORD_PROGRAM,
-	WORD_ARGV,
-};
-
-/* Options that name a file or folder in the next word. */
-static const char *const with_file[] = { "-o",
-					 "-I",
-					 "-MT",
-					 "-isystem",
-					 "-isysroot",
-					 "-iquote",
-					 "-idirafter",
-					 "-main-file-name",
-					 "-dependency-file",
-					 "-dumpdir",
-					 "-resource-dir",
-					 "-internal-isystem",
-					 "-internal-externc-isystem",
-					 "-split-dwarf-file",
-					 "-split-dwarf-output",
-					 "-load" };
-static const char *const not_flags[] = { "-cc1",
-					 "-I",
-					 "-ftime-trace",
-					 "-fdebug-compilation-dir=",
-					 "-fcoverage-compilation-dir=",
-					 "-coverage-notes-file=",
-					 "-coverage-data-file=" };
 
 /* A job's file and its trace have the same name but for the extension. */
 static struct slice stem_of(const char *path)
@@ -51,18 +16,23 @@ static struct slice stem_of(const char *path)
 	return (struct slice){ name, strcspn(name, ".") };
 }
 
-/* The driver ends the compiler's arguments with -x LANGUAGE SOURCE. */
-static void understand(struct job *job)
+static const char *value_of(const struct job *job, const char *key)
 {
-	char *const *words = job->words.items;
-	const size_t count = job->words.count;
+	for (size_t i = 0; i + 1 < job->words.count; i += 2)
+		if (strcmp(job->words.items[i], key) == 0)
+			return job->words.items[i + 1];
+	return NULL;
+}
 
-	job->directory = words[WORD_DIRECTORY];
-	job->program = words[WORD_PROGRAM];
-	if (count > WORD_ARGV + 3 && strcmp(words[count - 3], "-x") == 0)
-		job->source = words[count - 1];
-	job->compiles =
-		!strings_contain(&job->words, "-E") && !strings_contain(&job->words, "-Eonly");
+/* Returns false if the file was cut short. */
+static bool understand(struct job *job)
+{
+	job->directory = value_of(job, PT_META_DIRECTORY);
+	job->compiler = value_of(job, PT_META_COMPILER);
+	job->source = value_of(job, JOB_SOURCE);
+	job->fallback = value_of(job, JOB_FALLBACK);
+	job->compiles = true;
+	return job->directory != NULL && job->compiler != NULL && job->source != NULL;
 }
 
 static bool read_job(const char *path, struct job *job)
@@ -79,7 +49,7 @@ static bool read_job(const char *path, struct job *job)
 	}
 	free(word);
 	fclose(file);
-	return job->words.count > WORD_ARGV;
+	return understand(job);
 }
 
 void jobs_read(struct jobs *jobs, const char *folder)
@@ -94,7 +64,6 @@ void jobs_read(struct jobs *jobs, const char *folder)
 
 		if (entry->d_name[0] != '.' && read_job(path, &job) &&
 		    string_table_add(&jobs->names, stem_of(path)) == jobs->count) {
-			understand(&job);
 			RESERVE(jobs->items, jobs->capacity, jobs->count + 1);
 			jobs->items[jobs->count++] = job;
 		} else {
@@ -120,50 +89,12 @@ void jobs_free(struct jobs *jobs)
 	string_table_free(&jobs->names);
 }
 
-/* How many words, starting with this one, to leave out of the flags: 0, 1 or 2. */
-static size_t words_to_skip(const struct job *job, const char *word)
-{
-	for (size_t i = 0; i < COUNT_OF(with_file); i++) {
-		if (strcmp(word, with_file[i]) == 0)
-			return 2;
-	}
-	for (size_t i = 0; i < COUNT_OF(not_flags); i++) {
-		if (starts_with(word, not_flags[i]))
-			return 1;
-	}
-	return word == job->source;
-}
-
-static void set_words(struct strings *meta, const char *key, const struct job *job, bool flags_only)
-{
-	struct string_builder words = { 0 };
-
-	for (size_t i = WORD_ARGV + flags_only; i < job->words.count;) {
-		const size_t skip = flags_only ? words_to_skip(job, job->words.items[i]) : 0;
-
-		if (skip == 0)
-			string_builder_add(&words, " %s", job->words.items[i]);
-		i += skip > 0 ? skip : 1;
-	}
-	meta_set(meta, key, words.length > 0 ? words.text + 1 : "");
-	free(words.text);
-}
-
 void job_describe(const struct job *job, struct strings *meta)
 {
-	unsigned long long granularity_us = RECORD_DEFAULT_GRANULARITY_US;
+	for (size_t i = 0; i + 1 < job->words.count; i += 2) {
+		const char *key = job->words.items[i];
 
-	for (size_t i = WORD_ARGV; i < job->words.count; i++) {
-		if (starts_with(job->words.items[i], GRANULARITY_OPTION))
-			granularity_us = strtoull(job->words.items[i] + strlen(GRANULARITY_OPTION),
-						  NULL, 10);
+		if (strcmp(key, JOB_SOURCE) != 0 && strcmp(key, JOB_FALLBACK) != 0)
+			meta_set(meta, key, job->words.items[i + 1]);
 	}
-
-	char *granularity_ns = xasprintf("%llu", granularity_us * 1000);
-
-	meta_set(meta, PT_META_GRANULARITY, granularity_ns);
-	free(granularity_ns);
-	meta_set(meta, PT_META_DIRECTORY, job->directory);
-	set_words(meta, PT_META_COMMAND, job, false);
-	set_words(meta, PT_META_FLAGS, job, true);
 }

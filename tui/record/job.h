@@ -1,4 +1,4 @@
-/* Reads the file that the hook wrote for each Clang process: its command line and CPU time. */
+/* Reads the file that the hook wrote for each Clang that it had write a time trace. */
 #ifndef RECORD_JOB_H
 #define RECORD_JOB_H
 
@@ -9,9 +9,9 @@
 struct job {
 	struct job_usage usage;
 	struct strings words; /* owns the strings below */
-	const char *directory, *program;
-	const char *source; /* NULL if unknown */
-	bool compiles;	    /* false if it only preprocesses */
+	const char *directory, *compiler, *source;
+	const char *fallback; /* why the hook did not record it; NULL if the user chose so */
+	bool compiles;
 };
 
 /* Starts zeroed. */
@@ -26,7 +26,7 @@ void jobs_read(struct jobs *jobs, const char *folder);
 const struct job *jobs_find(const struct jobs *jobs, const char *trace_path);
 void jobs_free(struct jobs *jobs);
 
-/* Sets the metadata for its directory, command, flags and granularity. */
+/* Sets the metadata for its process, compiler, command, flags and granularity. */
 void job_describe(const struct job *job, struct strings *meta);
 
 #endif

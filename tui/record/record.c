@@ -58,7 +58,7 @@ static void gather(struct record_state *state, struct record_result *result)
 		collect_units(workspace_path(workspace, JOB_TRACES), &jobs, &result->notes);
 
 	untouched_explain(workspace, &result->notes);
-	clang_explain(&state->clang, workspace, &jobs, &result->notes);
+	clang_explain(&jobs, &result->notes);
 	result->units = collect_unit_count(collected);
 	if (result->units == 0)
 		strings_add(&result->notes, "nothing was recorded, and %s was not written: %s",

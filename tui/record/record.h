@@ -8,8 +8,6 @@
 
 #include "tui/record/process.h"
 
-#define RECORD_DEFAULT_GRANULARITY_US 500 /* Clang's default */
-
 struct record_options {
 	const char *output;
 	bool append;		 /* add a run to `output`, if it exists */

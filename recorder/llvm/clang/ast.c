@@ -1,0 +1,142 @@
+#include "recorder/llvm/clang/ast.h"
+
+#include <stdint.h>
+
+#include "common/base/alloc.h"
+#include "recorder/llvm/host.h"
+
+#define NEXT_FLAGS 7	   /* the low bits of `next` */
+#define CONTEXT_WORDS 1024 /* an ASTContext has more than twice as many */
+
+struct decl {
+	const void *methods;
+	uintptr_t next;
+	const void *context;
+	uint32_t location;
+};
+
+struct decl_context {
+	const void *lookup;
+	uint64_t flags;
+	const struct decl *first, *last;
+};
+
+struct presumed_location {
+	const char *file;
+	int file_id;
+	unsigned line, column;
+	uint32_t included_at;
+};
+
+static const char *(*kind_name)(const struct decl *decl);
+static void (*qualified_name)(struct cxx_string *name, const struct decl *decl);
+static const struct decl *(*as_function)(const struct decl *decl);
+static const struct decl *(*first_declaration)(const struct decl *function);
+static bool (*is_global)(const struct decl *function);
+static bool (*is_in_anonymous_namespace)(const struct decl *decl);
+static const struct decl *(*unit_of)(const struct decl *decl);
+static const struct decl_context *(*as_context)(const struct decl *decl);
+static const void *const *(*ast_context)(const struct decl *decl);
+static const void *(*language_options)(const struct decl *decl);
+static struct presumed_location (*presume)(const void *sources, uint32_t location,
+					   bool obey_line_directives);
+
+bool ast_find(void)
+{
+	static const struct host_symbol needed[] = {
+		HOST_SYMBOL("_ZNK5clang4Decl15getDeclKindNameEv", NULL, &kind_name),
+		HOST_SYMBOL("_ZNK5clang9NamedDecl24getQualifiedNameAsStringB5cxx11Ev", NULL,
+			    &qualified_name),
+		HOST_SYMBOL("_ZN5clang4Decl13getAsFunctionEv", NULL, &as_function),
+		HOST_SYMBOL("_ZN5clang12FunctionDecl16getCanonicalDeclEv", NULL,
+			    &first_declaration),
+		HOST_SYMBOL("_ZNK5clang12FunctionDecl8isGlobalEv", NULL, &is_global),
+		HOST_SYMBOL("_ZNK5clang4Decl22isInAnonymousNamespaceEv", NULL,
+			    &is_in_anonymous_namespace),
+		HOST_SYMBOL("_ZN5clang4Decl22getTranslationUnitDeclEv", NULL, &unit_of),
+		HOST_SYMBOL("_ZN5clang4Decl17castToDeclContextEPKS0_", NULL, &as_context),
+		HOST_SYMBOL("_ZNK5clang4Decl13getASTContextEv", NULL, &ast_context),
+		HOST_SYMBOL("_ZNK5clang4Decl11getLangOptsEv", NULL, &language_options),
+		HOST_SYMBOL("_ZNK5clang13SourceManager14getPresumedLocENS_14SourceLocationEb", NULL,
+			    &presume),
+	};
+
+	return host_find(needed, COUNT_OF(needed));
+}
+
+const void *ast_library(void)
+{
+	return (const void *)(uintptr_t)kind_name;
+}
+
+const char *ast_kind(const struct decl *decl)
+{
+	return kind_name(decl);
+}
+
+void ast_name(const struct decl *decl, struct cxx_string *name)
+{
+	qualified_name(name, decl);
+}
+
+/* No function returns it, but in an ASTContext it stands just before the language's options. */
+static const void *source_manager(const struct decl *decl)
+{
+	static size_t index;
+	const void *const *words = ast_context(decl);
+
+	if (index == 0) {
+		const void *options = language_options(decl);
+
+		for (index = 1; index < CONTEXT_WORDS && words[index] != options;)
+			index++;
+	}
+	return index < CONTEXT_WORDS ? words[index - 1] : NULL;
+}
+
+struct ast_place ast_place(const struct decl *decl)
+{
+	const void *sources = source_manager(decl);
+
+	if (sources == NULL || decl->location == 0)
+		return (struct ast_place){ 0 };
+
+	const struct presumed_location location = presume(sources, decl->location, true);
+
+	return (struct ast_place){ location.file, location.line };
+}
+
+const struct decl *ast_function(const struct decl *decl)
+{
+	const struct decl *function = as_function(decl);
+
+	return function != NULL ? first_declaration(function) : NULL;
+}
+
+bool ast_is_local(const struct decl *function)
+{
+	/* To Clang, no method is global unless it is static. */
+	return strcmp(kind_name(function), "Function") == 0 ? !is_global(function)
+							    : is_in_anonymous_namespace(function);
+}
+
+const struct decl_context *ast_unit_of(const struct decl *decl)
+{
+	return as_context(unit_of(decl));
+}
+
+const struct decl_context *ast_namespace(const struct decl *decl)
+{
+	return as_context(decl);
+}
+
+const struct decl *ast_last(const struct decl_context *context)
+{
+	return context->last;
+}
+
+const struct decl *ast_next(const struct decl_context *context, const struct decl *after)
+{
+	return after != NULL ? (const struct decl *)(after->next & ~(uintptr_t)NEXT_FLAGS)
+			     : context->first;
+}

@@ -1,0 +1,41 @@
+/*
+ * Reads Clang's declarations, through functions that it exports and a few members that have stayed
+ * in place from version 14 to 22. Nothing here changes what Clang compiles: no name is mangled and
+ * no linkage computed. The check of a compiler tries all of it.
+ */
+#ifndef LLVM_AST_H
+#define LLVM_AST_H
+
+#include "recorder/llvm/cxx_string.h"
+
+struct decl;
+struct decl_context; /* the translation unit, or one block of a namespace */
+
+struct ast_place {
+	const char *file; /* NULL if unknown */
+	unsigned line;
+};
+
+/* Does the process export all that is needed? Call this first. */
+bool ast_find(void);
+/* An address in the library that holds Clang's front end. */
+const void *ast_library(void);
+
+/* As Clang calls it: "Var", "Function", "StaticAssert" and so on. */
+const char *ast_kind(const struct decl *decl);
+/* The qualified name of a declaration that has one, for the caller to free. */
+void ast_name(const struct decl *decl, struct cxx_string *name);
+struct ast_place ast_place(const struct decl *decl);
+
+/* The first declaration of the function that `decl` declares, or NULL if it is no function. */
+const struct decl *ast_function(const struct decl *decl);
+/* Is the function static, or in an anonymous namespace? */
+bool ast_is_local(const struct decl *function);
+
+const struct decl_context *ast_unit_of(const struct decl *decl);
+const struct decl_context *ast_namespace(const struct decl *decl);
+/* What has been declared so far, in order. Both return NULL for none, and `after` may be NULL. */
+const struct decl *ast_last(const struct decl_context *context);
+const struct decl *ast_next(const struct decl_context *context, const struct decl *after);
+
+#endif
