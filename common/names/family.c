@@ -34,18 +34,21 @@ char *family_name(const char *name)
 	return family;
 }
 
+bool family_applies(label_id label)
+{
+	return label_kind(label) == LABEL_FUNCTION || label_kind(label) == LABEL_TEMPLATE;
+}
+
 label_id family_relabel(const void *context, label_id label)
 {
-	const enum label_kind kind = label_kind(label);
-
 	(void)context;
-	if (kind != LABEL_FUNCTION && kind != LABEL_TEMPLATE)
+	if (!family_applies(label))
 		return label;
 
 	char *demangled = demangle(label_name(label), false);
 	char *family = family_name(demangled != NULL ? demangled : label_name(label));
 
-	label = label_get(kind, family);
+	label = label_intern(label_kind(label), label_local_file(label), family, strlen(family));
 	free(family);
 	free(demangled);
 	return label;

@@ -10,9 +10,11 @@
  */
 char *family_name(const char *name);
 
+/* Only functions and templates have families. */
+bool family_applies(label_id label);
 /*
  * A `relabel` for struct query, which needs no context. A function also loses its parameters, so
- * overloads and clones are one family. Labels other than functions and templates stay as they are.
+ * overloads and clones are one family. Other labels stay as they are.
  */
 label_id family_relabel(const void *context, label_id label);
 

@@ -9,10 +9,12 @@
 #include "common/base/map.h"
 #include "common/base/strings.h"
 #include "common/names/demangle.h"
+#include "common/names/phase.h"
 
 #define SHARD_COUNT 16
 #define PAGE_BITS 14
 #define PAGE_SIZE (1u << PAGE_BITS)
+#define PHASE_NOT_ASKED UINT8_MAX
 #define BLOCK_SIZE (256 * 1024)
 
 struct label {
@@ -20,6 +22,7 @@ struct label {
 	label_id owner;
 	uint32_t length;
 	uint8_t kind;
+	_Atomic uint8_t phase;
 	char name[];
 };
 
@@ -161,6 +164,7 @@ static label_id insert(struct shard *shard, const struct label_key *wanted)
 	struct label *label = allocate(shard, wanted->length);
 
 	atomic_init(&label->display, NULL);
+	atomic_init(&label->phase, PHASE_NOT_ASKED);
 	label->owner = wanted->owner;
 	label->length = (uint32_t)wanted->length;
 	label->kind = (uint8_t)wanted->kind;
@@ -230,6 +234,19 @@ const char *label_name(label_id label)
 label_id label_group(label_id label)
 {
 	return label_is_subject(label) ? LABEL_NONE : label_at(label)->owner;
+}
+
+label_id label_phase(label_id timer)
+{
+	struct label *entry = label_at(timer);
+	uint8_t phase = atomic_load_explicit(&entry->phase, memory_order_relaxed);
+
+	if (phase == PHASE_NOT_ASKED) {
+		phase = (uint8_t)phase_of_timer(
+			entry->owner != LABEL_NONE ? label_name(entry->owner) : "", entry->name);
+		atomic_store_explicit(&entry->phase, phase, memory_order_relaxed);
+	}
+	return phase != PHASE_INHERITED ? label_get(LABEL_PHASE, phase_name(phase)) : LABEL_NONE;
 }
 
 label_id label_local_file(label_id label)

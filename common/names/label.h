@@ -28,6 +28,7 @@ enum label_kind {
 	LABEL_FILE,	 /* that units were read from */
 	LABEL_STEP,	 /* a process of a build */
 	LABEL_GROUP,	 /* of timers */
+	LABEL_PHASE,	 /* of compiling, such as the front end */
 	LABEL_SUBJECT,	 /* no label has it: in a query it stands for all kinds of subject */
 	LABEL_REMAINDER, /* a row in brackets, for time outside every label of some kind */
 };
@@ -59,6 +60,8 @@ bool label_is_subject(label_id label);
 const char *label_name(label_id label);
 /* A timer's LABEL_GROUP, or LABEL_NONE. */
 label_id label_group(label_id label);
+/* A timer's LABEL_PHASE, or LABEL_NONE if it takes that of what encloses it. */
+label_id label_phase(label_id timer);
 /* The LABEL_SOURCE_FILE of a subject that is local to one file, or LABEL_NONE. */
 label_id label_local_file(label_id label);
 

@@ -144,7 +144,7 @@ static void push_frame(struct accumulator *accumulator, const struct node *node,
 		.own_label = own_label,
 		.kept = own_label && accumulator->progress_at[node->depth].kept,
 	};
-	if (frame->kept)
+	if (frame->kept && !accumulator->plan->grouping->lacks_calls)
 		figures_add_calls(&frame->self, &node->self);
 }
 
@@ -158,7 +158,7 @@ static void pop_frame(struct accumulator *accumulator)
 	if (frame->row != ROW_NONE) {
 		struct row *row = &accumulator->rows->rows[frame->row];
 
-		if (frame->label == accumulator->plan->remainder)
+		if (!frame->own_label && frame->label == accumulator->plan->remainder)
 			frame->inner = (struct figures){ 0 };
 		figures_add_cost(&frame->inner, &frame->self);
 		figures_add_cost(&row->self, &frame->self);
@@ -168,7 +168,7 @@ static void pop_frame(struct accumulator *accumulator)
 		else if (frame->outermost)
 			figures_add_cost(&row->total, &frame->inner);
 		/* The row encloses the scope, so settle_calls must make its calls unknown. */
-		if (!frame->kept)
+		if (!frame->kept && !accumulator->plan->grouping->lacks_calls)
 			row->self.missing |= HAS_CALLS;
 		accumulator->open_counts[frame->row]--;
 	}
@@ -269,9 +269,15 @@ void accumulator_add_piece(struct accumulator *accumulator, const struct tree *p
 	for (size_t i = 1; i < piece->node_count; i++) {
 		const struct node *node = &piece->nodes[i];
 		const struct label_use *use = use_of(accumulator, node->label);
+		struct label_use in_aside;
 
 		while (accumulator->frames[accumulator->frame_count - 1].depth >= node->depth)
 			pop_frame(accumulator);
+		if (node->aside ||
+		    accumulator->frames[accumulator->frame_count - 1].aside_frame != 0) {
+			in_aside = plan_use_in_aside(accumulator->plan, *use);
+			use = &in_aside;
+		}
 		accumulator->progress_at[node->depth] =
 			advance(accumulator->plan, accumulator->progress_at[node->depth - 1], use);
 		if (use->row != LABEL_NONE || node->aside)
@@ -341,7 +347,8 @@ static void add_remainder(struct rows *rows, label_id remainder, const struct fi
 
 	const uint32_t index = rows_get(rows, key);
 
-	rows->rows[index].total = rows->rows[index].self = *outside;
+	figures_add_cost(&rows->rows[index].total, outside);
+	figures_add_cost(&rows->rows[index].self, outside);
 }
 
 /* A row that encloses the scope was also called outside it, so its calls are unknown. */

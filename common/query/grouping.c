@@ -4,6 +4,8 @@
 
 const struct grouping grouping_table[] = {
 	{ LABEL_TIMER, LABEL_BIT(LABEL_TIMER), "timer", .remainder = "[outside timers]" },
+	{ LABEL_PHASE, LABEL_BIT(LABEL_TIMER), "phase", .remainder = "other", .exclusive = true,
+	  .lacks_calls = true },
 	{ LABEL_SUBJECT, LABEL_SUBJECT_BITS, "source", .remainder = "[outside source]",
 	  .exclusive = true, .chains = true },
 	{ LABEL_FUNCTION, LABEL_BIT(LABEL_FUNCTION), "function", .remainder = "[outside functions]",
@@ -41,8 +43,11 @@ const struct grouping *grouping_named(const char *name)
 
 label_id grouping_remainder(const struct grouping *grouping)
 {
-	return grouping->remainder != NULL ? label_get(LABEL_REMAINDER, grouping->remainder)
-					   : LABEL_NONE;
+	if (grouping->remainder == NULL)
+		return LABEL_NONE;
+	/* What lies outside every phase is a phase itself. */
+	return label_get(grouping->by == LABEL_PHASE ? LABEL_PHASE : LABEL_REMAINDER,
+			 grouping->remainder);
 }
 
 const struct grouping *grouping_of_remainder(label_id remainder)
@@ -51,6 +56,11 @@ const struct grouping *grouping_of_remainder(label_id remainder)
 		if (grouping_remainder(&grouping_table[i]) == remainder)
 			return &grouping_table[i];
 	return grouping_of(LABEL_TIMER);
+}
+
+bool grouping_lists(enum label_kind by, label_id label)
+{
+	return by == LABEL_SUBJECT ? label_is_subject(label) : label_kind(label) == by;
 }
 
 bool grouping_applies(enum label_kind by, const struct trace *trace)

@@ -11,6 +11,7 @@ struct grouping {
 	const char
 		*remainder; /* the row for time outside every such label; NULL if there is none */
 	bool exclusive;	    /* unless rows are nested, time counts for the innermost row alone */
+	bool lacks_calls;   /* a row is not something that is entered */
 	bool chains;	    /* its rows can be nested under those that led to them */
 };
 
@@ -26,6 +27,8 @@ const struct grouping *grouping_named(const char *name);
 label_id grouping_remainder(const struct grouping *grouping);
 /* The first grouping that has this row in brackets. */
 const struct grouping *grouping_of_remainder(label_id remainder);
+/* Is the label of a kind that this grouping has rows for? */
+bool grouping_lists(enum label_kind by, label_id label);
 /* Does the trace name any label that would get a row? */
 bool grouping_applies(enum label_kind by, const struct trace *trace);
 

@@ -15,6 +15,10 @@ static void add_term(struct plan *plan, struct scope_term term)
 	if (term.kind == LABEL_REMAINDER) {
 		plan->undone_by[index] = grouping_of_remainder(term.label)->reads;
 		plan->root_terms |= bit;
+	} else if (term.kind == LABEL_PHASE) {
+		plan->phase_terms |= bit;
+		if (scope_term_is_met_by(&term, grouping_remainder(grouping_of(LABEL_PHASE))))
+			plan->root_terms |= bit;
 	} else if (term.innermost) {
 		plan->undone_by[index] = LABEL_SUBJECT_BITS;
 	}
@@ -69,6 +73,9 @@ struct label_use plan_label_use(const struct plan *plan, label_id label)
 
 	const label_id renamed =
 		query->relabel != NULL ? query->relabel(query->relabel_context, label) : label;
+	const bool phased =
+		kind == LABEL_TIMER && (query->by == LABEL_PHASE || plan->phase_terms != 0);
+	const label_id phase = phased ? label_phase(label) : LABEL_NONE;
 	label_id group = LABEL_NONE;
 
 	if (kind == LABEL_TIMER && renamed != LABEL_NONE) {
@@ -77,6 +84,8 @@ struct label_use plan_label_use(const struct plan *plan, label_id label)
 	}
 	if (query->by == LABEL_GROUP)
 		use.row = group;
+	else if (query->by == LABEL_PHASE)
+		use.row = phase;
 	else if (plan->grouping->reads & LABEL_BIT(kind))
 		use.row = renamed;
 	for (size_t i = 0; i < plan->term_count; i++) {
@@ -84,11 +93,22 @@ struct label_use plan_label_use(const struct plan *plan, label_id label)
 
 		if (scope_term_is_met_by(term, label) ||
 		    (renamed != label && scope_term_is_met_by(term, renamed)) ||
-		    scope_term_is_met_by(term, group))
+		    scope_term_is_met_by(term, group) || scope_term_is_met_by(term, phase))
 			use.terms |= 1u << i;
 		else if (plan->undone_by[i] & LABEL_BIT(kind) && renamed != LABEL_NONE)
 			use.undone |= 1u << i;
 	}
+	if (phase != LABEL_NONE)
+		use.undone |= plan->phase_terms;
+	return use;
+}
+
+struct label_use plan_use_in_aside(const struct plan *plan, struct label_use use)
+{
+	use.terms &= ~plan->phase_terms;
+	use.undone &= ~plan->phase_terms;
+	if (plan->query->by == LABEL_PHASE)
+		use.row = LABEL_NONE;
 	return use;
 }
 

@@ -11,6 +11,7 @@ struct plan {
 	/* Masks of terms: those that a unit meets, that a path meets, and that the empty path does.
 	 */
 	uint32_t unit_terms, node_terms, root_terms;
+	uint32_t phase_terms;
 	/* By term: the kinds of label that undo it, unless they meet it themselves. */
 	uint32_t undone_by[SCOPE_MAX_TERMS + 1];
 	const struct grouping *grouping;
@@ -31,6 +32,8 @@ struct label_use {
 
 void plan_make(struct plan *plan, const struct query *query);
 struct label_use plan_label_use(const struct plan *plan, label_id label);
+/* The same within an aside, which stays in the phase around it, lest a phase be listed twice. */
+struct label_use plan_use_in_aside(const struct plan *plan, struct label_use use);
 /*
  * The row that the root of a unit belongs to: the remainder, the unit or its file. LABEL_NONE if
  * the scope leaves the unit out.

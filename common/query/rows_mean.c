@@ -92,10 +92,11 @@ static struct ranked_row *rank_rows(const struct rows *rows)
 	for (uint32_t i = 0; i < rows->count; i++) {
 		const struct row_key key = rows->rows[i].key;
 		const uint64_t above = key.parent != ROW_NONE ? order[key.parent].rank : 0;
+		const label_id owner = label_is_subject(key.label) ? label_local_file(key.label)
+								   : label_group(key.label);
 
-		order[i] = (struct ranked_row){
-			label_hash(key.label, label_hash(label_group(key.label), above)), i
-		};
+		order[i] =
+			(struct ranked_row){ label_hash(key.label, label_hash(owner, above)), i };
 	}
 	qsort(order, rows->count, sizeof(*order), compare_ranks);
 	return order;

@@ -24,7 +24,7 @@ Test(browsing, the_first_screen_is_the_tree)
 	cr_assert_str_eq(
 		screen_exact(ui),
 		" ptview  a.pt   2 units  3 functions                                     1.00 s\n"
-		" 1 Tree  2 Timers  3 Functions  4 Units  5 Flame\n"
+		" 1 Tree  2 Timers  3 Functions  4 Units  5 Flame  Source  Phases\n"
 		"Elapsed▼     User   System      %         Timer\n"
 		"  660 ms   620 ms  30.0 ms    66% █████ ▾ backend\n"
 		"  520 ms   510 ms        0    52% ████      ira\n"

@@ -79,7 +79,7 @@ Test(tabs, a_view_keeps_its_digit_when_others_are_missing)
 {
 	struct ui *ui = ui_of("unit a.c\n  rtl/ira e=5\n");
 
-	assert_shows(ui, "5 Flame 8 Groups\n");
+	assert_shows(ui, "5 Flame Phases 8 Groups\n");
 	press(ui, "6");
 	assert_shows(ui, "This trace has no view 6");
 	press(ui, "8");

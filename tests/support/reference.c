@@ -13,6 +13,16 @@
 static const enum label_kind kinds[] = { LABEL_TIMER,	 LABEL_FUNCTION,    LABEL_HEADER,
 					 LABEL_TEMPLATE, LABEL_DECLARATION, LABEL_UNIT };
 
+static const char *const phases[] = { "front end", "optimiser", "code generator", "other" };
+static const struct {
+	const char *name, *phase;
+} timers[] = { { "Frontend", "front end" },
+	       { "Optimizer", "optimiser" },
+	       { "Backend", "code generator" },
+	       { "t3", NULL },
+	       { "t4", NULL },
+	       { "t5", NULL } };
+
 /* A row as the labels that name it: one, or in a nested query all from the top. */
 struct row_name {
 	label_id labels[REFERENCE_MAX_DEPTH];
@@ -42,8 +52,11 @@ label_id reference_random_label(enum label_kind kind, uint64_t *seed)
 {
 	char name[16];
 
-	snprintf(name, sizeof(name), "%c%u", "t-fhpd-u"[kind],
-		 random_below(seed, kind == LABEL_TIMER ? 6 : 3));
+	if (kind == LABEL_TIMER)
+		return label_get(kind, timers[random_below(seed, COUNT_OF(timers))].name);
+	if (kind == LABEL_PHASE)
+		return label_get(kind, phases[random_below(seed, COUNT_OF(phases))]);
+	snprintf(name, sizeof(name), "%c%u", "--fhpd-u"[kind], random_below(seed, 3));
 	return label_get(kind, name);
 }
 
@@ -110,6 +123,18 @@ struct trace *reference_random_unit(struct reference *reference, uint64_t *seed)
 	return keep(trace_from_datafiles("random", &datafile, 1));
 }
 
+static label_id phase_at(const struct reference_path *path, size_t depth)
+{
+	const char *phase = "other";
+
+	for (size_t i = 0; i < depth; i++)
+		for (size_t k = 0; k < COUNT_OF(timers); k++)
+			if (timers[k].phase != NULL &&
+			    path->labels[i] == label_get(LABEL_TIMER, timers[k].name))
+				phase = timers[k].phase;
+	return label_get(LABEL_PHASE, phase);
+}
+
 /* Do the unit and the first `depth` labels of the path meet the scope? */
 static bool meets_scope(const struct scope *scope, const struct reference_path *path, size_t depth)
 {
@@ -120,7 +145,7 @@ static bool meets_scope(const struct scope *scope, const struct reference_path *
 		for (size_t i = 0; i < depth; i++)
 			met = wanted->label == path->labels[i] ||
 			      (met && !(wanted->innermost && label_is_subject(path->labels[i])));
-		if (!met)
+		if (!met && wanted->label != phase_at(path, depth))
 			return false;
 	}
 	return true;
@@ -144,6 +169,8 @@ static struct row_name name_at(const struct query *query, const struct reference
 {
 	struct row_name name = { .labels = { path->unit }, .length = query->by == LABEL_UNIT };
 
+	if (query->by == LABEL_PHASE)
+		return (struct row_name){ .labels = { phase_at(path, depth) }, .length = 1 };
 	for (size_t i = 0; i < depth; i++) {
 		if (!is_grouped(query, path->labels[i]))
 			continue;
@@ -241,7 +268,9 @@ static void check_row(const struct reference *reference, const struct query *que
 	assert_same(&row->self, &expected.self, figures & ~(unsigned)HAS_CALLS);
 	rows_counter_value(rows, index, label_get(LABEL_COUNTER, "n"), false, &count);
 	cr_assert_eq(count, expected.count);
-	/* A row in brackets has no peak. */
+	/* A row in brackets has no peak, and neither has the phase that stands in for it. */
+	if (row->key.label == label_get(LABEL_PHASE, "other"))
+		return;
 	cr_assert_eq(peak_of(rows, index, false), name.length > 0 ? expected.peak : 0);
 	cr_assert_eq(peak_of(rows, index, true), name.length > 0 ? expected.self_peak : 0);
 }
@@ -290,11 +319,15 @@ void reference_check(const struct reference *reference, struct trace *trace, uns
 
 		if (random_below(seed, 4) == 0)
 			query.by = LABEL_SUBJECT;
+		else if (!query.nested && random_below(seed, 4) == 0)
+			query.by = LABEL_PHASE;
 		for (uint32_t left = random_below(seed, 3); left > 0; left--) {
 			struct scope_term *term = &query.scope.terms[query.scope.term_count++];
 
 			term->label = reference_random_label(
 				kinds[random_below(seed, COUNT_OF(kinds))], seed);
+			if (random_below(seed, 6) == 0)
+				term->label = reference_random_label(LABEL_PHASE, seed);
 			term->innermost =
 				label_is_subject(term->label) && random_below(seed, 4) == 0;
 		}

@@ -64,6 +64,7 @@ int cmd_browse(int argc, char **argv)
 						       .compare = options.path_count == 2,
 						       .follow = follow,
 						       .query = options.query,
+						       .view_chosen = options.by_given,
 						       .sort = options.sort },
 			     &views_all);
 }

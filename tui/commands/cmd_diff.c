@@ -45,6 +45,7 @@ static int print_pair(const struct query_options *options, struct fail_over limi
 	struct comparison *comparison = comparison_new(&(struct comparison_side){ .trace = a },
 						       &(struct comparison_side){ .trace = b });
 	struct table *table = query_table(comparison, options);
+	struct table *phases = NULL;
 	struct query_options shown = *options;
 	struct measure measure = options->sort.measure;
 	int status = EXIT_DONE;
@@ -58,10 +59,17 @@ static int print_pair(const struct query_options *options, struct fail_over limi
 	struct explanation *explanation =
 		explain(comparison, &query->scope, measure, message_progress("Explaining"));
 
+	/* Programs read the other formats, and rely on their default. */
+	if (explanation->by_phase && !options->by_given &&
+	    (options->format == PRINTOUT_TEXT || options->format == PRINTOUT_MARKDOWN)) {
+		shown.query.by = LABEL_PHASE;
+		shown.query.nested = false;
+		phases = query_table(comparison, &shown);
+	}
 	if (query->by != LABEL_TIMER && explain_nothing_in_common(table))
 		strings_add(&explanation->warnings, "the sides have no %s in common",
 			    describe_kind(query->by));
-	print_table(&shown, (struct printout){ .table = table,
+	print_table(&shown, (struct printout){ .table = phases != NULL ? phases : table,
 					       .traces = { a, b },
 					       .comparison = comparison,
 					       .explanation = explanation });
@@ -69,6 +77,7 @@ static int print_pair(const struct query_options *options, struct fail_over limi
 		status = fail_over_judge(limit, table, explanation, measure,
 					 !scope_is_whole(&query->scope));
 	explanation_free(explanation);
+	table_free(phases);
 	table_free(table);
 	comparison_free(comparison);
 	return status;
@@ -108,6 +117,7 @@ int cmd_diff_show(const struct query_options *options, struct fail_over limit)
 						       .path_count = options->path_count,
 						       .compare = true,
 						       .query = options->query,
+						       .view_chosen = options->by_given,
 						       .sort = options->sort },
 			     &views_all);
 }

@@ -24,7 +24,7 @@ enum {
 
 const struct flag query_options_flags[] = {
 	{ FLAG_BY, "by", "KIND",
-	  "what the rows are: tree (default), timer, source, function, header, template, "
+	  "what the rows are: tree (default), timer, phase, source, function, header, template, "
 	  "declaration, unit, group, file, step" },
 	{ FLAG_CHAINS, "chains", NULL,
 	  "nest each function, header, template or declaration under the one that led to it" },
@@ -36,6 +36,8 @@ const struct flag query_options_flags[] = {
 	{ FLAG_SCOPE + LABEL_TEMPLATE, "template", "NAME", "keep only the time in this template" },
 	{ FLAG_SCOPE + LABEL_DECLARATION, "declaration", "NAME",
 	  "keep only the time in this declaration" },
+	{ FLAG_SCOPE + LABEL_PHASE, "phase", "NAME",
+	  "keep only the time in this phase: 'front end', optimiser, 'code generator' or other" },
 	{ FLAG_SCOPE + LABEL_GROUP, "group", "NAME", "keep only the time in this group of timers" },
 	{ FLAG_SORT, "sort", "KEY",
 	  "sort by: elapsed (default), user, system, cpu, calls, memory, peak, wall, start, "

@@ -3,7 +3,7 @@
 
 _ptview_flags() {
 	local rows='--by --chains --families --timer --function --unit --header --template --group
-		--declaration
+		--declaration --phase
 		--sort --order --self --reverse --top --format'
 
 	case $1 in
@@ -20,12 +20,12 @@ _ptview_flags() {
 # Fails unless the flag takes a value other than a path. Prints the values, where they are few.
 _ptview_values() {
 	case $1 in
-	--by) echo tree timer source function header template declaration unit group file step ;;
+	--by) echo tree timer phase source function header template declaration unit group file step ;;
 	--sort) echo elapsed user system cpu calls memory peak wall start name counter:size ;;
 	--order) echo change percent a b ;;
 	--format) echo text json csv markdown folded ;;
 	--timer | --function | --unit | --header | --template | --group | --top | --fail-over) ;;
-	--declaration) ;;
+	--declaration | --phase) ;;
 	--runs | --warmup | --prepare | --granularity) ;;
 	*) return 1 ;;
 	esac

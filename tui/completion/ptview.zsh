@@ -16,7 +16,7 @@ common=(
 	'(- *)'{-V,--version}'[print the version]'
 )
 rows=(
-	'--by=[what the rows are]:kind:(tree timer source function header template declaration unit group file step)'
+	'--by=[what the rows are]:kind:(tree timer phase source function header template declaration unit group file step)'
 	'--chains[nest rows as they were reached]'
 	'--families[join the instances of a template]'
 	'*--timer=[keep only the time in a timer]:name: '
@@ -25,6 +25,7 @@ rows=(
 	'*--header=[keep only the time in a header]:name: '
 	'*--template=[keep only the time in a template]:name: '
 	'*--declaration=[keep only the time in a declaration]:name: '
+	'*--phase=[keep only the time in a phase]:phase:("front end" optimiser "code generator" other)'
 	'*--group=[keep only the time in a group of timers]:name: '
 	'--sort=[figure to sort by]:key:(elapsed user system cpu calls memory peak wall start name counter\:size)'
 	'--order=[part of a comparison to sort by]:part:(change percent a b)'

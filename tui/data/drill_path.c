@@ -39,6 +39,7 @@ static struct drill_path *add_child(struct drill_path *parent, label_id step)
 				      .scope = parent->scope,
 				      .step = step,
 				      .family = parent->family,
+				      .family_innermost = parent->family_innermost,
 				      .pair = parent->pair,
 				      .next_sibling = parent->first_child };
 	parent->first_child = child;
@@ -64,35 +65,45 @@ struct drill_path *drill_path_of_marks(struct drill_path *root, struct row_mark 
 	return child;
 }
 
-struct drill_path *drill_path_with_label(struct drill_path *drill, label_id label)
+static bool has_term(const struct scope *scope, label_id label, bool innermost)
+{
+	for (size_t i = 0; i < scope->term_count; i++)
+		if (scope->terms[i].label == label && scope->terms[i].innermost == innermost)
+			return true;
+	return false;
+}
+
+struct drill_path *drill_path_with_label(struct drill_path *drill, label_id label, bool innermost)
 {
 	struct drill_path *child;
 
-	if (scope_has_label(&drill->scope, label))
+	if (has_term(&drill->scope, label, innermost) || has_term(&drill->scope, label, true))
 		return drill;
 	for (child = drill->first_child; child != NULL; child = child->next_sibling)
-		if (child->step == label && scope_has_label(&child->scope, label))
+		if (child->step == label && has_term(&child->scope, label, innermost))
 			return child;
 	if (drill->scope.term_count >= MAX_TERMS)
 		return NULL;
 	child = add_child(drill, label);
-	scope_add_label(&child->scope, label);
+	child->scope.terms[child->scope.term_count++] =
+		(struct scope_term){ .label = label, .innermost = innermost };
 	if (child->family != LABEL_NONE && label_kind(child->family) == label_kind(label))
 		child->family = LABEL_NONE;
 	return child;
 }
 
-struct drill_path *drill_path_with_family(struct drill_path *drill, label_id family)
+struct drill_path *drill_path_with_family(struct drill_path *drill, label_id family, bool innermost)
 {
 	struct drill_path *child;
 
 	if (drill->family != LABEL_NONE)
 		return drill->family == family ? drill : NULL;
 	for (child = drill->first_child; child != NULL; child = child->next_sibling)
-		if (child->family == family)
+		if (child->family == family && child->family_innermost == innermost)
 			return child;
 	child = add_child(drill, family);
 	child->family = family;
+	child->family_innermost = innermost;
 	return child;
 }
 

@@ -23,6 +23,7 @@ struct drill_path {
 	struct scope scope;
 	label_id step;	 /* what the last step chose; LABEL_NONE if the user typed it */
 	label_id family; /* keeps only its members, which a scope cannot; or LABEL_NONE */
+	bool family_innermost;
 	const struct drill_path *pair; /* this path or an ancestor, if it compares two marks */
 	struct row_mark marks[2];      /* only where `pair` is this path */
 	label_id *own_path;
@@ -36,9 +37,10 @@ void drill_path_free(struct drill_path *root);
 struct drill_path *drill_path_of_scope(struct drill_path *root, const struct scope *scope);
 struct drill_path *drill_path_of_marks(struct drill_path *root, struct row_mark a,
 				       struct row_mark b);
-/* These two return NULL if the scope is full. */
-struct drill_path *drill_path_with_label(struct drill_path *drill, label_id label);
-struct drill_path *drill_path_with_family(struct drill_path *drill, label_id family);
+/* These two return NULL if the scope is full. `innermost` is as in struct scope_term. */
+struct drill_path *drill_path_with_label(struct drill_path *drill, label_id label, bool innermost);
+struct drill_path *drill_path_with_family(struct drill_path *drill, label_id family,
+					  bool innermost);
 /* Takes over `path`, which came from malloc and begins at the top of the tree. */
 struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length);
 

@@ -16,7 +16,7 @@ bool query_key_lists_members(const struct query_key *key)
 {
 	const label_id family = key->drill->family;
 
-	return family != LABEL_NONE && label_kind(family) == key->by && !key->nested;
+	return family != LABEL_NONE && grouping_lists(key->by, family) && !key->nested;
 }
 
 struct query query_key_to_query(const struct query_key *key)
@@ -27,7 +27,9 @@ struct query query_key_to_query(const struct query_key *key)
 	if (query_key_lists_members(key))
 		return query;
 	if (drill->family != LABEL_NONE) {
-		scope_add_label(&query.scope, drill->family);
+		query.scope.terms[query.scope.term_count++] =
+			(struct scope_term){ .label = drill->family,
+					     .innermost = drill->family_innermost };
 		query.relabel = relabel_members;
 		query.relabel_context = &drill->family;
 	}

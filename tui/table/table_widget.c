@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/names/family.h"
+
 void table_widget_unload(struct table_widget *widget)
 {
 	table_data_free(&widget->data, &(struct table_data){ 0 });
@@ -32,7 +34,7 @@ const struct explanation *table_widget_explanation(const struct table_widget *wi
 
 bool table_widget_is_family(const struct table_widget *widget, label_id label)
 {
-	return widget->data.result->key.families && label_is_subject(label);
+	return widget->data.result->key.families && family_applies(label);
 }
 
 static bool *match_filter(struct table_widget *widget, const struct table_spec *spec,

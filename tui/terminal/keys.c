@@ -33,6 +33,8 @@ const struct binding keys_bindings[] = {
 	  "that view" },
 	{ NULL, { PRESS_TAB }, { ACTION_NEXT_TAB, 0 }, "next view" },
 	{ NULL, { PRESS_BACK_TAB }, { ACTION_PREVIOUS_TAB, 0 }, "previous view" },
+	{ NULL, { 'O' }, { ACTION_SOURCE, 0 }, "Source: what in the code is slow" },
+	{ NULL, { 'H' }, { ACTION_PHASES, 0 }, "Phases" },
 	{ NULL, { 'i' }, { ACTION_DETAILS, 0 }, "details of the row" },
 	{ NULL, { 'I' }, { ACTION_ABOUT, 0 }, "details of the trace, and its warnings" },
 	{ NULL, { 'b' }, { ACTION_CALLERS, 0 }, "callers, or a header's include chains" },

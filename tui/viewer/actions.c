@@ -13,7 +13,7 @@ static void flip_families(struct browser *browser)
 	if (browser_pane(browser)->view->has_families)
 		panes_apply_settings(browser, &settings);
 	else
-		browser_say(browser, "Families are in the Functions and Templates views");
+		browser_say(browser, "Families are in the Functions, Templates and Source views");
 }
 
 void actions_perform(struct browser *browser, struct action_request request)

@@ -111,7 +111,8 @@ static struct row_mark mark_of_selection(struct browser *browser, const struct p
 
 	if (label == LABEL_NONE || !(label_is_subject(label) || label_kind(label) == LABEL_UNIT ||
 				     label_kind(label) == LABEL_FILE)) {
-		browser_say(browser, "Mark a unit, file, function, header or template");
+		browser_say(browser,
+			    "Mark a unit, file, function, header, template or declaration");
 		return (struct row_mark){ 0 };
 	}
 	if (pane->view->nested) {

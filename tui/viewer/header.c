@@ -66,7 +66,9 @@ static void draw_trust(struct header_lines *header)
 	struct pen pen = next_line(header);
 
 	strings_take(&facts, headline_trust(explanation));
-	if (explanation->has_matched)
+	if (explanation->by_phase)
+		strings_add(&facts, "few timers in common");
+	else if (explanation->has_matched)
 		strings_add(&facts, "%s matched", number_percent(explanation->matched).text);
 	for (size_t i = 0; i < explanation->difference_count; i++)
 		strings_add(&facts, "%s changed", explanation->differences[i].key);

@@ -12,6 +12,7 @@ struct viewer_options {
 	bool compare; /* the first path is the baseline of each other one; else all are one build */
 	bool follow;
 	struct query query; /* of the first view; any `relabel` turns families on */
+	bool view_chosen;   /* else the viewer may open on a view that suits the traces better */
 	struct sort sort;
 };
 

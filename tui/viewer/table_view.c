@@ -14,7 +14,7 @@ static label_id target_of(const struct pane *pane)
 
 	for (size_t i = scope->term_count; pane->view->shows_callers && i-- > 0;)
 		if (scope->terms[i].label != LABEL_NONE &&
-		    label_kind(scope->terms[i].label) == pane->view->by)
+		    grouping_lists(pane->view->by, scope->terms[i].label))
 			return scope->terms[i].label;
 	return LABEL_NONE;
 }
@@ -50,8 +50,8 @@ struct query_key table_view_query_key(const struct browser *browser, const struc
 
 static bool may_need_much_memory(const struct browser *browser, const struct query_key *key)
 {
-	return label_kind_is_subject(key->by) && !dataset_is_small(&key->dataset) &&
-	       !drill_path_holds(key->drill, LABEL_FUNCTION) &&
+	return grouping_of(key->by)->reads & LABEL_SUBJECT_BITS &&
+	       !dataset_is_small(&key->dataset) && !drill_path_holds(key->drill, LABEL_FUNCTION) &&
 	       !drill_path_holds(key->drill, LABEL_UNIT) &&
 	       query_cache_peek(&browser->cache, key) == NULL;
 }
@@ -122,9 +122,11 @@ struct drill_path *table_view_drill_path(struct browser *browser, const struct p
 	if (pane->view->nested && pane->view->by == LABEL_TIMER)
 		return drill_to_path(pane->drill, table, row);
 
+	/* So that the next view adds up to this row. */
+	const bool innermost = pane->view->by == LABEL_SUBJECT && !pane->view->nested;
 	struct drill_path *drill = table_widget_is_family(pane->table_widget, label)
-					   ? drill_path_with_family(pane->drill, label)
-					   : drill_path_with_label(pane->drill, label);
+					   ? drill_path_with_family(pane->drill, label, innermost)
+					   : drill_path_with_label(pane->drill, label, innermost);
 
 	if (drill == NULL)
 		browser_say(browser, "The scope cannot be narrowed further");

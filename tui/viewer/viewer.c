@@ -56,6 +56,15 @@ static void say_if_unmeasured(struct browser *browser)
 			    measure_name(data->sort.measure), measure_name(asked));
 }
 
+static void prefer_phases(struct browser *browser)
+{
+	const struct explanation *explanation =
+		table_widget_explanation(browser_pane(browser)->table_widget);
+
+	if (!browser->options->view_chosen && explanation != NULL && explanation->by_phase)
+		panes_switch(browser, browser->views->find(LABEL_PHASE, false));
+}
+
 bool viewer_start(struct browser *browser, char **error)
 {
 	const struct query *query = &browser->options->query;
@@ -68,6 +77,7 @@ bool viewer_start(struct browser *browser, char **error)
 		return false;
 	if (browser_pane(browser)->table_widget == NULL)
 		return true;
+	prefer_phases(browser);
 	say_if_unmeasured(browser);
 	if (whole || traces_follows(browser->traces) ||
 	    table_matched(table_widget_table(browser_pane(browser)->table_widget)))

@@ -24,10 +24,12 @@ static void add_names(struct details *details)
 	const struct row_key key = table_key(details->table, details->row);
 	const enum label_kind by = details->widget->data.result->key.by;
 
-	text_box_add(box, STYLE_STRONG,
-		     table_widget_is_family(details->widget, key.label) ? "family"
-									: describe_kind(by),
-		     "%s", label_display(key.label));
+	text_box_add(
+		box, STYLE_STRONG,
+		table_widget_is_family(details->widget, key.label)
+			? "family"
+			: describe_kind(label_is_subject(key.label) ? label_kind(key.label) : by),
+		"%s", label_display(key.label));
 	if (printer_symbol(key.label) != NULL)
 		text_box_add(box, STYLE_PLAIN, "symbol", "%s", printer_symbol(key.label));
 	if (printer_group(key.label) != NULL)

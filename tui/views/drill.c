@@ -6,6 +6,8 @@
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
 
+#define MAIN_SHARE 0.5
+
 static void open_row(struct browser *browser, struct pane *pane, uint32_t row,
 		     const struct view *view)
 {
@@ -62,7 +64,7 @@ static uint32_t blamed_row(const struct table_widget *widget)
 	const struct explanation *explanation = table_widget_explanation(widget);
 
 	for (size_t i = 0; explanation != NULL && i < explanation->cause_count; i++)
-		if (label_kind(explanation->causes[i].label) == widget->data.result->key.by)
+		if (grouping_lists(widget->data.result->key.by, explanation->causes[i].label))
 			return table_find(
 				table_widget_table(widget),
 				(struct row_key){ explanation->causes[i].label, ROW_NONE, false });
@@ -72,12 +74,13 @@ static uint32_t blamed_row(const struct table_widget *widget)
 /* The view of the kind of subject that holds most of the time, else Units. NULL if cancelled. */
 static const struct view *best_view(struct browser *browser, struct drill_path *drill)
 {
-	static const enum label_kind kinds[] = { LABEL_FUNCTION, LABEL_TEMPLATE, LABEL_HEADER };
+	static const enum label_kind kinds[] = { LABEL_FUNCTION, LABEL_TEMPLATE, LABEL_HEADER,
+						 LABEL_DECLARATION };
 	const struct dataset dataset = browser_dataset(browser, drill);
 	const struct view *best = browser->views->find(LABEL_UNIT, false);
 	double best_share = 0;
 
-	for (size_t i = 0; i < COUNT_OF(kinds) && best_share < 0.5; i++) {
+	for (size_t i = 0; i < COUNT_OF(kinds) && best_share < MAIN_SHARE; i++) {
 		if (!dataset_has(&dataset, kinds[i]) || drill_path_holds(drill, kinds[i]))
 			continue;
 
@@ -110,6 +113,22 @@ static bool open_subjects(struct browser *browser, struct pane *pane, uint32_t r
 void drill_to_subjects(struct browser *browser, struct pane *pane, uint32_t row)
 {
 	open_subjects(browser, pane, row);
+}
+
+void drill_to_source(struct browser *browser, struct pane *pane, uint32_t row)
+{
+	struct drill_path *drill = table_view_drill_path(browser, pane, row);
+	const struct pane *source =
+		drill != NULL
+			? panes_fetch(browser, browser->views->find(LABEL_SUBJECT, false), drill)
+			: NULL;
+
+	if (source != NULL)
+		panes_push(browser,
+			   named_share(source->table_widget) >= MAIN_SHARE
+				   ? source->view
+				   : browser->views->find(LABEL_TIMER, false),
+			   drill);
 }
 
 /* The child that holds most of a row, or ROW_NONE if the row itself holds more. */
@@ -184,7 +203,7 @@ static bool open_next_stage(struct browser *browser, struct pane *pane, uint32_t
 	const label_id label = table_key(table_widget_table(pane->table_widget), row).label;
 	const size_t depth = browser->depth;
 
-	if (pane->view->by == LABEL_TIMER || pane->view->by == LABEL_GROUP)
+	if (grouping_of(pane->view->by)->reads == LABEL_BIT(LABEL_TIMER))
 		return open_subjects(browser, pane, row);
 	if (pane->view->by == LABEL_UNIT || (drill_path_holds(pane->drill, LABEL_UNIT) &&
 					     !table_widget_is_family(pane->table_widget, label)))

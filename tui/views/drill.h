@@ -6,15 +6,17 @@
 
 /* Each is an `enter` for a view. On a family, they all list its members. */
 
-/* To its functions; or, where it has none, to its templates, headers or units. */
+/* To its functions; or, where it has none, to its other subjects or its units. */
 void drill_to_subjects(struct browser *browser, struct pane *pane, uint32_t row);
+/* To the Source view; or to its timers, where most of its time lies outside every subject. */
+void drill_to_source(struct browser *browser, struct pane *pane, uint32_t row);
 void drill_to_tree(struct browser *browser, struct pane *pane, uint32_t row);
 void drill_to_timers(struct browser *browser, struct pane *pane, uint32_t row);
 void drill_to_units(struct browser *browser, struct pane *pane, uint32_t row);
 
 /*
  * Selects the end of the heaviest path, or of the largest change. Called again, it drills in: from
- * timers to a function, header or template, and from there to a unit.
+ * timers or phases to a subject, and from there to a unit.
  */
 void drill_heaviest_path(struct browser *browser);
 

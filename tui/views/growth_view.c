@@ -196,7 +196,7 @@ static bool act(struct browser *browser, struct pane *pane, struct action_reques
 		scroll->cursor = request.argument;
 	} else if (request.action == ACTION_ENTER && scroll->cursor < scroll->count) {
 		struct drill_path *drill = drill_path_with_label(
-			pane->drill, chart->growth->points[scroll->cursor].function);
+			pane->drill, chart->growth->points[scroll->cursor].function, false);
 
 		if (drill != NULL)
 			panes_push(browser, browser->views->find(LABEL_TIMER, true), drill);

@@ -6,7 +6,8 @@
 
 static bool has_rows(const struct view *view, const struct dataset *dataset)
 {
-	return dataset_has(dataset, view->by);
+	return grouping_applies(view->by, dataset->traces[SIDE_A]) ||
+	       grouping_applies(view->by, dataset->traces[dataset->side_count - 1]);
 }
 
 static bool has_several_files(const struct view *view, const struct dataset *dataset)
@@ -77,6 +78,36 @@ const struct view tables_templates = {
 	.enter = drill_to_units,
 };
 
+/* Each declaration at file scope. It has no tab, as the Source view lists them too. */
+const struct view tables_declarations = {
+	.title = "Declarations",
+	.ops = &table_view_ops,
+	.hints = "Enter its tree  V edit  S self  / find  i details",
+	.by = LABEL_DECLARATION,
+	.enter = drill_to_tree,
+};
+
+/* Subjects of every kind, each with its own time only. */
+const struct view tables_source = {
+	.title = "Source",
+	.ops = &table_view_ops,
+	.hints = "Enter its timers  V edit  i its lines  f families  b chains  / find  W whole "
+		 "names",
+	.applies = has_rows,
+	.by = LABEL_SUBJECT,
+	.has_families = true,
+	.enter = drill_to_tree,
+};
+
+/* The front end, the optimiser, the code generator, and the rest. */
+const struct view tables_phases = {
+	.title = "Phases",
+	.ops = &table_view_ops,
+	.hints = "Enter its source  w heaviest  e/u/s sort  i details",
+	.by = LABEL_PHASE,
+	.enter = drill_to_source,
+};
+
 /* Each group of timers. */
 const struct view tables_groups = {
 	.title = "Groups",
@@ -97,6 +128,21 @@ const struct view tables_files = {
 	.enter = drill_to_tree,
 };
 
+void tables_open_source(struct browser *browser)
+{
+	const struct dataset dataset = browser_dataset(browser, browser_pane(browser)->drill);
+
+	if (has_rows(&tables_source, &dataset))
+		panes_switch(browser, &tables_source);
+	else
+		browser_say(browser, "No function, template, declaration or header was recorded");
+}
+
+void tables_open_phases(struct browser *browser)
+{
+	panes_switch(browser, &tables_phases);
+}
+
 #define CALLERS(kind, name, drill)                                                                 \
 	{                                                                                          \
 		.title = (name), .ops = &table_view_ops,                                           \
@@ -104,12 +150,14 @@ const struct view tables_files = {
 		.nested = true, .shows_callers = true, .enter = (drill)                            \
 	}
 
-/* The paths that reach one timer, function, header or template. */
+/* The paths that reach one timer or subject. */
 static const struct view callers[] = {
 	CALLERS(LABEL_TIMER, "Callers", drill_to_subjects),
 	CALLERS(LABEL_FUNCTION, "Enclosing functions", drill_to_tree),
 	CALLERS(LABEL_HEADER, "Include chains", drill_to_units),
 	CALLERS(LABEL_TEMPLATE, "Instantiation chains", drill_to_units),
+	CALLERS(LABEL_DECLARATION, "Enclosing declarations", drill_to_tree),
+	CALLERS(LABEL_SUBJECT, "Source chains", drill_to_tree),
 };
 
 const struct view *tables_callers(enum label_kind kind)
@@ -125,13 +173,14 @@ void tables_open_callers(struct browser *browser)
 	const struct pane *pane = browser_pane(browser);
 	struct table_widget *widget = browser_base_pane(pane)->table_widget;
 	const label_id label = table_widget_pin_selection(widget);
-	const struct view *view = label != LABEL_NONE ? tables_callers(label_kind(label)) : NULL;
+	const bool named = label != LABEL_NONE && label_kind(label) != LABEL_REMAINDER;
+	const struct view *view = named ? tables_callers(browser_base_pane(pane)->view->by) : NULL;
 	struct drill_path *drill = NULL;
 
 	if (view == NULL)
-		browser_say(browser, "Select a timer, function, header or template");
+		browser_say(browser, "Select a timer, function, header, template or declaration");
 	else if (table_widget_is_family(widget, label))
 		browser_say(browser, "Enter lists the family; then select one of it");
-	else if ((drill = drill_path_with_label(pane->drill, label)) != NULL)
+	else if ((drill = drill_path_with_label(pane->drill, label, false)) != NULL)
 		panes_push(browser, view, drill);
 }

@@ -11,6 +11,8 @@ static const struct view_tab tabs[] = {
 	{ &tables_functions, '3', "No function was recorded" },
 	{ &tables_units, '4', NULL },
 	{ &flame_view, '5', NULL },
+	{ &tables_source, 0, NULL },
+	{ &tables_phases, 0, NULL },
 	{ &tables_headers, '6', NULL },
 	{ &tables_templates, '7', NULL },
 	{ &tables_groups, '8', NULL },
@@ -25,6 +27,8 @@ static const struct view *find(enum label_kind by, bool nested)
 		if (view->ops == &table_view_ops && view->by == by && view->nested == nested)
 			return view;
 	}
+	if (by == LABEL_DECLARATION && !nested)
+		return &tables_declarations;
 	return nested && tables_callers(by) != NULL ? tables_callers(by) : &tables_tree;
 }
 
@@ -33,6 +37,8 @@ const struct view_set views_all = {
 	.tab_count = COUNT_OF(tabs),
 	.find = find,
 	.open = {
+		[ACTION_SOURCE] = tables_open_source,
+		[ACTION_PHASES] = tables_open_phases,
 		[ACTION_DETAILS] = details_open,
 		[ACTION_ABOUT] = about_open,
 		[ACTION_GROWTH] = growth_view_open,

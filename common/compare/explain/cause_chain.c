@@ -31,7 +31,7 @@ static struct top_causes next_of_kind(struct cause_chain *chain, enum cause_kind
 	    (crosses && chain->large && !causes_fixed(chain->search, LABEL_UNIT)))
 		return (struct top_causes){ 0 };
 	if (kind == CAUSE_TIMER && chain->timers)
-		return causes_among(chain->search, LABEL_TIMER, chain->timers, self);
+		return causes_among(chain->search, chain->search->timer_kind, chain->timers, self);
 	return causes_find(chain->search, kind);
 }
 
@@ -102,7 +102,7 @@ static struct top_causes first_cause(struct cause_chain *chain)
 	const struct top_causes found = next_cause(chain);
 
 	if (chain->change == 0 || cause_size(found.first) >= LEAST_SHARE * chain->change ||
-	    causes_fixed(chain->search, LABEL_TIMER))
+	    causes_fixed(chain->search, chain->search->timer_kind))
 		return found;
 
 	const struct cause timer = enclosing_timer(chain);

@@ -128,7 +128,7 @@ static bool has_several(const struct cause_search *search, enum label_kind kind)
 		const struct trace *trace = comparison_side(search->comparison, side)->trace;
 
 		if (kind == LABEL_UNIT ? trace_unit_count(trace) > trace_run_count(trace)
-				       : trace_has(trace, kind))
+				       : grouping_applies(kind, trace))
 			return true;
 	}
 	return false;
@@ -138,7 +138,7 @@ static bool has_several(const struct cause_search *search, enum label_kind kind)
 struct top_causes causes_among(const struct cause_search *search, enum label_kind kind,
 			       const struct table *table, struct measure measure)
 {
-	if (kind == LABEL_TIMER && causes_fixed(search, kind) && table_count(table) == 1)
+	if (kind == search->timer_kind && causes_fixed(search, kind) && table_count(table) == 1)
 		return (struct top_causes){ 0 };
 	return causes_in_table(table, measure, search->direction);
 }
@@ -184,7 +184,7 @@ bool causes_stronger(const struct top_causes *left, const struct top_causes *rig
 struct top_causes causes_find(struct cause_search *search, enum cause_kind kind)
 {
 	if (kind != CAUSE_SUBJECT)
-		return find_by(search, kind == CAUSE_TIMER ? LABEL_TIMER : LABEL_UNIT);
+		return find_by(search, kind == CAUSE_TIMER ? search->timer_kind : LABEL_UNIT);
 
 	struct top_causes best = { 0 };
 

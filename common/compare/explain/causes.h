@@ -17,7 +17,8 @@ struct cause_search {
 	struct comparison *comparison;
 	struct scope scope;
 	struct measure measure;
-	int direction; /* 1 looks for growth, -1 for savings */
+	enum label_kind timer_kind; /* what a CAUSE_TIMER is: LABEL_TIMER or LABEL_PHASE */
+	int direction;		    /* 1 looks for growth, -1 for savings */
 	const struct progress *progress;
 	bool cancelled;
 };

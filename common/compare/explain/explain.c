@@ -10,6 +10,8 @@
 #define NOTABLE_PERCENT 5
 /* Of elapsed to CPU time, on a machine that had other work to do. */
 #define BUSY_RATIO 1.1
+/* If neither side has this share of its time in timers that both have, phases are compared. */
+#define LEAST_SHARED 0.25
 
 static bool is_peak(const struct table *table, struct measure measure)
 {
@@ -149,6 +151,54 @@ static void take_verdict(struct explanation *explanation, const struct table *ti
 			    "drift: take more");
 }
 
+/* One side is enough: -O0 has few of the passes of -O2, yet those that it has are the same. */
+static bool shares_few_timers(const struct table *timers, struct measure self)
+{
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		double shared = 0, all = 0;
+
+		for (uint32_t row = 0; row < table_count(timers); row++) {
+			const struct row_key key = table_key(timers, row);
+			const double time =
+				fabs((double)table_value(timers, row, side, self).amount);
+
+			if (key.aside || label_kind(key.label) == LABEL_REMAINDER)
+				continue;
+			all += time;
+			shared += is_on_both_sides(timers, row) ? time : 0;
+		}
+		if (shared >= LEAST_SHARED * all)
+			return false;
+	}
+	return true;
+}
+
+static bool has_named_phase(const struct table *phases, enum side side)
+{
+	const label_id other = grouping_remainder(grouping_of(LABEL_PHASE));
+
+	for (uint32_t row = 0; row < table_count(phases); row++)
+		if (table_key(phases, row).label != other &&
+		    table_figures(phases, row, side, false))
+			return true;
+	return false;
+}
+
+/* The table of phases, if the sides are better compared by those. Otherwise NULL. */
+static struct table *phases_instead(struct cause_search *search, const struct table *timers,
+				    struct measure self)
+{
+	if (!shares_few_timers(timers, measure_shared_clock(timers, self)))
+		return NULL;
+
+	struct table *phases = causes_query(search, LABEL_PHASE, self);
+
+	if (phases && has_named_phase(phases, SIDE_A) && has_named_phase(phases, SIDE_B))
+		return phases;
+	table_free(phases);
+	return NULL;
+}
+
 static bool take_timers(struct explanation *explanation, struct cause_search *search, bool peak)
 {
 	struct measure self = explanation->measure;
@@ -159,7 +209,15 @@ static bool take_timers(struct explanation *explanation, struct cause_search *se
 
 	if (!timers)
 		return false;
-	if (explain_nothing_in_common(timers))
+
+	struct table *phases = phases_instead(search, timers, self);
+
+	explanation->by_phase = phases != NULL;
+	search->timer_kind = phases ? LABEL_PHASE : LABEL_TIMER;
+	if (phases)
+		strings_add(&explanation->notes,
+			    "the sides have few timers in common, so they are compared by phase");
+	else if (explain_nothing_in_common(timers))
 		strings_add(&explanation->warnings,
 			    "the sides have no timer in common, so only their totals compare");
 	take_verdict(explanation, timers);
@@ -169,7 +227,8 @@ static bool take_timers(struct explanation *explanation, struct cause_search *se
 		search->direction = explanation->verdict == VERDICT_SLOWER ? 1 : -1;
 	/* Peaks do not add up, so no row holds a share of their change. */
 	if (explanation->change.known && !peak)
-		cause_chain_fill(explanation, search, timers);
+		cause_chain_fill(explanation, search, phases ? phases : timers);
+	table_free(phases);
 	table_free(timers);
 	return !search->cancelled;
 }

@@ -4,7 +4,7 @@
 
 #include "common/compare/comparison.h"
 
-/* A timer, a subject (a function, header, template or declaration) and a unit. */
+/* A timer or phase, a subject (a function, header, template or declaration) and a unit. */
 #define EXPLAIN_MAX_CAUSES 3
 
 struct cause {
@@ -28,6 +28,7 @@ struct explanation {
 	bool empty[2];	      /* by side: it has nothing in the scope */
 	bool incomplete[2];   /* some of its time was lost or never measured */
 
+	bool by_phase; /* the sides have so few timers in common that phases stand in for them */
 	/* Each cause lies within the one before. */
 	struct cause causes[EXPLAIN_MAX_CAUSES];
 	size_t cause_count;
