@@ -71,7 +71,6 @@ static void code_end()
 	{
 		const timevars_event event;
 
-		timevars_leave_pass();
 		position_move(phase.finish, nullptr);
 	}
 	gcc_code_end();

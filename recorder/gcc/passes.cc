@@ -69,20 +69,17 @@ static subject *current_subject()
 	return functions_subject(cfun != nullptr ? cfun->decl : NULL_TREE);
 }
 
-/* Between passes. */
-static void move_out_to(position *target, subject *function)
+static void move_to(position *target, subject *function)
 {
 	const timevars_event event;
 
-	timevars_leave_pass();
 	position_move(target, function);
 }
 
-static void start_pass(const opt_pass *pass, position *target, subject *function)
+static void start_pass(position *target, subject *function)
 {
 	const timevars_event event;
 
-	timevars_enter_pass(pass->tv_id);
 	position_restart(target, function);
 }
 
@@ -108,7 +105,7 @@ class list_end : public ipa_opt_pass_d
 	bool gate(function *) override
 	{
 		if (ptrec_is_on())
-			move_out_to(following_, nullptr);
+			move_to(following_, nullptr);
 		return false;
 	}
 
@@ -130,7 +127,6 @@ static void mark_list_end(opt_pass *list, position *following)
 static const unsigned MAX_HOOKED = 32;
 
 static struct {
-	const opt_pass *pass;
 	position *summary, *transform;
 	void (*generate_summary)();
 	unsigned (*function_transform)(cgraph_node *);
@@ -138,16 +134,16 @@ static struct {
 
 template <unsigned index> static void generate_summary()
 {
-	start_pass(hooked[index].pass, hooked[index].summary, nullptr);
+	start_pass(hooked[index].summary, nullptr);
 	hooked[index].generate_summary();
-	move_out_to(phase.ipa, nullptr);
+	move_to(phase.ipa, nullptr);
 }
 
 template <unsigned index> static unsigned function_transform(cgraph_node *node)
 {
 	/* A function is mostly rewritten as it is emitted, but another pass may ask sooner. */
 	if (position_now()->anchor == phase.backend)
-		start_pass(hooked[index].pass, hooked[index].transform, current_subject());
+		start_pass(hooked[index].transform, current_subject());
 	return hooked[index].function_transform(node);
 }
 
@@ -159,7 +155,7 @@ template <unsigned index> void hook_passes(opt_pass *list)
 	if (list->type == IPA_PASS) {
 		auto *pass = static_cast<ipa_opt_pass_d *>(list);
 
-		hooked[index] = { pass, position_of(pass),
+		hooked[index] = { position_of(pass),
 				  position_new(phase.backend, timer_of(pass), true),
 				  pass->generate_summary, pass->function_transform };
 		if (pass->generate_summary != nullptr)
@@ -183,27 +179,27 @@ static void on_pass(void *event, void *)
 
 	/* A function's size is first taken when its lowering is over. */
 	if (pass->next == nullptr && target->parent == phase.lower) {
-		move_out_to(phase.lower, current_subject());
+		move_to(phase.lower, current_subject());
 		functions_measure();
 	}
-	start_pass(pass, target, current_subject());
+	start_pass(target, current_subject());
 }
 
 static void on_backend_start(void *, void *)
 {
-	move_out_to(phase.backend, current_subject());
+	move_to(phase.backend, current_subject());
 	functions_measure();
 }
 
 static void on_backend_end(void *, void *)
 {
-	move_out_to(phase.backend, position_subject());
+	move_to(phase.backend, position_subject());
 }
 
 static void on_ipa_start(void *, void *)
 {
 	functions_settle_names();
-	move_out_to(phase.ipa, nullptr);
+	move_to(phase.ipa, nullptr);
 }
 
 void passes_function_changed(tree function)
@@ -221,12 +217,7 @@ void passes_function_changed(tree function)
 		target = setup_position;
 		function = NULL_TREE;
 	}
-
-	const timevars_event event;
-
-	if (current_pass == nullptr && target->depth == 1)
-		timevars_leave_pass();
-	position_move(target, functions_subject(function));
+	move_to(target, functions_subject(function));
 }
 
 void passes_begin(const char *plugin, bool detail)

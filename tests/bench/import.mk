@@ -8,4 +8,4 @@ $(IMPORT_CORPUS).zst:
 	tests/bench/import-corpus.sh '$(GOOGLETEST)' '$(IMPORT_CORPUS)'
 
 bench-import: all $(IMPORT_CORPUS).zst
-	python3 tests/bench/import.py '$(BUILD)/ptview' '$(IMPORT_CORPUS)'
+	python3 -B tests/bench/import.py '$(BUILD)/ptview' '$(IMPORT_CORPUS)'

@@ -5,12 +5,11 @@ each. ptview also builds, queries and prints the whole tree; Python only parses.
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
+
+from measuring import Cost, at_least, at_most, measure
 
 ROUNDS = 3
 MEGABYTE = 1_000_000
@@ -27,41 +26,11 @@ for path in sys.argv[1:]:
 """
 
 
-class Cost(NamedTuple):
-    cpu_seconds: float
-    wall_seconds: float
-    peak_bytes: int
-
-
-def measure(command: list[str]) -> Cost:
-    start = time.monotonic()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    wall = time.monotonic() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        sys.exit(f"import: {command[0]} ended with status {process.returncode}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024)
-
-
 def merged_size(ptview: str, corpus: Path) -> int:
     with tempfile.TemporaryDirectory() as folder:
         merged = Path(folder, "merged.pt")
         measure([ptview, "merge", "-o", str(merged), str(corpus)])
         return merged.stat().st_size
-
-
-def at_least(what: str, figure: float, target: float) -> bool:
-    return show(what, figure, f"at least {target:.4g}", figure >= target)
-
-
-def at_most(what: str, figure: float, target: float) -> bool:
-    return show(what, figure, f"at most {target:.4g}", figure <= target)
-
-
-def show(what: str, figure: float, target: str, met: bool) -> bool:
-    print(f"  {what:<36}{figure:8.2f}   {target:<16}{'ok' if met else 'MISSED'}")
-    return met
 
 
 def main(ptview: str, corpus: Path) -> int:

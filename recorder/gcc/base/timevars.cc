@@ -30,7 +30,7 @@ static void (*follow_position)();
 static ptrec_timer timevar_timers[TIMEVAR_LAST], collection_timer;
 
 static const timevar_node *top_node;
-static timevar_id_t top_id, pass_id, around_pass_id;
+static timevar_id_t top_id;
 /* In the order of their starts. */
 static side_timevar sides[] = { { TV_OVERLOAD, false, nullptr },
 				{ TV_NAME_LOOKUP, false, nullptr } };
@@ -40,8 +40,12 @@ static unsigned shown_count;
 
 static ptrec_timer timer_of_timevar(timevar_id_t id)
 {
-	if (timevar_timers[id] == 0)
-		timevar_timers[id] = ptrec_timer_get("gcc", g_timer->m_timevars[id].name);
+	if (timevar_timers[id] == 0) {
+		const char *name = g_timer->m_timevars[id].name;
+
+		/* A bar marks those that run beside the stack. */
+		timevar_timers[id] = ptrec_timer_get("gcc", name + (name[0] == '|'));
+	}
 	return timevar_timers[id];
 }
 
@@ -53,9 +57,7 @@ static void hide_from(unsigned first)
 
 static bool is_recorded(timevar_id_t id)
 {
-	if (!records_all)
-		return id == TV_CONSTEXPR;
-	return id != TV_NONE && id != pass_id && id != around_pass_id;
+	return records_all ? id != TV_NONE : id == TV_CONSTEXPR;
 }
 
 /*
@@ -102,8 +104,11 @@ static timevar_id_t read_stack()
 {
 	const timevar_node *node = g_timer->m_stack;
 
-	/* Events come inside these two, and are no reason to leave the timevar around them. */
-	while (id_of(node) == TV_PLUGIN_RUN || id_of(node) == TV_GC)
+	/*
+	 * The collector has a timer of its own. The plugin's events are too short to be worth one,
+	 * unless GCC reads a real clock around each.
+	 */
+	while (id_of(node) == TV_GC || (id_of(node) == TV_PLUGIN_RUN && !(is_users && records_all)))
 		node = node->next;
 
 	const bool pushed = node != nullptr && node != top_node && node->next == top_node;
@@ -265,17 +270,6 @@ void timevars_end_parser()
 {
 	if (!records_all)
 		timevars_end();
-}
-
-void timevars_enter_pass(timevar_id_t own)
-{
-	pass_id = own;
-	around_pass_id = top_id;
-}
-
-void timevars_leave_pass()
-{
-	pass_id = around_pass_id = TV_NONE;
 }
 
 timevars_event::timevars_event()

@@ -23,9 +23,6 @@ void timevars_end();
 
 /* `follow` calls this before it changes anything: it sets the mark, and clears the way. */
 void timevars_hide();
-/* Until the next call, `own` and those that are running now are the pass itself. */
-void timevars_enter_pass(timevar_id_t own);
-void timevars_leave_pass();
 
 /* Each hook that moves the position holds one of these. Its moves take effect at its start. */
 struct timevars_event {
