@@ -87,6 +87,7 @@ enum pt_detail {
 #define PT_META_DIRECTORY "directory"
 #define PT_META_START "start" /* ISO 8601, UTC */
 #define PT_META_PID "pid"
+#define PT_META_FAILED "failed"		/* why, if the compile did: "the source has errors" */
 #define PT_META_INVOCATION "invocation" /* the same for all compilers that one command started */
 #define PT_META_CLOCK "clock"		/* the method; two sides that differ in it get a warning */
 #define PT_META_GRANULARITY "granularity_ns" /* shorter spans may have been dropped */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/load/open.h"
+#include "common/load/recording_link.h"
 
 #define MAX_HELD_BYTES (16u << 20)
 #define MAX_OPEN_FILES 32
@@ -56,12 +57,31 @@ static void load_job(void *context, unsigned worker, size_t turn)
 		outcome->datafile = open_datafile(file, &loading->open, &outcome->foreign);
 }
 
+/* While a trace is being recorded, what it will hold lies elsewhere. False if it is not. */
+static bool find_recording(struct loading *loading, const char *path)
+{
+	static const char *const parts[] = { RECORDING_TRACES, RECORDING_STEPS };
+	char *directory = recording_link_find(path);
+
+	if (directory == NULL)
+		return false;
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		char *part = xasprintf("%s/%s", directory, parts[i]);
+
+		find_files_path(&loading->found, part);
+		free(part);
+	}
+	free(directory);
+	return true;
+}
+
 static char *find_all(struct loading *loading, const char *const *paths, size_t count)
 {
 	if (loading->options->except != NULL)
 		find_files_except(&loading->found, loading->options->except);
 	for (size_t i = 0; i < count; i++)
-		if (find_files_path(&loading->found, paths[i]) == -1 &&
+		if (!(loading->options->follow && find_recording(loading, paths[i])) &&
+		    find_files_path(&loading->found, paths[i]) == -1 &&
 		    !(loading->options->follow && errno == ENOENT))
 			return xasprintf("%s: %s", paths[i], strerror(errno));
 	return NULL;

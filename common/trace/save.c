@@ -18,7 +18,8 @@
 #define FIGURES_LEVEL 7
 
 struct save {
-	struct replacement *file;
+	struct replacement *file; /* NULL if the caller owns `fd` */
+	int fd;
 	uint64_t position;
 	int error; /* the first errno */
 	uint32_t last_unit, last_build, last_timer, last_subject;
@@ -44,7 +45,7 @@ struct packing {
 
 static void write_out(struct save *save, const void *bytes, size_t length)
 {
-	if (save->error == 0 && file_write_all(replacement_fd(save->file), bytes, length) == -1)
+	if (save->error == 0 && file_write_all(save->fd, bytes, length) == -1)
 		save->error = errno;
 	save->position += length;
 }
@@ -98,23 +99,28 @@ static void flush(struct save *save)
 	free(packing.chunks);
 }
 
-struct save *save_begin(const char *path)
+struct save *save_begin_on(int fd)
 {
-	struct replacement *file = replacement_begin(path);
 	uint8_t header[PT_STREAM_HEADER_SIZE];
-
-	if (file == NULL)
-		return NULL;
-
 	struct save *save = xcalloc(1, sizeof(*save));
 
-	save->file = file;
+	save->fd = fd;
 	save->timers.buffer = &save->timer_names;
 	save->subjects.buffer = &save->subject_names;
 	save->more_subjects.buffer = &save->more_names;
 	save->attributes.buffer = &save->attribute_chunks;
 	pt_stream_header(header);
 	write_out(save, header, sizeof(header));
+	return save;
+}
+
+struct save *save_begin(const char *path)
+{
+	struct replacement *file = replacement_begin(path);
+	struct save *save = file != NULL ? save_begin_on(replacement_fd(file)) : NULL;
+
+	if (save != NULL)
+		save->file = file;
 	return save;
 }
 
@@ -175,10 +181,12 @@ static void put_meta(struct save *save, const struct unit *unit, const struct st
 	strings_free(&meta);
 }
 
-static void put_open(struct save *save, const struct open_work *work)
+static void put_open(struct save *save, const struct open_work *work, int64_t died_ns)
 {
 	const struct pt_open open = {
-		.for_ns = work->for_ns,
+		.for_ns = work->moved_ns != 0 && died_ns >= work->moved_ns
+				  ? died_ns - work->moved_ns
+				  : work->for_ns,
 		.function = work->function != LABEL_NONE ? label_name(work->function) : "",
 		.timers = (const char *const *)work->timers.items,
 		.timer_count = (uint32_t)work->timers.count,
@@ -220,10 +228,12 @@ void save_unit(struct save *save, struct trace *trace, size_t index, const struc
 		    edit->name != NULL ? edit->name : label_name(unit->name));
 	put_meta(save, unit, edit->meta);
 	trace_read_unit(trace, index, &save->tree);
+	if (edit->complete != NULL)
+		edit->complete(edit->context, &save->tree);
 	end.chunks[PT_FULL_TREE] = put_tree(save, &save->tree, PT_FULL_TREE);
 	put_attributes(save, stored);
 	for (size_t i = 0; i < stored->open_count; i++)
-		put_open(save, &stored->open[i]);
+		put_open(save, &stored->open[i], edit->died_ns);
 	if (unit->finished) {
 		end.chunks[PT_SUBJECTS_ONLY] = put_summary(save, PT_SUBJECTS_ONLY);
 		end.chunks[PT_TIMERS_ONLY] = put_summary(save, PT_TIMERS_ONLY);
@@ -317,14 +327,16 @@ int save_commit(struct save *save)
 
 	save_free(save);
 	if (error == 0)
-		return replacement_commit(file);
-	replacement_abandon(file);
+		return file != NULL ? replacement_commit(file) : 0;
+	if (file != NULL)
+		replacement_abandon(file);
 	errno = error;
 	return -1;
 }
 
 void save_abandon(struct save *save)
 {
-	replacement_abandon(save->file);
+	if (save->file != NULL)
+		replacement_abandon(save->file);
 	save_free(save);
 }

@@ -13,10 +13,17 @@ struct unit_edit {
 	uint32_t run;
 	const struct figures *whole; /* NULL keeps it */
 	const struct strings *meta;  /* keys and values to add or replace; may be NULL */
+	/* May change the unit's tree just before it is written. May be NULL. */
+	void (*complete)(void *context, struct tree *tree);
+	void *context;
+	int64_t died_ns; /* CLOCK_MONOTONIC when its process ended, which ends its open work; or 0
+			  */
 };
 
 /* Starts a temporary file beside `path`. On failure returns NULL and sets errno. */
 struct save *save_begin(const char *path);
+/* The same, but writes to an empty file that is open, and leaves it open. */
+struct save *save_begin_on(int fd);
 /* `edit` may be NULL. What was open in the unit goes with it. */
 void save_unit(struct save *save, struct trace *trace, size_t index, const struct unit_edit *edit);
 void save_build(struct save *save, const struct build *build, uint32_t run);

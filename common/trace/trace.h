@@ -20,6 +20,8 @@ struct unit {
 	bool finished;
 	struct figures whole; /* wall time, and the process's CPU time where its nodes have none */
 	struct strings meta;  /* key, value, key, value... with the PT_META keys */
+	int64_t settled_ns; /* if it was read with its side file: CLOCK_MONOTONIC where its figures
+			       end */
 };
 
 /* What one thread of an unfinished unit was in. */
@@ -29,6 +31,8 @@ struct open_work {
 	struct strings timers; /* outermost first */
 	int64_t for_ns;	       /* since its last start or stop; -1 if unknown */
 	int32_t pid;	       /* of the process while it lives; else 0 */
+	/* From a side file, else 0: CLOCK_MONOTONIC of its last start or stop. */
+	int64_t moved_ns;
 };
 
 void trace_free(struct trace *trace);

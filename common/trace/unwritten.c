@@ -17,6 +17,8 @@ static void add_open_work(struct datafile *datafile, const struct live_stack *st
 	struct open_work *open = stored_unit_add_open(datafile->units[index]);
 
 	open->for_ns = stack->for_ns;
+	open->moved_ns = stack->moved_ns;
+	datafile->units[index]->unit.settled_ns = stack->settled_ns;
 	open->pid = datafile->facts.writer_pid;
 	for (uint32_t i = 0; i < stack->depth; i++) {
 		const enum pt_kind kind = live_kind(stack->labels[i]);

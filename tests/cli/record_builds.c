@@ -110,13 +110,14 @@ static void check_probes(void)
 				"test ! -s conftest.err\n"
 				"rm conftest*\n");
 
-	const struct outcome outcome = sh("ptview record sh configure");
+	const struct outcome outcome = sh("ptview record -q sh configure");
 
 	cr_assert_eq(outcome.status, 0);
 	cr_assert_eq(count_lines(outcome.err), 1, "%s", outcome.err);
+	cr_assert_str_empty(unit_names("trace.pt"));
 	assert_contains(outcome.err, "nothing was recorded");
 	assert_contains(outcome.err, "configure");
-	cr_assert_str_eq(sh_ok("ls -A"), "configure\n");
+	cr_assert_str_eq(sh_ok("ls -A"), "configure\ntrace.pt\n");
 }
 
 Test(record_builds, probes_with_gcc, .init = use_gcc)

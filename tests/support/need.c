@@ -38,3 +38,9 @@ void need_clang(void)
 	setenv("CLANG", keep(xasprintf("clang-%s", version)), 1);
 	setenv("CLANGXX", keep(xasprintf("clang++-%s", version)), 1);
 }
+
+void need_privilege(void)
+{
+	if (sh("unshare -m true && setpriv --reuid 65534 true").status != 0)
+		cr_skip_test("needs root, and leave to mount");
+}

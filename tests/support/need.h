@@ -10,5 +10,7 @@ void need_plugin(void);
 void need_program(const char *name);
 /* Sets $CLANG and $CLANGXX to a Clang of version 16 or later. */
 void need_clang(void);
+/* Root, with leave to mount. A container often withholds that, so even CI may skip the test. */
+void need_privilege(void);
 
 #endif

@@ -95,7 +95,7 @@ static bool prepare(const struct bench_state *state)
 		return true;
 	clear_log(state);
 	process_hold_signals(&signals);
-	process_run(argv, &(struct strings){ 0 }, state->log_fd, &signals, &end);
+	process_run(argv, &(struct strings){ 0 }, state->log_fd, &signals, NULL, &end);
 	process_release_signals(&signals, &end);
 	return succeeded(state, &end, "--prepare", state->rounds->prepare);
 }

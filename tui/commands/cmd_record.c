@@ -29,8 +29,9 @@ static const struct flag flags[] = {
 static const struct usage usage = {
 	.command = "record",
 	.synopsis = "[OPTION]... -- COMMAND...",
-	.about = "Run a build unchanged, and record each compile by GCC, Clang or a program\n"
-		 "linked with libptrec in one trace. The exit status is the command's.\n",
+	.about = "Run a build unchanged, and record in one trace its processes, and each compile\n"
+		 "by GCC, Clang or a program linked with libptrec. The exit status is the\n"
+		 "command's.\n",
 	.flags = { flags },
 	.runs_command = true,
 };
@@ -59,15 +60,14 @@ static void end_by(int signal_number)
 
 int cmd_record(int argc, char **argv)
 {
-	struct record_options options = { .output = "trace.pt" };
+	struct record_options options = { .output = "trace.pt", .summarise = true };
 	struct record_result result;
-	bool quiet = false;
 
 	for (int flag; (flag = usage_next(&usage, argc, argv)) != -1;) {
 		if (flag == 'o')
 			options.output = optarg;
 		else if (flag == 'q')
-			quiet = true;
+			options.summarise = false;
 		else if (flag == FLAG_APPEND)
 			options.append = true;
 		else if (flag == FLAG_DETAIL)
@@ -88,7 +88,7 @@ int cmd_record(int argc, char **argv)
 		message("%s", result.notes.items[i]);
 	if (!written)
 		message("%s", result.error);
-	else if (result.units > 0 && !quiet)
+	else if (result.stored && options.summarise)
 		summarise(&options, &result);
 	record_result_free(&result);
 	if (result.end.signal != 0)

@@ -15,7 +15,9 @@
 static void list_kind(struct trace *trace, enum label_kind kind, struct strings *lines)
 {
 	/* Self time: by total, one chain of nested instantiations would fill the list. */
-	const struct measure elapsed = { .metric = METRIC_ELAPSED, .self = true };
+	const struct measure elapsed = { .metric = kind == LABEL_STEP ? METRIC_WALL_SHARE
+								      : METRIC_ELAPSED,
+					 .self = true };
 	struct table *table = table_of(query_run(trace, &(struct query){ .by = kind }, NULL));
 	uint32_t *order = table_order(table, &(struct sort){ .measure = elapsed }, NULL);
 	const int64_t total = table_value(table, TABLE_TOTAL, SIDE_A, elapsed).amount;
@@ -25,11 +27,12 @@ static void list_kind(struct trace *trace, enum label_kind kind, struct strings 
 		const struct row_key key = table_key(table, order[i]);
 		const struct value value = table_value(table, order[i], SIDE_A, elapsed);
 
-		if (key.aside || label_kind(key.label) != kind)
+		if (key.aside || label_kind(key.label) != kind || value.amount == 0)
 			continue;
 		if (shown++ == 0)
-			strings_add(lines, "Costliest %ss, of %s in all:", describe_kind(kind),
-				    number_duration(total).text);
+			strings_add(lines, "Costliest %ss, of %s %s:", describe_kind(kind),
+				    number_duration(total).text,
+				    kind == LABEL_STEP ? "of wall time" : "in all");
 
 		char *name = shorten_label(key.label, NAME_WIDTH);
 
@@ -50,6 +53,19 @@ void closing_summary_add(const char *path, struct strings *lines)
 	free(error);
 	if (trace == NULL)
 		return;
+
+	const struct builds_summary summary = builds_summary(trace);
+	char *build = describe_build(&summary);
+
+	if (build != NULL)
+		strings_add(lines, "Build: %s%s%s", build,
+			    summary.peak >= 0 ? "; peak memory " : "",
+			    summary.peak >= 0 ? number_bytes(summary.peak).text : "");
+	free(build);
+	/* Where compilers are not the whole story, the steps tell the rest. */
+	if (summary.compile_cpu < summary.whole.cpu / 10 * 9 ||
+	    summary.losses[LOSS_NOT_RECORDED] > 0)
+		list_kind(trace, LABEL_STEP, lines);
 	list_kind(trace, LABEL_UNIT, lines);
 	list_kind(trace, LABEL_FUNCTION, lines);
 	trace_free(trace);

@@ -4,7 +4,7 @@
 
 #include "common/base/strings.h"
 
-/* Adds lines that list the few costliest units and functions of a trace. */
+/* Adds lines that sum up a trace's build, and list its few costliest steps, units and functions. */
 void closing_summary_add(const char *path, struct strings *lines);
 
 #endif

@@ -10,7 +10,10 @@
 
 #include "common/load/load.h"
 #include "common/trace/save.h"
+#include "tui/record/git_commit.h"
+#include "tui/record/losses.h"
 #include "tui/record/source_names.h"
+#include "tui/record/watch/totals.h"
 
 #define WAIT_STEP_US 10000
 #define WAIT_STEPS 300
@@ -19,6 +22,7 @@ struct kept_unit {
 	size_t index; /* in the trace */
 	const char *name;
 	const struct job *job; /* NULL unless it is from Clang */
+	const char *path;      /* of its source, or NULL */
 };
 
 struct collected {
@@ -27,6 +31,9 @@ struct collected {
 	char **paths; /* of the units' sources, which hold their names */
 	size_t count, probes;
 	struct warnings losses;
+	struct watched_set *set;
+	const struct rusage *usage;
+	struct compile *compiles; /* in the order of `units` */
 };
 
 /* A writer holds the lock on its trace. Counts down `patience`, which all files share. */
@@ -79,18 +86,17 @@ static void keep_unit(struct collected *collected, size_t index, const struct jo
 {
 	const struct unit *unit = trace_unit(collected->trace, index);
 	const char *directory = job != NULL ? job->directory : unit_meta(unit, PT_META_DIRECTORY);
-	const char *source =
-		job != NULL && job->source != NULL ? job->source : label_name(unit->name);
+	const char *source = job != NULL ? job->source : label_name(unit->name);
 
-	if (job != NULL && !job->compiles)
-		return;
-	if (directory != NULL && source_names_is_probe(directory, source)) {
+	if (directory != NULL && source_names_was_probe(directory, source)) {
 		collected->probes++;
 		return;
 	}
 	if (directory != NULL)
 		collected->paths[collected->count] = source_path(unit, directory, source);
-	collected->units[collected->count++] = (struct kept_unit){ index, source, job };
+	collected->units[collected->count] =
+		(struct kept_unit){ index, source, job, collected->paths[collected->count] };
+	collected->count++;
 }
 
 static int compare_units(const void *left_unit, const void *right_unit)
@@ -126,25 +132,6 @@ static const char *name_for_file(const struct collected *collected, const char *
 	return basename(path);
 }
 
-static void tell_of_unfinished_jobs(struct collected *collected, const struct jobs *jobs)
-{
-	bool *arrived = xcalloc(jobs->count, sizeof(*arrived));
-
-	for (size_t i = 0; i < collected->count; i++) {
-		if (collected->units[i].job != NULL)
-			arrived[collected->units[i].job - jobs->items] = true;
-	}
-	for (size_t i = 0; i < jobs->count; i++) {
-		const struct job *job = &jobs->items[i];
-
-		if (!arrived[i] && job->compiles && job->source != NULL &&
-		    !source_names_is_probe(job->directory, job->source))
-			warnings_add(&collected->losses, job->source,
-				     "not recorded, as Clang left no trace of it");
-	}
-	free(arrived);
-}
-
 static void keep_units(struct collected *collected, const struct jobs *jobs)
 {
 	const size_t count = trace_unit_count(collected->trace);
@@ -161,7 +148,7 @@ static void keep_units(struct collected *collected, const struct jobs *jobs)
 	warnings_free(&warnings);
 }
 
-struct collected *collect_units(const char *folder, const struct jobs *jobs, struct strings *notes)
+struct collected *collect_units(const char *folder, const struct jobs *jobs)
 {
 	struct collected *collected = xcalloc(1, sizeof(*collected));
 	char *error = NULL;
@@ -174,9 +161,6 @@ struct collected *collect_units(const char *folder, const struct jobs *jobs, str
 	if (error != NULL)
 		warnings_add(&collected->losses, "nothing was recorded", "%s", error);
 	free(error);
-	tell_of_unfinished_jobs(collected, jobs);
-	for (size_t i = 0; i < collected->losses.count; i++)
-		strings_take(notes, warning_line(&collected->losses.items[i]));
 	return collected;
 }
 
@@ -188,6 +172,7 @@ void collect_free(struct collected *collected)
 		free(collected->paths[i]);
 	free(collected->paths);
 	free(collected->units);
+	free(collected->compiles);
 	warnings_free(&collected->losses);
 	free(collected);
 }
@@ -202,6 +187,46 @@ size_t collect_probe_count(const struct collected *collected)
 	return collected->probes;
 }
 
+struct warnings *collect_warnings(struct collected *collected)
+{
+	return &collected->losses;
+}
+
+void collect_join(struct collected *collected, struct watched_set *set, const struct rusage *usage,
+		  const struct untouched_list *notes, const char *last_resort)
+{
+	char *commit = git_commit_of(collected->paths, collected->count, set->build->directory);
+
+	set->build->commit = build_text(set->build, slice_of(commit));
+	free(commit);
+	collected->set = set;
+	collected->usage = usage;
+	collected->compiles = xcalloc(collected->count, sizeof(*collected->compiles));
+	for (size_t i = 0; i < collected->count; i++) {
+		const struct kept_unit *kept = &collected->units[i];
+
+		collected->compiles[i] =
+			(struct compile){ .unit = trace_unit(collected->trace, kept->index),
+					  .name = kept->name,
+					  .path = kept->path };
+	}
+	compiles_match(set, collected->compiles, collected->count);
+	losses_find(set, collected->compiles, collected->count, notes, last_resort);
+}
+
+/* What complete_unit works on. */
+struct unit_in_hand {
+	const struct collected *collected;
+	const struct compile *compile;
+};
+
+static void complete_unit(void *context, struct tree *tree)
+{
+	const struct unit_in_hand *hand = context;
+
+	compiles_complete(hand->collected->set, hand->compile, tree);
+}
+
 static void add_usage(struct figures *whole, const struct job_usage *usage)
 {
 	if (usage->user_ns < 0)
@@ -213,25 +238,33 @@ static void add_usage(struct figures *whole, const struct job_usage *usage)
 	whole->missing &= (uint8_t) ~(HAS_CPU | HAS_SPLIT);
 }
 
-int collect_save(struct collected *collected, const char *path, uint32_t run)
+int collect_save(struct collected *collected, int fd, uint32_t run)
 {
-	struct save *save = save_begin(path);
+	struct save *save = save_begin_on(fd);
 
-	if (save == NULL)
-		return -1;
 	for (size_t i = 0; i < collected->count; i++) {
 		const struct kept_unit *kept = &collected->units[i];
 		struct figures whole = trace_unit(collected->trace, kept->index)->whole;
 		struct strings meta = { 0 };
+		struct unit_in_hand hand = { collected, &collected->compiles[i] };
 
 		if (kept->job != NULL) {
 			add_usage(&whole, &kept->job->usage);
 			job_describe(kept->job, &meta);
 		}
 		save_unit(save, collected->trace, kept->index,
-			  &(struct unit_edit){ kept->name, run, &whole, &meta });
+			  &(struct unit_edit){
+				  .name = kept->name,
+				  .run = run,
+				  .whole = &whole,
+				  .meta = &meta,
+				  .complete = complete_unit,
+				  .context = &hand,
+				  .died_ns = compiles_death(collected->set, hand.compile) });
 		strings_free(&meta);
 	}
+	totals_settle(collected->set, collected->usage);
+	save_build(save, collected->set->build, run);
 	save_warnings(save, &collected->losses);
 	return save_commit(save);
 }

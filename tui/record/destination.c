@@ -92,6 +92,19 @@ char *destination_check_recording(const struct record_options *options)
 	return error != NULL ? error : find_next_run(options, &run);
 }
 
+static int copy_contents(int from, int to)
+{
+	char *block = xmalloc(COPY_BLOCK);
+	ssize_t length;
+
+	lseek(from, 0, SEEK_SET);
+	while ((length = read(from, block, COPY_BLOCK)) > 0 &&
+	       file_write_all(to, block, (size_t)length) == 0)
+		continue;
+	free(block);
+	return length == 0 ? 0 : -1;
+}
+
 static int copy_file(const char *path, int to)
 {
 	const int from = open(path, O_RDONLY | O_CLOEXEC);
@@ -99,23 +112,15 @@ static int copy_file(const char *path, int to)
 	if (from == -1)
 		return -1;
 
-	char *block = xmalloc(COPY_BLOCK);
-	ssize_t length;
+	const int result = copy_contents(from, to), cause = errno;
 
-	while ((length = read(from, block, COPY_BLOCK)) > 0 &&
-	       file_write_all(to, block, (size_t)length) == 0)
-		continue;
-
-	const int cause = errno;
-
-	free(block);
 	close(from);
 	errno = cause;
-	return length == 0 ? 0 : -1;
+	return result;
 }
 
 /* Two traces joined end to end are a valid trace, so earlier runs are copied unchanged. */
-static int put_in_place(const struct record_options *options, const char *scratch)
+static int put_in_place(const struct record_options *options, int scratch)
 {
 	struct replacement *file = replacement_begin(options->output);
 
@@ -123,7 +128,7 @@ static int put_in_place(const struct record_options *options, const char *scratc
 		return -1;
 	if ((options->append && has_contents(options->output) &&
 	     copy_file(options->output, replacement_fd(file)) == -1) ||
-	    copy_file(scratch, replacement_fd(file)) == -1) {
+	    copy_contents(scratch, replacement_fd(file)) == -1) {
 		replacement_abandon(file);
 		return -1;
 	}
@@ -142,15 +147,28 @@ static int lock_folder(const char *path)
 	return fd;
 }
 
+bool destination_has_units(const char *path)
+{
+	char *error = NULL;
+	struct trace *trace =
+		has_contents(path)
+			? load_trace(&path, 1, &(struct load_options){ .lazy = true }, &error)
+			: NULL;
+	const bool has_units = error != NULL || (trace != NULL && trace_unit_count(trace) > 0);
+
+	trace_free(trace);
+	free(error);
+	return has_units;
+}
+
 char *destination_store(const struct record_options *options, struct collected *collected,
-			const char *scratch, uint32_t *run)
+			int scratch, uint32_t *run)
 {
 	const int lock = options->append ? lock_folder(options->output) : -1;
 	char *error = find_next_run(options, run);
 
-	if (error == NULL && collect_save(collected, scratch, *run) == -1)
-		error = system_error(scratch);
-	if (error == NULL && put_in_place(options, scratch) == -1)
+	if (error == NULL &&
+	    (collect_save(collected, scratch, *run) == -1 || put_in_place(options, scratch) == -1))
 		error = system_error(options->output);
 	if (lock != -1)
 		close(lock);

@@ -1,6 +1,6 @@
 /*
  * The file that record, bench or merge writes: whether it may be replaced, and storing a recording
- * in it. Each function returns NULL, or an error message for the caller to free.
+ * in it. A string that is returned is NULL, or an error message for the caller to free.
  */
 #ifndef RECORD_DESTINATION_H
 #define RECORD_DESTINATION_H
@@ -13,8 +13,12 @@ char *destination_check(const char *path);
 /* The same, and for --append also that the trace can be read and has room for another run. */
 char *destination_check_recording(const struct record_options *options);
 
-/* Saves the units in the file `scratch`, and copies that to the output atomically. Sets `run`. */
+/* Or something that cannot be read, and so might. */
+bool destination_has_units(const char *path);
+
+/* Saves the recording in the empty file `scratch`, and copies that to the output atomically. Sets
+ * `run`. */
 char *destination_store(const struct record_options *options, struct collected *collected,
-			const char *scratch, uint32_t *run);
+			int scratch, uint32_t *run);
 
 #endif

@@ -31,7 +31,6 @@ static bool understand(struct job *job)
 	job->compiler = value_of(job, PT_META_COMPILER);
 	job->source = value_of(job, JOB_SOURCE);
 	job->fallback = value_of(job, JOB_FALLBACK);
-	job->compiles = true;
 	return job->directory != NULL && job->compiler != NULL && job->source != NULL;
 }
 

@@ -11,7 +11,6 @@ struct job {
 	struct strings words; /* owns the strings below */
 	const char *directory, *compiler, *source;
 	const char *fallback; /* why the hook did not record it; NULL if the user chose so */
-	bool compiles;
 };
 
 /* Starts zeroed. */

@@ -6,10 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/monotonic.h"
 #include "common/base/string_builder.h"
 
 /* As in the shell. */
@@ -101,34 +103,56 @@ static pid_t start_command(char *const *argv, const struct strings *environment,
 	return child;
 }
 
-static int wait_for_command(pid_t child, const struct process_signals *signals, int *interrupt)
+/* It stays a zombie, so that the watcher can take its last reading. */
+static bool has_ended(pid_t child)
 {
+	siginfo_t ended = { 0 };
+
+	return waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == -1 ||
+	       ended.si_pid != 0;
+}
+
+static int wait_for_command(pid_t child, const struct process_signals *signals,
+			    struct watcher *watcher, struct process_end *end)
+{
+	const int pending = watcher != NULL ? signalfd(-1, &signals->held, SFD_CLOEXEC) : -1;
 	int status = 0;
 	siginfo_t signal;
 
-	while (waitpid(child, &status, WNOHANG) == 0) {
+	while (!has_ended(child)) {
+		if (pending != -1)
+			watcher_wait(watcher, pending);
 		if (sigwaitinfo(&signals->held, &signal) == -1 || signal.si_signo == SIGCHLD)
 			continue;
 		if (asks_to_stop(signal.si_signo))
-			*interrupt = signal.si_signo;
+			end->interrupt = signal.si_signo;
 		/* A signal from the terminal, such as Ctrl-C, has already reached the command. */
 		if (signal.si_code != SI_KERNEL || signal.si_signo == SIGHUP)
 			kill(child, signal.si_signo);
 	}
+	if (pending != -1)
+		close(pending);
+	if (watcher != NULL)
+		watcher_end(watcher);
+	wait4(child, &status, 0, &end->usage);
 	return status;
 }
 
 int process_run(char *const *argv, const struct strings *environment, int log_fd,
-		const struct process_signals *signals, struct process_end *end)
+		const struct process_signals *signals, struct watcher *watcher,
+		struct process_end *end)
 {
+	const int64_t began = monotonic_ns();
 	const pid_t child = start_command(argv, environment, log_fd, signals);
 
 	if (child == -1) {
 		end->status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
 		return -1;
 	}
+	if (watcher != NULL)
+		watcher_begin(watcher, child, argv, began);
 
-	const int status = wait_for_command(child, signals, &end->interrupt);
+	const int status = wait_for_command(child, signals, watcher, end);
 
 	end->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	end->status = end->signal != 0 ? PROCESS_SIGNALLED + end->signal : WEXITSTATUS(status);

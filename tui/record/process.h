@@ -3,8 +3,9 @@
 #define RECORD_PROCESS_H
 
 #include <signal.h>
+#include <sys/resource.h>
 
-#include "common/base/strings.h"
+#include "tui/record/watch/watcher.h"
 
 /* As in the shell, a process that a signal ended has this status plus the signal's number. */
 #define PROCESS_SIGNALLED 128
@@ -16,9 +17,10 @@ struct process_signals {
 
 /* How a command ended. Starts zeroed. */
 struct process_end {
-	int status;    /* as the shell gives it: 126 or 127 if the command did not start */
-	int signal;    /* the signal that ended the command, or 0 */
-	int interrupt; /* the signal that asked ptview itself to stop, or 0 */
+	int status;	     /* as the shell gives it: 126 or 127 if the command did not start */
+	int signal;	     /* the signal that ended the command, or 0 */
+	int interrupt;	     /* the signal that asked ptview itself to stop, or 0 */
+	struct rusage usage; /* of the command, and of all that it waited for */
 };
 
 /* Blocks SIGINT, SIGTERM and the like, so that ptview can save its work and clean up first. */
@@ -29,10 +31,11 @@ void process_release_signals(const struct process_signals *signals, struct proce
 /*
  * Runs a command and waits for it, passing the held signals on. `environment` is added to ptview's
  * own. If `log_fd` is not 0, the command's output goes there and it gets no input.
- * Returns -1 and errno if the command did not start.
+ * `watcher` may be NULL. Returns -1 and errno if the command did not start.
  */
 int process_run(char *const *argv, const struct strings *environment, int log_fd,
-		const struct process_signals *signals, struct process_end *end);
+		const struct process_signals *signals, struct watcher *watcher,
+		struct process_end *end);
 
 /* Runs a program and returns its output, for the caller to free. */
 char *process_output(const char *const *argv, bool with_stderr);

@@ -15,14 +15,16 @@ struct record_options {
 	bool detail;		 /* finer timers, at a higher cost */
 	/* Where the command's output goes; 0 leaves it ptview's own input and output. */
 	int log_fd;
+	bool summarise; /* fill in the result's `summary` */
 };
 
 struct record_result {
 	struct process_end end;
-	size_t units;		/* how many were recorded; if none, `output` is left as it was */
-	uint32_t run;		/* the run that they belong to, from 0 */
+	size_t units; /* how many were recorded */
+	bool stored;  /* a build with no unit never replaces or joins a trace that has some */
+	uint32_t run; /* the run that they belong to, from 0 */
 	struct strings notes;	/* what was not recorded, why, and what to do; not yet printable */
-	struct strings summary; /* printable lines that list the costliest units and functions */
+	struct strings summary; /* printable lines about the build and its costliest parts */
 	char *error;		/* why the trace could not be written, or NULL */
 };
 

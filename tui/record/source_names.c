@@ -9,10 +9,12 @@
 #include "common/base/string_table.h"
 #include "common/base/strings.h"
 
-static const char *const probe_folders[] = { "/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/",
-					     "/meson-private/", "/cmTC_" };
-static const char *const probe_names[] = { "conftest.", "conftest-", "CMakeCCompilerId.",
-					   "CMakeCXXCompilerId.", "CMakeFortranCompilerId." };
+static const char *const probe_folders[] = {
+	"/CMakeFiles/CMakeTmp/",	  "/CMakeFiles/CMakeScratch/", "/CMakeFiles/_CMakeLTOTest-",
+	"/CMakeFiles/FortranCInterface/", "/meson-private/",	       "/cmTC_"
+};
+static const char *const probe_names[] = { "CMakeCCompilerId.", "CMakeCXXCompilerId.",
+					   "CMakeFortranCompilerId." };
 static const char *const no_sources[] = { "-", "<stdin>", "/dev/null" };
 
 static const char *const project_files[] = { ".git",	    ".hg",	    "Makefile",
@@ -20,10 +22,26 @@ static const char *const project_files[] = { ".git",	    ".hg",	    "Makefile",
 					     "configure",   "configure.ac", "meson.build",
 					     "build.ninja", "SConstruct" };
 
+static bool has_configures_name(const char *source)
+{
+	return starts_with(basename(source), "conftest.") ||
+	       starts_with(basename(source), "conftest-");
+}
+
+/* Takes over `path`. */
+static bool exists(char *path)
+{
+	const bool found = access(path, F_OK) == 0;
+
+	free(path);
+	return found;
+}
+
 bool source_names_is_probe(const char *directory, const char *source)
 {
 	char *path = xasprintf("%s/%s", directory, source);
-	bool probe = false;
+	/* A project may have a conftest.c of its own, but only configure has a confdefs.h. */
+	bool probe = has_configures_name(source) && exists(xasprintf("%s/confdefs.h", directory));
 
 	for (size_t i = 0; i < COUNT_OF(probe_folders); i++)
 		probe |= strstr(path, probe_folders[i]) != NULL;
@@ -33,6 +51,12 @@ bool source_names_is_probe(const char *directory, const char *source)
 		probe |= strcmp(source, no_sources[i]) == 0;
 	free(path);
 	return probe;
+}
+
+bool source_names_was_probe(const char *directory, const char *source)
+{
+	return source_names_is_probe(directory, source) ||
+	       (has_configures_name(source) && !exists(source_names_absolute(directory, source)));
 }
 
 char *source_names_absolute(const char *directory, const char *source)
@@ -68,12 +92,8 @@ static bool is_project(const char *path, const char *slash)
 {
 	bool found = false;
 
-	for (size_t i = 0; i < COUNT_OF(project_files) && !found; i++) {
-		char *file = xasprintf("%.*s/%s", (int)(slash - path), path, project_files[i]);
-
-		found = access(file, F_OK) == 0;
-		free(file);
-	}
+	for (size_t i = 0; i < COUNT_OF(project_files) && !found; i++)
+		found = exists(xasprintf("%.*s/%s", (int)(slash - path), path, project_files[i]));
 	return found;
 }
 
@@ -91,6 +111,8 @@ static const char *in_project(const char *start, const char *path)
 {
 	const char *shared = after_shared_folder(start, path);
 
+	if (path[0] != '/')
+		return path;
 	for (const char *slash = shared; slash != NULL; slash = strchr(slash + 1, '/')) {
 		if (is_project(path, slash))
 			return below(path, slash);

@@ -5,8 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Is this one of the trial compiles of configure, CMake, Meson or Kbuild? */
+/* Is this one of the trial compiles of configure, CMake, Meson or Kbuild? Ask while it runs. */
 bool source_names_is_probe(const char *directory, const char *source);
+/* The same after the build, when configure has cleared its files away. */
+bool source_names_was_probe(const char *directory, const char *source);
 
 /* Absolute, with no dots and no links to folders, for the caller to free. It need not exist. */
 char *source_names_absolute(const char *directory, const char *source);

@@ -6,41 +6,63 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/string_builder.h"
 
-/* Each entry is the pid, the directory, the source and the reason, and each of those ends in NUL.
- */
-#define UNTOUCHED_FILE "untouched"
 #define FIELDS 4
 
-void untouched_note(const char *workspace, pid_t pid, const char *directory, const char *source,
-		    const char *reason)
+void untouched_note(const char *workspace_folder, pid_t pid, const char *directory,
+		    const char *source, const char *reason)
 {
-	char *path = xasprintf("%s/" UNTOUCHED_FILE, workspace), *entry;
-	const int length =
-		asprintf(&entry, "%d%c%s%c%s%c%s", (int)pid, 0, directory, 0, source, 0, reason);
+	char *path = xasprintf("%s/" UNTOUCHED_FILE, workspace_folder);
 	const int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+	const char *const texts[] = { directory, source, reason };
+	struct string_builder note = { 0 };
 
-	/* One write, so that the entries of parallel compiles do not mix. */
-	if (length >= 0) {
-		file_write_all(fd, entry, (size_t)length + 1);
-		free(entry);
+	string_builder_add(&note, "%d", (int)pid);
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
+		string_builder_add_bytes(&note, "", 1);
+		string_builder_add(&note, "%s", texts[i]);
 	}
-	close(fd);
+	if (fd != -1) {
+		file_write_all(fd, note.text, note.length + 1);
+		close(fd);
+	}
+	free(note.text);
 	free(path);
 }
 
-void untouched_explain(struct workspace *workspace, struct strings *notes)
+void untouched_add(struct untouched_list *list, struct untouched note)
 {
-	FILE *file = fopen(workspace_path(workspace, UNTOUCHED_FILE), "re");
-	char *field = NULL;
+	RESERVE(list->items, list->capacity, list->count + 1);
+	list->items[list->count++] = note;
+}
+
+void untouched_read(struct untouched_list *list, const char *workspace_folder)
+{
+	char *path = xasprintf("%s/" UNTOUCHED_FILE, workspace_folder);
+	FILE *file = fopen(path, "re");
+	char *word = NULL;
 	size_t capacity = 0;
 
+	free(path);
 	if (file == NULL)
 		return;
-	for (size_t i = 1; getdelim(&field, &capacity, '\0', file) > 0; i++) {
-		if (i % FIELDS == 0 && !strings_contain(notes, field))
-			strings_add(notes, "%s", field);
+	while (getdelim(&word, &capacity, '\0', file) > 0) {
+		strings_take(&list->texts, xstrdup(word));
+		if (list->texts.count % FIELDS != 0)
+			continue;
+
+		char *const *fields = list->texts.items + list->texts.count - FIELDS;
+
+		untouched_add(list, (struct untouched){ (pid_t)strtol(fields[0], NULL, 10),
+							fields[1], fields[2], fields[3] });
 	}
-	free(field);
+	free(word);
 	fclose(file);
+}
+
+void untouched_free(struct untouched_list *list)
+{
+	free(list->items);
+	strings_free(&list->texts);
 }

@@ -5,19 +5,37 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
 
 #define REMOVAL_TRIES 5
 #define OPEN_FOLDERS 8
+#define LEAST_ROOM_BYTES (256u << 10) /* about what one more compiler needs */
+
+static bool is_full(const char *folder)
+{
+	struct statvfs disk;
+
+	return statvfs(folder, &disk) == 0 &&
+	       ((disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM_BYTES &&
+		 (geteuid() != 0 || disk.f_bfree * disk.f_frsize < LEAST_ROOM_BYTES)) ||
+		(disk.f_files > 0 && disk.f_ffree == 0));
+}
+
+bool workspace_is_full(const struct workspace *workspace)
+{
+	return is_full(workspace->folder);
+}
 
 /* The path goes into variables that are split at spaces and colons. */
 static char *usable_temporary_folder(void)
 {
 	char *folder = realpath(file_temporary_folder(), NULL);
 
-	if (folder != NULL && strpbrk(folder, " :") == NULL && access(folder, W_OK) == 0)
+	if (folder != NULL && strpbrk(folder, " :") == NULL && access(folder, W_OK) == 0 &&
+	    !is_full(folder))
 		return folder;
 	free(folder);
 	return xstrdup("/tmp");

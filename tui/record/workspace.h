@@ -17,6 +17,9 @@ int workspace_open(struct workspace *workspace, const char *prefix);
 /* Removes the folder and all it holds. */
 void workspace_close(struct workspace *workspace);
 
+/* Has its disk run out of room, or all but? */
+bool workspace_is_full(const struct workspace *workspace);
+
 /* The path of a file in the folder. It lasts until the workspace is closed. */
 const char *workspace_path(struct workspace *workspace, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -43,6 +43,8 @@ char *describe_open_work(const struct open_work *work)
 		string_builder_add(&line, "%s%s", i == 0 ? ": " : " > ", work->timers.items[i]);
 	if (work->for_ns >= 0)
 		string_builder_add(&line, ", for %s", number_duration(work->for_ns).text);
+	else
+		string_builder_add(&line, ", for an unknown time");
 	if (work->pid != 0)
 		string_builder_add(&line, " (process %ld is running)", (long)work->pid);
 	return string_builder_finish(&line);

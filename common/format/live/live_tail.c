@@ -76,7 +76,11 @@ static bool add_stack(struct snapshot *snapshot, const struct live_region *regio
 
 	if (stack == NULL)
 		return false;
-	*stack = (struct live_stack){ .unit = unit, .for_ns = -1, .depth = node->depth };
+	*stack = (struct live_stack){ .unit = unit,
+				      .for_ns = -1,
+				      .moved_ns = region->moved_ns,
+				      .settled_ns = region->settled_ns,
+				      .depth = node->depth };
 	if (snapshot->now_ns >= 0)
 		stack->for_ns = snapshot->now_ns > region->moved_ns
 					? snapshot->now_ns - region->moved_ns

@@ -8,7 +8,8 @@
 struct live_stack {
 	struct live_stack *next;
 	uint32_t unit;
-	int64_t for_ns; /* since its last start or stop; -1 if the writer is dead */
+	int64_t for_ns;		      /* since its last start or stop; -1 if the writer is dead */
+	int64_t moved_ns, settled_ns; /* as in its region */
 	uint32_t depth;
 	uint32_t labels[]; /* outermost first */
 };

@@ -1,0 +1,373 @@
+#include "tui/record/watch/watcher.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/base/monotonic.h"
+#include "tui/record/watch/new_pids.h"
+
+#define MS INT64_C(1000000)
+/*
+ * One process mostly begins just after another has ended or begun. So looks come quickly after
+ * either, and then further and further apart, up to the tick.
+ */
+#define SHORTEST_PAUSE_NS MS
+#define TICK_NS (25 * MS)
+#define IDLE_TICK_NS (100 * MS)
+/* Of the build's CPU time. Past this, and a head start for short builds, looks come only at ticks.
+ */
+#define COST_SHARE 0.007
+#define HEAD_START_NS (2 * MS)
+#define LINGER_NS (3000 * MS)
+#define SPARE_DESCRIPTORS 32
+#define MAX_EVENTS 64
+#define OWNERS_EVENT 0 /* in place of a pid */
+
+struct watcher {
+	struct watcher_options options;
+	struct watched_set set;
+	struct new_pids pids;
+	int epoll;
+	bool has_owners_fd;
+	struct rlimit descriptors_before;
+	int descriptor_limit;
+	struct map ancestors; /* of ptview: one of them adopts the build's orphans */
+
+	/* Nanoseconds from the start of the build. */
+	int64_t now, looked_at, ticked_at, changed_at, worked_at;
+	bool saw_an_end;    /* at this instant */
+	int64_t boot_time;  /* CLOCK_BOOTTIME at the start */
+	int64_t own_cpu;    /* the watcher's, at the start */
+	int64_t ended_cpu;  /* of the steps that have ended */
+	int64_t living_cpu; /* and of the others, at the last tick */
+};
+
+static int64_t clock_ns(clockid_t clock)
+{
+	struct timespec time;
+
+	clock_gettime(clock, &time);
+	return time.tv_sec * 1000 * MS + time.tv_nsec;
+}
+
+struct watcher *watcher_new(const struct watcher_options *options)
+{
+	struct watcher *watcher = xcalloc(1, sizeof(*watcher));
+	struct build *build = build_new();
+	char *directory = getcwd(NULL, 0);
+	cpu_set_t cores;
+
+	watcher->options = *options;
+	watcher->set = (struct watched_set){ .build = build,
+					     .usual_rate = 1,
+					     .on_program = options->on_program,
+					     .context = options->context };
+	watcher->epoll = watcher->pids.fd = -1;
+	build->directory = build_text(build, slice_of(directory != NULL ? directory : ""));
+	if (sched_getaffinity(0, sizeof(cores), &cores) == 0)
+		build->cores = (uint32_t)CPU_COUNT(&cores);
+	getrlimit(RLIMIT_NOFILE, &watcher->descriptors_before);
+	free(directory);
+	return watcher;
+}
+
+void watcher_free(struct watcher *watcher)
+{
+	watched_free(&watcher->set);
+	new_pids_close(&watcher->pids);
+	if (watcher->epoll != -1)
+		close(watcher->epoll);
+	setrlimit(RLIMIT_NOFILE, &watcher->descriptors_before);
+	map_free(&watcher->ancestors);
+	free(watcher);
+}
+
+struct watched_set *watcher_set(struct watcher *watcher)
+{
+	return &watcher->set;
+}
+
+/* A process can be followed with no descriptor of its own, though less exactly. */
+static int if_affordable(const struct watcher *watcher, int fd)
+{
+	if (fd < watcher->descriptor_limit)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static void open_files(struct watcher *watcher, struct watched *process)
+{
+	struct epoll_event event = { .events = EPOLLIN, .data.u32 = (uint32_t)process->pid };
+
+	process->pidfd = if_affordable(watcher, procfs_open_pidfd(process->pid));
+	if (process->pidfd != -1)
+		epoll_ctl(watcher->epoll, EPOLL_CTL_ADD, process->pidfd, &event);
+	process->status_fd = if_affordable(watcher, procfs_open(process->pid, "status"));
+}
+
+static bool is_ancestor(struct watcher *watcher, pid_t pid)
+{
+	struct procfs_stat stat = { .parent = getppid() };
+
+	if (watcher->ancestors.count == 0) {
+		map_put(&watcher->ancestors, 1, 0);
+		do
+			map_put(&watcher->ancestors, (uint64_t)stat.parent, 0);
+		while (stat.parent > 1 && procfs_read_stat(stat.parent, &stat));
+	}
+	return map_get(&watcher->ancestors, (uint64_t)pid) != MAP_MISSING;
+}
+
+static bool is_our_orphan(struct watcher *watcher, pid_t pid, pid_t parent)
+{
+	struct strings environment = { 0 };
+	const bool ours = watcher->options.marker != NULL && is_ancestor(watcher, parent) &&
+			  procfs_read_words(pid, "environ", &environment) &&
+			  strings_contain(&environment, watcher->options.marker);
+
+	strings_free(&environment);
+	return ours;
+}
+
+/* The kernel's figure is rounded down to a tick. Ends are exact, and mostly cause what follows. */
+static int64_t start_of(const struct watcher *watcher, const struct procfs_stat *stat)
+{
+	const int64_t earliest = stat->started_ns - watcher->boot_time;
+
+	if (watcher->saw_an_end && earliest + procfs_tick_ns() > watcher->now)
+		return watcher->now;
+	return earliest > watcher->looked_at ? earliest : watcher->looked_at;
+}
+
+static void consider(void *context, pid_t pid)
+{
+	struct watcher *watcher = context;
+	struct watched_set *set = &watcher->set;
+	struct procfs_stat stat;
+
+	if (watched_find(set, pid) != STEP_NONE || !procfs_read_stat(pid, &stat) ||
+	    stat.started_ns + procfs_tick_ns() < watcher->boot_time)
+		return;
+
+	uint32_t parent = watched_find(set, stat.parent);
+
+	if (parent == STEP_NONE && !is_our_orphan(watcher, pid, stat.parent))
+		return;
+	/* It may have become another program since it was read, and it waits now. */
+	if (parent != STEP_NONE && set->items[parent].read_at < watcher->now) {
+		watched_read(set, parent, watcher->now);
+		parent = watched_find(set, stat.parent);
+	}
+
+	const uint32_t index = watched_add(set, pid, parent, start_of(watcher, &stat));
+
+	set->items[index].orphan = parent == STEP_NONE;
+	set->items[index].only_forked = stat.only_forked;
+	open_files(watcher, &set->items[index]);
+	watched_read(set, index, watcher->now);
+	if (stat.only_forked ? parent == STEP_NONE : set->items[index].program == 0) {
+		char *name = stat.name;
+
+		watched_name(set, index, &(struct strings){ .items = &name, .count = 1 }, "");
+	}
+	watcher->changed_at = watcher->now;
+}
+
+static void end_process(struct watcher *watcher, uint32_t index, int64_t time)
+{
+	struct watched_set *set = &watcher->set;
+	struct procfs_stat stat;
+
+	watched_end(set, index, time);
+	watcher->ended_cpu += set->build->steps[index].own.cpu + set->items[index].unread;
+	watcher->changed_at = watcher->now;
+	/* A subreaper in the build waits for the children in its place. */
+	for (size_t i = 0; i < set->living_count; i++) {
+		struct watched *child = &set->items[set->living[i]];
+
+		if (set->build->steps[set->living[i]].parent == index &&
+		    procfs_read_stat(child->pid, &stat))
+			child->orphan = watched_find(set, stat.parent) == STEP_NONE;
+	}
+}
+
+static void read_process(struct watcher *watcher, uint32_t index)
+{
+	const struct watched *process = &watcher->set.items[index];
+
+	/* With no pidfd, all that is known is that it ended between two readings. */
+	if (process->read_at < watcher->now &&
+	    watched_read(&watcher->set, index, watcher->now) == STEP_NONE && process->pidfd == -1)
+		end_process(watcher, index, (process->read_at + watcher->now) / 2);
+}
+
+static void tick(struct watcher *watcher)
+{
+	struct watched_set *set = &watcher->set;
+	int64_t resident = 0;
+
+	for (size_t i = set->living_count; i-- > 0;)
+		read_process(watcher, set->living[i]);
+	watcher->living_cpu = 0;
+	for (size_t i = 0; i < set->living_count; i++) {
+		resident += set->items[set->living[i]].resident;
+		watcher->living_cpu += set->build->steps[set->living[i]].own.cpu;
+		if (!set->items[set->living[i]].quiet)
+			watcher->worked_at = watcher->now;
+	}
+	if (resident > set->build->peak)
+		set->build->peak = resident;
+	watcher->ticked_at = watcher->now;
+	if (watcher->options.on_tick != NULL)
+		watcher->options.on_tick(watcher->options.context, watcher->now);
+}
+
+/* Between ticks, only the young are read: they may be about to run their program, or to end. */
+static void look(struct watcher *watcher)
+{
+	struct watched_set *set = &watcher->set;
+
+	new_pids_look(&watcher->pids, consider, watcher);
+	watcher->looked_at = watcher->now;
+	for (size_t i = set->living_count; i-- > 0;)
+		if (watcher->now - set->build->steps[set->living[i]].start < TICK_NS)
+			read_process(watcher, set->living[i]);
+}
+
+static bool within_budget(const struct watcher *watcher)
+{
+	const int64_t seen = watcher->ended_cpu + watcher->living_cpu;
+
+	return (double)(clock_ns(CLOCK_THREAD_CPUTIME_ID) - watcher->own_cpu - HEAD_START_NS) <
+	       COST_SHARE * (double)seen;
+}
+
+static int64_t next_tick(const struct watcher *watcher)
+{
+	const int64_t active =
+		watcher->worked_at > watcher->changed_at ? watcher->worked_at : watcher->changed_at;
+
+	return watcher->ticked_at + (watcher->now - active > IDLE_TICK_NS ? IDLE_TICK_NS : TICK_NS);
+}
+
+static int pause_in_ms(const struct watcher *watcher, bool eager)
+{
+	const int64_t until_tick = next_tick(watcher) - watcher->now;
+	const int64_t since_change = watcher->now - watcher->changed_at + SHORTEST_PAUSE_NS;
+	const int64_t pause = eager && since_change < until_tick ? since_change : until_tick;
+
+	return pause > MS ? (int)(pause / MS) : 1;
+}
+
+static int compare_descending(const void *left, const void *right)
+{
+	const uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
+
+	return (first < second) - (first > second);
+}
+
+/* Returns whether the owner's descriptor is ready. Children end before their parents. */
+static bool take_events(struct watcher *watcher, const struct epoll_event *events, int count)
+{
+	uint32_t ended[MAX_EVENTS];
+	size_t ended_count = 0;
+	bool ready = false;
+
+	for (int i = 0; i < count; i++) {
+		ready |= events[i].data.u32 == OWNERS_EVENT;
+		ended[ended_count] = watched_find(&watcher->set, (pid_t)events[i].data.u32);
+		ended_count += ended[ended_count] != STEP_NONE;
+	}
+	qsort(ended, ended_count, sizeof(*ended), compare_descending);
+	for (size_t i = 0; i < ended_count; i++)
+		end_process(watcher, ended[i], watcher->now);
+	watcher->saw_an_end = ended_count > 0;
+	return ready;
+}
+
+static bool take_turn(struct watcher *watcher)
+{
+	struct epoll_event events[MAX_EVENTS];
+	const bool eager = within_budget(watcher);
+	const int count =
+		epoll_wait(watcher->epoll, events, MAX_EVENTS, pause_in_ms(watcher, eager));
+
+	watcher->now = monotonic_ns() - watcher->set.began;
+
+	const bool ready = take_events(watcher, events, count);
+	const bool due = watcher->now + MS > next_tick(watcher);
+
+	if (eager || due)
+		look(watcher);
+	if (due)
+		tick(watcher);
+	return ready;
+}
+
+/* After the fork, so that the command keeps the limit that it was given. */
+static void raise_descriptor_limit(struct watcher *watcher)
+{
+	const rlim_t most = watcher->descriptors_before.rlim_max;
+
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most, most });
+	watcher->descriptor_limit = getdtablesize() - SPARE_DESCRIPTORS;
+}
+
+void watcher_begin(struct watcher *watcher, pid_t command, char *const *argv, int64_t began)
+{
+	struct watched_set *set = &watcher->set;
+	struct strings words = { .items = (char **)argv };
+
+	set->began = began;
+	watcher->own_cpu = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	watcher->boot_time = clock_ns(CLOCK_BOOTTIME) - (monotonic_ns() - began);
+	watcher->epoll = epoll_create1(EPOLL_CLOEXEC);
+	raise_descriptor_limit(watcher);
+	new_pids_open(&watcher->pids, command);
+	while (argv[words.count] != NULL)
+		words.count++;
+	watched_add(set, command, STEP_NONE, 0);
+	open_files(watcher, &set->items[0]);
+	watched_name(set, 0, &words, set->build->directory);
+	set->build->command = set->build->steps[0].command;
+	set->build->unfinished = true;
+}
+
+void watcher_wait(struct watcher *watcher, int fd)
+{
+	struct epoll_event event = { .events = EPOLLIN, .data.u32 = OWNERS_EVENT };
+
+	if (!watcher->has_owners_fd)
+		watcher->has_owners_fd = epoll_ctl(watcher->epoll, EPOLL_CTL_ADD, fd, &event) == 0;
+	while (watcher->has_owners_fd && !take_turn(watcher))
+		continue;
+}
+
+static bool compiler_lives(const struct watched_set *set)
+{
+	for (size_t i = 0; i < set->living_count; i++)
+		if (set->items[set->living[i]].role != TOOL_UNKNOWN)
+			return true;
+	return false;
+}
+
+void watcher_end(struct watcher *watcher)
+{
+	struct watched_set *set = &watcher->set;
+	const uint32_t command = watched_find(set, set->items[0].pid);
+
+	watcher->now = monotonic_ns() - set->began;
+	if (command != STEP_NONE)
+		end_process(watcher, command, watcher->now);
+	set->build->whole.elapsed = watcher->now;
+	set->build->unfinished = false;
+	look(watcher);
+	tick(watcher);
+	while (compiler_lives(set) && watcher->now < set->build->whole.elapsed + LINGER_NS)
+		take_turn(watcher);
+}
