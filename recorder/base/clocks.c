@@ -6,7 +6,8 @@
 
 #include "recorder/base/safe_file.h"
 
-#define WINDOW_NS 100000
+#define WINDOW_NS 1000000
+#define LAST_SLICE_NS 100000
 #define LONG_SLICE_NS 500 /* an interrupt alone takes longer */
 #define CALIBRATION_NS 20000
 #define PAIR_ATTEMPTS 4
@@ -90,6 +91,7 @@ static void calibrate(struct clocks *clocks)
 			: 1;
 	clocks->event_ns = EVENT_COST * reading * clocks->ns_per_cycle;
 	clocks->window = clocks->exact ? 0 : (uint64_t)(WINDOW_NS / clocks->ns_per_cycle);
+	clocks->last_slice = (uint64_t)(LAST_SLICE_NS / clocks->ns_per_cycle);
 	clocks->long_slice = (uint64_t)(LONG_SLICE_NS / clocks->ns_per_cycle) + 1;
 }
 

@@ -23,6 +23,7 @@ struct clocks {
 	bool usage;	   /* getrusage, for whichever of those two is refused */
 	bool exact;
 	uint64_t window;     /* cycles */
+	uint64_t last_slice; /* cycles; a longer slice may have been a wait, and ends its window */
 	uint64_t long_slice; /* cycles; a shorter slice cannot have held a scheduler tick */
 	double ns_per_cycle; /* rough: figures are scaled by CLOCK_MONOTONIC, window by window */
 	double event_ns;     /* the cost of a start or a stop inside a window */

@@ -46,8 +46,8 @@ enum {
 };
 
 /*
- * A slice is the time from one start or stop to the next. A window is a run of slices, about
- * 100 us long. CPU time is read once, at its end, and shared among them.
+ * A slice is the time from one start or stop to the next. A window is a run of slices, up to
+ * 1 ms long. CPU time is read once, at its end, and shared among them.
  */
 struct window {
 	uint64_t last; /* cycles at the last start or stop */

@@ -173,7 +173,7 @@ bool window_charge(struct thread *thread, uint64_t now)
 	struct window *window = &thread->window;
 	struct live_region *region = thread->region;
 
-	if (LIKELY(now >= window->last && now < window->end) &&
+	if (LIKELY(now - window->last < clocks->last_slice && now < window->end) &&
 	    (now - window->last < window->long_slice || !clocks->tick_clocks ||
 	     clocks_read(CLOCK_MONOTONIC_COARSE) == window->coarse)) {
 		window_add(window, &region->nodes[region->current], region->current, now);
