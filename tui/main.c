@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "tui/commands/commands.h"
-#include "tui/record/gcc_wrapper.h"
 #include "tui/record/lld.h"
 #include "tui/text/message.h"
 
@@ -43,8 +42,6 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	if (argc > 0 && gcc_wrapper_is_named(argv[0]))
-		return gcc_wrapper_main(argc, argv);
 	if (argc > 0 && lld_is_wrapper(argv[0]))
 		return lld_wrapper_main(argv);
 	setlocale(LC_CTYPE, "");

@@ -1,4 +1,4 @@
-# The libraries that compilers load: GCC's plugin, and the hook that ptview record puts in Clang.
+# GCC's plugin, and what ptview record needs to load it.
 
 # The compiler that the plugin is for, and is built with, whatever CC says.
 PLUGIN_GCC ?= gcc
@@ -8,8 +8,9 @@ PLUGIN_CC1PLUS := $(shell $(PLUGIN_GCC) -print-prog-name=cc1plus 2>/dev/null)
 # A compiler has no sanitizer's run time to offer, and objcopy cannot edit the bytecode of LTO.
 for_guest = $(filter-out -fsanitize% -fno-sanitize% -flto% -static% -no-pie -pie,$(1))
 
-# With these, ptview record builds the plugin for any other GCC, and reaches one that was moved.
-PLUGIN_KIT = $(addprefix $(BUILD)/ptrec-gcc/,provide plugin.cc libptrec.o exports.map redirect.so)
+# With these, ptview record reaches a GCC, also one that was moved, and builds the plugin for it.
+PLUGIN_KIT = $(addprefix $(BUILD)/ptrec-gcc/,wrapper redirect.so provide plugin.cc libptrec.o \
+	exports.map)
 PLUGIN_SOURCES := $(wildcard recorder/gcc/*/*.cc recorder/gcc/*.cc)
 
 PLUGINS =
@@ -43,6 +44,11 @@ $(BUILD)/ptrec-gcc/libptrec.o: $(patsubst %.c,$(BUILD)/obj/guest/%.o,$(PTREC_SOU
 		recorder/guest/imports.c)
 	@mkdir -p $(@D)
 	$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $@ $^
+
+$(BUILD)/obj/tui/gcc_wrapper.o: WARNINGS += $(STRICT_WARNINGS)
+$(BUILD)/ptrec-gcc/wrapper: $(BUILD)/obj/tui/gcc_wrapper.o $(BUILD)/libtui.a $(BUILD)/libcommon.a
+	@mkdir -p $(@D)
+	$(LINK) -Wl,--as-needed -o $@ $^ $(COMMON_LIBS)
 
 $(BUILD)/ptrec-gcc/redirect.so: $(BUILD)/obj/guest/recorder/gcc/redirect.o
 	@mkdir -p $(@D)

@@ -37,6 +37,7 @@ static void check_staging(void)
 		"./lib/ptview/ptrec-gcc/plugin.cc\n"
 		"./lib/ptview/ptrec-gcc/provide\n"
 		"./lib/ptview/ptrec-gcc/redirect.so\n"
+		"./lib/ptview/ptrec-gcc/wrapper\n"
 		"./lib/ptview/ptrec-llvm.so\n"
 		"./lib/ptview/ptrec.so\n"
 		"./share/bash-completion/completions/ptview\n"

@@ -143,7 +143,7 @@ Test(record, the_libraries_are_found_in_an_installed_tree_or_missed_aloud)
 	sh_ok("mkdir -p 'my usr/bin' 'my usr/lib/ptview' 'my tmp' && cp \"$BUILD/ptview\" 'my "
 	      "usr/bin'");
 	assert_contains(sh("'my usr/bin/ptview' record gcc -c a.c").err,
-			"there is no ptrec-gcc/provide");
+			"there is no ptrec-gcc/wrapper");
 	sh_ok("cp -r \"$BUILD\"/ptrec*.so \"$BUILD/ptrec-gcc\" 'my usr/lib/ptview' && "
 	      "TMPDIR='my tmp' 'my usr/bin/ptview' record gcc -c a.c");
 	cr_assert_str_eq(unit_names("trace.pt"), "a.c");

@@ -8,21 +8,26 @@
 
 #include "recorder/gcc/redirect.h"
 #include "tui/record/gcc_plugin.h"
-#include "tui/record/gcc_wrapper.h"
+#include "tui/record/untouched.h"
 
-/* Links, as a script could not run from a directory that is mounted noexec. */
-static int link_wrappers(const char *wrappers)
+/* Links, as a copy could not run from a directory that is mounted noexec. */
+static int link_wrappers(const struct workspace *workspace, const char *wrappers)
 {
-	char *self = workspace_program();
-	int result = self != NULL ? mkdir(wrappers, 0700) : -1;
+	static const char *const names[] = { "cc1", "cc1plus", "f951", "gnat1", "lto1" };
+	char *wrapper = workspace_library("ptrec-gcc/wrapper");
+	int result = mkdir(wrappers, 0700);
 
-	for (const char *const *name = gcc_wrapper_names; *name != NULL && result == 0; name++) {
-		char *link = xasprintf("%s/%s", wrappers, *name);
+	if (wrapper == NULL)
+		untouched_note(workspace->folder, 0, "", "",
+			       "GCC cannot be recorded, as there is no ptrec-gcc/wrapper beside "
+			       "ptview or in ../lib/ptview; install ptview with 'make install'");
+	for (size_t i = 0; i < COUNT_OF(names) && wrapper != NULL && result == 0; i++) {
+		char *link = xasprintf("%s/%s", wrappers, names[i]);
 
-		result = symlink(self, link);
+		result = symlink(wrapper, link);
 		free(link);
 	}
-	free(self);
+	free(wrapper);
 	return result;
 }
 
@@ -78,14 +83,14 @@ static void redirect_if_needed(struct workspace *workspace, char *const *argv, c
 
 int gcc_prepare(struct workspace *workspace, char *const *argv, bool detail)
 {
-	const char *wrappers = workspace_path(workspace, GCC_WRAPPER_DIRECTORY);
+	const char *wrappers = workspace_path(workspace, "gcc");
 	const char *others = getenv("COMPILER_PATH");
 
 	strings_add(&workspace->environment, "COMPILER_PATH=%s%s%s", wrappers,
 		    others != NULL ? ":" : "", others != NULL ? others : "");
 	redirect_if_needed(workspace, argv, wrappers);
-	if (link_wrappers(wrappers) == -1 ||
-	    (detail && mkdir(workspace_path(workspace, GCC_WRAPPER_DETAIL), 0700) == -1))
+	if (link_wrappers(workspace, wrappers) == -1 ||
+	    (detail && mkdir(workspace_path(workspace, GCC_DETAIL), 0700) == -1))
 		return -1;
 	return gcc_plugin_prepare(workspace);
 }

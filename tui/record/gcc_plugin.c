@@ -11,7 +11,7 @@
 
 #include "common/base/files.h"
 #include "common/base/map.h"
-#include "tui/record/process.h"
+#include "tui/record/program_output.h"
 
 #define CACHE_LINK "gcc-cache"
 #define STAMP_DIGITS 16
@@ -88,7 +88,7 @@ static char *run_script(const char *script, const char *driver, const char *prog
 	for (size_t i = 0; i < COUNT_OF(rest); i++)
 		strings_add(&command, "%s", rest[i]);
 
-	char *answer = process_output((const char *const *)command.items, false);
+	char *answer = program_output((const char *const *)command.items);
 
 	strings_free(&command);
 	if (answer[0] != '\0')
@@ -136,13 +136,13 @@ static char *provide(const char *script, const char *driver, const char *program
 
 char *gcc_plugin_find(const char *workspace, const char *driver, const char *program)
 {
-	char *script = workspace_library("ptrec-gcc/provide");
+	char *script = workspace_library("provide");
 	char *link = xasprintf("%s/" CACHE_LINK, workspace), *cache = file_read_link(link);
 	char *answer;
 
 	if (script == NULL || cache == NULL) {
-		answer = xstrdup("there is no ptrec-gcc/provide beside ptview or in ../lib/ptview; "
-				 "install ptview with 'make install'");
+		answer =
+			xstrdup("ptrec-gcc/provide is missing; install ptview with 'make install'");
 	} else {
 		const int kit = (int)(strrchr(script, '/') - script);
 		char *source = xasprintf("%.*s/plugin.cc", kit, script);

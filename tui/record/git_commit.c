@@ -1,10 +1,12 @@
 #include "tui/record/git_commit.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "tui/record/process.h"
+#include "common/base/alloc.h"
+#include "tui/record/program_output.h"
 
 #define SHORTEST_HASH 40
 
@@ -56,9 +58,8 @@ char *git_commit_of(char *const *sources, size_t count, const char *directory)
 	if (checkout == NULL)
 		return xstrdup("");
 
-	char *commit = process_output((const char *const[]){ "git", "-C", checkout, "rev-parse",
-							     "--verify", "HEAD", NULL },
-				      false);
+	char *commit = program_output((const char *const[]){ "git", "-C", checkout, "rev-parse",
+							     "--verify", "HEAD", NULL });
 	const size_t length = strspn(commit, "0123456789abcdef");
 
 	commit[length >= SHORTEST_HASH ? length : 0] = '\0';

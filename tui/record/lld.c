@@ -10,8 +10,7 @@
 #include <unistd.h>
 
 #include "common/base/map.h"
-#include "common/base/string_builder.h"
-#include "tui/record/process.h"
+#include "tui/record/program_output.h"
 
 #define WRAPPERS "lld"
 #define LINKER "ld.lld"
@@ -59,24 +58,6 @@ int lld_prepare(struct workspace *workspace, const char *hook)
 bool lld_is_wrapper(const char *argv0)
 {
 	return starts_with(basename(argv0), LINKER);
-}
-
-/* Also the wrappers of an outer recording, which would lead back here. */
-static void forget_wrappers(void)
-{
-	const char *given = getenv("COMPILER_PATH");
-	char *folders = xstrdup(given != NULL ? given : "");
-	struct string_builder kept = { 0 };
-
-	for (char *rest = folders, *folder; (folder = strsep(&rest, ":")) != NULL;)
-		if (given != NULL && strstr(folder, WORKSPACE_PREFIX) == NULL)
-			string_builder_add(&kept, ":%s", folder);
-	if (kept.length > 0)
-		setenv("COMPILER_PATH", kept.text + 1, 1);
-	else
-		unsetenv("COMPILER_PATH");
-	free(kept.text);
-	free(folders);
 }
 
 static bool decides_search(const char *word, const char *before)
@@ -131,8 +112,7 @@ static char *ask_clang(const struct strings *question, const char *wrapper)
 
 	char *link = xasprintf("%s.%" PRIx64, wrapper, key);
 	const bool known = readlink(link, answer, sizeof(answer) - 1) > 0;
-	char *path = known ? xstrdup(answer)
-			   : process_output((const char *const *)question->items, false);
+	char *path = known ? xstrdup(answer) : program_output((const char *const *)question->items);
 
 	path[strcspn(path, "\n")] = '\0';
 	if (!known && symlink(path, link) == -1)
@@ -176,7 +156,7 @@ int lld_wrapper_main(char **argv)
 	const char *hook = getenv(HOOK_VARIABLE), *others = getenv("LD_PRELOAD");
 	char *wrapper = argv[0];
 
-	forget_wrappers();
+	workspace_forget_wrappers();
 	argv[0] = find_linker(wrapper);
 	if (hook != NULL) {
 		char *list = xasprintf("%s %s", others != NULL ? others : "", hook);

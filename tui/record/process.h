@@ -1,4 +1,4 @@
-/* Runs other programs: a command of the user's, or a compiler that is asked about itself. */
+/* Runs a command of the user's. */
 #ifndef RECORD_PROCESS_H
 #define RECORD_PROCESS_H
 
@@ -36,8 +36,5 @@ void process_release_signals(const struct process_signals *signals, struct proce
 int process_run(char *const *argv, const struct strings *environment, int log_fd,
 		const struct process_signals *signals, struct watcher *watcher,
 		struct process_end *end);
-
-/* Runs a program and returns its output, for the caller to free. */
-char *process_output(const char *const *argv, bool with_stderr);
 
 #endif

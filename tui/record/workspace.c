@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/string_builder.h"
 
 #define REMOVAL_TRIES 5
 #define OPEN_FOLDERS 8
@@ -88,6 +89,23 @@ const char *workspace_path(struct workspace *workspace, const char *format, ...)
 	strings_add(&workspace->paths, "%s/%s", workspace->folder, name);
 	free(name);
 	return workspace->paths.items[workspace->paths.count - 1];
+}
+
+void workspace_forget_wrappers(void)
+{
+	const char *given = getenv("COMPILER_PATH");
+	char *folders = xstrdup(given != NULL ? given : "");
+	struct string_builder kept = { 0 };
+
+	for (char *rest = folders, *folder; (folder = strsep(&rest, ":")) != NULL;)
+		if (given != NULL && strstr(folder, WORKSPACE_PREFIX) == NULL)
+			string_builder_add(&kept, ":%s", folder);
+	if (kept.length > 0)
+		setenv("COMPILER_PATH", kept.text + 1, 1);
+	else
+		unsetenv("COMPILER_PATH");
+	free(kept.text);
+	free(folders);
 }
 
 char *workspace_program(void)

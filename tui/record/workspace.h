@@ -23,6 +23,12 @@ bool workspace_is_full(const struct workspace *workspace);
 /* The path of a file in the folder. It lasts until the workspace is closed. */
 const char *workspace_path(struct workspace *workspace, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/*
+ * For a program that stands in for a compiler or a linker: takes every workspace out of its
+ * $COMPILER_PATH, also that of an outer recording, which would lead back to such a program.
+ */
+void workspace_forget_wrappers(void);
+
 /* The running program's real path, for the caller to free; or NULL. */
 char *workspace_program(void);
 /* One of ptview's libraries, in the build folder or installed, for the caller to free; or NULL. */

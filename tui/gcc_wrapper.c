@@ -1,5 +1,8 @@
-#include "tui/record/gcc_wrapper.h"
-
+/*
+ * The program that GCC runs in place of cc1 and the like during a recording. It becomes the real
+ * one, with the plugin if it can. It is not part of ptview, as loading ptview's libraries would
+ * take longer than all its work.
+ */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,45 +13,16 @@
 
 #include "common/base/files.h"
 #include "common/base/map.h"
+#include "common/base/strings.h"
 #include "recorder/gcc/redirect.h"
 #include "recorder/llvm/job.h"
+#include "tui/record/gcc.h"
 #include "tui/record/gcc_plugin.h"
-#include "tui/record/process.h"
+#include "tui/record/program_output.h"
 #include "tui/record/source_names.h"
 #include "tui/record/untouched.h"
 
 #define PLUGIN "ptrec.so"
-
-const char *const gcc_wrapper_names[] = { "cc1", "cc1plus", "f951", "gnat1", "lto1", NULL };
-
-bool gcc_wrapper_is_named(const char *argv0)
-{
-	for (const char *const *name = gcc_wrapper_names; *name != NULL; name++) {
-		if (strcmp(basename(argv0), *name) == 0)
-			return true;
-	}
-	return false;
-}
-
-/* Also the wrappers of an outer recording, which would lead back here. */
-static void forget_wrappers(void)
-{
-	const char *given = getenv("COMPILER_PATH");
-	char *folders = xstrdup(given != NULL ? given : "");
-	char *kept = xcalloc(strlen(folders) + 2, 1), *end = kept;
-
-	for (char *rest = folders, *folder; (folder = strsep(&rest, ":")) != NULL;) {
-		if (given != NULL && strstr(folder, WORKSPACE_PREFIX) == NULL)
-			end += sprintf(end, ":%s", folder);
-	}
-	if (end != kept)
-		setenv("COMPILER_PATH", kept + 1, 1);
-	else
-		unsetenv("COMPILER_PATH");
-	unsetenv(REDIRECT_VARIABLE);
-	free(kept);
-	free(folders);
-}
 
 static uint64_t hash_text(const char *text, uint64_t seed)
 {
@@ -77,7 +51,7 @@ static char *find_real_program(const char *workspace, const char *driver, const 
 	if (path == NULL) {
 		char *option = xasprintf("-print-prog-name=%s", name);
 
-		path = process_output((const char *const[]){ driver, option, NULL }, false);
+		path = program_output((const char *const[]){ driver, option, NULL });
 		path[strcspn(path, "\n")] = '\0';
 		if (path[0] == '/')
 			(void)!symlink(path, link); /* if it cannot be kept, it is asked again */
@@ -129,7 +103,7 @@ static void add_plugin(struct strings *command, const char *workspace, const cha
 		       const char *directory)
 {
 	char *plugin = gcc_plugin_find(workspace, driver, command->items[0]);
-	char *detail = xasprintf("%s/" GCC_WRAPPER_DETAIL, workspace);
+	char *detail = xasprintf("%s/" GCC_DETAIL, workspace);
 
 	if (plugin[0] == '/') {
 		strings_add(command, "-fplugin=%s", plugin);
@@ -146,7 +120,7 @@ static void add_plugin(struct strings *command, const char *workspace, const cha
 	free(plugin);
 }
 
-int gcc_wrapper_main(int argc, char **argv)
+int main(int argc, char **argv)
 {
 	const char *named_driver = getenv("COLLECT_GCC");
 	const char *driver = named_driver != NULL ? named_driver : "gcc";
@@ -158,7 +132,8 @@ int gcc_wrapper_main(int argc, char **argv)
 
 	if (directory == NULL)
 		directory = xstrdup("");
-	forget_wrappers();
+	workspace_forget_wrappers();
+	unsetenv(REDIRECT_VARIABLE);
 	strings_take(&command,
 		     strcmp(argv[0], link) != 0
 			     ? xstrdup(argv[0])
