@@ -16,11 +16,11 @@
 #include "common/base/strings.h"
 #include "recorder/gcc/redirect.h"
 #include "recorder/llvm/job.h"
-#include "tui/record/gcc.h"
-#include "tui/record/gcc_plugin.h"
-#include "tui/record/program_output.h"
-#include "tui/record/source_names.h"
-#include "tui/record/untouched.h"
+#include "tui/record/base/program_output.h"
+#include "tui/record/base/source_names.h"
+#include "tui/record/base/untouched.h"
+#include "tui/record/compilers/gcc.h"
+#include "tui/record/compilers/gcc_plugin.h"
 
 #define PLUGIN "ptrec.so"
 

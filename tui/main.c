@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tui/commands/commands.h"
-#include "tui/record/lld.h"
+#include "tui/record/compilers/lld.h"
 #include "tui/text/message.h"
 
 static const struct {

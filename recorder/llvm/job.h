@@ -5,7 +5,7 @@
  *	traces/		  what the compilers recorded, and the time trace NAME.json of a job
  *	jobs/NAME	  a compile that writes a time trace: struct job_usage, and then keys and
  *			  values, each with a NUL; the keys are those below, and metadata
- *	untouched	  the compiles that are not recorded: see tui/record/untouched.h
+ *	untouched	  the compiles that are not recorded: see tui/record/base/untouched.h
  *	llvm-*		  the verdicts of checks that are not kept in the user's cache
  */
 #ifndef LLVM_JOB_H

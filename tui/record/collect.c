@@ -10,9 +10,9 @@
 
 #include "common/load/load.h"
 #include "common/trace/save.h"
+#include "tui/record/base/source_names.h"
 #include "tui/record/git_commit.h"
 #include "tui/record/losses.h"
-#include "tui/record/source_names.h"
 #include "tui/record/watch/totals.h"
 
 #define WAIT_STEP_US 10000

@@ -4,8 +4,8 @@
 
 #include <sys/resource.h>
 
+#include "tui/record/compilers/job.h"
 #include "tui/record/compiles.h"
-#include "tui/record/job.h"
 
 struct collected;
 

@@ -6,7 +6,7 @@
 
 #include "common/base/monotonic.h"
 #include "common/tree/metric.h"
-#include "tui/record/source_names.h"
+#include "tui/record/base/source_names.h"
 #include "tui/record/watch/open_time.h"
 
 #define NS_PER_SECOND INT64_C(1000000000)

@@ -3,7 +3,7 @@
 #define RECORD_COMPILES_H
 
 #include "common/trace/trace.h"
-#include "tui/record/untouched.h"
+#include "tui/record/base/untouched.h"
 #include "tui/record/watch/watched.h"
 
 struct compile {

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "common/base/alloc.h"
-#include "tui/record/program_output.h"
+#include "tui/record/base/program_output.h"
 
 #define SHORTEST_HASH 40
 

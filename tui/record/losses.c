@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "common/base/string_table.h"
+#include "tui/record/base/source_names.h"
 #include "tui/record/process.h"
-#include "tui/record/source_names.h"
 
 /* Losses that wait to be named, as units are, all together. */
 struct loss_list {

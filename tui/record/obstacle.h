@@ -2,8 +2,8 @@
 #ifndef RECORD_OBSTACLE_H
 #define RECORD_OBSTACLE_H
 
+#include "tui/record/base/workspace.h"
 #include "tui/record/watch/watched.h"
-#include "tui/record/workspace.h"
 
 /* In a workspace: a link to the trace that it is for. */
 #define OBSTACLE_OUTPUT_LINK "output"

@@ -11,13 +11,13 @@
 
 #include "common/load/recording_link.h"
 #include "common/trace/builds.h"
-#include "tui/record/clang.h"
+#include "tui/record/base/source_names.h"
 #include "tui/record/closing_summary.h"
+#include "tui/record/compilers/clang.h"
+#include "tui/record/compilers/gcc.h"
 #include "tui/record/destination.h"
-#include "tui/record/gcc.h"
 #include "tui/record/obstacle.h"
 #include "tui/record/process.h"
-#include "tui/record/source_names.h"
 #include "tui/record/watch/live_steps.h"
 
 #define REPORT_EVERY_NS 250000000 /* twice as often as a viewer looks */

@@ -1,4 +1,4 @@
-#include "tui/record/find_clang.h"
+#include "tui/record/compilers/find_clang.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "tui/record/untouched.h"
+#include "tui/record/base/untouched.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "tui/record/workspace.h"
+#include "tui/record/base/workspace.h"
 
 #include <errno.h>
 #include <ftw.h>

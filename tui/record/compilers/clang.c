@@ -1,4 +1,4 @@
-#include "tui/record/clang.h"
+#include "tui/record/compilers/clang.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tui/record/find_clang.h"
-#include "tui/record/lld.h"
+#include "tui/record/compilers/find_clang.h"
+#include "tui/record/compilers/lld.h"
 
 #define CONFIG_FILE "clang.cfg"
 

@@ -5,7 +5,7 @@
 #ifndef RECORD_GCC_H
 #define RECORD_GCC_H
 
-#include "tui/record/workspace.h"
+#include "tui/record/base/workspace.h"
 
 /* In the workspace: exists only under --detail. */
 #define GCC_DETAIL "gcc-detail"

@@ -1,4 +1,4 @@
-#include "tui/record/source_names.h"
+#include "tui/record/base/source_names.h"
 
 #include <stdlib.h>
 #include <string.h>

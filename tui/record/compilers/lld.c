@@ -1,4 +1,4 @@
-#include "tui/record/lld.h"
+#include "tui/record/compilers/lld.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "common/base/map.h"
-#include "tui/record/program_output.h"
+#include "tui/record/base/program_output.h"
 
 #define WRAPPERS "lld"
 #define LINKER "ld.lld"

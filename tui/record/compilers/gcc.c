@@ -1,4 +1,4 @@
-#include "tui/record/gcc.h"
+#include "tui/record/compilers/gcc.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "recorder/gcc/redirect.h"
-#include "tui/record/gcc_plugin.h"
-#include "tui/record/untouched.h"
+#include "tui/record/base/untouched.h"
+#include "tui/record/compilers/gcc_plugin.h"
 
 /* Links, as a copy could not run from a directory that is mounted noexec. */
 static int link_wrappers(const struct workspace *workspace, const char *wrappers)

@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "tui/record/workspace.h"
+#include "tui/record/base/workspace.h"
 
 /* Adds to the COMPILER_PATH that the workspace has already. 0, or -1 and errno. */
 int lld_prepare(struct workspace *workspace, const char *hook);

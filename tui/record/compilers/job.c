@@ -1,4 +1,4 @@
-#include "tui/record/job.h"
+#include "tui/record/compilers/job.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "tui/record/gcc_plugin.h"
+#include "tui/record/compilers/gcc_plugin.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -11,7 +11,7 @@
 
 #include "common/base/files.h"
 #include "common/base/map.h"
-#include "tui/record/program_output.h"
+#include "tui/record/base/program_output.h"
 
 #define CACHE_LINK "gcc-cache"
 #define STAMP_DIGITS 16

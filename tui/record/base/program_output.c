@@ -1,4 +1,4 @@
-#include "tui/record/program_output.h"
+#include "tui/record/base/program_output.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef RECORD_GCC_PLUGIN_H
 #define RECORD_GCC_PLUGIN_H
 
-#include "tui/record/workspace.h"
+#include "tui/record/base/workspace.h"
 
 /* Fixes where the cache is, as the build may change HOME. Returns 0, or -1 and errno. */
 int gcc_plugin_prepare(struct workspace *workspace);

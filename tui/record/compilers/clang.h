@@ -7,8 +7,8 @@
 
 #include <stdint.h>
 
-#include "tui/record/job.h"
-#include "tui/record/workspace.h"
+#include "tui/record/base/workspace.h"
+#include "tui/record/compilers/job.h"
 
 /* Starts zeroed. */
 struct clang_setup {
