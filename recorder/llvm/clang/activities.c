@@ -20,6 +20,7 @@ struct open_note {
 
 static const struct event_type *front_end_type, *declaration_type, *initializer_type;
 static unsigned front_ends, templates; /* how many are open */
+static bool times_declarations;	       /* as from version 17; before, an initializer must end one */
 
 /* An event whose timer starts inside the function that the next note names. */
 static struct activity *waiting;
@@ -109,7 +110,7 @@ static void keep_note(const struct note *note)
 
 	if (note->kind == NOTE_PARSING_NAMESPACE) {
 		open.outer = declarations_enter_namespace(note->decl);
-	} else if (ast_function(note->decl) != NULL) {
+	} else if (note->kind != NOTE_PARSED && ast_function(note->decl) != NULL) {
 		mark_boundary(NULL);
 
 		struct function *function = function_of(note->decl, NULL);
@@ -117,6 +118,8 @@ static void keep_note(const struct note *note)
 		open.visit = functions_enter(function);
 		if (note->kind == NOTE_EMITTING)
 			emitting = function;
+	} else if (note->kind == NOTE_EMITTING && is_at_file_scope()) {
+		declarations_expect(note->decl);
 	}
 	notes[note_count++] = open;
 }
@@ -129,12 +132,8 @@ static void note_begun(const struct note *note)
 	if (front_ends > 0)
 		declarations_see(note->decl);
 	if (!awaited && note->kind != NOTE_OTHER && note->kind != NOTE_INSTANTIATING &&
-	    note_count < MAX_NOTES - 1) {
-		if (note->kind == NOTE_PARSED)
-			notes[note_count++] = (struct open_note){ .note = *note };
-		else
-			keep_note(note);
-	}
+	    note_count < MAX_NOTES)
+		keep_note(note);
 }
 
 static void note_ending(const void *identity)
@@ -217,6 +216,12 @@ static bool is_boundary(const struct event_type *type)
 	       type->detail_kind == DETAIL_PARSED_FUNCTION;
 }
 
+/* Clang may evaluate a constant once without an event, just before it does so with one. */
+static enum declaration_work work_of(const struct event_type *type)
+{
+	return type->evaluates ? DECLARATION_EVALUATION : DECLARATION_ANY;
+}
+
 static void catch_up(void)
 {
 	crash_notes_catch_up();
@@ -227,11 +232,12 @@ void activities_begin(struct activity *activity, const struct event_type *type, 
 {
 	catch_up();
 	*activity = (struct activity){ .type = type };
+	times_declarations |= type == declaration_type;
 	front_ends += type == front_end_type;
 	if (is_boundary(type) || type == front_end_type)
 		mark_boundary(NULL);
 	else
-		mark_work(type == initializer_type ? DECLARATION_INITIALIZER : DECLARATION_ANY);
+		mark_work(type == initializer_type ? DECLARATION_INITIALIZER : work_of(type));
 	if (is_instance(type)) {
 		waiting_name = detail.length > 0 ? strndup(detail.text, detail.length) : NULL;
 		activity->template = ptrec_subject_new(PTREC_KIND_TEMPLATE,
@@ -256,11 +262,11 @@ static void mark_end(const struct event_type *type)
 
 	if (type == front_end_type && is_at_file_scope())
 		declarations_forget();
-	else if (is_boundary(type) && !lacks_name)
+	else if ((is_boundary(type) && !lacks_name) ||
+		 (type == initializer_type && !times_declarations))
 		mark_boundary(NULL);
 	else
-		mark_work(lacks_name || type->is_evaluation ? DECLARATION_EVALUATION
-							    : DECLARATION_ANY);
+		mark_work(lacks_name ? DECLARATION_EVALUATION : work_of(type));
 }
 
 void activities_end(struct activity *activity)

@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "common/base/alloc.h"
-#include "common/base/monotonic.h"
+#include "recorder/llvm/clang/stopwatch.h"
+#include "recorder/llvm/table.h"
 #include "recorder/ptrec.h"
 
-#define COSTLY_NS 1000000
 #define MOST_DECLARED 3 /* a stretch with more is a run of cheap declarations */
 #define NAME_SIZE 512
 
@@ -19,8 +19,10 @@ struct declared {
 
 static const struct decl_context *context; /* the innermost namespace, or the unit; or NULL */
 static const struct decl *last_before;	   /* in `context`, when the stretch began */
-static int64_t begun_ns;
-static ptrec_subject *subject; /* of the stretch, once it is costly */
+static const struct decl *expected;	   /* what the stretch is about, if that is known */
+static size_t declared_at_open;
+static struct stopwatch stretch, slice; /* the latter since the last update */
+static ptrec_subject *subject;		/* of the stretch, once it is costly */
 
 static bool is_assertion(const struct decl *decl)
 {
@@ -61,8 +63,9 @@ static struct declared find_declared(const struct decl *known)
 	if (declared.count > 0 || context == NULL)
 		return declared;
 	for (size_t seen = 0; (decl = ast_next(context, decl)) != NULL; seen++) {
-		if (seen == MOST_DECLARED)
-			return (struct declared){ .too_many = true };
+		declared.too_many = seen == MOST_DECLARED;
+		if (declared.too_many)
+			break;
 		add_declared(&declared, decl);
 	}
 	return declared;
@@ -103,73 +106,114 @@ static void name_subject(const struct declared *declared)
 		ptrec_subject_locate(subject, place.file, place.line, 0);
 }
 
+/* A variable is parsed and later emitted, and counts as one call. */
+static bool is_first_visit(const struct declared *declared)
+{
+	static struct table visited;
+	const struct slice key = { (const char *)declared->items, sizeof(declared->items[0]) };
+
+	if (declared->count == 0)
+		return true;
+	return table_find(&visited, key) == NULL && table_add(&visited, key, 0) != NULL;
+}
+
 static void open_subject(const struct declared *declared)
 {
 	subject = ptrec_subject_new(PTREC_KIND_DECLARATION, "unnamed declaration");
+	declared_at_open = declared->count;
 	name_subject(declared);
-	ptrec_subject_enter_at_mark(subject);
-}
-
-static void begin_stretch(int64_t now_ns)
-{
-	last_before = context != NULL ? ast_last(context) : NULL;
-	begun_ns = now_ns;
-}
-
-void declarations_update(enum declaration_work work)
-{
-	if (subject != NULL)
-		return;
-
-	const int64_t now_ns = monotonic_ns();
-	const bool costly = begun_ns != 0 && now_ns - begun_ns >= COSTLY_NS;
-	struct declared declared = { 0 };
-
-	/* Opened before it is costly, so that an evaluation that never ends has a name. */
-	if (work == DECLARATION_INITIALIZER && context != NULL &&
-	    ast_last(context) != last_before && is_variable(ast_last(context))) {
-		if (find_declared(NULL).count != 1) {
-			ptrec_mark();
-			while (ast_next(context, last_before) != ast_last(context) &&
-			       ast_next(context, last_before) != NULL)
-				last_before = ast_next(context, last_before);
-		}
-		add_declared(&declared, ast_last(context));
-		open_subject(&declared);
-		return;
-	}
-	declared = find_declared(NULL);
-	if (declared.too_many)
-		begin_stretch(now_ns);
-	else if (costly && (declared.has_value || work == DECLARATION_EVALUATION))
-		open_subject(&declared);
+	if (is_first_visit(declared))
+		ptrec_subject_enter_at_mark(subject);
+	else
+		ptrec_subject_resume_at_mark(subject);
 }
 
 static void close_subject(struct declared *declared)
 {
 	/* Nothing new: the work was inside the last declaration, such as a class. */
-	if (declared->count == 0 && !declared->too_many && last_before != NULL)
+	if (declared->count == 0 && last_before != NULL)
 		add_declared(declared, last_before);
+	/* The costly work had been seen before the later ones began. */
+	if (declared->count > declared_at_open + 1)
+		declared->count = declared_at_open + 1;
+	is_first_visit(declared);
 	name_subject(declared);
-	ptrec_subject_leave(subject);
+	ptrec_subject_leave_at_mark(subject);
 	ptrec_subject_free(subject);
 	subject = NULL;
 }
 
+static void begin_stretch(void)
+{
+	last_before = context != NULL ? ast_last(context) : NULL;
+	expected = NULL;
+	stopwatch_start(&stretch);
+	slice = stretch;
+}
+
+/* Before it is costly, so that an evaluation that never ends has a name. */
+static void open_initializer(void)
+{
+	const struct decl *variable = context != NULL ? ast_last(context) : NULL;
+	struct declared declared = { 0 };
+
+	if (variable == last_before || !is_variable(variable))
+		return;
+	/* What came before it is not its own. */
+	if (ast_next(context, last_before) != variable)
+		ptrec_mark();
+	expected = variable;
+	add_declared(&declared, variable);
+	open_subject(&declared);
+}
+
+/* A variable that was declared last may still be in its initializer, and stays in the stretch. */
+static void skip_cheap_run(void)
+{
+	const struct decl *before_last = last_before, *next;
+
+	while ((next = ast_next(context, before_last)) != NULL && next != ast_last(context))
+		before_last = next;
+	declarations_boundary(NULL);
+	if (next != NULL && is_variable(next))
+		last_before = before_last;
+}
+
+void declarations_update(enum declaration_work work)
+{
+	if (subject == NULL && expected == NULL && work == DECLARATION_INITIALIZER)
+		open_initializer();
+
+	struct declared declared = find_declared(expected);
+
+	if (declared.too_many)
+		skip_cheap_run();
+	else if (subject == NULL && (declared.has_value ? stopwatch_is_costly(&stretch)
+							: work == DECLARATION_EVALUATION &&
+								  stopwatch_is_costly(&slice)))
+		open_subject(&declared);
+	stopwatch_start(&slice);
+}
+
 void declarations_boundary(const struct decl *decl)
 {
-	const int64_t now_ns = monotonic_ns();
+	if (subject != NULL || stopwatch_is_costly(&stretch)) {
+		struct declared declared = find_declared(expected != NULL ? expected : decl);
 
-	if (subject != NULL || (begun_ns != 0 && now_ns - begun_ns >= COSTLY_NS)) {
-		struct declared declared = find_declared(decl);
-
-		if (subject == NULL && declared.has_value)
+		if (subject == NULL && declared.has_value && !declared.too_many)
 			open_subject(&declared);
+		ptrec_mark();
 		if (subject != NULL)
 			close_subject(&declared);
+	} else {
+		ptrec_mark();
 	}
-	ptrec_mark();
-	begin_stretch(now_ns);
+	begin_stretch();
+}
+
+void declarations_expect(const struct decl *decl)
+{
+	expected = decl;
 }
 
 void declarations_see(const struct decl *decl)
@@ -188,9 +232,17 @@ bool declarations_can_be_found(void)
 const struct decl_context *declarations_enter_namespace(const struct decl *decl)
 {
 	const struct decl_context *outer = context;
+	struct declared declared = find_declared(expected);
 
+	if (subject != NULL)
+		close_subject(&declared);
+	/* The namespace began some time after the last mark, so that slice could be either's. */
+	if (declared.has_value || declared.too_many) {
+		ptrec_mark();
+		begin_stretch();
+	}
 	context = ast_namespace(decl);
-	last_before = NULL;
+	last_before = expected = NULL;
 	return outer;
 }
 
@@ -204,5 +256,5 @@ void declarations_leave_namespace(const struct decl_context *outer)
 void declarations_forget(void)
 {
 	declarations_leave_namespace(NULL);
-	begun_ns = 0;
+	stretch = slice = (struct stopwatch){ 0 };
 }

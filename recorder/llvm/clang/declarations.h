@@ -1,7 +1,7 @@
 /*
  * Finds the costly declarations at file scope. Clang does not say where one begins, but it shows
  * many boundaries between two: a function's body, an #include, a namespace, a finished declaration.
- * A stretch between two boundaries that lasts a millisecond belongs to what it declared.
+ * A stretch between two boundaries that takes a millisecond belongs to what it declared.
  *
  * Call these only outside every function and template, and before the next mark is set.
  */
@@ -21,6 +21,9 @@ enum declaration_work {
 void declarations_update(enum declaration_work work);
 /* Ends the stretch now. `decl` is what it was about, or NULL if Clang did not say. */
 void declarations_boundary(const struct decl *decl);
+
+/* Says that Clang is emitting `decl`, from the last boundary to the next. */
+void declarations_expect(const struct decl *decl);
 
 /* Until some declaration has been seen, the others cannot be found. */
 void declarations_see(const struct decl *decl);

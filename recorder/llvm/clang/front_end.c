@@ -128,6 +128,8 @@ static void *hooked_begin_metadata(struct slice name, struct lazy_detail detail)
 
 static void pop(struct frame *frame, bool by_handle)
 {
+	if (is_recorded)
+		activities_end(&frame->activity);
 	if (forwards) {
 		mirror_pause();
 		if (by_handle)
@@ -136,8 +138,6 @@ static void pop(struct frame *frame, bool by_handle)
 			real_end_last();
 		mirror_resume();
 	}
-	if (is_recorded)
-		activities_end(&frame->activity);
 	frame->ended = true;
 	while (depth > 0 && frames[depth - 1].ended)
 		depth--;

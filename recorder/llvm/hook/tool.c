@@ -32,6 +32,7 @@ static void *run_thread(void *data)
 	const struct thread_start start = *(struct thread_start *)data;
 
 	free(data);
+	ptrec_mark(); /* so that its CPU time counts even if it has no event */
 	mirror_start();
 
 	void *result = start.routine(start.argument);

@@ -20,7 +20,8 @@ const struct event_type *events_type(struct slice name)
 		return &none;
 	type->timer = ptrec_timer_get(NULL, table_key(type));
 	type->detail_kind = llvm_detail_kind(table_key(type));
-	type->is_evaluation = slice_starts_with(name, "Evaluate");
+	type->evaluates =
+		slice_starts_with(name, "Evaluate") || slice_ends_with(name, "ConstantExpr");
 	return type;
 }
 

@@ -9,7 +9,7 @@
 struct event_type {
 	ptrec_timer timer;
 	enum detail_kind detail_kind;
-	bool is_evaluation; /* of a constant, by Clang */
+	bool evaluates; /* a constant expression, in Clang */
 };
 
 /* What one event has opened. */
