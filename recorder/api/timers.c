@@ -134,6 +134,20 @@ static void move_at_mark(ptrec_timer from, ptrec_timer to, int calls)
 
 void ptrec_start_at_mark(ptrec_timer timer)
 {
+	struct thread *thread = claim_quickly(timer);
+
+	if (LIKELY(thread != NULL)) {
+		struct live_region *region = thread->region;
+		const uint32_t child = call_tree_find(thread, region->current, timer);
+
+		if (child != 0) {
+			region->nodes[child].calls++;
+			region->current = child;
+		}
+		thread_unclaim(thread);
+		if (child != 0)
+			return;
+	}
 	move_at_mark(0, timer, 1);
 }
 
@@ -144,6 +158,17 @@ void ptrec_resume_at_mark(ptrec_timer timer)
 
 void ptrec_stop_at_mark(ptrec_timer timer)
 {
+	struct thread *thread = claim_quickly(timer);
+
+	if (LIKELY(thread != NULL)) {
+		const bool is_top = call_tree_top(thread)->label == timer;
+
+		if (is_top)
+			thread->region->current = call_tree_top(thread)->parent;
+		thread_unclaim(thread);
+		if (is_top)
+			return;
+	}
 	move_at_mark(timer, 0, 0);
 }
 
