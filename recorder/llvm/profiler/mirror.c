@@ -186,7 +186,7 @@ void mirror_stop(void)
 
 bool mirror_catch_up(void)
 {
-	if (changing != NULL)
+	if (own != NULL && own->pauses == 0)
 		copy_stack(own, profiler_stack());
 	return own != NULL && own->depth > 0;
 }
