@@ -338,7 +338,9 @@ void watched_end(struct watched_set *set, uint32_t index, int64_t now)
 	if (total >= process->cpu.total) {
 		process->cpu.total = total;
 		procfs_read_split(process->pid, &process->cpu);
-		procfs_read_stat(process->pid, &stat);
+		/* A costly read, so not for every shell. */
+		if (set->build->steps[index].kind != STEP_OTHER)
+			procfs_read_stat(process->pid, &stat);
 	} else if (now > process->read_at) {
 		process->unread = (int64_t)(process->rate * (double)(now - process->read_at));
 	}

@@ -17,11 +17,16 @@
  */
 #define SHORTEST_PAUSE_NS MS
 #define TICK_NS (25 * MS)
-#define IDLE_TICK_NS (100 * MS)
-/* Of the build's CPU time. Past this, and a head start for short builds, looks come only at ticks.
+#define LONGEST_TICK_NS (100 * MS)
+/*
+ * The watcher may spend this share of the build's CPU time, and a head start for short builds.
+ * Beyond that it looks only at ticks, and those come later the more it owes.
  */
 #define COST_SHARE 0.007
-#define HEAD_START_NS (2 * MS)
+#define HEAD_START_NS (3 * MS)
+#define TICK_PER_DEBT 20
+/* How long a session is known to be another's, as its id may come round again. */
+#define SESSIONS_KEPT_NS (1000 * MS)
 #define LINGER_NS (3000 * MS)
 #define SPARE_DESCRIPTORS 32
 #define MAX_EVENTS 64
@@ -35,13 +40,16 @@ struct watcher {
 	bool has_owners_fd;
 	struct rlimit descriptors_before;
 	int descriptor_limit;
-	struct map ancestors; /* of ptview: one of them adopts the build's orphans */
+	struct map ancestors;	   /* of ptview: one of them adopts the build's orphans */
+	struct map other_sessions; /* the cheap way to pass over a busy machine's processes */
+	int64_t sessions_cleared_at;
 
 	/* Nanoseconds from the start of the build. */
 	int64_t now, looked_at, ticked_at, changed_at, worked_at;
 	bool saw_an_end;    /* at this instant */
 	int64_t boot_time;  /* CLOCK_BOOTTIME at the start */
 	int64_t own_cpu;    /* the watcher's, at the start */
+	int64_t debt;	    /* what it has spent beyond its share */
 	int64_t ended_cpu;  /* of the steps that have ended */
 	int64_t living_cpu; /* and of the others, at the last tick */
 };
@@ -83,6 +91,7 @@ void watcher_free(struct watcher *watcher)
 		close(watcher->epoll);
 	setrlimit(RLIMIT_NOFILE, &watcher->descriptors_before);
 	map_free(&watcher->ancestors);
+	map_free(&watcher->other_sessions);
 	free(watcher);
 }
 
@@ -148,16 +157,21 @@ static void consider(void *context, pid_t pid)
 {
 	struct watcher *watcher = context;
 	struct watched_set *set = &watcher->set;
+	const pid_t session = getsid(pid);
 	struct procfs_stat stat;
 
-	if (watched_find(set, pid) != STEP_NONE || !procfs_read_stat(pid, &stat) ||
+	if (map_get(&watcher->other_sessions, (uint64_t)session) != MAP_MISSING ||
+	    watched_find(set, pid) != STEP_NONE || !procfs_read_stat(pid, &stat) ||
 	    stat.started_ns + procfs_tick_ns() < watcher->boot_time)
 		return;
 
 	uint32_t parent = watched_find(set, stat.parent);
 
-	if (parent == STEP_NONE && !is_our_orphan(watcher, pid, stat.parent))
+	if (parent == STEP_NONE && !is_our_orphan(watcher, pid, stat.parent)) {
+		if (session > 0 && session != getsid(0))
+			map_put(&watcher->other_sessions, (uint64_t)session, 0);
 		return;
+	}
 	/* It may have become another program since it was read, and it waits now. */
 	if (parent != STEP_NONE && set->items[parent].read_at < watcher->now) {
 		watched_read(set, parent, watcher->now);
@@ -222,6 +236,10 @@ static void tick(struct watcher *watcher)
 	}
 	if (resident > set->build->peak)
 		set->build->peak = resident;
+	if (watcher->now - watcher->sessions_cleared_at > SESSIONS_KEPT_NS) {
+		map_clear(&watcher->other_sessions);
+		watcher->sessions_cleared_at = watcher->now;
+	}
 	watcher->ticked_at = watcher->now;
 	if (watcher->options.on_tick != NULL)
 		watcher->options.on_tick(watcher->options.context, watcher->now);
@@ -239,20 +257,22 @@ static void look(struct watcher *watcher)
 			read_process(watcher, set->living[i]);
 }
 
-static bool within_budget(const struct watcher *watcher)
+static int64_t debt(const struct watcher *watcher)
 {
-	const int64_t seen = watcher->ended_cpu + watcher->living_cpu;
+	const int64_t spent = clock_ns(CLOCK_THREAD_CPUTIME_ID) - watcher->own_cpu;
 
-	return (double)(clock_ns(CLOCK_THREAD_CPUTIME_ID) - watcher->own_cpu - HEAD_START_NS) <
-	       COST_SHARE * (double)seen;
+	return spent - HEAD_START_NS -
+	       (int64_t)(COST_SHARE * (double)(watcher->ended_cpu + watcher->living_cpu));
 }
 
 static int64_t next_tick(const struct watcher *watcher)
 {
 	const int64_t active =
 		watcher->worked_at > watcher->changed_at ? watcher->worked_at : watcher->changed_at;
+	const int64_t tick = TICK_NS + (watcher->debt > 0 ? TICK_PER_DEBT * watcher->debt : 0);
+	const bool idle = watcher->now - active > LONGEST_TICK_NS;
 
-	return watcher->ticked_at + (watcher->now - active > IDLE_TICK_NS ? IDLE_TICK_NS : TICK_NS);
+	return watcher->ticked_at + (idle || tick > LONGEST_TICK_NS ? LONGEST_TICK_NS : tick);
 }
 
 static int pause_in_ms(const struct watcher *watcher, bool eager)
@@ -293,7 +313,10 @@ static bool take_events(struct watcher *watcher, const struct epoll_event *event
 static bool take_turn(struct watcher *watcher)
 {
 	struct epoll_event events[MAX_EVENTS];
-	const bool eager = within_budget(watcher);
+
+	watcher->debt = debt(watcher);
+
+	const bool eager = watcher->debt <= 0;
 	const int count =
 		epoll_wait(watcher->epoll, events, MAX_EVENTS, pause_in_ms(watcher, eager));
 
