@@ -75,7 +75,7 @@ void pt_stream_header(uint8_t header[PT_STREAM_HEADER_SIZE])
 static size_t begin_chunk(struct pt_buffer *buffer, enum pt_tag tag, uint16_t flags, uint32_t owner)
 {
 	const size_t start = buffer->length;
-	const bool optional = tag == PT_TAG_META || tag == PT_TAG_MERGED_FROM ||
+	const bool optional = tag == PT_TAG_META || tag == PT_TAG_MERGED ||
 			      tag == PT_TAG_MORE_SUBJECTS || tag == PT_TAG_ATTRIBUTES ||
 			      tag == PT_TAG_TIMER_SUMMARY || tag == PT_TAG_SUBJECT_SUMMARY ||
 			      tag == PT_TAG_BUILD || tag == PT_TAG_STEPS ||
@@ -175,13 +175,9 @@ void pt_put_open(struct pt_buffer *buffer, uint32_t unit, const struct pt_open *
 	end_chunk(buffer, start);
 }
 
-void pt_put_merged_from(struct pt_buffer *buffer, const uint64_t *stamps, size_t count)
+void pt_put_merged(struct pt_buffer *buffer)
 {
-	const size_t start = begin_chunk(buffer, PT_TAG_MERGED_FROM, 0, 0);
-
-	for (size_t i = 0; i < count; i++)
-		pt_put_varint(buffer, stamps[i]);
-	end_chunk(buffer, start);
+	end_chunk(buffer, begin_chunk(buffer, PT_TAG_MERGED, 0, 0));
 }
 
 void pt_put_stream_end(struct pt_buffer *buffer)

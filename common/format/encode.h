@@ -45,7 +45,7 @@ void pt_put_unit_end(struct pt_buffer *buffer, uint32_t unit, const struct pt_un
 /* Shown as "TEXT: COUNT", counts of one text added up; or as the text alone if `count` is 0. */
 void pt_put_loss(struct pt_buffer *buffer, uint32_t unit, uint64_t count, const char *text);
 void pt_put_open(struct pt_buffer *buffer, uint32_t unit, const struct pt_open *open);
-void pt_put_merged_from(struct pt_buffer *buffer, const uint64_t *stamps, size_t count);
+void pt_put_merged(struct pt_buffer *buffer);
 void pt_put_stream_end(struct pt_buffer *buffer);
 
 /*

@@ -45,10 +45,10 @@ enum pt_tag {
 	PT_TAG_TIMER_SUMMARY = 't',   /* the same additions with the subjects spliced out */
 	PT_TAG_SUBJECT_SUMMARY = 's', /* and with the timers spliced out */
 	PT_TAG_UNIT_END = 'E',	      /* struct pt_unit_end */
-	PT_TAG_LOSS = 'L',	  /* a count and a text, to be shown as a warning; owner may be 0 */
-	PT_TAG_OPEN = 'O',	  /* struct pt_open */
-	PT_TAG_MERGED_FROM = 'I', /* a varint stamp for each file merged into this one; owner 0 */
-	PT_TAG_BUILD = 'B',	  /* in these three the owner is a build's number, from 1 */
+	PT_TAG_LOSS = 'L',   /* a count and a text, to be shown as a warning; owner may be 0 */
+	PT_TAG_OPEN = 'O',   /* struct pt_open */
+	PT_TAG_MERGED = 'I', /* the units are copied from other files; owner 0 */
+	PT_TAG_BUILD = 'B',  /* in these three the owner is a build's number, from 1 */
 	PT_TAG_STEPS = 'P',
 	PT_TAG_BUILD_LOSSES = 'F',
 	PT_TAG_STREAM_END = 'Z', /* empty; owner 0 */

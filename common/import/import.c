@@ -11,7 +11,9 @@
  */
 /* clang-format off */
 #define IMPORTERS(IMPORTER) \
+	IMPORTER(chrome_build) \
 	IMPORTER(chrome) \
+	IMPORTER(ninja) \
 	IMPORTER(gcc_table) \
 	IMPORTER(gcc_sarif) \
 	IMPORTER(llvm_table) \

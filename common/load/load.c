@@ -9,11 +9,11 @@
 
 #define MAX_HELD_BYTES (16u << 20)
 #define MAX_OPEN_FILES 32
+#define NINJA_LOG ".ninja_log"
 
 struct load_outcome {
 	struct datafile *datafile;
 	bool foreign;
-	struct datafile *merged_into; /* another file that holds this one's figures too */
 };
 
 struct loading {
@@ -197,75 +197,45 @@ static void tell_of_skipped(const struct loading *loading, struct trace *trace)
 			     "given more than once, and counted once");
 }
 
-static void find_merged(const struct loading *loading)
+static bool is_ninja_log(const struct loading *loading, size_t index)
 {
-	struct map holders = { 0 };
-
-	for (uint32_t i = 0; i < loading->found.count; i++) {
-		struct datafile *datafile = loading->outcomes[i].datafile;
-
-		for (size_t at = 0; datafile_failure(datafile) == NULL &&
-				    at < datafile_facts(datafile)->merged_from.count;
-		     at++)
-			map_put(&holders, datafile_facts(datafile)->merged_from.stamps[at], i);
-	}
-	for (uint32_t i = 0; i < loading->found.count; i++) {
-		const uint32_t holder =
-			map_get(&holders, merged_from_stamp(&loading->found.files[i].status));
-
-		if (holder != MAP_MISSING && holder != i)
-			loading->outcomes[i].merged_into = loading->outcomes[holder].datafile;
-	}
-	map_free(&holders);
+	return datafile_failure(loading->outcomes[index].datafile) == NULL &&
+	       ends_with(loading->found.files[index].path, "/" NINJA_LOG);
 }
 
-/* What the user names is read as asked; what a folder holds twice counts once. */
-static bool is_counted(const struct loading *loading, size_t index)
+/* A build in a directory below another's, such as that of a dependency, is a step of the other. */
+static bool is_inner_ninja_log(const struct loading *loading, size_t index)
 {
-	const struct load_outcome *outcome = &loading->outcomes[index];
+	const struct found_file *files = loading->found.files;
 
-	return datafile_failure(outcome->datafile) == NULL &&
-	       (outcome->merged_into == NULL || loading->found.files[index].named);
-}
-
-static void tell_of_merged(const struct loading *loading, struct trace *trace)
-{
-	struct datafile *holder = NULL;
-	size_t skipped = 0;
-
-	for (size_t i = 0; i < loading->found.count; i++) {
-		const struct load_outcome *outcome = &loading->outcomes[i];
-
-		if (outcome->merged_into == NULL)
-			continue;
-		if (is_counted(loading, i)) {
-			trace_warn(trace, datafile_path(outcome->datafile),
-				   "counted twice, as %s holds it too",
-				   datafile_path(outcome->merged_into));
-		} else {
-			holder = outcome->merged_into;
-			skipped++;
-		}
-	}
-	if (holder != NULL)
-		trace_remark(trace, datafile_path(holder), "skipped %zu file%s already merged",
-			     skipped, skipped == 1 ? "" : "s");
+	if (files[index].named || !is_ninja_log(loading, index))
+		return false;
+	for (size_t outer = 0; outer < loading->found.count; outer++)
+		if (outer != index && is_ninja_log(loading, outer) &&
+		    strncmp(files[index].path, files[outer].path,
+			    strlen(files[outer].path) - strlen(NINJA_LOG)) == 0)
+			return true;
+	return false;
 }
 
 static struct trace *make_trace(const struct loading *loading)
 {
 	struct datafile **datafiles = xcalloc(loading->found.count, sizeof(*datafiles));
+	const char *inner_log = NULL;
 	size_t count = 0;
 
-	find_merged(loading);
-	for (size_t i = 0; i < loading->found.count; i++)
-		if (is_counted(loading, i))
+	for (size_t i = 0; i < loading->found.count; i++) {
+		if (is_inner_ninja_log(loading, i))
+			inner_log = loading->found.files[i].path;
+		else if (datafile_failure(loading->outcomes[i].datafile) == NULL)
 			datafiles[count++] = datafile_retain(loading->outcomes[i].datafile);
+	}
 
 	struct trace *trace = trace_from_datafiles(loading->name, datafiles, count);
 
 	tell_of_skipped(loading, trace);
-	tell_of_merged(loading, trace);
+	if (inner_log != NULL)
+		trace_remark(trace, inner_log, "left out, like any Ninja log below another");
 	for (size_t i = 0; i < count && loading->options->to_save; i++)
 		if (datafile_facts(datafiles[i])->has_unknown_data)
 			datafile_warn(datafiles[i],

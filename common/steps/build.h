@@ -13,6 +13,9 @@
 /* No time is larger, so that sums of a few cannot overflow. It is about 36 years. */
 #define BUILD_MAX_NS (INT64_C(1) << 60)
 
+/* The command of a build that was read from Ninja's log, and not recorded. */
+#define BUILD_NINJA_LOG "ninja (from its log)"
+
 /* Files hold these values. */
 enum step_kind {
 	STEP_OTHER,

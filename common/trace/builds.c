@@ -18,6 +18,11 @@ const struct build *builds_at(const struct trace *trace, size_t index)
 	return trace->builds[index].build;
 }
 
+bool builds_are_all(const struct trace *trace)
+{
+	return trace->build_count > 0 && trace->unit_count == 0;
+}
+
 const struct step *builds_find_step(const struct trace *trace, label_id name)
 {
 	const struct step *found = NULL;
@@ -29,6 +34,68 @@ const struct step *builds_find_step(const struct trace *trace, label_id name)
 			found = step;
 	}
 	return found;
+}
+
+static bool is_from_log(const struct build *build)
+{
+	return strcmp(build->command, BUILD_NINJA_LOG) == 0;
+}
+
+/* A run of Ninja with nothing to do may be too short to be a step. */
+static bool ran_ninja(const struct build *build)
+{
+	for (uint32_t i = 0; i < build->step_count; i++)
+		if (starts_with(build->steps[i].program, "ninja") ||
+		    strcmp(build->steps[i].program, "samu") == 0)
+			return true;
+	return !is_from_log(build) && strstr(build->command, "ninja") != NULL;
+}
+
+static void drop_ninja_logs(struct trace *trace)
+{
+	const struct datafile *recording = NULL;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < trace->build_count && trace->build_count > 1 && recording == NULL;
+	     i++)
+		if (ran_ninja(builds_at(trace, i)))
+			recording = trace->builds[i].datafile;
+	for (size_t i = 0; i < trace->build_count; i++) {
+		if (recording != NULL && is_from_log(builds_at(trace, i)))
+			trace_remark(trace, trace->builds[i].datafile->path,
+				     "Ninja's log is left out, as %s has recorded Ninja's steps",
+				     recording->path);
+		else
+			trace->builds[kept++] = trace->builds[i];
+	}
+	trace->build_count = kept;
+}
+
+/* A copy that was made while the build ran is shorter, and gives way. */
+void builds_drop_copies(struct trace *trace)
+{
+	struct map kept_by_id = { 0 };
+	uint32_t kept = 0;
+
+	for (size_t i = 0; i < trace->build_count; i++) {
+		const struct held_build held = trace->builds[i];
+		const uint64_t key = hash_bytes(&held.build->id, sizeof(uint64_t), held.build->run);
+		const uint32_t at =
+			held.build->id != 0 ? map_get_or_put(&kept_by_id, key, kept) : kept;
+		struct held_build *place = &trace->builds[at];
+
+		/* The first copy is enough to tell of. */
+		if (at < kept && kept == i)
+			trace_remark(trace, held.datafile->path,
+				     "a build is also in %s, and counts once",
+				     place->datafile->path);
+		if (at == kept || held.build->whole.elapsed > place->build->whole.elapsed)
+			*place = held;
+		kept += at == kept;
+	}
+	trace->build_count = kept;
+	map_free(&kept_by_id);
+	drop_ninja_logs(trace);
 }
 
 static void add_to_summary(struct builds_summary *summary, const struct build *build)
@@ -93,6 +160,13 @@ struct builds_summary builds_summary(const struct trace *trace)
 	map_free(&runs);
 	free(peaks);
 	return summary;
+}
+
+struct builds_summary builds_summary_of(const struct build *build)
+{
+	struct held_build held = { .build = build };
+
+	return builds_summary(&(struct trace){ .builds = &held, .build_count = 1 });
 }
 
 static void make_tree(const struct build *build, struct tree *tree)

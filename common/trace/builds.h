@@ -7,6 +7,8 @@
 
 size_t builds_count(const struct trace *trace);
 const struct build *builds_at(const struct trace *trace, size_t index);
+/* Has the trace a build, and no unit? Then its steps are all that there is to show. */
+bool builds_are_all(const struct trace *trace);
 /* A step of this name in any build, a critical one if there is any; or NULL. */
 const struct step *builds_find_step(const struct trace *trace, label_id name);
 
@@ -24,6 +26,7 @@ struct builds_summary {
 };
 
 struct builds_summary builds_summary(const struct trace *trace);
+struct builds_summary builds_summary_of(const struct build *build);
 
 /* Adds a raw line for a failed command, and for each reason for which units failed or are lost. */
 void builds_describe_trouble(const struct build *build, struct strings *lines);

@@ -64,7 +64,6 @@ void datafile_release(struct datafile *datafile)
 	free(datafile->file.tail);
 	free(datafile->units);
 	free(datafile->streams);
-	free(datafile->facts.merged_from.stamps);
 	attributes_free(&datafile->attributes);
 	warnings_free(&datafile->warnings);
 	pthread_mutex_destroy(&datafile->warnings_lock);

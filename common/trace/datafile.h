@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "common/steps/build.h"
-#include "common/trace/merged_from.h"
 #include "common/trace/trace.h"
 
 struct datafile;
@@ -45,8 +44,8 @@ const char *datafile_failure(const struct datafile *datafile);
 
 /* What is known of the file itself. */
 struct datafile_facts {
-	struct stat status; /* when it was read */
-	struct merged_from merged_from;
+	struct stat status;    /* when it was read */
+	bool merged;	       /* `ptview merge` wrote it, so the reports in it are copies */
 	bool has_unknown_data; /* which a later release wrote, and a saved copy would lack */
 	bool unfinished;       /* its last stream has no end */
 	uint64_t sound_size;   /* then, where the last whole chunk ends */

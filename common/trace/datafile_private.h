@@ -36,6 +36,8 @@ struct stored_unit {
 	struct stream *stream;			  /* NULL where the nodes' ids are labels already */
 	struct chunk_list trees[PT_DETAIL_COUNT]; /* a summary is here only if it is whole */
 	bool lost_nodes;			  /* part of the full tree is known to be gone */
+	bool has_digest;
+	uint64_t digest; /* of its figures, to find copies of a unit that names no process */
 	struct open_work *open;
 	size_t open_count, open_capacity;
 };
@@ -83,6 +85,10 @@ struct trace {
 	struct strings *warning_lines; /* made again whenever there are more */
 	struct attributes *attributes; /* NULL until they are asked for */
 };
+
+/* Each leaves out of the trace's list what it holds twice, and says so. */
+void copies_drop_units(struct trace *trace);
+void builds_drop_copies(struct trace *trace);
 
 typedef void attribute_visitor(void *context, const struct attribute *attribute);
 

@@ -170,10 +170,11 @@ static void read_timers(struct pt_reading *reader, struct pt_cursor *payload)
 	payload->at = payload->end;
 }
 
-static void read_merged_from(struct pt_reading *reader, struct pt_cursor *payload)
+/* The first release put numbers here, which are of no use now. */
+static void read_merged(struct pt_reading *reader, struct pt_cursor *payload)
 {
-	while (pt_more(payload))
-		merged_from_add(&reader->datafile->facts.merged_from, pt_get_varint(payload));
+	reader->datafile->facts.merged = true;
+	payload->at = payload->end;
 }
 
 static void read_build(struct pt_reading *reader, struct pt_cursor *payload)
@@ -237,7 +238,7 @@ static bool read_known_chunk(struct pt_reading *reader)
 {
 	const struct pt_chunk *chunk = &reader->walk.chunk;
 	static void (*const readers[UINT8_MAX + 1])(struct pt_reading *, struct pt_cursor *) = {
-		[PT_TAG_META] = read_meta,	    [PT_TAG_MERGED_FROM] = read_merged_from,
+		[PT_TAG_META] = read_meta,	    [PT_TAG_MERGED] = read_merged,
 		[PT_TAG_TIMERS] = read_timers,	    [PT_TAG_UNIT] = read_unit,
 		[PT_TAG_UNIT_END] = read_unit_end,  [PT_TAG_LOSS] = read_loss,
 		[PT_TAG_OPEN] = read_open,	    [PT_TAG_STREAM_END] = read_stream_end,

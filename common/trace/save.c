@@ -262,20 +262,9 @@ void save_warnings(struct save *save, const struct warnings *warnings)
 	}
 }
 
-static void save_merged_from(struct save *save, const struct trace *trace)
+void save_mark_merged(struct save *save)
 {
-	struct merged_from all = { 0 };
-
-	for (size_t i = 0; i < trace->datafile_count; i++) {
-		const struct datafile *datafile = trace->datafiles[i];
-
-		merged_from_add(&all, merged_from_stamp(&datafile->facts.status));
-		for (size_t at = 0; at < datafile->facts.merged_from.count; at++)
-			merged_from_add(&all, datafile->facts.merged_from.stamps[at]);
-	}
-	if (all.count > 0)
-		pt_put_merged_from(&save->units, all.stamps, all.count);
-	free(all.stamps);
+	pt_put_merged(&save->units);
 }
 
 bool save_trace(struct save *save, struct trace *trace, const struct progress *progress)
@@ -295,7 +284,6 @@ bool save_trace(struct save *save, struct trace *trace, const struct progress *p
 	for (size_t i = 0; i < trace->datafile_count; i++)
 		save_warnings(save, &trace->datafiles[i]->warnings);
 	save_warnings(save, &trace->losses);
-	save_merged_from(save, trace);
 	return true;
 }
 

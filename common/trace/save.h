@@ -29,6 +29,8 @@ void save_unit(struct save *save, struct trace *trace, size_t index, const struc
 void save_build(struct save *save, const struct build *build, uint32_t run);
 /* To be shown whenever the file is opened. */
 void save_warnings(struct save *save, const struct warnings *warnings);
+/* Says that the units are copies, so that they count once beside the files they came from. */
+void save_mark_merged(struct save *save);
 /* Every unit and build as it is, and every warning that tells of a loss. Returns false if
  * cancelled. */
 bool save_trace(struct save *save, struct trace *trace, const struct progress *progress);

@@ -13,15 +13,17 @@ static void gather_units(struct trace *trace)
 		const struct datafile *datafile = trace->datafiles[i];
 
 		trace->kinds |= datafile->kinds;
-		for (size_t at = 0; at < datafile->unit_count; at++) {
-			struct stored_unit *stored = datafile->units[at];
+		RESERVE(trace->units, unit_capacity, trace->unit_count + datafile->unit_count);
+		for (size_t at = 0; at < datafile->unit_count; at++)
+			trace->units[trace->unit_count++] = datafile->units[at];
+	}
+	copies_drop_units(trace);
+	for (size_t i = 0; i < trace->unit_count; i++) {
+		const struct stored_unit *stored = trace->units[i];
 
-			RESERVE(trace->units, unit_capacity, trace->unit_count + 1);
-			trace->units[trace->unit_count++] = stored;
-			RESERVE(trace->open, open_capacity, trace->open_count + stored->open_count);
-			for (size_t open = 0; open < stored->open_count; open++)
-				trace->open[trace->open_count++] = &stored->open[open];
-		}
+		RESERVE(trace->open, open_capacity, trace->open_count + stored->open_count);
+		for (size_t open = 0; open < stored->open_count; open++)
+			trace->open[trace->open_count++] = &stored->open[open];
 	}
 	if (trace->unit_count > 0)
 		trace->kinds |= 1u << LABEL_UNIT;
@@ -45,20 +47,26 @@ static void remark_on_build(struct trace *trace, const struct held_build *held,
 
 static void gather_builds(struct trace *trace)
 {
+	struct string_table said = { 0 };
 	size_t capacity = 0;
 
 	for (size_t i = 0; i < trace->datafile_count; i++) {
 		const struct datafile *datafile = trace->datafiles[i];
-		struct string_table said = { 0 };
 
 		RESERVE(trace->builds, capacity, trace->build_count + datafile->build_count);
-		for (size_t at = 0; at < datafile->build_count; at++) {
-			trace->builds[trace->build_count] =
+		for (size_t at = 0; at < datafile->build_count; at++)
+			trace->builds[trace->build_count++] =
 				(struct held_build){ datafile->builds[at], datafile };
-			remark_on_build(trace, &trace->builds[trace->build_count++], &said);
-		}
-		string_table_free(&said);
 	}
+	builds_drop_copies(trace);
+	for (size_t i = 0; i < trace->build_count; i++) {
+		if (i > 0 && trace->builds[i].datafile != trace->builds[i - 1].datafile) {
+			string_table_free(&said);
+			said = (struct string_table){ 0 };
+		}
+		remark_on_build(trace, &trace->builds[i], &said);
+	}
+	string_table_free(&said);
 }
 
 static void gather_runs(struct trace *trace)

@@ -57,9 +57,8 @@ Test(merge, a_folder_with_a_merge_of_itself_counts_once)
 	sh_ok("ptview merge -o once.pt in && ptview merge -o in/half.pt in/a.json in/d.pt && "
 	      "ptview merge -o in/all.pt in");
 	check_same_answers("once.pt", "in");
-	assert_contains(sh("ptview report in").err, "skipped 5 files already merged");
-	assert_contains(sh("ptview report once.pt in/d.pt").err,
-			"in/d.pt: counted twice, as once.pt holds it too");
+	assert_contains(sh("ptview report in").err, "such copies count once");
+	check_same_answers("once.pt", "once.pt in/d.pt");
 }
 
 Test(merge, can_add_to_its_output)

@@ -28,6 +28,7 @@ static void write_trace(struct trace *trace, const char *output)
 
 	if (save == NULL)
 		message_die("%s: %s", output, strerror(errno));
+	save_mark_merged(save);
 	save_trace(save, trace, message_progress("Writing"));
 	message_progress_end();
 	if (save_commit(save) == -1)
