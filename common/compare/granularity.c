@@ -37,7 +37,8 @@ void granularity_mark_rows(struct table *table, const int64_t granularities[2])
 		const struct figures *b = table_figures(table, row, SIDE_B, false);
 
 		/* Units and a compiler's own totals are never dropped. */
-		if ((a && b) || key.aside || label_kind(key.label) == LABEL_UNIT)
+		if ((a && b) || key.aside || label_kind(key.label) == LABEL_UNIT ||
+		    label_kind(key.label) == LABEL_DIRECTORY || label_kind(key.label) == LABEL_STEP)
 			continue;
 		if (is_short(a ? a : b, granularities[a ? SIDE_B : SIDE_A]))
 			table_judge(table, row, &(struct judgement){ .below_threshold = true });

@@ -65,18 +65,19 @@ static struct query query_for_matching(enum label_kind kind)
 static bool match_kind(struct sides *sides, enum label_kind kind, struct rows *rows[2],
 		       const struct progress *progress)
 {
-	const struct query query = query_for_matching(kind);
+	/* The directories are those of the matched units. */
+	const struct query query = query_for_matching(kind == LABEL_DIRECTORY ? LABEL_UNIT : kind);
 
-	if (!matching_lacks(&sides->matching, kind))
+	if (!matching_lacks(&sides->matching, query.by))
 		return true;
 	free_both(rows);
 	if (!query_both(sides, &query, rows, progress))
 		return false;
 
 	const size_t joined = sides->matching.joined_count;
-	const bool done = matching_add(&sides->matching, kind, sides->side, rows, progress);
+	const bool done = matching_add(&sides->matching, query.by, sides->side, rows, progress);
 
-	if (!done || sides->matching.joined_count > joined)
+	if (!done || sides->matching.joined_count > joined || query.by != kind)
 		free_both(rows);
 	return done;
 }

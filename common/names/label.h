@@ -26,6 +26,7 @@ enum label_kind {
 	LABEL_SOURCE_FILE = PT_SOURCE_FILE,
 	LABEL_UNIT = PT_KIND_COUNT,
 	LABEL_FILE,	 /* that units were read from */
+	LABEL_DIRECTORY, /* that units are in, by their names */
 	LABEL_STEP,	 /* a process of a build */
 	LABEL_GROUP,	 /* of timers */
 	LABEL_PHASE,	 /* of compiling, such as the front end */

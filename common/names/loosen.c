@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/slice.h"
 #include "common/base/strings.h"
 #include "common/format/clone_suffix.h"
 #include "common/names/demangle.h"
 
 #define DIGITS "0123456789"
+#define HEXADECIMAL DIGITS "abcdef"
 #define ALPHANUMERIC DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define GCC_RANDOM_LENGTH 6 /* of the ccXXXXXX in its temporary files */
 
@@ -165,6 +167,48 @@ label_id loosen_drop_partition(label_id label)
 	char *name = temporary ? xasprintf("cc*%s", ending) : xstrdup(path);
 
 	erase_numbers(name, ".ltrans", 0);
+	return respelled(label, name);
+}
+
+/* The length of the random part of a temporary name that follows the text up to `at`, or 0. */
+static size_t random_length(const char *start, const char *at)
+{
+	/* Of GCC, CMake, mktemp, Python and rustc; then the hashes of Clang and Cargo. */
+	static const struct {
+		const char *before, *alphabet;
+		size_t length;
+	} forms[] = {
+		{ "cc", ALPHANUMERIC, GCC_RANDOM_LENGTH },
+		{ "cmTC_", HEXADECIMAL, 5 },
+		{ "TryCompile-", ALPHANUMERIC, 6 },
+		{ "tmp.", ALPHANUMERIC, 10 },
+		{ "tmp", ALPHANUMERIC "_", 8 },
+		{ "rustc", ALPHANUMERIC, 6 },
+		{ "-", HEXADECIMAL, 6 },
+		{ "-", HEXADECIMAL, 16 },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(forms); i++)
+		if (slice_ends_with((struct slice){ start, (size_t)(at - start) },
+				    forms[i].before) &&
+		    strspn(at, forms[i].alphabet) == forms[i].length &&
+		    strchr("./ ", at[forms[i].length]) != NULL)
+			return forms[i].length;
+	return 0;
+}
+
+label_id loosen_drop_temporary(label_id label)
+{
+	char *name = xstrdup(label_name(label));
+
+	for (char *at = name; *at != '\0'; at++) {
+		const size_t length = random_length(name, at);
+
+		if (length > 0) {
+			*at = '*';
+			erase(at + 1, at + length);
+		}
+	}
 	return respelled(label, name);
 }
 

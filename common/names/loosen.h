@@ -16,6 +16,7 @@ loosen_rule loosen_drop_numbering;  /* {lambda()#2}, $_1 and x.h:3:9: {lambda()}
 loosen_rule loosen_drop_parameters; /* _ZN1n1fEi: n::f, as a front end names it */
 loosen_rule loosen_drop_partition;  /* /tmp/cc52FzFM.ltrans0.o: cc*.ltrans.o */
 loosen_rule loosen_drop_program;    /* prog.ltrans0: *.ltrans */
+loosen_rule loosen_drop_temporary;  /* /tmp/ccA1b2C3.s, a-0f3c9d.o: /tmp/cc*.s, a-*.o */
 loosen_rule loosen_drop_namespace;  /* of a timer. PassManager<llvm::Loop>: PassManager<Loop> */
 loosen_rule loosen_drop_group;	    /* of a timer */
 

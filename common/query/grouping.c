@@ -17,6 +17,7 @@ const struct grouping grouping_table[] = {
 	{ LABEL_DECLARATION, LABEL_BIT(LABEL_DECLARATION), "declaration",
 	  .remainder = "[outside declarations]", .chains = true },
 	{ LABEL_UNIT, LABEL_BIT(LABEL_UNIT), "unit", .remainder = NULL },
+	{ LABEL_DIRECTORY, LABEL_BIT(LABEL_UNIT), "directory", .remainder = NULL },
 	{ LABEL_GROUP, LABEL_BIT(LABEL_TIMER), "group", .remainder = "[outside timers]" },
 	{ LABEL_FILE, LABEL_BIT(LABEL_FILE), "file", .remainder = NULL },
 	{ LABEL_STEP, LABEL_BIT(LABEL_STEP), "step", .remainder = "[outside steps]",

@@ -23,7 +23,8 @@ static void add_term(struct plan *plan, struct scope_term term)
 		plan->undone_by[index] = LABEL_SUBJECT_BITS;
 	}
 	/* In the tree of a build, a unit is a node above the step that compiled it. */
-	if (term.kind == LABEL_FILE || (term.kind == LABEL_UNIT && plan->query->by != LABEL_STEP))
+	if (term.kind == LABEL_FILE ||
+	    (kinds_read(term.kind) == LABEL_BIT(LABEL_UNIT) && plan->query->by != LABEL_STEP))
 		plan->unit_terms |= bit;
 	else
 		plan->node_terms |= bit;
@@ -91,7 +92,8 @@ struct label_use plan_label_use(const struct plan *plan, label_id label)
 	for (size_t i = 0; i < plan->term_count; i++) {
 		const struct scope_term *term = &plan->terms[i];
 
-		if (scope_term_is_met_by(term, label) ||
+		/* A unit is in one directory only: that of its new name. */
+		if (scope_term_is_met_by(term, term->kind == LABEL_DIRECTORY ? renamed : label) ||
 		    (renamed != label && scope_term_is_met_by(term, renamed)) ||
 		    scope_term_is_met_by(term, group) || scope_term_is_met_by(term, phase))
 			use.terms |= 1u << i;

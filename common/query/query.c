@@ -1,6 +1,7 @@
 #include "common/query/query.h"
 
 #include "common/query/accumulator.h"
+#include "common/query/directories.h"
 #include "common/query/rows_private.h"
 #include "common/trace/builds.h"
 
@@ -42,8 +43,10 @@ struct rows *query_run(struct trace *trace, const struct query *query,
 		       const struct progress *progress)
 {
 	struct query_state state = { .run = query->one_run ? trace_run(trace, query->run) : 0 };
+	struct query resolved = *query;
 
-	plan_make(&state.plan, query);
+	scope_find_globs(&resolved.scope, trace);
+	plan_make(&state.plan, &resolved);
 
 	const struct unit_visitor visitor = { state.plan.detail, wants_unit, visit_piece,
 					      leave_unit, &state };
@@ -61,6 +64,8 @@ struct rows *query_run(struct trace *trace, const struct query *query,
 		rows_free(rows);
 		return NULL;
 	}
+	if (query->by == LABEL_DIRECTORY)
+		rows = directories_add_up(rows, query->nested);
 	rows_mean_of_extremes(rows);
 	if (!query->one_run && runs > 1)
 		rows_mean_of_sums(rows, runs, query->nested);

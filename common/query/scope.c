@@ -1,12 +1,32 @@
 #include "common/query/scope.h"
 
+#include <fnmatch.h>
+#include <string.h>
+
+#include "common/query/directories.h"
+
 enum label_kind scope_term_kind(const struct scope_term *term)
 {
 	return term->label != LABEL_NONE ? label_kind(term->label) : term->kind;
 }
 
+/* Like a plain name, a glob may leave out the first components of a path. */
+static bool glob_matches(const char *glob, const char *path)
+{
+	for (const char *slash; fnmatch(glob, path, 0) != 0; path = slash + 1)
+		if ((slash = strchr(path, '/')) == NULL)
+			return false;
+	return true;
+}
+
 bool scope_term_is_met_by(const struct scope_term *term, label_id label)
 {
+	const bool is_unit = label != LABEL_NONE && label_kind(label) == LABEL_UNIT;
+
+	if (term->glob)
+		return is_unit && glob_matches(term->text, label_name(label));
+	if (is_unit && term->label != LABEL_NONE && label_kind(term->label) == LABEL_DIRECTORY)
+		return directories_hold(label_name(term->label), label_name(label));
 	if (term->label != LABEL_NONE)
 		return label == term->label;
 	return label != LABEL_NONE && label_kind(label) == term->kind &&
@@ -40,12 +60,25 @@ bool scope_keeps_unit(const struct scope *scope, const struct unit *unit)
 		const struct scope_term *term = &scope->terms[i];
 		const enum label_kind kind = scope_term_kind(term);
 
-		if (kind == LABEL_UNIT && !scope_term_is_met_by(term, unit->name))
+		if ((kind == LABEL_UNIT || kind == LABEL_DIRECTORY) &&
+		    !scope_term_is_met_by(term, unit->name))
 			return false;
 		if (kind == LABEL_FILE && !scope_term_is_met_by(term, label_get(kind, unit->file)))
 			return false;
 	}
 	return true;
+}
+
+void scope_find_globs(struct scope *scope, const struct trace *trace)
+{
+	for (size_t i = 0; i < scope->term_count; i++) {
+		struct scope_term *term = &scope->terms[i];
+
+		term->glob = term->label == LABEL_NONE && term->kind == LABEL_UNIT &&
+			     strpbrk(term->text, "*?[") != NULL;
+		for (size_t at = 0; term->glob && at < trace_unit_count(trace); at++)
+			term->glob = !label_answers_to(trace_unit(trace, at)->name, term->text);
+	}
 }
 
 void scope_add_label(struct scope *scope, label_id label)

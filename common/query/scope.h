@@ -15,6 +15,7 @@ struct scope_term {
 	label_id label;
 	enum label_kind kind;
 	const char *text; /* borrowed */
+	bool glob;	  /* `text` is a pattern, as for the shell, but * matches slashes too */
 	bool innermost;	  /* of a subject: leaves out the time of other subjects inside it */
 };
 
@@ -38,6 +39,8 @@ bool scope_has_label(const struct scope *scope, label_id label);
 /* Does the unit meet the terms about units and files? */
 bool scope_keeps_unit(const struct scope *scope, const struct unit *unit);
 
+/* Takes as a glob each name of a unit that could be one, unless a unit of the trace has it. */
+void scope_find_globs(struct scope *scope, const struct trace *trace);
 /* Adds a term. The scope must have room for it. */
 void scope_add_label(struct scope *scope, label_id label);
 /*

@@ -18,7 +18,7 @@ const struct metric_definition metric_table[METRIC_COUNTER + 1] = {
 		.unit = METRIC_IN_BYTES,
 		.rule = METRIC_MAXIMUM,
 		.counter = "ptview.peak_bytes",
-		.row_kinds = 1u << LABEL_UNIT | 1u << LABEL_STEP,
+		.row_kinds = 1u << LABEL_UNIT | 1u << LABEL_DIRECTORY | 1u << LABEL_STEP,
 	},
 	[METRIC_WALL_SHARE] = {
 		.name = "wall",

@@ -11,8 +11,11 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/median.h"
 #include "common/base/monotonic.h"
 
+#define ROUNDS 5
+#define QUIET_MS 60
 #define PATIENCE_MS 120000
 
 double now_ms(void)
@@ -101,4 +104,28 @@ double remote_stop(const struct remote *remote)
 		err(2, "wait");
 	close(remote->terminal);
 	return (double)usage.ru_maxrss * 1024 / 1e6;
+}
+
+double remote_slowest_key(const struct remote *remote, const char *keys)
+{
+	double times[REMOTE_MAX_KEYS][ROUNDS], slowest = 0;
+
+	remote_settle(remote, 4 * QUIET_MS);
+	for (size_t round = 0; round < ROUNDS; round++) {
+		for (size_t i = 0; keys[i] != '\0'; i++) {
+			const double start = now_ms(), cpu = remote_cpu_ms(remote);
+
+			remote_press(remote, (char[]){ keys[i], '\0' });
+
+			/* CPU time catches a key that draws only after QUIET_MS. */
+			const double drawn = remote_settle(remote, QUIET_MS) - start,
+				     used = remote_cpu_ms(remote) - cpu;
+
+			times[i][round] = drawn > used ? drawn : used;
+		}
+	}
+	for (size_t i = 0; keys[i] != '\0'; i++)
+		if (median(times[i], ROUNDS) > slowest)
+			slowest = median(times[i], ROUNDS);
+	return slowest;
 }

@@ -4,6 +4,8 @@
 
 #include <sys/types.h>
 
+#define REMOTE_MAX_KEYS 32
+
 struct remote {
 	pid_t pid;
 	int terminal;
@@ -19,6 +21,8 @@ void remote_await(const struct remote *remote, const char *text);
 /* Waits until nothing has been drawn for `quiet` ms. Returns when the last byte came, or 0. */
 double remote_settle(const struct remote *remote, int quiet);
 double remote_cpu_ms(const struct remote *remote);
+/* Presses the keys in turn, several times over. Returns the slowest one's median time to draw. */
+double remote_slowest_key(const struct remote *remote, const char *keys);
 /* Ends the program, and returns its peak memory in MB. */
 double remote_stop(const struct remote *remote);
 

@@ -140,29 +140,11 @@ static void measure_cancelling(char *path)
 	remote_stop(&remote);
 }
 
-/* The slowest key's median time to draw its screen. */
 static double slowest_frame(char *path, char *by, const char *keys)
 {
 	const struct remote remote = open_viewer(path, by);
-	double times[32][ROUNDS], slowest = 0;
+	const double slowest = remote_slowest_key(&remote, keys);
 
-	remote_settle(&remote, 4 * QUIET_MS);
-	for (size_t round = 0; round < ROUNDS; round++) {
-		for (size_t i = 0; keys[i] != '\0'; i++) {
-			const double start = now_ms(), cpu = remote_cpu_ms(&remote);
-
-			remote_press(&remote, (char[]){ keys[i], '\0' });
-
-			/* CPU time catches a key that draws only after QUIET_MS. */
-			const double drawn = remote_settle(&remote, QUIET_MS) - start,
-				     used = remote_cpu_ms(&remote) - cpu;
-
-			times[i][round] = drawn > used ? drawn : used;
-		}
-	}
-	for (size_t i = 0; keys[i] != '\0'; i++)
-		if (median(times[i], ROUNDS) > slowest)
-			slowest = median(times[i], ROUNDS);
 	remote_stop(&remote);
 	return slowest;
 }

@@ -59,12 +59,15 @@ int cmd_browse(int argc, char **argv)
 		usage_error("only one side can be read from standard input");
 	if (query_options_want_print(&options))
 		return print(&options, follow);
-	return main_loop_run(&(struct viewer_options){ .paths = options.paths,
-						       .path_count = options.path_count,
-						       .compare = options.path_count == 2,
-						       .follow = follow,
-						       .query = options.query,
-						       .view_chosen = options.by_given,
-						       .sort = options.sort },
-			     &views_all);
+	return main_loop_run(
+		&(struct viewer_options){ .paths = options.paths,
+					  .path_count = options.path_count,
+					  .compare = options.path_count == 2,
+					  .follow = follow,
+					  .query = options.query,
+					  .sort_chosen = options.sort_given ||
+							 options.sort.key != SORT_AMOUNT,
+					  .view_chosen = options.by_given,
+					  .sort = options.sort },
+		&views_all);
 }

@@ -97,7 +97,13 @@ static int print_all(const struct query_options *options, struct fail_over limit
 		if (array || i > 1)
 			puts(!array ? "" : i == 1 ? "[" : ",");
 
-		const int status = print_pair(options, limit, traces[0], traces[i]);
+		struct query_options shown = *options;
+
+		if (!options->by_given && builds_are_all(traces[0]) && builds_are_all(traces[i]))
+			shown.query =
+				(struct query){ .by = LABEL_STEP, .scope = options->query.scope };
+
+		const int status = print_pair(&shown, limit, traces[0], traces[i]);
 
 		worst = status > worst ? status : worst;
 	}
@@ -111,15 +117,20 @@ static int print_all(const struct query_options *options, struct fail_over limit
 
 int cmd_diff_show(const struct query_options *options, struct fail_over limit)
 {
+	if (options->format == PRINTOUT_CHROME)
+		usage_error("--format chrome holds no comparison; ptview report writes the builds");
 	if (limit.set || query_options_want_print(options))
 		return print_all(options, limit);
-	return main_loop_run(&(struct viewer_options){ .paths = options->paths,
-						       .path_count = options->path_count,
-						       .compare = true,
-						       .query = options->query,
-						       .view_chosen = options->by_given,
-						       .sort = options->sort },
-			     &views_all);
+	return main_loop_run(
+		&(struct viewer_options){ .paths = options->paths,
+					  .path_count = options->path_count,
+					  .compare = true,
+					  .query = options->query,
+					  .sort_chosen = options->sort_given ||
+							 options->sort.key != SORT_AMOUNT,
+					  .view_chosen = options->by_given,
+					  .sort = options->sort },
+		&views_all);
 }
 
 static void check_paths(const struct query_options *options)

@@ -119,8 +119,19 @@ void print_table(const struct query_options *options, struct printout printout)
 		message_die("standard output: %s", strerror(cause));
 }
 
-void print_report(const struct query_options *options, struct trace *trace)
+void print_report(const struct query_options *asked, struct trace *trace)
 {
+	struct query_options shown = *asked;
+	const struct query_options *options = &shown;
+
+	if (options->format == PRINTOUT_CHROME && !trace_has(trace, LABEL_STEP))
+		message_die("%s: no steps to write; ptview record and .ninja_log have them",
+			    trace_name(trace));
+	if (options->format == PRINTOUT_CHROME || (!options->by_given && builds_are_all(trace))) {
+		shown.query.by = LABEL_STEP;
+		shown.query.nested = false;
+	}
+
 	struct table *table =
 		table_of(query_run(trace, &options->query, message_progress("Adding up")));
 

@@ -25,13 +25,14 @@ enum {
 const struct flag query_options_flags[] = {
 	{ FLAG_BY, "by", "KIND",
 	  "what the rows are: tree (default), timer, phase, source, function, header, template, "
-	  "declaration, unit, group, file, step" },
+	  "declaration, unit, directory, group, file, step" },
 	{ FLAG_CHAINS, "chains", NULL,
 	  "nest each function, header, template or declaration under the one that led to it" },
 	{ FLAG_FAMILIES, "families", NULL, "join the instances of a template or function" },
 	{ FLAG_SCOPE + LABEL_TIMER, "timer", "NAME", "keep only the time in this timer" },
 	{ FLAG_SCOPE + LABEL_FUNCTION, "function", "NAME", "keep only the time in this function" },
-	{ FLAG_SCOPE + LABEL_UNIT, "unit", "NAME", "keep only the time in this unit" },
+	{ FLAG_SCOPE + LABEL_UNIT, "unit", "NAME",
+	  "keep only the time in this unit, or in those that match a glob" },
 	{ FLAG_SCOPE + LABEL_HEADER, "header", "NAME", "keep only the time in this header" },
 	{ FLAG_SCOPE + LABEL_TEMPLATE, "template", "NAME", "keep only the time in this template" },
 	{ FLAG_SCOPE + LABEL_DECLARATION, "declaration", "NAME",
@@ -47,7 +48,8 @@ const struct flag query_options_flags[] = {
 	{ FLAG_REVERSE, "reverse", NULL, "reverse the order" },
 	{ FLAG_TOP, "top", "N", "print only the first N rows; in a tree, the N costliest" },
 	{ FLAG_FORMAT, "format", "FORMAT",
-	  "print as: text (default), json, csv, markdown, folded" },
+	  "print as: text (default), json, csv, markdown, folded; or chrome, a build's steps for "
+	  "Perfetto" },
 	{ 0 },
 };
 
@@ -119,7 +121,8 @@ static void take_format(struct query_options *options, const char *word)
 {
 	options->format_given = true;
 	if (!printout_format_by_name(word, &options->format))
-		usage_error("--format takes text, json, csv, markdown or folded, not '%s'", word);
+		usage_error("--format takes text, json, csv, markdown, folded or chrome, not '%s'",
+			    word);
 }
 
 static void take_scope(struct scope *scope, enum label_kind kind, const char *name)
@@ -164,7 +167,9 @@ void query_options_finish(struct query_options *options, int argc, char **argv)
 	if (options->chains && !grouping_of(query->by)->chains)
 		usage_error("--chains needs --by header, template or function, or --by declaration "
 			    "or source");
-	query->nested |= options->chains || !options->by_given;
+	if (options->format == PRINTOUT_CHROME && (query->scope.term_count > 0 || options->top > 0))
+		usage_error("--format chrome writes every step, so it takes no scope and no --top");
+	query->nested |= options->chains || !options->by_given || query->by == LABEL_DIRECTORY;
 	if (options->families)
 		query->relabel = family_relabel;
 	if (optind >= argc)

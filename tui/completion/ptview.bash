@@ -20,10 +20,10 @@ _ptview_flags() {
 # Fails unless the flag takes a value other than a path. Prints the values, where they are few.
 _ptview_values() {
 	case $1 in
-	--by) echo tree timer phase source function header template declaration unit group file step ;;
+	--by) echo tree timer phase source function header template declaration unit directory group file step ;;
 	--sort) echo elapsed user system cpu calls memory peak wall start name counter:size ;;
 	--order) echo change percent a b ;;
-	--format) echo text json csv markdown folded ;;
+	--format) echo text json csv markdown folded chrome ;;
 	--timer | --function | --unit | --header | --template | --group | --top | --fail-over) ;;
 	--declaration | --phase) ;;
 	--runs | --warmup | --prepare | --granularity) ;;

@@ -16,7 +16,7 @@ common=(
 	'(- *)'{-V,--version}'[print the version]'
 )
 rows=(
-	'--by=[what the rows are]:kind:(tree timer phase source function header template declaration unit group file step)'
+	'--by=[what the rows are]:kind:(tree timer phase source function header template declaration unit directory group file step)'
 	'--chains[nest rows as they were reached]'
 	'--families[join the instances of a template]'
 	'*--timer=[keep only the time in a timer]:name: '
@@ -32,7 +32,7 @@ rows=(
 	'--self[use self figures, not totals]'
 	'--reverse[reverse the order]'
 	'--top=[print only the costliest rows]:count: '
-	'--format=[print in this format]:format:(text json csv markdown folded)'
+	'--format=[print in this format]:format:(text json csv markdown folded chrome)'
 )
 gate=('--fail-over=[exit with 1 if the time grew by more]:percent: ')
 recording=(

@@ -3,11 +3,14 @@
 #define DATA_DATASET_H
 
 #include "common/compare/comparison.h"
+#include "common/trace/builds.h"
 
 /* What the title line says about a trace. */
 struct trace_counts {
 	size_t units; /* of one run */
 	bool several_files;
+	bool directories; /* the name of some unit has one */
+	struct builds_summary builds;
 	struct value overhead; /* the recorder's own cost */
 };
 

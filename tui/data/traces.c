@@ -82,12 +82,14 @@ void traces_follow(struct traces *traces, bool follow)
 
 static struct trace_counts count_trace(const struct trace *trace)
 {
-	struct trace_counts counts = { .overhead = notes_overhead(trace) };
+	struct trace_counts counts = { .overhead = notes_overhead(trace),
+				       .builds = builds_summary(trace) };
 
 	for (size_t i = 0; i < trace_unit_count(trace); i++) {
 		const struct unit *unit = trace_unit(trace, i);
 
 		counts.units += unit->run == trace_run(trace, 0);
+		counts.directories |= strchr(label_name(unit->name), '/') != NULL;
 		counts.several_files |= strcmp(unit->file, trace_unit(trace, 0)->file) != 0;
 	}
 	return counts;

@@ -1,5 +1,7 @@
 #include "tui/output/field.h"
 
+#include "common/compare/comparison.h"
+
 const struct measure field_order[FIELD_COUNT] = {
 	{ .metric = METRIC_CALLS },
 	{ .metric = METRIC_ELAPSED },
@@ -31,8 +33,11 @@ const struct step *field_step(const struct printout *printout, uint32_t row)
 {
 	const enum side side =
 		table_figures(printout->table, row, SIDE_B, false) != NULL ? SIDE_B : SIDE_A;
+	label_id own = table_key(printout->table, row).label;
 
-	return builds_find_step(printout->traces[side], table_key(printout->table, row).label);
+	if (printout->comparison != NULL)
+		comparison_own_labels(printout->comparison, side, own, &own);
+	return builds_find_step(printout->traces[side], own);
 }
 
 enum part field_main_part(const struct table *table)

@@ -90,6 +90,12 @@ void json_writer_integer(struct json_writer *writer, const char *key, int64_t in
 	fprintf(writer->file, "%" PRId64, integer);
 }
 
+void json_writer_thousandths(struct json_writer *writer, const char *key, int64_t amount)
+{
+	begin_value(writer, key);
+	fprintf(writer->file, "%" PRId64 ".%03d", amount / 1000, (int)(amount % 1000));
+}
+
 void json_writer_value(struct json_writer *writer, const char *key, struct value value)
 {
 	if (value.known)

@@ -25,6 +25,8 @@ void json_writer_line(struct json_writer *writer);
 void json_writer_null(struct json_writer *writer, const char *key);
 void json_writer_flag(struct json_writer *writer, const char *key, bool flag);
 void json_writer_integer(struct json_writer *writer, const char *key, int64_t integer);
+/* `amount` is not negative. 1500 is written as 1.500. */
+void json_writer_thousandths(struct json_writer *writer, const char *key, int64_t amount);
 /* These three write null for what is unknown or NULL. */
 void json_writer_value(struct json_writer *writer, const char *key, struct value value);
 void json_writer_percent(struct json_writer *writer, const char *key, bool known, double percent);

@@ -6,6 +6,7 @@
 #include "common/base/string_builder.h"
 #include "common/compare/explain/explain.h"
 #include "tui/output/field.h"
+#include "tui/text/build_phrases.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
@@ -102,6 +103,8 @@ static void append_value(struct string_builder *line, const char *before, const 
 
 static void add_explanation(struct strings *lines, const struct explanation *explanation)
 {
+	if (explanation->build.wall[SIDE_A].known)
+		strings_take(lines, build_phrases_change(explanation));
 	strings_take(lines, headline_trust(explanation));
 	for (size_t i = 0; i < explanation->notes.count; i++)
 		strings_add(lines, "%s", explanation->notes.items[i]);

@@ -8,6 +8,12 @@
 #include "common/base/files.h"
 #include "common/compare/explain/explain.h"
 #include "tui/output/printer.h"
+#include "tui/output/trace_events.h"
+
+static void write_trace_events(const struct printer *printer)
+{
+	trace_events_write(printer->printout->traces[SIDE_A], printer->file);
+}
 
 static const struct {
 	const char *name, *ending;
@@ -18,6 +24,7 @@ static const struct {
 	[PRINTOUT_CSV] = { "csv", ".csv", printout_csv },
 	[PRINTOUT_MARKDOWN] = { "markdown", ".md", printout_markdown },
 	[PRINTOUT_FOLDED] = { "folded", ".folded", printout_folded },
+	[PRINTOUT_CHROME] = { "chrome", NULL, write_trace_events },
 };
 
 bool printout_format_by_name(const char *name, enum printout_format *format)
@@ -33,7 +40,7 @@ bool printout_format_by_name(const char *name, enum printout_format *format)
 enum printout_format printout_format_of_path(const char *path)
 {
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
-		if (ends_with(path, formats[i].ending))
+		if (formats[i].ending != NULL && ends_with(path, formats[i].ending))
 			return (enum printout_format)i;
 	return PRINTOUT_TEXT;
 }

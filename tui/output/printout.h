@@ -1,4 +1,4 @@
-/* Writes a table to a file as text, JSON, CSV, Markdown or folded stacks. */
+/* Writes a table to a file as text, JSON, CSV, Markdown or folded stacks; or its trace's steps. */
 #ifndef OUTPUT_PRINTOUT_H
 #define OUTPUT_PRINTOUT_H
 
@@ -16,6 +16,7 @@ enum printout_format {
 	PRINTOUT_CSV,
 	PRINTOUT_MARKDOWN,
 	PRINTOUT_FOLDED,
+	PRINTOUT_CHROME, /* the builds of side A, and not the table */
 };
 
 /* What to write. Every pointer is borrowed. */

@@ -4,6 +4,7 @@
 #include "tui/output/field.h"
 #include "tui/output/json_writer.h"
 #include "tui/output/notes.h"
+#include "tui/text/build_phrases.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
@@ -208,6 +209,28 @@ static void put_causes(struct json_writer *out, const struct explanation *explan
 	json_writer_close(out, ']');
 }
 
+static void put_build_change(struct json_writer *out, const struct explanation *explanation)
+{
+	const struct build_change *change = &explanation->build;
+	char *sentence = build_phrases_change(explanation);
+	double wall = 0, cpu = 0;
+	const bool has_wall = build_change_percent(change->wall, &wall);
+	const bool has_cpu = build_change_percent(change->cpu, &cpu);
+
+	if (sentence == NULL) {
+		json_writer_null(out, "build_change");
+		return;
+	}
+	json_writer_open(out, "build_change", '{');
+	json_writer_string(out, "headline", sentence);
+	json_writer_percent(out, "wall_percent", has_wall, wall);
+	json_writer_percent(out, "cpu_percent", has_cpu, cpu);
+	json_writer_flag(out, "diverges", change->diverges);
+	put_label(out, "step", change->step);
+	json_writer_close(out, '}');
+	free(sentence);
+}
+
 static void put_explanation(struct json_writer *out, const struct explanation *explanation)
 {
 	char *headline = headline_sentence(explanation, 0);
@@ -216,6 +239,8 @@ static void put_explanation(struct json_writer *out, const struct explanation *e
 	json_writer_string(out, "headline", headline);
 	json_writer_line(out);
 	put_causes(out, explanation);
+	json_writer_line(out);
+	put_build_change(out, explanation);
 	json_writer_line(out);
 	json_writer_percent(out, "matched_percent", explanation->has_matched, explanation->matched);
 	json_writer_integer(out, "runs_needed", COMPARISON_RUNS_NEEDED);

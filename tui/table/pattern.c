@@ -77,6 +77,11 @@ static bool matches(struct pattern *pattern, unsigned worker, label_id label)
 	return *expression != NULL && regexec(*expression, name, 0, NULL, 0) == 0;
 }
 
+bool pattern_matches(struct pattern *pattern, label_id label)
+{
+	return matches(pattern, 0, label);
+}
+
 static size_t job_count(size_t rows)
 {
 	return (rows + ROWS_PER_JOB - 1) / ROWS_PER_JOB;

@@ -16,6 +16,7 @@ struct pattern *pattern_new(const char *text);
 void pattern_free(struct pattern *pattern);
 const char *pattern_text(const struct pattern *pattern);
 
+bool pattern_matches(struct pattern *pattern, label_id label);
 /* A flag for each row, for the caller to free. NULL if cancelled. */
 bool *pattern_match_all(struct pattern *pattern, const struct table *table,
 			const struct progress *progress);

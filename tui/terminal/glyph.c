@@ -12,6 +12,7 @@ static const struct {
 	[GLYPH_HORIZONTAL] = { "─", "-" }, [GLYPH_CORNER] = { "└", "+" },
 	[GLYPH_POINT] = { "∘", "o" },	   [GLYPH_POINTS] = { "●", "O" },
 	[GLYPH_SHADE] = { "░", ":" },	   [GLYPH_FIT] = { "·", "." },
+	[GLYPH_CRITICAL] = { "═", "=" },
 };
 
 const char *glyph(enum glyph which)
@@ -25,6 +26,15 @@ static int cover(double fraction, int width, int column, int steps)
 	const double part = fraction * width - column;
 
 	return part >= 1 ? steps : part > 0 ? (int)(part * steps + 0.5) : 0;
+}
+
+const char *glyph_column(double fraction)
+{
+	static const char *const eighths[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+	static const char *const thirds[] = { " ", ".", ":", "#" };
+
+	return printable_utf8() ? eighths[cover(fraction, 1, 0, 8)]
+				: thirds[cover(fraction, 1, 0, 3)];
 }
 
 void glyph_bar(struct pen *pen, enum style style, double fraction, int width)

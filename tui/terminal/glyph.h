@@ -20,10 +20,13 @@ enum glyph {
 	GLYPH_POINT,
 	GLYPH_POINTS,
 	GLYPH_FIT,
+	GLYPH_CRITICAL,
 };
 
 const char *glyph(enum glyph which);
 
+/* A column of a graph, filled from below to this fraction of the line. NAN is empty. */
+const char *glyph_column(double fraction);
 /* Fills `width` columns, the first `fraction` of them with a bar. */
 void glyph_bar(struct pen *pen, enum style style, double fraction, int width);
 /* The same, growing from the right. */

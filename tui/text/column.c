@@ -190,7 +190,7 @@ static void add_clocks(struct column_chooser *chooser, enum label_kind by, struc
 				    (struct measure){ .metric = metric, .self = lead.self }, need);
 	}
 	lead.self = !lead.self;
-	if (grouping_of(by)->remainder != NULL &&
+	if ((grouping_of(by)->remainder != NULL || by == LABEL_DIRECTORY) &&
 	    !(grouping_of(by)->exclusive && self_is_total(table, lead)) &&
 	    !(chooser->brief && self_is_total(table, lead)))
 		add_measure(chooser, lead,

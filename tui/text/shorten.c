@@ -163,7 +163,8 @@ char *shorten_label(label_id label, size_t width)
 
 	if (width == SHORTEN_NO_LIMIT)
 		return whole;
-	if (kind == LABEL_UNIT || kind == LABEL_FILE || kind == LABEL_HEADER)
+	if (kind == LABEL_UNIT || kind == LABEL_DIRECTORY || kind == LABEL_FILE ||
+	    kind == LABEL_HEADER)
 		fitted = printable_fit(whole, width, CUT_START);
 	else if (label_is_subject(label) || strstr(whole, "::") != NULL)
 		fitted = shorten_symbol(whole, width);

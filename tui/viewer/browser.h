@@ -15,6 +15,7 @@
 struct view_settings {
 	struct compare_mode compare_mode;
 	struct sort sort;
+	bool sort_chosen; /* else each view sorts by what suits it */
 	bool by_exponent; /* where there is such a column */
 	bool families;
 	bool hide_small;
@@ -50,6 +51,7 @@ struct browser {
 	struct prompt prompt;
 	struct task task;
 	char *notice; /* printable; shown in the footer until the next key */
+	bool touched; /* a key has been pressed */
 	bool quit;
 };
 

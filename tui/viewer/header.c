@@ -4,6 +4,7 @@
 
 #include "common/base/string_builder.h"
 #include "tui/table/table_widget.h"
+#include "tui/text/build_phrases.h"
 #include "tui/text/headline.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
@@ -57,6 +58,38 @@ static void draw_headline(struct header_lines *header)
 	if (explanation->cause_count > 0)
 		pen_write_last(&pen, STYLE_FAINT, "  w follows it ");
 	free(sentence);
+}
+
+static void draw_build_change(struct header_lines *header)
+{
+	const bool diverges = header->explanation->build.diverges;
+	char *text = build_phrases_change(header->explanation);
+
+	if (text != NULL && (diverges || header->canvas->height >= HEIGHT_FOR_TRUST)) {
+		struct pen pen = next_line(header);
+
+		pen_space(&pen, STYLE_PLAIN, 1);
+		pen_write_raw(&pen, diverges ? STYLE_WARNING : STYLE_PLAIN, text, pen_room(&pen),
+			      CUT_END);
+	}
+	free(text);
+}
+
+/* Only the first warning is shown, and it must not hide that a build failed or lost units. */
+static void draw_trouble(struct header_lines *header, enum side side)
+{
+	const struct dataset *dataset = &header->dataset;
+	const bool two =
+		dataset->side_count > 1 && dataset->traces[SIDE_A] != dataset->traces[SIDE_B];
+	char *text = build_phrases_trouble(&dataset->counts[side].builds);
+
+	if (text != NULL && (two || side == SIDE_A)) {
+		struct pen pen = next_line(header);
+
+		pen_write(&pen, STYLE_WARNING, !two ? " ! " : side == SIDE_A ? " ! A: " : " ! B: ");
+		pen_write_fitted(&pen, STYLE_WARNING, text);
+	}
+	free(text);
 }
 
 static void draw_trust(struct header_lines *header)
@@ -248,8 +281,13 @@ int header_draw(const struct browser *browser)
 		return header.used;
 	if (explains && height >= HEIGHT_FOR_HEADLINE)
 		draw_headline(&header);
+	if (explains && height >= HEIGHT_FOR_HEADLINE)
+		draw_build_change(&header);
 	if (explains && height >= HEIGHT_FOR_TRUST)
 		draw_trust(&header);
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		if (!pane->view->is_overlay && warning_count > 1)
+			draw_trouble(&header, side);
 	if (!pane->view->is_overlay && warning_count > 0)
 		draw_warning(&header, warning, warning_count);
 	if (!pane->view->is_overlay && height >= HEIGHT_FOR_HEADLINE)

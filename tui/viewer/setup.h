@@ -14,6 +14,7 @@ struct viewer_options {
 	struct query query; /* of the first view; any `relabel` turns families on */
 	bool view_chosen;   /* else the viewer may open on a view that suits the traces better */
 	struct sort sort;
+	bool sort_chosen;
 };
 
 /* The terminal, or a test's stand-in for it. The functions are called during long work. */

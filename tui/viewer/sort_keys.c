@@ -25,6 +25,7 @@ static bool choose(struct browser *browser, const struct table_data *data,
 
 	settings.sort = choice.sort;
 	settings.sort.reverse = is_current(data, choice) && !data->sort.reverse;
+	settings.sort_chosen = true;
 	settings.by_exponent = choice.by_exponent;
 	return panes_apply_settings(browser, &settings);
 }
@@ -40,6 +41,9 @@ static void choose_metric(struct browser *browser, const struct table_widget *wi
 	const struct table *table = table_widget_table(widget);
 	struct sort sort = widget->data.sort;
 
+	if (metric == METRIC_MEMORY && !table_knows(table, metric) &&
+	    table_knows(table, METRIC_PEAK))
+		metric = METRIC_PEAK;
 	sort.key = sort.key == SORT_NAME ? SORT_AMOUNT : sort.key;
 	sort.measure = (struct measure){ .metric = metric, .self = sort.measure.self };
 	if (!table_knows(table, metric))

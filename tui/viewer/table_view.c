@@ -61,11 +61,22 @@ static const struct progress *begin_step(void *browser, const char *activity)
 	return browser_progress(browser, activity);
 }
 
+/* Verdicts are about clocks, so a comparison keeps to those. */
+static struct sort sort_for(const struct browser *browser, const struct pane *pane)
+{
+	struct sort sort = browser->settings.sort;
+
+	if (pane->view->by == LABEL_STEP && !browser->settings.sort_chosen &&
+	    browser_dataset(browser, pane->drill).comparison == NULL)
+		sort.measure.metric = METRIC_WALL_SHARE;
+	return sort;
+}
+
 bool table_view_prepare(struct browser *browser, struct pane *pane)
 {
 	const struct table_spec spec = {
 		.key = table_view_query_key(browser, pane->view, pane->drill),
-		.sort = browser->settings.sort,
+		.sort = sort_for(browser, pane),
 		.has_exponents = pane->view->has_exponents,
 		.by_exponent = browser->settings.by_exponent,
 		.spare_tiny = pane->view->spares_tiny,

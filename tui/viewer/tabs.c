@@ -98,7 +98,7 @@ struct tab_spacing {
 
 /* The first that fits is used. */
 static const struct tab_spacing spacings[] = {
-	{ WHOLE_TITLE, 2 }, { WHOLE_TITLE, 1 }, { 6, 1 }, { 4, 1 }, { 0, 1 },
+	{ WHOLE_TITLE, 2 }, { WHOLE_TITLE, 1 }, { 6, 1 }, { 4, 1 }, { 3, 1 }, { 0, 1 },
 };
 
 struct tab_caption {

@@ -1,13 +1,17 @@
 #include "tui/viewer/title.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "tui/table/table_widget.h"
+#include "tui/text/build_phrases.h"
 #include "tui/text/describe.h"
 #include "tui/text/printable.h"
 
 #define LEAST_NAME_WIDTH 10
 #define WIDTH_FOR_PROGRAM_NAME 60
+#define WIDTH_FOR_NAME_AND_BUILD 100
+#define ROOM_FOR_COUNTS 16 /* beside the figures of a build */
 
 /* Frees the text, and leaves it out if it does not fit. */
 static void write_fact(struct pen *pen, char *text)
@@ -47,7 +51,21 @@ static void write_total(struct pen *pen, const struct table_widget *widget)
 	free(name);
 }
 
-static void write_build(const struct browser *browser, struct pen *pen,
+/* The build's figures in the longest form that fits, losing their last parts if none does. */
+static char *fit_figures(const struct builds_summary *builds, int room)
+{
+	char *text = describe_build(builds);
+
+	if (text == NULL || pen_text_width(text) <= room - ROOM_FOR_COUNTS)
+		return text;
+	free(text);
+	text = build_phrases_brief(builds);
+	while (pen_text_width(text) > room && strrchr(text, ',') != NULL)
+		*strrchr(text, ',') = '\0';
+	return text;
+}
+
+static void write_trace(const struct browser *browser, struct pen *pen,
 			const struct dataset *dataset)
 {
 	const struct trace_counts *counts = &dataset->counts[SIDE_A];
@@ -57,16 +75,26 @@ static void write_build(const struct browser *browser, struct pen *pen,
 								       .by = LABEL_FUNCTION });
 	const size_t paths = traces_path_count(browser->traces);
 	const uint32_t runs = trace_run_count(dataset->traces[SIDE_A]);
-	const int room = pen_room(pen);
+	const int room = pen_room(pen), gaps = (paths > 1 ? 5 : 2) + (runs > 1 ? 9 : 0);
+	char *figures = fit_figures(&counts->builds, room - LEAST_NAME_WIDTH - gaps);
+	const int spare = figures != NULL ? room - pen_text_width(figures) - gaps : room;
 
 	pen_write_raw(pen, STYLE_BANNER, dataset_name(dataset, SIDE_A),
-		      room < 3 * LEAST_NAME_WIDTH ? room : room * 2 / 5, CUT_START);
+		      room < 3 * LEAST_NAME_WIDTH ? room : MIN(room * 2 / 5, spare), CUT_START);
 	if (paths > 1)
 		pen_take(pen, STYLE_BANNER, xasprintf(" +%zu", paths - 1));
-	pen_space(pen, STYLE_BANNER, 1);
-	write_fact(pen, counted(counts->units, "unit"));
+	if (figures != NULL) {
+		write_fact(pen, figures);
+	} else {
+		pen_space(pen, STYLE_BANNER, 1);
+		write_fact(pen, counted(counts->units, "unit"));
+	}
 	if (runs > 1)
-		write_fact(pen, xasprintf("mean of %u runs", (unsigned)runs));
+		write_fact(pen,
+			   xasprintf("%s%u runs", pen_room(pen) > ROOM_FOR_COUNTS ? "mean of " : "",
+				     (unsigned)runs));
+	if (counts->builds.run_count > 0 && counts->units > 0)
+		write_fact(pen, counted(counts->units, "unit"));
 	if (functions != NULL && functions->named_count > 0)
 		write_fact(pen, counted(functions->named_count, "function"));
 	if (counts->overhead.known)
@@ -130,7 +158,8 @@ void title_draw(const struct browser *browser, struct pen pen, bool alone, bool 
 	if (traces_follows(browser->traces))
 		pen_write_last(&pen, STYLE_BANNER, wide ? " following " : " F");
 	pen_write(&pen, STYLE_BANNER, alone && warned ? "!" : " ");
-	if (wide)
+	if (wide && (dataset.counts[SIDE_A].builds.run_count == 0 || dataset.comparison != NULL ||
+		     pen_room(&pen) >= WIDTH_FOR_NAME_AND_BUILD))
 		pen_write(&pen, STYLE_BANNER, "ptview  ");
 	if (alone && pane->drill->parent != NULL && pane->drill->pair != pane->drill)
 		pen_take(&pen, STYLE_BANNER,
@@ -138,5 +167,5 @@ void title_draw(const struct browser *browser, struct pen pen, bool alone, bool 
 	else if (dataset.comparison != NULL)
 		write_sides(browser, &pen, totals, &dataset);
 	else
-		write_build(browser, &pen, &dataset);
+		write_trace(browser, &pen, &dataset);
 }

@@ -71,6 +71,7 @@ struct view_set {
 	uint32_t tab_count;
 	/* The view with such rows; the tree of timers if there is none. */
 	const struct view *(*find)(enum label_kind by, bool nested);
+	const struct view *of_builds; /* opens first where there are steps and no units; or NULL */
 	/* For the keys that open a view that is not a tab. */
 	void (*open[ACTION_COUNT])(struct browser *browser);
 };

@@ -31,6 +31,7 @@ struct browser *viewer_new(const struct viewer_options *options, const struct vi
 	browser->settings =
 		(struct view_settings){ .compare_mode = viewer_first_compare_mode(options),
 					.sort = options->sort,
+					.sort_chosen = options->sort_chosen,
 					.families = options->query.relabel != NULL };
 	return browser;
 }
@@ -65,6 +66,19 @@ static void prefer_phases(struct browser *browser)
 		panes_switch(browser, browser->views->find(LABEL_PHASE, false));
 }
 
+/* Until the user chooses a view, a trace that has only steps shows those. */
+static void prefer_steps(struct browser *browser)
+{
+	const struct dataset dataset = browser_dataset(browser, browser->root);
+	const bool as_table = dataset.comparison != NULL || browser->options->sort_chosen;
+
+	if (!browser->options->view_chosen && !browser->touched &&
+	    browser->views->of_builds != NULL && dataset_has(&dataset, LABEL_STEP) &&
+	    !dataset_has(&dataset, LABEL_UNIT))
+		panes_switch(browser, as_table ? browser->views->find(LABEL_STEP, false)
+					       : browser->views->of_builds);
+}
+
 bool viewer_start(struct browser *browser, char **error)
 {
 	const struct query *query = &browser->options->query;
@@ -75,6 +89,7 @@ bool viewer_start(struct browser *browser, char **error)
 	*error = NULL;
 	if (!panes_push(browser, browser->views->find(query->by, query->nested), drill))
 		return false;
+	prefer_steps(browser);
 	if (browser_pane(browser)->table_widget == NULL)
 		return true;
 	prefer_phases(browser);
@@ -101,7 +116,8 @@ static void end_task(struct browser *browser)
 void viewer_refresh(struct browser *browser)
 {
 	browser->task.quiet_ticks = REFRESH_QUIET_TICKS;
-	panes_reload(browser);
+	if (panes_reload(browser))
+		prefer_steps(browser);
 
 	const bool cancelled = browser->task.cancelled;
 
@@ -125,6 +141,7 @@ void viewer_press(struct browser *browser, struct key_event event)
 		return;
 	free(browser->notice);
 	browser->notice = NULL;
+	browser->touched = true;
 
 	struct pane *pane = browser_pane(browser);
 	const struct action_request request =

@@ -6,6 +6,7 @@
 
 #include "common/trace/meta.h"
 #include "tui/table/table_widget.h"
+#include "tui/text/build_phrases.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
 #include "tui/viewer/panes.h"
@@ -61,6 +62,8 @@ static void add_comparison(struct text_box *box, const struct explanation *expla
 {
 	text_box_add_heading(box, "Comparison");
 	add_taken(box, "change", headline_sentence(explanation, 0));
+	if (explanation->build.wall[SIDE_A].known)
+		add_taken(box, "build", build_phrases_change(explanation));
 	add_taken(box, "noise", headline_trust(explanation));
 	for (size_t i = 0; i < explanation->notes.count; i++)
 		text_box_add(box, STYLE_PLAIN, "note", "%s", explanation->notes.items[i]);
@@ -75,6 +78,19 @@ static void add_comparison(struct text_box *box, const struct explanation *expla
 	}
 }
 
+static void add_build(struct text_box *box, const struct trace *trace,
+		      const struct builds_summary *summary)
+{
+	add_taken(box, "build", describe_build(summary));
+	if (summary->peak >= 0)
+		text_box_add(box, STYLE_PLAIN, "peak", "%s in all processes at one time",
+			     number_bytes(summary->peak).text);
+	if (*builds_at(trace, 0)->command != '\0')
+		text_box_add(box, STYLE_PLAIN, "built by", "%s", builds_at(trace, 0)->command);
+	if (summary->commit != NULL)
+		text_box_add(box, STYLE_PLAIN, "commit", "%s", summary->commit);
+}
+
 static void add_trace(struct text_box *box, const struct dataset *dataset, enum side side,
 		      const char *heading)
 {
@@ -87,6 +103,8 @@ static void add_trace(struct text_box *box, const struct dataset *dataset, enum 
 	if (trace_run_count(trace) > 1)
 		text_box_add(box, STYLE_PLAIN, "runs", "%u; figures are their mean",
 			     (unsigned)trace_run_count(trace));
+	if (counts->builds.run_count > 0)
+		add_build(box, trace, &counts->builds);
 	if (counts->overhead.known)
 		text_box_add(box, STYLE_PLAIN, "overhead", "%s, by the recorder's estimate",
 			     number_value(counts->overhead, METRIC_ELAPSED).text);

@@ -6,6 +6,7 @@
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
 #include "tui/views/about.h"
+#include "tui/views/steps_view.h"
 #include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
@@ -263,7 +264,11 @@ static void describe(struct details *details, struct browser *browser, const str
 		add_change(details);
 	if (table->view->by == LABEL_UNIT)
 		add_unit_metadata(details, &dataset);
-	else if (!table->view->nested || table->view->by == LABEL_TIMER)
+	else if (table->view->by == LABEL_STEP)
+		steps_view_add_details(&details->box, &dataset,
+				       table_key(details->table, details->row).label);
+	else if (!table->view->nested || table->view->by == LABEL_TIMER ||
+		 table->view->by == LABEL_DIRECTORY)
 		add_units(details, browser, table);
 }
 

@@ -193,7 +193,8 @@ static void select_end_of_heaviest_path(struct browser *browser, struct table_wi
 	} else {
 		fold_list_select(&widget->list, position);
 		widget->heaviest_end = widget->list.selected;
-		if (widget->data.result->key.by != LABEL_UNIT)
+		if (widget->data.result->key.by != LABEL_UNIT &&
+		    widget->data.result->key.by != LABEL_STEP)
 			browser_say(browser, "w again goes on into this row");
 	}
 }
@@ -205,8 +206,9 @@ static bool open_next_stage(struct browser *browser, struct pane *pane, uint32_t
 
 	if (grouping_of(pane->view->by)->reads == LABEL_BIT(LABEL_TIMER))
 		return open_subjects(browser, pane, row);
-	if (pane->view->by == LABEL_UNIT || (drill_path_holds(pane->drill, LABEL_UNIT) &&
-					     !table_widget_is_family(pane->table_widget, label)))
+	if (pane->view->by == LABEL_UNIT || pane->view->by == LABEL_STEP ||
+	    (drill_path_holds(pane->drill, LABEL_UNIT) &&
+	     !table_widget_is_family(pane->table_widget, label)))
 		browser_say(browser, "The trail ends here");
 	else
 		open_row(browser, pane, row, browser->views->find(LABEL_UNIT, false));

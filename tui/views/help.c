@@ -31,6 +31,7 @@ static bool prepare(struct browser *browser, struct pane *pane)
 		{ "new gone", "only side B has the row, or only side A" },
 		{ "below", "one side lacks the row, and may have dropped it as too short" },
 		{ glyph(GLYPH_CANCELS), "gains and losses inside the row cancel" },
+		{ glyph(GLYPH_CRITICAL), "in Build: on the critical path, which is inferred" },
 		{ "Exp", "time grows as function size to this power; 2 is quadratic" },
 	};
 	struct text_box box = { 0 };

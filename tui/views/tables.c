@@ -16,6 +16,12 @@ static bool has_several_files(const struct view *view, const struct dataset *dat
 	return dataset->comparison == NULL && dataset->counts[SIDE_A].several_files;
 }
 
+static bool has_directories(const struct view *view, const struct dataset *dataset)
+{
+	(void)view;
+	return dataset->counts[SIDE_A].directories || dataset->counts[SIDE_B].directories;
+}
+
 /* Timers as they nest, with functions, headers and templates spliced out. */
 const struct view tables_tree = {
 	.title = "Tree",
@@ -55,6 +61,17 @@ const struct view tables_units = {
 	.hints = "Enter its tree  m mark  / find  e/u/s sort  i details",
 	.by = LABEL_UNIT,
 	.enter = drill_to_tree,
+};
+
+/* The directories of the units, as they nest. */
+const struct view tables_directories = {
+	.title = "Directories",
+	.ops = &table_view_ops,
+	.hints = "Enter its units  h/l fold  S self  / find  e/u/s sort  i details",
+	.applies = has_directories,
+	.by = LABEL_DIRECTORY,
+	.nested = true,
+	.enter = drill_to_units,
 };
 
 /* Each header, over all the times that it was included. */
@@ -141,6 +158,11 @@ void tables_open_source(struct browser *browser)
 void tables_open_phases(struct browser *browser)
 {
 	panes_switch(browser, &tables_phases);
+}
+
+void tables_open_directories(struct browser *browser)
+{
+	panes_switch(browser, &tables_directories);
 }
 
 #define CALLERS(kind, name, drill)                                                                 \

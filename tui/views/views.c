@@ -2,7 +2,9 @@
 
 #include "common/base/alloc.h"
 #include "tui/viewer/table_view.h"
+#include "tui/views/build_view.h"
 #include "tui/views/drill.h"
+#include "tui/views/steps_view.h"
 
 /* From left to right. A digit never changes, so that it opens the same view in every trace. */
 static const struct view_tab tabs[] = {
@@ -13,6 +15,9 @@ static const struct view_tab tabs[] = {
 	{ &flame_view, '5', NULL },
 	{ &tables_source, 0, NULL },
 	{ &tables_phases, 0, NULL },
+	{ &build_view, '0', NULL },
+	{ &steps_view, 0, NULL },
+	{ &tables_directories, 0, NULL },
 	{ &tables_headers, '6', NULL },
 	{ &tables_templates, '7', NULL },
 	{ &tables_groups, '8', NULL },
@@ -36,9 +41,14 @@ const struct view_set views_all = {
 	.tabs = tabs,
 	.tab_count = COUNT_OF(tabs),
 	.find = find,
+	.of_builds = &build_view,
 	.open = {
 		[ACTION_SOURCE] = tables_open_source,
 		[ACTION_PHASES] = tables_open_phases,
+		[ACTION_BUILD] = build_view_open,
+		[ACTION_STEPS] = steps_view_open_by_wall_share,
+		[ACTION_PEAKS] = steps_view_open_by_peak,
+		[ACTION_DIRECTORIES] = tables_open_directories,
 		[ACTION_DETAILS] = details_open,
 		[ACTION_ABOUT] = about_open,
 		[ACTION_GROWTH] = growth_view_open,

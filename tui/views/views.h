@@ -8,7 +8,8 @@ extern const struct view_set views_all;
 
 /* The tabs. */
 extern const struct view tables_tree, tables_timers, tables_functions, tables_units, tables_headers,
-	tables_templates, tables_groups, tables_files, tables_source, tables_phases, flame_view;
+	tables_templates, tables_groups, tables_files, tables_directories, tables_source,
+	tables_phases, flame_view;
 
 /* Only --by and drilling open this one. */
 extern const struct view tables_declarations;
@@ -20,6 +21,7 @@ void growth_view_open(struct browser *browser);
 void help_open(struct browser *browser);
 void tables_open_source(struct browser *browser);
 void tables_open_phases(struct browser *browser);
+void tables_open_directories(struct browser *browser);
 void tables_open_callers(struct browser *browser);
 
 /* The paths that reach a label of this kind; NULL for a kind that does not nest. */

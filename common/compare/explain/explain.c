@@ -254,6 +254,13 @@ static bool take_units(struct explanation *explanation, struct comparison *compa
 	return true;
 }
 
+static double compilers_percent(const struct explanation *explanation)
+{
+	return explanation->has_percent && metric_is_clock(explanation->measure.metric)
+		       ? explanation->percent
+		       : 0;
+}
+
 struct explanation *explain(struct comparison *comparison, const struct scope *scope,
 			    struct measure measure, const struct progress *progress)
 {
@@ -283,7 +290,10 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 	const bool peak = is_peak(tree, explanation->measure);
 
 	table_free(tree);
-	if ((!scope_is_whole(&query.scope) || take_units(explanation, comparison, progress)) &&
+	if ((!scope_is_whole(&query.scope) ||
+	     (take_units(explanation, comparison, progress) &&
+	      build_change_find(&explanation->build, comparison, compilers_percent(explanation),
+				progress))) &&
 	    take_timers(explanation, &search, peak))
 		return explanation;
 	explanation_free(explanation);

@@ -3,6 +3,7 @@
 #define EXPLAIN_EXPLAIN_H
 
 #include "common/compare/comparison.h"
+#include "common/compare/explain/build_change.h"
 
 /* A timer or phase, a subject (a function, header, template or declaration) and a unit. */
 #define EXPLAIN_MAX_CAUSES 3
@@ -43,6 +44,8 @@ struct explanation {
 	uint32_t runs[2];
 	bool has_matched;
 	double matched; /* the percentage of both sides' time that lies on timer paths of both */
+
+	struct build_change build; /* only where the scope is whole */
 
 	struct difference *differences;
 	size_t difference_count;

@@ -12,6 +12,7 @@ struct path_suffix {
 	struct candidate *candidate;
 	const char *path, *text;
 	unsigned components;
+	int program_length; /* of what stands before the path in the name of a step */
 };
 
 struct path_suffixes {
@@ -19,9 +20,22 @@ struct path_suffixes {
 	size_t count, capacity;
 };
 
+static const char *path_of(const struct candidate *candidate)
+{
+	const char *name = label_name(candidate->joint), *space = strchr(name, ' ');
+
+	return label_kind(candidate->joint) == LABEL_STEP && space ? space + 1 : name;
+}
+
+static const char *program_of(const struct path_suffix *suffix)
+{
+	return suffix->path - suffix->program_length;
+}
+
 static void add_suffixes(struct path_suffixes *suffixes, struct candidate *candidate)
 {
-	const char *path = label_name(candidate->joint);
+	const char *path = path_of(candidate);
+	const int program_length = (int)(path - label_name(candidate->joint));
 	size_t length = strlen(path);
 
 	for (unsigned components = 1; components <= MAX_COMPONENTS; components++) {
@@ -29,8 +43,8 @@ static void add_suffixes(struct path_suffixes *suffixes, struct candidate *candi
 
 		RESERVE(suffixes->items, suffixes->capacity, suffixes->count + 1);
 		suffixes->items[suffixes->count++] =
-			(struct path_suffix){ candidate, path, slash ? slash + 1 : path,
-					      components };
+			(struct path_suffix){ candidate, path, slash ? slash + 1 : path, components,
+					      program_length };
 		if (!slash)
 			break;
 		length = (size_t)(slash - path);
@@ -43,12 +57,18 @@ static int longest_first(const void *left_item, const void *right_item)
 
 	if (left->components != right->components)
 		return left->components > right->components ? -1 : 1;
-	return strcmp(left->text, right->text);
+	if (left->program_length != right->program_length)
+		return left->program_length - right->program_length;
+
+	const int order =
+		strncmp(program_of(left), program_of(right), (size_t)left->program_length);
+
+	return order != 0 ? order : strcmp(left->text, right->text);
 }
 
 static void mark_folders(struct map *folders, const struct candidate *candidate)
 {
-	const char *path = label_name(candidate->joint);
+	const char *path = path_of(candidate);
 	const char *slash = path;
 
 	for (unsigned i = 0; i < MAX_COMPONENTS && (slash = strchr(slash, '/')); i++) {
@@ -70,18 +90,23 @@ static bool begins_in_shared_folder(const struct map *folders, const struct path
 	       map_get_bits(folders, hash_bytes(suffix->path, length, 0)) == ON_BOTH_SIDES;
 }
 
+static label_id shortened(const struct path_suffix *suffix, const char *mark)
+{
+	char *name = xasprintf("%.*s%s%s", suffix->program_length, program_of(suffix), mark,
+			       suffix->text);
+	const label_id label = label_get(label_kind(suffix->candidate->joint), name);
+
+	free(name);
+	return label;
+}
+
 static void join(const struct candidates *candidates, const struct path_suffix *const pair[2])
 {
-	const enum label_kind kind = label_kind(pair[SIDE_A]->candidate->joint);
-	label_id joint = label_get(kind, pair[SIDE_A]->text);
+	label_id joint = shortened(pair[SIDE_A], "");
 
 	if (map_get_bits(&candidates->sides, joint) && joint != pair[SIDE_A]->candidate->joint &&
-	    joint != pair[SIDE_B]->candidate->joint) {
-		char *name = xasprintf(".../%s", pair[SIDE_A]->text);
-
-		joint = label_get(kind, name);
-		free(name);
-	}
+	    joint != pair[SIDE_B]->candidate->joint)
+		joint = shortened(pair[SIDE_A], ".../");
 	pair[SIDE_A]->candidate->joint = pair[SIDE_B]->candidate->joint = joint;
 }
 

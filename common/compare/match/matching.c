@@ -24,8 +24,8 @@ void matching_swap(struct matching *matching)
 
 bool matching_lacks(const struct matching *matching, enum label_kind kind)
 {
-	const unsigned matchable =
-		LABEL_BIT(LABEL_TIMER) | LABEL_SUBJECT_BITS | LABEL_BIT(LABEL_UNIT);
+	const unsigned matchable = LABEL_BIT(LABEL_TIMER) | LABEL_SUBJECT_BITS |
+				   LABEL_BIT(LABEL_UNIT) | LABEL_BIT(LABEL_STEP);
 
 	return matchable & ~matching->kinds_done & 1u << kind;
 }
@@ -98,7 +98,9 @@ static void join_spellings(struct candidates *candidates, enum label_kind kind)
 		candidates_join_unmatched(candidates, loosen_drop_program);
 		return;
 	}
-	if (kind == LABEL_HEADER) {
+	if (kind == LABEL_STEP)
+		candidates_join_unmatched(candidates, loosen_drop_temporary);
+	if (kind == LABEL_HEADER || kind == LABEL_STEP) {
 		build_folders_join(candidates);
 		return;
 	}

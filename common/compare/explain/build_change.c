@@ -1,0 +1,75 @@
+#include "common/compare/explain/build_change.h"
+
+#include <math.h>
+
+#include "common/trace/builds.h"
+
+/* A smaller change has no direction to speak of. */
+#define LEAST_PERCENT 3
+
+bool build_change_percent(const struct value sides[2], double *percent)
+{
+	const struct value a = sides[SIDE_A], b = sides[SIDE_B];
+
+	if (!a.known || !b.known || a.partial || b.partial || a.amount <= 0)
+		return false;
+	*percent = 100 * ((double)b.amount - (double)a.amount) / (double)a.amount;
+	return true;
+}
+
+static bool goes_against(const struct value sides[2], double compilers_percent)
+{
+	double percent;
+
+	return build_change_percent(sides, &percent) && percent * compilers_percent < 0 &&
+	       fabs(percent) >= LEAST_PERCENT && fabs(compilers_percent) >= LEAST_PERCENT;
+}
+
+static void find_step(struct build_change *change, const struct table *steps)
+{
+	const struct value *sides = change->metric == METRIC_CPU ? change->cpu : change->wall;
+	const int direction = (sides[SIDE_B].amount > sides[SIDE_A].amount) -
+			      (sides[SIDE_B].amount < sides[SIDE_A].amount);
+
+	for (uint32_t row = 0; row < table_count(steps); row++) {
+		const int64_t amount =
+			table_change(steps, row, (struct measure){ .metric = change->metric })
+				.amount;
+
+		if (amount * direction > change->step_change * direction) {
+			change->step = table_key(steps, row).label;
+			change->step_change = amount;
+		}
+	}
+}
+
+bool build_change_find(struct build_change *change, struct comparison *comparison,
+		       double compilers_percent, const struct progress *progress)
+{
+	struct build_change found = { .metric = METRIC_WALL_SHARE };
+
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		const struct comparison_side *own = comparison_side(comparison, side);
+		const struct builds_summary summary = builds_summary(own->trace);
+
+		if (summary.run_count == 0 || !scope_is_whole(&own->base))
+			return true;
+		found.wall[side] = figures_value(&summary.whole, METRIC_ELAPSED);
+		found.cpu[side] = figures_value(&summary.whole, METRIC_CPU);
+	}
+	found.diverges = goes_against(found.wall, compilers_percent);
+	if (!found.diverges && goes_against(found.cpu, compilers_percent)) {
+		found.diverges = true;
+		found.metric = METRIC_CPU;
+	}
+
+	struct table *steps =
+		comparison_join(comparison, &(struct query){ .by = LABEL_STEP }, progress);
+
+	if (steps == NULL)
+		return false;
+	find_step(&found, steps);
+	table_free(steps);
+	*change = found;
+	return true;
+}
