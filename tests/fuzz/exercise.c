@@ -5,6 +5,7 @@
 
 #include "common/names/family.h"
 #include "common/query/growth.h"
+#include "common/steps/activity.h"
 #include "common/trace/builds.h"
 
 #define INPUTS_PER_CLEARING 256
@@ -57,7 +58,13 @@ static void run_queries(struct trace *trace)
 		run_query(trace, &scoped, SORT_NAME);
 	run_query(trace, &(struct query){ .by = LABEL_UNIT }, SORT_AMOUNT);
 	run_query(trace, &(struct query){ .by = LABEL_STEP }, SORT_AMOUNT);
+	run_query(trace, &(struct query){ .by = LABEL_DIRECTORY, .nested = true }, SORT_AMOUNT);
 	builds_summary(trace);
+	for (size_t i = 0; i < builds_count(trace); i++) {
+		struct activity activity = activity_of(builds_at(trace, i));
+
+		activity_free(&activity);
+	}
 	for (enum label_kind by = LABEL_FUNCTION; by <= LABEL_TEMPLATE; by++)
 		if (trace_has(trace, by))
 			run_query(trace, &(struct query){ .by = by, .relabel = family_relabel },

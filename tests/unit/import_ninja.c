@@ -29,8 +29,8 @@ static const char *steps_of(struct trace *trace)
 Test(import_ninja, gives_elapsed_times_and_leaves_the_rest_unknown)
 {
 	struct trace *trace = log_of("# ninja log v5\r\n"
-				     "3\t703\t1700000001\tout/small one.o\t2f\r\n"
 				     "0\t1200\t1700000000\tout/large.o\t1f\r\n"
+				     "3\t703\t1700000001\tout/small one.o\t2f\r\n"
 				     "1200\t1600\t1700000002\tlibx.a\t3f\r\n");
 	const struct rows *rows = rows_by(trace, LABEL_STEP);
 
@@ -62,6 +62,22 @@ Test(import_ninja, only_the_last_build_is_read)
 			 "b app");
 	cr_assert_str_eq(steps_of(log_of("# ninja log v5\n0\t50\t" AT "00040000001\ta\t1\n"
 					 "1\t900\t" AT "10890000001\tb\t2\n")),
+			 "b");
+}
+
+Test(import_ninja, a_real_log_of_two_runs_gives_the_second)
+{
+	struct trace *trace = must_load(data_path("real/ninja1.11-two-runs.ninja_log"));
+
+	cr_assert_str_eq(steps_of(trace), "obj/b.o app");
+	cr_assert_eq(rows_total(rows_by(trace, LABEL_STEP))->elapsed, 302 * MS);
+	cr_assert_str_empty(warnings_of(trace));
+}
+
+Test(import_ninja, whole_seconds_tell_runs_apart_too)
+{
+	cr_assert_str_eq(steps_of(log_of("# ninja log v5\n0\t900\t1700000000\ta\t1\n"
+					 "2\t500\t1700000060\tb\t2\n")),
 			 "b");
 }
 

@@ -65,8 +65,9 @@ static char *describe_side(const struct printer *printer, enum side side)
 
 	string_builder_add(&line, "%s%s", side_prefix(printer, side),
 			   printer_side_name(printer, side));
-	if (printout->comparison == NULL ||
-	    scope_is_whole(&comparison_side(printout->comparison, side)->base))
+	if (!builds_are_all(trace) &&
+	    (printout->comparison == NULL ||
+	     scope_is_whole(&comparison_side(printout->comparison, side)->base)))
 		append_extent(&line, trace);
 	if (trace_run_count(trace) > 1)
 		string_builder_add(&line, " in %s runs (%s)",

@@ -16,14 +16,17 @@
 #define MAX_LOG_MIB 1024
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_SECOND (1000 * NS_PER_MS)
-/* Smaller times of modification are in seconds, or in the units of Windows. */
-#define LEAST_MTIME_NS INT64_C(1000000000000000000)
+/* Times of modification are in seconds, in nanoseconds, or between those in the units of Windows.
+ */
+#define LEAST_MTIME_SECONDS INT64_C(1000000000)
+#define LEAST_MTIME_NS (LEAST_MTIME_SECONDS * NS_PER_SECOND)
 /* File systems take their times from a clock that lags by up to a tick. */
 #define MTIME_SLACK_NS (20 * NS_PER_MS)
 
 struct ninja_entry {
 	int64_t start, end;
-	int64_t mtime; /* in nanoseconds since 1970; 0 if it is missing, or too coarse to use */
+	int64_t mtime;	/* in nanoseconds since 1970; 0 if it is missing, or too coarse to use */
+	int64_t second; /* the same in whole seconds; 0 if even those are unknown */
 	const char *output, *hash;
 	bool superseded; /* by a later line for the same output */
 	bool kept;
@@ -54,6 +57,9 @@ static bool parse_entry(char *line, struct ninja_entry *entry)
 		.start = start * NS_PER_MS,
 		.end = end * NS_PER_MS,
 		.mtime = mtime >= LEAST_MTIME_NS && mtime % NS_PER_SECOND != 0 ? mtime : 0,
+		.second = mtime >= LEAST_MTIME_NS	    ? mtime / NS_PER_SECOND
+			  : mtime < 9 * LEAST_MTIME_SECONDS ? mtime
+							    : 0,
 		.output = output,
 		.hash = line,
 	};
@@ -101,13 +107,26 @@ static bool is_from_before(const struct ninja_entry *entry, int64_t origin)
 	return entry->mtime != 0 && entry->mtime - entry->start < origin - MTIME_SLACK_NS;
 }
 
-/* One run logs each output once, in the order in which its commands ended. */
+/*
+ * Ninja logs commands as they end. But a log that was sorted by start is still one run, unless the
+ * outputs differ in age by more than the build explains.
+ */
+static bool begins_run(const struct ninja_entry *before, const struct ninja_entry *entry)
+{
+	const bool dated = before->second != 0 && entry->second != 0;
+
+	return entry->end < before->end &&
+	       (entry->start <= before->start || !dated ||
+		entry->second - before->second > (entry->end - before->start) / NS_PER_SECOND + 1);
+}
+
+/* One run logs each output once. */
 static size_t start_of_ordered_tail(const struct ninja_log *log)
 {
 	size_t first = log->count - 1;
 
 	while (first > 0 && !log->entries[first - 1].superseded &&
-	       log->entries[first - 1].end <= log->entries[first].end)
+	       !begins_run(&log->entries[first - 1], &log->entries[first]))
 		first--;
 	return first;
 }
