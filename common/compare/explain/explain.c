@@ -5,6 +5,7 @@
 
 #include "common/compare/explain/cause_chain.h"
 #include "common/compare/explain/metadata.h"
+#include "common/trace/builds.h"
 
 /* A change of the total that would matter if it were real. */
 #define NOTABLE_PERCENT 5
@@ -289,6 +290,9 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 
 	const bool peak = is_peak(tree, explanation->measure);
 
+	if (builds_are_all(comparison_side(comparison, SIDE_A)->trace) &&
+	    builds_are_all(comparison_side(comparison, SIDE_B)->trace))
+		explanation->obstacle = "neither side has a unit, so only their steps are compared";
 	table_free(tree);
 	if ((!scope_is_whole(&query.scope) ||
 	     (take_units(explanation, comparison, progress) &&
