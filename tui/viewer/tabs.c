@@ -91,14 +91,10 @@ bool tabs_act(struct browser *browser, struct action_request request)
 	return true;
 }
 
-/* How many letters of their titles the other tabs keep, and the columns between tabs. */
+/* Where room is short, the last tabs give up their titles first, as they are the least used. */
 struct tab_spacing {
-	int letters, gap;
-};
-
-/* The first that fits is used. */
-static const struct tab_spacing spacings[] = {
-	{ WHOLE_TITLE, 2 }, { WHOLE_TITLE, 1 }, { 6, 1 }, { 4, 1 }, { 3, 1 }, { 0, 1 },
+	uint32_t titled; /* the tabs before this index, and the open one, have their titles */
+	int gap;	 /* columns between tabs */
 };
 
 struct tab_caption {
@@ -109,8 +105,9 @@ static struct tab_caption caption_of(const struct browser *browser, uint32_t ind
 				     struct tab_spacing spacing)
 {
 	const struct view_tab *tab = &browser->views->tabs[index];
-	const int letters =
-		tab->view == browser_pane(browser)->view ? WHOLE_TITLE : spacing.letters;
+	const int letters = tab->view == browser_pane(browser)->view || index < spacing.titled
+				    ? WHOLE_TITLE
+				    : 0;
 	struct tab_caption caption;
 
 	if (tab->digit == 0)
@@ -137,23 +134,25 @@ static bool fit(const struct browser *browser, const struct pen *pen, struct tab
 void tabs_draw(const struct browser *browser, struct pen *pen)
 {
 	const uint32_t count = browser->views->tab_count, current = current_tab(browser);
-	const struct tab_spacing *spacing = spacings;
+	struct tab_spacing spacing = { count, 2 };
 	uint32_t first = 0;
 
-	while (spacing->letters > 0 && !fit(browser, pen, *spacing, 0, count))
-		spacing++;
-	while (first < current && !fit(browser, pen, *spacing, first, current + 1))
+	if (!fit(browser, pen, spacing, 0, count))
+		spacing.gap = 1;
+	while (spacing.titled > 0 && !fit(browser, pen, spacing, 0, count))
+		spacing.titled--;
+	while (first < current && !fit(browser, pen, spacing, first, current + 1))
 		first++;
 	for (uint32_t i = first; i < count; i++) {
 		if (!is_shown(browser, i))
 			continue;
-		pen_space(pen, STYLE_PLAIN, i == first ? 1 : spacing->gap);
+		pen_space(pen, STYLE_PLAIN, i == first ? 1 : spacing.gap);
 
 		const int x = pen->x;
 		const enum style style = applies(browser, i) ? STYLE_PLAIN : STYLE_FAINT;
 
 		pen_write(pen, i == current ? STYLE_CURRENT : style,
-			  caption_of(browser, i, *spacing).text);
+			  caption_of(browser, i, spacing).text);
 		canvas_add_zone(pen->canvas, (struct area){ x, pen->y, pen->x - x, 1 },
 				(struct action_request){ ACTION_SELECT_TAB, i });
 	}
