@@ -68,10 +68,9 @@ static void check_recording(void)
 
 static void check_linking(const char *flags)
 {
-	json_t *report = sh_json(
-		INSTALLED "rm -f host.pt; gcc -o host host.c %s && "
-			  "LD_LIBRARY_PATH=usr/lib ./host && ptview report --format json host.pt",
-		flags);
+	json_t *report = sh_json(INSTALLED "rm -f host.pt; gcc -o host host.c %s && "
+					   "./host && ptview report --format json host.pt",
+				 flags);
 
 	cr_assert_eq(json_figure(json_row(report, "hosted"), "calls"), 1);
 }
