@@ -1,7 +1,7 @@
 /*
  * Functions are put in bins by the logarithm of their size, so that a thousand tiny ones weigh no
- * more than a few large ones. The exponent is the median slope between the bins' mean logarithms
- * (Theil and Sen's estimator), which one odd function does not tilt.
+ * more than a few large ones. The fit is the curve with the least sum of distances from the bins'
+ * mean logarithms, which one odd function does not tilt.
  */
 #include "common/query/growth.h"
 
@@ -14,6 +14,9 @@
 #define BINS_PER_DOUBLING 4
 #define BIN_COUNT (32 * BINS_PER_DOUBLING)
 #define MIN_BINS 3
+#define MAX_EXPONENT 4.0
+#define NO_KNEE 12.0 /* doublings below the smallest size, where a fixed cost no longer shows */
+#define SEARCH_STEPS 12
 #define LOG_STEPS 65536.0 /* sums are integers, so that the order of units does not matter */
 
 /*
@@ -72,36 +75,91 @@ static void histogram_add(struct histogram *histogram, const struct growth_point
 	histogram_widen(histogram, point->size, point->size);
 }
 
+/* amount = fixed * (1 + (size / knee) ^ exponent), in logarithms to base 2. */
+struct curve {
+	double sizes[BIN_COUNT], amounts[BIN_COUNT];
+	size_t count;
+	double knee, exponent, fixed;
+	double error;
+};
+
+/* Golden-section search. It leaves the curve as `try` made it for the best value. */
+static void minimise(struct curve *curve, void (*try)(struct curve *, double), double low,
+		     double high)
+{
+	const double section = (sqrt(5) - 1) / 2;
+	double best = low + section * (high - low);
+
+	try(curve, best);
+
+	double least = curve->error;
+
+	for (int step = 0; step < SEARCH_STEPS; step++) {
+		const double probe = low + high - best;
+
+		try(curve, probe);
+
+		const double worse = curve->error < least ? best : probe;
+
+		if (curve->error < least) {
+			least = curve->error;
+			best = probe;
+		}
+		*(worse < best ? &low : &high) = worse;
+	}
+	try(curve, best);
+}
+
+static void try_exponent(struct curve *curve, double exponent)
+{
+	double fixed[BIN_COUNT];
+
+	for (size_t i = 0; i < curve->count; i++)
+		fixed[i] = curve->amounts[i] -
+			   log2(1 + exp2(exponent * (curve->sizes[i] - curve->knee)));
+	curve->exponent = exponent;
+	curve->fixed = median(fixed, curve->count);
+	curve->error = 0;
+	for (size_t i = 0; i < curve->count; i++)
+		curve->error += fabs(fixed[i] - curve->fixed);
+}
+
+static void try_knee(struct curve *curve, double knee)
+{
+	curve->knee = knee;
+	minimise(curve, try_exponent, 0, MAX_EXPONENT);
+}
+
 static struct growth_fit histogram_fit(const struct histogram *histogram)
 {
-	double x[BIN_COUNT], y[BIN_COUNT];
+	struct curve curve = { .count = 0 };
 	struct growth_fit fit = { 0 };
-	size_t count = 0, slope_count = 0;
 
 	for (const struct size_bin *bin = histogram->bins; bin < histogram->bins + BIN_COUNT;
 	     bin++) {
 		if (bin->count == 0)
 			continue;
-		x[count] = (double)bin->log_size / LOG_STEPS / (double)bin->count;
-		y[count++] = (double)bin->log_amount / LOG_STEPS / (double)bin->count;
+		curve.sizes[curve.count] = (double)bin->log_size / LOG_STEPS / (double)bin->count;
+		curve.amounts[curve.count++] =
+			(double)bin->log_amount / LOG_STEPS / (double)bin->count;
 		fit.point_count += (size_t)bin->count;
 	}
-	if (fit.point_count < GROWTH_MIN_POINTS || count < MIN_BINS ||
+	if (fit.point_count < GROWTH_MIN_POINTS || curve.count < MIN_BINS ||
 	    histogram->largest / GROWTH_MIN_SPAN < histogram->smallest)
 		return fit;
 
-	double *slopes = xcalloc(count * count / 2, sizeof(*slopes));
-
-	for (size_t i = 0; i < count; i++)
-		for (size_t j = 0; j < i; j++)
-			slopes[slope_count++] = (y[i] - y[j]) / (x[i] - x[j]);
-	fit.exponent = median(slopes, slope_count);
-	free(slopes);
-	for (size_t i = 0; i < count; i++)
-		y[i] -= fit.exponent * x[i];
-	fit.factor = exp2(median(y, count));
+	/* The exponent rests on the bins past the knee, so there must be enough of them. */
+	minimise(&curve, try_knee, curve.sizes[0] - NO_KNEE, curve.sizes[curve.count - MIN_BINS]);
+	fit.exponent = curve.exponent;
+	fit.fixed = exp2(curve.fixed);
+	fit.factor = exp2(curve.fixed - curve.exponent * curve.knee);
 	fit.found = isnormal(fit.factor);
 	return fit;
+}
+
+double growth_fit_at(const struct growth_fit *fit, double size)
+{
+	return fit->fixed + fit->factor * pow(size, fit->exponent);
 }
 
 static double loss_of(const struct growth_point *point)
@@ -118,8 +176,7 @@ static void mark_outliers(struct growth *growth)
 		struct growth_point *point = &growth->points[i];
 
 		point->excess =
-			(double)point->amount /
-			(growth->fit.factor * pow((double)point->size, growth->fit.exponent));
+			(double)point->amount / growth_fit_at(&growth->fit, (double)point->size);
 		distances[i] = fabs(log(point->excess));
 		total += (double)point->amount;
 	}

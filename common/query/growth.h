@@ -1,6 +1,7 @@
 /*
- * How a timer's time grows with the size of the function: time = factor * size ^ exponent. An
- * exponent near 2 is a quadratic pass. Size is the counter PT_COUNTER_SIZE of each function.
+ * How a timer's time grows with the size of the function: time = fixed + factor * size ^ exponent.
+ * An exponent near 2 is a quadratic pass. Size is the function's counter PT_COUNTER_SIZE, as it
+ * stood when the timer last ran: a pass before inlining did not see what was inlined.
  */
 #ifndef QUERY_GROWTH_H
 #define QUERY_GROWTH_H
@@ -13,8 +14,9 @@
 #define GROWTH_MIN_SPAN 4
 
 struct growth_fit {
-	bool found;		 /* else there are too few points, or their sizes are too alike */
-	double exponent, factor; /* factor is in the unit of the metric */
+	bool found; /* else there are too few points, or their sizes are too alike */
+	double exponent;
+	double fixed, factor; /* in the unit of the metric */
 	size_t point_count;
 };
 
@@ -32,6 +34,8 @@ struct growth {
 	struct growth_point *points;
 	size_t point_count, outlier_count;
 };
+
+double growth_fit_at(const struct growth_fit *fit, double size);
 
 /*
  * The timer's total in each function. Where functions nest, the innermost gets the time. Only the

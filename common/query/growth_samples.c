@@ -7,6 +7,7 @@
 struct function_sum {
 	label_id function, label; /* a timer, or the counter of size */
 	int64_t amount;
+	int64_t size; /* the function's when the timer last ran, or when size was first counted */
 };
 
 struct node_state {
@@ -18,6 +19,7 @@ struct node_state {
 
 /* One worker's view of the current unit. */
 struct sampler {
+	label_id size_counter;
 	struct function_sum *sums;
 	size_t sum_count, sum_capacity;
 	struct map sum_indexes;
@@ -31,7 +33,6 @@ struct sampler {
 struct sampling_run {
 	const struct growth_sampling *sampling;
 	struct plan plan;
-	label_id size_counter;
 	struct sampler samplers[PARALLEL_MAX_WORKERS];
 };
 
@@ -40,19 +41,50 @@ static uint64_t key_of(label_id function, label_id label)
 	return (uint64_t)function << 32 | label;
 }
 
-static void add(struct sampler *sampler, label_id function, label_id label, int64_t amount)
+static struct function_sum *add(struct sampler *sampler, label_id function, label_id label,
+				int64_t amount)
 {
-	if (function == LABEL_NONE)
-		return;
-
 	const uint32_t index = map_get_or_put(&sampler->sum_indexes, key_of(function, label),
 					      (uint32_t)sampler->sum_count);
 
 	if (index == sampler->sum_count) {
 		RESERVE(sampler->sums, sampler->sum_capacity, sampler->sum_count + 1);
-		sampler->sums[sampler->sum_count++] = (struct function_sum){ function, label, 0 };
+		sampler->sums[sampler->sum_count++] =
+			(struct function_sum){ .function = function, .label = label };
 	}
 	sampler->sums[index].amount = saturating_add(sampler->sums[index].amount, amount);
+	return &sampler->sums[index];
+}
+
+/* Zeros if the function has no size so far. */
+static struct function_sum sizes_of(const struct sampler *sampler, label_id function)
+{
+	const uint32_t index =
+		map_get(&sampler->sum_indexes, key_of(function, sampler->size_counter));
+
+	return index != MAP_MISSING ? sampler->sums[index] : (struct function_sum){ 0 };
+}
+
+static void add_time(struct sampler *sampler, const struct node_state *state, label_id timer)
+{
+	if (state->function != LABEL_NONE)
+		add(sampler, state->function, timer, state->amount)->size =
+			sizes_of(sampler, state->function).amount;
+}
+
+static void add_size(struct sampler *sampler, const struct tree *piece, const struct node *node,
+		     label_id function)
+{
+	for (uint32_t at = node->first_count; at != TREE_NO_COUNT; at = piece->counts[at].next) {
+		if (piece->counts[at].counter != sampler->size_counter)
+			continue;
+
+		struct function_sum *sum =
+			add(sampler, function, sampler->size_counter, piece->counts[at].value);
+
+		if (sum->size == 0)
+			sum->size = sum->amount;
+	}
 }
 
 static void total_branches(struct sampler *sampler, const struct tree *piece, enum metric metric)
@@ -86,7 +118,7 @@ static void enter_timer(struct sampler *sampler, struct node_state *state, label
 	RESERVE(sampler->timers, sampler->timer_capacity, (size_t)state->timer_count + 1);
 	map_put(&sampler->timer_places, timer, state->timer_count);
 	sampler->timers[state->timer_count++] = timer;
-	add(sampler, state->function, timer, state->amount);
+	add_time(sampler, state, timer);
 }
 
 static void visit(void *context, unsigned worker, const struct unit *unit, const struct tree *piece)
@@ -107,19 +139,16 @@ static void visit(void *context, unsigned worker, const struct unit *unit, const
 		state->aside |= above->aside;
 		if (state->aside)
 			continue;
+		if (state->function != LABEL_NONE)
+			add_size(sampler, piece, node, state->function);
 		if (state->is_function) {
 			for (size_t at = 0;
 			     at < state->timer_count && sampling->metric != METRIC_CALLS; at++)
-				add(sampler, state->function, sampler->timers[at], state->amount);
+				add_time(sampler, state, sampler->timers[at]);
 		} else if (sampling->timer != LABEL_NONE ? node->label == sampling->timer
 							 : label_kind(node->label) == LABEL_TIMER) {
 			enter_timer(sampler, state, node->label);
 		}
-		for (uint32_t at = node->first_count; at != TREE_NO_COUNT;
-		     at = piece->counts[at].next)
-			if (piece->counts[at].counter == run->size_counter)
-				add(sampler, state->function, run->size_counter,
-				    piece->counts[at].value);
 	}
 }
 
@@ -130,16 +159,15 @@ static void leave(void *context, unsigned worker, const struct unit *unit)
 
 	for (size_t i = 0; i < sampler->sum_count; i++) {
 		const struct function_sum *sum = &sampler->sums[i];
-		const uint32_t size =
-			map_get(&sampler->sum_indexes, key_of(sum->function, run->size_counter));
+		const int64_t size =
+			sum->size != 0 ? sum->size : sizes_of(sampler, sum->function).size;
 
-		if (size == MAP_MISSING || size == i || sum->amount <= 0 ||
-		    sampler->sums[size].amount <= 0)
+		if (sum->label == sampler->size_counter || sum->amount <= 0 || size <= 0)
 			continue;
 		run->sampling->take(run->sampling->context, worker, sum->label,
 				    &(struct growth_point){ .function = sum->function,
 							    .unit = unit->name,
-							    .size = sampler->sums[size].amount,
+							    .size = size,
 							    .amount = sum->amount });
 	}
 	sampler->sum_count = 0;
@@ -157,8 +185,7 @@ static bool wants(void *context, unsigned worker, const struct unit *unit)
 bool growth_samples_take(struct trace *trace, const struct growth_sampling *sampling,
 			 const struct progress *progress)
 {
-	struct sampling_run run = { .sampling = sampling,
-				    .size_counter = label_get(LABEL_COUNTER, PT_COUNTER_SIZE) };
+	struct sampling_run run = { .sampling = sampling };
 	struct query query = { .by = LABEL_FUNCTION };
 
 	if (!trace_has(trace, LABEL_COUNTER))
@@ -166,6 +193,8 @@ bool growth_samples_take(struct trace *trace, const struct growth_sampling *samp
 	if (sampling->scope != NULL)
 		query.scope = *sampling->scope;
 	plan_make(&run.plan, &query);
+	for (size_t i = 0; i < PARALLEL_MAX_WORKERS; i++)
+		run.samplers[i].size_counter = label_get(LABEL_COUNTER, PT_COUNTER_SIZE);
 
 	const bool finished = trace_visit_units(
 		trace, &(struct unit_visitor){ PT_FULL_TREE, wants, visit, leave, &run }, progress);

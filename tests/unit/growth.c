@@ -63,3 +63,52 @@ Test(growth, too_few_points_or_an_unknown_clock_give_no_fit)
 	cr_assert(!few->fit.found && few->point_count == 5);
 	cr_assert(!unknown->fit.found && unknown->point_count == 0);
 }
+
+static double exponent_with_fixed_cost(double exponent, double knee, uint64_t seed)
+{
+	const char *text = "unit a.c\n";
+
+	for (int i = 0; i < 200; i++) {
+		const double size = floor(3 * pow(500, random_fraction(&seed))),
+			     noise = 0.8 + 0.4 * random_fraction(&seed);
+
+		text = keep(xasprintf("%s  fn:f%d #size=%.0f\n    pass e=%f\n", text, i, size,
+				      (1 + pow(size / knee, exponent)) * noise));
+	}
+	return growth_of(fixture_trace(text), "pass", METRIC_ELAPSED)->fit.exponent;
+}
+
+Test(growth, a_fixed_cost_for_each_function_does_not_bend_the_exponent)
+{
+	static const double knees[] = { 1, 10, 50, 150 };
+
+	for (uint64_t seed = 1; seed <= 5; seed++) {
+		for (size_t i = 0; i < COUNT_OF(knees); i++) {
+			for (int exponent = 0; exponent <= 2; exponent++) {
+				const double found =
+					exponent_with_fixed_cost(exponent, knees[i], seed);
+
+				cr_expect_float_eq(found, exponent, 0.15,
+						   "%d read %.2f at knee %.0f", exponent, found,
+						   knees[i]);
+			}
+		}
+	}
+}
+
+Test(growth, a_pass_is_fitted_against_the_size_that_it_saw)
+{
+	struct trace *trace = fixture_trace("unit a.c\n"
+					    "  parse\n    fn:f e=1\n"
+					    "  lower\n    fn:f e=1 #size=10\n"
+					    "  early\n    fn:f e=1\n"
+					    "  backend\n    fn:f #size=90\n      late e=1\n");
+	static const struct {
+		const char *timer;
+		int64_t size;
+	} seen[] = { { "parse", 10 }, { "early", 10 }, { "backend", 100 }, { "late", 100 } };
+
+	for (size_t i = 0; i < COUNT_OF(seen); i++)
+		cr_assert_eq(growth_of(trace, seen[i].timer, METRIC_ELAPSED)->points[0].size,
+			     seen[i].size, "%s", seen[i].timer);
+}

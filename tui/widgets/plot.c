@@ -119,8 +119,7 @@ static void draw_cloud(const struct plot *plot, const struct growth_fit *fit, st
 		       struct area area)
 {
 	for (int x = 0; x < plot->width; x++) {
-		const double fitted =
-			log(fit->factor) + fit->exponent * logarithm_at(plot, SIZE, x);
+		const double fitted = log(growth_fit_at(fit, exp(logarithm_at(plot, SIZE, x))));
 		const int fitted_y = fit->found ? cell_of(plot, AMOUNT, fitted) : -1;
 
 		for (int y = 0; y < plot->height; y++) {
