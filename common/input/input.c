@@ -11,6 +11,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "common/base/alloc.h"
 #include "common/base/files.h"
@@ -149,7 +150,11 @@ static size_t step_zstd(struct input *input, void *buffer, size_t size)
 	}
 	packed->at = in.pos;
 	input->in_frame = wanted != 0;
-	if (ZSTD_isError(wanted))
+	if (ZSTD_getErrorCode(wanted) == ZSTD_error_frameParameter_windowTooLarge)
+		set_problem(input, INPUT_REFUSED,
+			    "zstd data has a window past the limit of --long=%d; unpack it first",
+			    INPUT_MAX_WINDOW_LOG);
+	else if (ZSTD_isError(wanted))
 		stop_at_damage(input, ZSTD_getErrorName(wanted));
 	return out.pos;
 }
@@ -279,6 +284,7 @@ static void detect_compression(struct input *input)
 		input->zstd = ZSTD_createDStream();
 		if (input->zstd == NULL)
 			alloc_fail();
+		ZSTD_DCtx_setParameter(input->zstd, ZSTD_d_windowLogMax, INPUT_MAX_WINDOW_LOG);
 	}
 	if (input->compression != COMPRESSION_NONE)
 		input->packed.bytes = xmalloc(BLOCK_SIZE);

@@ -12,6 +12,7 @@
 #define INPUT_MAX_UNPACKED (UINT64_C(16) << 30)
 #define INPUT_RATIO_FROM (UINT64_C(256) << 20)
 #define INPUT_MAX_RATIO 200
+#define INPUT_MAX_WINDOW_LOG 30 /* as in zstd --long=30, which needs 1 GiB to unpack */
 
 struct input;
 

@@ -56,6 +56,7 @@ Test(input, every_packing_and_encoding_gives_the_same_text)
 		"cat text",
 		"gzip < text",
 		"zstd < text",
+		"cat text | zstd --long=28",
 		"head -c 99 text | gzip; gzip < /dev/null; tail -c +100 text | gzip",
 		"head -c 99 text | zstd; zstd < /dev/null; tail -c +100 text | zstd",
 		"gzip < text; head -c 512 /dev/zero",
@@ -101,6 +102,15 @@ Test(input, damage_keeps_what_came_before)
 		cr_assert_geq(reading.length, cases[i].least, "%s", cases[i].command);
 		cr_assert(strncmp(reading.text, text, reading.length) == 0, "%s", cases[i].command);
 	}
+}
+
+Test(input, a_zstd_window_past_the_limit_is_named)
+{
+	/* The header of a frame from zstd --long=31, and an empty last block. */
+	const struct reading reading = read_from("printf '\\050\\265\\057\\375\\0\\250\\1\\0\\0'");
+
+	cr_assert_eq(input_state(reading.input), INPUT_REFUSED);
+	assert_contains(input_problem(reading.input), "limit of --long=30");
 }
 
 Test(input, short_and_odd_texts_pass)
