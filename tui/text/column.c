@@ -46,6 +46,9 @@ static const struct {
 	[COLUMN_VERDICT] = { "Verdict", 8 },
 };
 
+/* A pipe has no width to keep a table readable, and Graal has dozens of counters. */
+#define BRIEF_COUNTERS 3
+
 /* What columns_choose works with. */
 struct column_chooser {
 	struct columns columns;
@@ -199,11 +202,13 @@ static void add_clocks(struct column_chooser *chooser, enum label_kind by, struc
 
 static void add_counters(struct column_chooser *chooser)
 {
+	const size_t most = chooser->brief ? BRIEF_COUNTERS : COLUMNS_MAX;
+
 	for (size_t i = 0; i < table_counter_count(chooser->table); i++) {
 		const struct measure measure = { METRIC_COUNTER, table_counter(chooser->table, i),
 						 chooser->sorted.self };
 
-		if (i < COLUMNS_MAX || measure_equal(measure, chooser->sorted))
+		if (i < most || measure_equal(measure, chooser->sorted))
 			add_measure(chooser, measure, NEED_CALLS_COMPARED - 1 - (unsigned)i);
 	}
 }
