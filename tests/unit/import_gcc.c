@@ -118,10 +118,46 @@ Test(import_gcc, torn_reports_are_skipped_and_the_others_kept)
 
 Test(import_gcc, a_file_of_only_torn_reports_says_so)
 {
-	const char *torn = replaced(sample(REPORT), "0.40 ( 10%)", "0.40 ( 10%)cc -c b.c\n");
+	const char *text = sample(REPORT), *end = strstr(text, " widget parser");
+	const char *torn = joined(joined(cut_before(text, " widget parser"), text), end);
 
 	assert_contains(refusal_of(torn), "only reports torn by other output, from line 2");
 	assert_contains(refusal_of(torn), "make -O");
+}
+
+Test(import_gcc, other_output_inside_a_row_costs_only_that_row)
+{
+	struct trace *trace =
+		log_of(replaced(sample(REPORT), "0.40 ( 10%)", "0.40 ( 10%)cc -c b.c\n"));
+
+	assert_contains(warnings_of(trace), "line 6: 2 rows of the GCC report are damaged");
+	cr_assert(is_exact(total_of(trace), HAS_CLOCKS));
+	assert_ns(total_of(trace)->elapsed, 4600 * MS);
+	assert_ns(total_at(trace, "widget parser (global)")->elapsed, 1550 * MS);
+}
+
+Test(import_gcc, a_report_with_no_readable_row_names_that_cause)
+{
+	const char *text = replaced(cut_before(sample(REPORT), " TOTAL"), ":", "");
+
+	assert_contains(refusal_of(text), "line 3: 6 rows of the GCC report are damaged");
+}
+
+Test(import_gcc, the_timers_of_modules_are_asides)
+{
+	struct trace *trace = log_of(sample("real/gcc15-module-export.time-report.txt"));
+
+	assert_ns(total_at(trace, "~module export")->elapsed, 380 * MS);
+	assert_ns(total_at(trace, "template instantiation")->elapsed, 220 * MS);
+}
+
+Test(import_gcc, sarif_omits_the_same_short_rows_as_the_table)
+{
+	struct trace *unoptimised = log_of(sample("real/gcc15-O0.sarif"));
+	struct trace *table = log_of(sample("real/gcc15-O2-kernels.time-report.txt"));
+
+	cr_assert_str_eq(unit_meta(trace_unit(unoptimised, 0), PT_META_GRANULARITY),
+			 unit_meta(trace_unit(table, 0), PT_META_GRANULARITY));
 }
 
 Test(import_gcc, reports_mixed_by_whole_lines_are_torn_too)

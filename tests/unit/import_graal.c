@@ -105,3 +105,14 @@ Test(import_graal, a_value_cut_short_is_left_out)
 	assert_contains(warnings_of(trace), "line 9: a row of the Graal report is damaged");
 	assert_ns(total_at(trace, "Backend")->cpu, 12250 * US);
 }
+
+Test(import_graal, a_counter_may_have_a_space_in_its_name)
+{
+	const char *const names[] = { "real/graal11-aggregated.txt",
+				      "real/graal11-aggregated.csv" };
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		assert_ns(counter_of(tree_of(log_of(sample(names[i]))), NULL,
+				     "SSA LSRA[numPhiResolutionMoves]"),
+			  3);
+}

@@ -79,3 +79,12 @@ Test(import_open64, each_source_is_a_unit)
 	cr_assert_str_eq(unit_name_of(trace, 1), "other.c");
 	assert_ns(total_of(trace)->elapsed, 2700 * MS);
 }
+
+Test(import_open64, dominators_are_calculated_inside_other_phases)
+{
+	const struct rows *rows =
+		rows_by(log_of(sample("written/open64-dominators.t")), LABEL_TIMER);
+
+	assert_ns(must_find_row(rows, "~Calculate_Dominators")->total.elapsed, 120 * MS);
+	assert_ns(must_find_row(rows, "Code Expansion")->total.elapsed, 100 * MS);
+}

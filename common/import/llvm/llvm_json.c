@@ -159,7 +159,9 @@ static void mark_missing(struct llvm_json *reader)
 
 static void close_object(struct llvm_json *reader, struct log *log, bool complete)
 {
-	const struct log_report report = { &json_kind, reader->first_line, NULL, !complete };
+	const struct log_report report = { .kind = &json_kind,
+					   .line = reader->first_line,
+					   .incomplete = !complete };
 
 	for (size_t i = 0; i < reader->statistic_count; i++) {
 		const struct llvm_statistic *statistic = &reader->statistics[i];

@@ -60,8 +60,9 @@ static void add_run(struct log *log, struct llvm_run *run)
 	const bool lacks_total = llvm_has(&run->groups, LLVM_UNGROUPED) &&
 				 !llvm_has(&run->groups, LLVM_CLANG) &&
 				 llvm_has_passes(&run->groups);
-	const struct log_report report = { &table_kind, run->line, NULL,
-					   run->incomplete || lacks_total };
+	const struct log_report report = { .kind = &table_kind,
+					   .line = run->line,
+					   .incomplete = run->incomplete || lacks_total };
 
 	llvm_add_report(log, &report, &run->groups);
 }

@@ -54,7 +54,7 @@ struct llvm_table_reader {
 	struct figures stated; /* by the line "Total Execution Time" */
 	struct figures sum;    /* of the rows */
 	size_t row_count;
-	bool damaged;	   /* the last row was: torn if more rows follow, else cut short */
+	bool damaged;	   /* the last row was */
 	size_t unfinished; /* tables whose columns were listed, and whose total is still to come */
 	struct llvm_runs runs;
 };
@@ -337,8 +337,12 @@ static void read_cells(struct llvm_table_reader *reader, struct log *log,
 		reader->table.torn = awaited;
 	}
 	reader->part = IN_ROWS;
-	reader->table.torn |= reader->damaged;
+	/* With no other table open, no other job's cells can be in the row. */
+	reader->table.torn |= reader->damaged && reader->unfinished > 1;
 	reader->damaged = !sound;
+	log_note_named_row(log, sound && slice_is(row.name, TOTAL));
+	if (!sound && !reader->table.torn && !line->unended)
+		log_unreadable(log, "LLVM");
 	if (sound)
 		add_row(reader, log, &row);
 }

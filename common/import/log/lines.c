@@ -7,6 +7,7 @@
 #include "common/base/strings.h"
 #include "common/import/log/prefixes.h"
 #include "common/import/log/scan.h"
+#include "common/import/log/wrapping.h"
 
 #define MAX_LINE ((size_t)LINES_MAX_MEBIBYTES << 20)
 #define MAX_PREFIX 256
@@ -24,6 +25,7 @@ struct lines {
 	size_t capacity, start, end;
 	bool ended;
 	uint64_t line_feeds, returns, too_long;
+	size_t wrap_width;    /* at which lines are rejoined, or 0 */
 	const char *prefixed; /* the current line, with the learnt prefix still on */
 	char prefix[MAX_PREFIX];
 };
@@ -57,6 +59,7 @@ struct lines *lines_open(struct input *input)
 
 	lines->input = input;
 	fill(lines);
+	lines->wrap_width = wrapping_find(lines->buffer);
 	return lines;
 }
 
@@ -76,6 +79,26 @@ static uint64_t next_number(const struct lines *lines)
 	return lines->returns + 1;
 }
 
+/* Moves a line that was wrapped up to its rest. Returns the new length of the line. */
+static size_t rejoin(struct lines *lines, size_t length)
+{
+	struct slice part = { lines->buffer + lines->start, length };
+	const char *rest;
+
+	while (length < PREFIXES_LOOK_AHEAD &&
+	       (rest = wrapping_find_rest((struct slice){ lines->buffer + lines->start, length },
+					  part, lines->wrap_width)) != NULL) {
+		const size_t gap = (size_t)(rest - part.text) - part.length;
+
+		memmove(lines->buffer + lines->start + gap, lines->buffer + lines->start, length);
+		lines->start += gap;
+		lines->line_feeds++;
+		part = (struct slice){ rest, strcspn(rest, "\r\n") };
+		length += part.length;
+	}
+	return length;
+}
+
 static char *next_raw(struct lines *lines, struct log_line *line)
 {
 	size_t length = 0;
@@ -92,9 +115,13 @@ static char *next_raw(struct lines *lines, struct log_line *line)
 	}
 	if (lines->start == lines->end)
 		return NULL;
+	line->number = next_number(lines);
+	if (lines->wrap_width != 0)
+		length = rejoin(lines, length);
+
 	char *text = lines->buffer + lines->start;
 
-	line->number = next_number(lines);
+	line->raw_length = length;
 	line->unended = text[length] == '\0';
 	lines->line_feeds += text[length] == '\n';
 	lines->returns += text[length] == '\r';
@@ -152,11 +179,19 @@ bool lines_next(struct lines *lines, struct log_line *line)
 			text = prefixes_skip_error_record(text, lines->buffer + lines->start);
 		strip_invisible(text);
 		lines->prefixed = prefixes_skip_known(text);
-		line->text = prefixes_skip_like(lines->prefixed, lines->prefix);
+		const char *bare = prefixes_skip_like(lines->prefixed, lines->prefix);
+
+		line->text = prefixes_skip_mark(bare);
+		line->marked = line->text != bare || (lines->prefixed > text && *text == '>');
 		if (*line->text != '\0')
 			return true;
 	}
 	return false;
+}
+
+size_t lines_wrap_width(const struct lines *lines)
+{
+	return lines->wrap_width;
 }
 
 uint64_t lines_too_long(const struct lines *lines)

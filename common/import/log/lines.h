@@ -13,9 +13,11 @@ struct lines;
 
 /* Valid until the next line is read. */
 struct log_line {
-	const char *text; /* never empty; keeps its indent */
-	uint64_t number;  /* from 1 */
-	bool unended;	  /* the input stops here, perhaps in the middle of a word */
+	const char *text;  /* never empty; keeps its indent */
+	uint64_t number;   /* from 1 */
+	size_t raw_length; /* with its prefixes */
+	bool marked;  /* someone typed an arrow before it, which may have replaced its indent */
+	bool unended; /* the input stops here, perhaps in the middle of a word */
 };
 
 /* Makes a string of `length` bytes: stray NULs become spaces, and a NUL is put after them. */
@@ -27,6 +29,8 @@ void lines_close(struct lines *lines);
 
 /* Passes over blank lines. False at the end, or at a line past the limit. */
 bool lines_next(struct lines *lines, struct log_line *line);
+/* The width at which the input was wrapped, if its lines are being rejoined; else 0. */
+size_t lines_wrap_width(const struct lines *lines);
 /* The number of the line that was past the limit, or 0. */
 uint64_t lines_too_long(const struct lines *lines);
 

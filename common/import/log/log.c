@@ -2,21 +2,36 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 #include "common/base/string_table.h"
 #include "common/import/log/inclusive.h"
 #include "common/import/log/unit_names.h"
+#include "common/import/log/wrapping.h"
 
 #define SECOND INT64_C(1000000000)
 #define LONGEST_TIME (100000000 * SECOND) /* three years */
 #define MAX_WARNINGS 20
+#define USUAL_WIDTH 80	  /* of a terminal or an email; torn lines are longer */
 #define LABEL_OVERHEAD 64 /* bytes, beside its name */
 #define TORN_ADVICE "keep each job's output together with make -O, or build with -j1"
+
+/* Looks for a row that was wrapped, in text that could not be rejoined. */
+struct wrap_watch {
+	size_t widest;	    /* of all lines */
+	size_t length;	    /* of the current line */
+	size_t joint_width; /* of the row before it, with the current line's first word; or 0 */
+	uint64_t row_line;  /* of the last row that ends with a name */
+	uint64_t suspect_line;
+	size_t suspect_width;
+};
 
 struct log {
 	struct datafile *datafile;
 	struct lines *lines;
 	uint64_t line_number;
+	struct wrap_watch wrap;
 	struct unit_names *unit_names;
 	struct map labels;
 	struct string_table counters;
@@ -24,7 +39,7 @@ struct log {
 	struct strings warnings;
 	size_t warning_count, report_count, torn_count;
 	uint64_t first_torn_line, implausible_line;
-	bool counters_dropped;
+	bool counters_dropped, any_unreadable, line_claimed;
 };
 
 struct log *log_open(struct datafile *datafile, struct input *input)
@@ -37,8 +52,48 @@ struct log *log_open(struct datafile *datafile, struct input *input)
 	return log;
 }
 
+/* A wrapped row is followed by a line that is no row, and whose first word did not fit. */
+static void watch_for_wrapping(struct log *log, const struct log_line *next)
+{
+	struct wrap_watch *wrap = &log->wrap;
+
+	if (wrap->joint_width > wrap->suspect_width && wrap->row_line != log->line_number) {
+		wrap->suspect_width = wrap->joint_width;
+		wrap->suspect_line = wrap->row_line;
+	}
+	wrap->joint_width = 0;
+	if (next == NULL)
+		return;
+	if (wrap->length != 0 && wrap->row_line != 0 && wrap->row_line + 1 == next->number &&
+	    !starts_with(next->text, "===" /* the rule above another table */))
+		wrap->joint_width = wrap->length + strcspn(next->text, " ");
+	wrap->length = next->raw_length;
+	wrap->widest = MAX(wrap->widest, next->raw_length);
+}
+
+static bool seems_wrapped(const struct wrap_watch *wrap)
+{
+	return wrap->suspect_width > wrap->widest && wrap->widest >= WRAPPING_MIN_WIDTH;
+}
+
+static void warn_of_wrapping(const struct log *log)
+{
+	const struct wrap_watch *wrap = &log->wrap;
+
+	if (lines_wrap_width(log->lines) != 0)
+		datafile_warn(log->datafile,
+			      "lines were wrapped at %zu columns, and have been rejoined",
+			      lines_wrap_width(log->lines));
+	else if (seems_wrapped(wrap))
+		datafile_warn(log->datafile,
+			      "line %" PRIu64
+			      ": this row seems to be wrapped, so names may be cut short",
+			      wrap->suspect_line);
+}
+
 static void pass_on_warnings(const struct log *log)
 {
+	warn_of_wrapping(log);
 	for (size_t i = 0; i < log->warnings.count; i++)
 		datafile_warn(log->datafile, "%s", log->warnings.items[i]);
 	if (log->warning_count > log->warnings.count)
@@ -66,14 +121,24 @@ static void report_long_line(const struct log *log)
 
 void log_close(struct log *log)
 {
+	watch_for_wrapping(log, NULL);
 	if (log->report_count > 0) {
 		unit_names_apply(log->unit_names, datafile_path(log->datafile));
 		pass_on_warnings(log);
+	} else if (log->torn_count > 0 && seems_wrapped(&log->wrap) &&
+		   log->wrap.widest <= USUAL_WIDTH) {
+		datafile_fail(log->datafile,
+			      "line %" PRIu64
+			      ": the report seems to be wrapped; save it again with whole lines",
+			      log->wrap.suspect_line);
 	} else if (log->torn_count > 0) {
 		datafile_fail(log->datafile,
 			      "holds only reports torn by other output, from line %" PRIu64
 			      "; " TORN_ADVICE,
 			      log->first_torn_line);
+	} else if (log->any_unreadable) {
+		datafile_fail(log->datafile, "%s; no other row could be read",
+			      log->warnings.items[0]);
 	}
 	if (lines_too_long(log->lines) != 0)
 		report_long_line(log);
@@ -89,9 +154,28 @@ bool log_next_line(struct log *log, struct log_line *line)
 {
 	if (datafile_failure(log->datafile) != NULL || !lines_next(log->lines, line))
 		return false;
+	watch_for_wrapping(log, line);
 	log->line_number = line->number;
+	log->line_claimed = false;
 	unit_names_read(log->unit_names, line);
 	return true;
+}
+
+void log_note_named_row(struct log *log, bool is_last)
+{
+	log->wrap.row_line = log->line_number;
+	if (is_last)
+		log->wrap.length = 0;
+}
+
+void log_claim_line(struct log *log)
+{
+	log->line_claimed = true;
+}
+
+bool log_line_is_claimed(const struct log *log)
+{
+	return log->line_claimed;
 }
 
 void log_learn_prefix(struct log *log, const char *heading)
@@ -200,6 +284,17 @@ static void describe(struct unit *unit, const struct log_report_kind *kind)
 	}
 }
 
+static void warn_of_damage(struct log *log, struct log_damage damage, const char *compiler)
+{
+	if (damage.count == 1)
+		log_warn(log, damage.first_line,
+			 "a row of the %s report is damaged, and was left out", compiler);
+	else if (damage.count > 1)
+		log_warn(log, damage.first_line,
+			 "%zu rows of the %s report are damaged, and were left out", damage.count,
+			 compiler);
+}
+
 struct unit *log_add_report(struct log *log, const struct log_report *report, struct tree *tree)
 {
 	if (log->report_count == LOG_MAX_REPORTS)
@@ -219,6 +314,10 @@ struct unit *log_add_report(struct log *log, const struct log_report *report, st
 	const struct figures total = tree->nodes[TREE_ROOT].self;
 
 	inclusive_settle(tree, report->kind->rounding_ns);
+	warn_of_damage(log, report->damage, report->kind->compiler);
+	if (report->lacks_rows)
+		log_warn(log, report->line, "the %s report is cut short, and lacks its last rows",
+			 report->kind->compiler);
 	if (report->incomplete) {
 		tree->nodes[TREE_ROOT].self.missing = HAS_ALL;
 		log_warn(log, report->line, "the %s report %s, so its total is partial",
@@ -237,6 +336,15 @@ struct unit *log_add_report(struct log *log, const struct log_report *report, st
 	return unit;
 }
 
+void log_empty_report(struct log *log, const struct log_report *report)
+{
+	log->any_unreadable |= report->damage.count > 0;
+	warn_of_damage(log, report->damage, report->kind->compiler);
+	if (report->damage.count == 0)
+		log_warn(log, report->line, "the %s report is cut short before its first row",
+			 report->kind->compiler);
+}
+
 void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count)
 {
 	if (log->torn_count == 0)
@@ -249,8 +357,14 @@ void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count
 
 void log_unreadable(struct log *log, const char *compiler)
 {
-	log_warn(log, log->line_number, "a row of the %s report is damaged, and was left out",
-		 compiler);
+	log->any_unreadable = true;
+	warn_of_damage(log, (struct log_damage){ 1, log->line_number }, compiler);
+}
+
+void log_note_damage(const struct log *log, struct log_damage *damage)
+{
+	if (damage->count++ == 0)
+		damage->first_line = log->line_number;
 }
 
 void log_warn(struct log *log, uint64_t line, const char *format, ...)

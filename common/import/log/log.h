@@ -28,11 +28,19 @@ struct log_report_kind {
 	int64_t granularity_ns; /* shorter rows are not printed; 0 if all are */
 };
 
+/* The rows of a report that could not be read. */
+struct log_damage {
+	size_t count;
+	uint64_t first_line;
+};
+
 struct log_report {
 	const struct log_report_kind *kind;
 	uint64_t line;	  /* where it begins */
 	const char *name; /* of the unit, if the report itself gives it */
 	bool incomplete;  /* its end is missing, and so is its total */
+	bool lacks_rows;  /* its end is missing, but its heading gave the total */
+	struct log_damage damage;
 };
 
 struct log *log_open(struct datafile *datafile, struct input *input);
@@ -41,6 +49,14 @@ void log_close(struct log *log);
 
 /* False at the end, and once a limit is passed. */
 bool log_next_line(struct log *log, struct log_line *line);
+/*
+ * Call on each row that ends with its name, which a wrapped line would cut short unnoticed. Any
+ * other output may follow a report's last row.
+ */
+void log_note_named_row(struct log *log, bool is_last);
+/* Keeps the current line from the importers further down the table, which might mistake it. */
+void log_claim_line(struct log *log);
+bool log_line_is_claimed(const struct log *log);
 /* See lines_learn_prefix. */
 void log_learn_prefix(struct log *log, const char *heading);
 
@@ -68,10 +84,14 @@ void log_split_time(struct log *log, struct figures *row, int64_t user, int64_t 
  * figures. The tree is changed, and must be reset before reuse. Returns NULL past a limit.
  */
 struct unit *log_add_report(struct log *log, const struct log_report *report, struct tree *tree);
+/* Warns that the report has a heading, but no row that could be read. */
+void log_empty_report(struct log *log, const struct log_report *report);
 /* Warns that `count` torn reports, the first at `line`, were skipped. */
 void log_torn(struct log *log, uint64_t line, const char *compiler, size_t count);
 /* Warns that the current line looks like a row of this compiler but cannot be read. */
 void log_unreadable(struct log *log, const char *compiler);
+/* The same, but the warning waits until the report is added, as it may yet prove torn. */
+void log_note_damage(const struct log *log, struct log_damage *damage);
 void log_warn(struct log *log, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

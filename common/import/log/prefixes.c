@@ -8,6 +8,7 @@
 
 #define MAX_LABEL_LENGTH 80
 #define MAX_PREFIXES 16
+#define EMOJI_SELECTOR "\xef\xb8\x8f"
 #define ERROR_RECORD_END "NativeCommandError"
 
 char *prefixes_skip_error_record(char *text, char *following)
@@ -125,6 +126,37 @@ const char *prefixes_skip_known(const char *text)
 			break;
 	}
 	return text;
+}
+
+/* Arrows, shapes and dingbats lie from U+2190 to U+2BFF, and emoji from U+1F000. */
+static size_t symbol_length(const unsigned char *text)
+{
+	if (text[0] == 0xe2 && text[1] >= 0x86 && text[1] <= 0xaf && text[2] != '\0')
+		return 3;
+	if (text[0] == 0xf0 && text[1] == 0x9f && text[2] != '\0' && text[3] != '\0')
+		return 4;
+	return starts_with((const char *)text, EMOJI_SELECTOR) ? strlen(EMOJI_SELECTOR) : 0;
+}
+
+const char *prefixes_skip_mark(const char *text)
+{
+	const char *start = skip_blanks(text), *end = start;
+
+	if (*start == '=' || *start == '-') {
+		end += strspn(end, "=-");
+		if (*end != '>')
+			return text;
+		end += strspn(end, ">");
+	} else if (*start == '*' || *start == '!') {
+		end += strspn(end, "*!");
+		/* GHC begins its own lines with three. */
+		if (end - start == 3 || !is_blank(*end))
+			return text;
+	} else if ((unsigned char)*start >= 0x80) {
+		for (size_t length; (length = symbol_length((const unsigned char *)end)) > 0;)
+			end += length;
+	}
+	return end > start ? end + is_blank(*end) : text;
 }
 
 const char *prefixes_skip_like(const char *text, const char *example)

@@ -12,6 +12,8 @@ char *prefixes_skip_error_record(char *text, char *following);
 
 /* Skips time stamps, the ">" of quoted mail, and job labels such as "[INFO]" or "3>". */
 const char *prefixes_skip_known(const char *text);
+/* Skips an arrow or the like, typed to point at a row: "===>", "->", "*" or an emoji. */
+const char *prefixes_skip_mark(const char *text);
 /* Skips a prefix that differs from `example` only in its numbers. Returns `text` if none. */
 const char *prefixes_skip_like(const char *text, const char *example);
 

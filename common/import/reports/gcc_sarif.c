@@ -2,12 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/string_builder.h"
 #include "common/import/log/importer.h"
+#include "common/import/log/json_lines.h"
 #include "common/import/reports/gcc_table.h"
 #include "common/input/json.h"
 
-#define MAX_DOCUMENT ((size_t)LINES_MAX_MEBIBYTES << 20)
 #define REPORT_KEY "gcc/timeReport"
 
 static const struct log_report_kind sarif_kind = {
@@ -15,12 +14,11 @@ static const struct log_report_kind sarif_kind = {
 	.compiler = "GCC",
 	.clock = "GCC's timers",
 	.rounding_ns = 1000,
+	.granularity_ns = GCC_TABLE_GRANULARITY_NS,
 };
 
-/* The lines of a document, gathered until its braces balance. */
 struct gcc_sarif {
-	struct string_builder document;
-	size_t depth;
+	struct json_lines lines;
 	uint64_t first_line;
 	bool after_brace; /* the last line was a lone opening brace */
 };
@@ -230,8 +228,10 @@ static void read_artifact(struct sarif_run *run)
 static void add_run(struct sarif_run *run, uint64_t line)
 {
 	const struct figures *total = &run->tree.nodes[TREE_ROOT].self;
-	const struct log_report report = { &sarif_kind, line, run->source,
-					   (total->known | total->missing) == 0 };
+	const struct log_report report = { .kind = &sarif_kind,
+					   .line = line,
+					   .name = run->source,
+					   .incomplete = (total->known | total->missing) == 0 };
 	struct unit *unit = log_add_report(run->log, &report, &run->tree);
 
 	if (unit != NULL && run->version != NULL) {
@@ -271,7 +271,8 @@ static bool read_run(struct log *log, struct json *json, uint64_t line)
 
 static void read_document(const struct gcc_sarif *sarif, struct log *log)
 {
-	struct input *input = input_open_memory(sarif->document.text, sarif->document.length);
+	struct input *input =
+		input_open_memory(sarif->lines.document.text, sarif->lines.document.length);
 	struct json *json = json_open(input);
 	struct slice key;
 	bool found = false;
@@ -292,29 +293,9 @@ static void read_document(const struct gcc_sarif *sarif, struct log *log)
 
 static void close_document(struct gcc_sarif *sarif, struct log *log)
 {
-	if (sarif->document.length > 0 && strstr(sarif->document.text, REPORT_KEY "\"") != NULL)
+	if (json_lines_hold(&sarif->lines, REPORT_KEY "\""))
 		read_document(sarif, log);
-	sarif->document.length = sarif->depth = 0;
-}
-
-/* Up to the brace that closes the document, or the end of the line. */
-static void gather(struct gcc_sarif *sarif, const char *text)
-{
-	const char *end = text;
-
-	for (bool quoted = false; *end != '\0';) {
-		const char byte = *end++;
-
-		if (byte == '"')
-			quoted = !quoted;
-		else if (quoted)
-			end += byte == '\\' && *end != '\0';
-		else if (byte == '{')
-			sarif->depth++;
-		else if (byte == '}' && --sarif->depth == 0)
-			break;
-	}
-	string_builder_add_bytes(&sarif->document, text, (size_t)(end - text));
+	json_lines_clear(&sarif->lines);
 }
 
 /* Finds the first key of a SARIF document: "$schema", "runs" or "version". NULL if none is here. */
@@ -331,7 +312,7 @@ static const char *find_start(const struct gcc_sarif *sarif, const struct log_li
 
 	if (scan_words(&rest, "\"$schema\""))
 		return strstr(rest, "sarif") != NULL ? key : NULL;
-	if (sarif->depth > 0)
+	if (sarif->lines.depth > 0)
 		return NULL;
 	return scan_words(&rest, "\"runs\"") || scan_words(&rest, "\"version\": \"2.1.0\"") ? key
 											    : NULL;
@@ -346,12 +327,11 @@ static void gcc_sarif_read(void *state, struct log *log, const struct log_line *
 	if (start != NULL) {
 		close_document(sarif, log);
 		sarif->first_line = line->number;
-		gather(sarif, "{");
-	} else if (sarif->depth == 0) {
+		json_lines_add(&sarif->lines, "{");
+	} else if (sarif->lines.depth == 0) {
 		return;
 	}
-	gather(sarif, start != NULL ? start : line->text);
-	if (sarif->depth == 0 || sarif->document.length > MAX_DOCUMENT)
+	if (!json_lines_add(&sarif->lines, start != NULL ? start : line->text))
 		close_document(sarif, log);
 }
 
@@ -360,7 +340,7 @@ static void gcc_sarif_finish(void *state, struct log *log)
 	struct gcc_sarif *sarif = state;
 
 	close_document(sarif, log);
-	free(sarif->document.text);
+	free(sarif->lines.document.text);
 }
 
 const struct importer gcc_sarif_importer = {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "common/import/log/held_reports.h"
 #include "common/import/log/importer.h"
 #include "common/import/log/inclusive.h"
 
@@ -16,7 +17,7 @@ static const struct log_report_kind gcc_kind = {
 	.compiler = "GCC",
 	.clock = "GCC's timers, to 10 ms",
 	.rounding_ns = 5000000,
-	.granularity_ns = 5000000,
+	.granularity_ns = GCC_TABLE_GRANULARITY_NS,
 };
 
 enum gcc_column {
@@ -39,32 +40,35 @@ struct gcc_row {
 
 struct gcc_table {
 	struct tree tree;
-	uint64_t first_line; /* of the open report, or 0 */
-	bool heading_has_user;
+	struct held_reports held;
+
+	/* The open report. */
+	uint64_t first_line; /* or 0 */
+	bool has_heading, heading_has_user;
 	unsigned columns; /* of the first row; 0 until then */
-	bool indented, has_memory;
+	bool indented, has_memory, has_total;
 	uint32_t last_row;
-	bool any_cells; /* a heading with no rows may be unrelated text */
-	bool damaged;	/* the last row was: torn if more rows follow, else cut short */
-	bool torn;
-	size_t headings, totals; /* more than one where reports are mixed */
-	bool after_total;	 /* that was the last line with cells */
-	size_t missing_totals;	 /* totals of torn reports that never came */
+	enum report_state state;
+	struct log_damage damage;
 };
+
+/*
+ * Ordinary rows add up to the total. The phases cover the same time again. The other timers named
+ * here run beside the ordinary ones, though only some are marked with a bar.
+ */
+static bool is_aside(struct slice name)
+{
+	return slice_starts_with(name, PHASE) || slice_starts_with(name, "|") ||
+	       slice_is(name, "callgraph functions expansion") ||
+	       slice_is(name, "callgraph ipa passes") || slice_is(name, "module import") ||
+	       slice_is(name, "module export") || slice_is(name, "module mapper");
+}
 
 uint32_t gcc_table_node(struct log *log, struct tree *tree, struct slice name)
 {
-	/*
-	 * Ordinary rows add up to the total. The phases cover the same time again, and the other
-	 * rows named here overlap ordinary ones, so all these are asides.
-	 */
-	const bool aside = slice_starts_with(name, PHASE) || slice_starts_with(name, "|") ||
-			   slice_is(name, "callgraph functions expansion") ||
-			   slice_is(name, "callgraph ipa passes");
-
 	if (slice_is(name, TOTAL))
 		return TREE_ROOT;
-	return log_row(log, tree, TREE_ROOT, log_timer(log, LABEL_NONE, name), aside);
+	return log_row(log, tree, TREE_ROOT, log_timer(log, LABEL_NONE, name), is_aside(name));
 }
 
 /* Is there a whole cell, such as "0.05 (  8%)" or "1710k ( 10%)", anywhere in the text? */
@@ -155,8 +159,8 @@ static bool read_cells(const char *text, struct gcc_row *row)
 /* A timer's name holds no cell, and no piece of a diagnostic or of another row. */
 static bool is_name(struct slice name)
 {
-	return name.length > 0 && !slice_holds(name, "%)") && !slice_holds(name, " | ") &&
-	       !slice_holds(name, " " PHASE);
+	return name.length > 0 && !is_digit(name.text[0]) && !slice_holds(name, "%)") &&
+	       !slice_holds(name, " | ") && !slice_holds(name, " " PHASE);
 }
 
 /* A name may hold colons. A colon after a blank ends the name, so cells must follow it. */
@@ -244,32 +248,34 @@ static void estimate_total(struct tree *tree)
 		tree_add(tree, TREE_ROOT, &phases);
 }
 
-static void close_report(struct gcc_table *gcc, struct log *log)
+static void close_report(struct gcc_table *gcc, struct log *log, bool ended)
 {
-	const struct log_report report = { &gcc_kind, gcc->first_line, NULL, gcc->totals == 0 };
-	const size_t count = gcc->headings > 1 ? gcc->headings : 1;
+	const struct log_report report = { .kind = &gcc_kind,
+					   .line = gcc->first_line,
+					   .incomplete = !gcc->has_total,
+					   .damage = gcc->damage };
 
 	if (gcc->first_line == 0)
 		return;
-	if (gcc->torn && gcc->any_cells) {
-		log_torn(log, gcc->first_line, gcc_kind.compiler, count);
-		if (gcc->headings > gcc->totals)
-			gcc->missing_totals += gcc->headings - gcc->totals;
-	} else if (gcc->columns != 0) {
-		if (report.incomplete)
-			estimate_total(&gcc->tree);
-		log_add_report(log, &report, &gcc->tree);
-	} else if (gcc->headings > 0) {
-		log_warn(log, gcc->first_line, "the GCC report is cut short before its first row");
-	}
-	*gcc = (struct gcc_table){ .tree = gcc->tree, .missing_totals = gcc->missing_totals };
+	/* Damage while another report is unfinished comes from that report's cells. */
+	if (gcc->state == REPORT_SOUND && gcc->damage.count > 0 && held_reports_tear(&gcc->held))
+		gcc->state = REPORT_TORN;
+	if (report.incomplete)
+		estimate_total(&gcc->tree);
+	if (gcc->columns == 0 && gcc->state == REPORT_SOUND)
+		gcc->state = REPORT_EMPTY;
+	held_reports_add(&gcc->held, log, &report, &gcc->tree, gcc->state, ended);
+	*gcc = (struct gcc_table){ .tree = gcc->tree, .held = gcc->held };
 }
 
-static void open_report(struct gcc_table *gcc, const struct log_line *line)
+static void open_report(struct gcc_table *gcc, const struct log_line *line, bool has_heading)
 {
 	if (gcc->first_line != 0)
 		return;
 	gcc->first_line = line->number;
+	gcc->has_heading = has_heading;
+	if (!has_heading && held_reports_resume(&gcc->held))
+		gcc->state = REPORT_REST;
 	inclusive_reset(&gcc->tree);
 }
 
@@ -286,25 +292,14 @@ static bool read_heading(struct gcc_table *gcc, struct log *log, const struct lo
 		return false;
 	}
 	log_learn_prefix(log, heading);
-	if (gcc->headings == 0 || gcc->after_total)
-		close_report(gcc, log);
-	open_report(gcc, line);
-	gcc->torn |= ++gcc->headings > 1;
+	close_report(gcc, log, false);
+	open_report(gcc, line, true);
 	gcc->heading_has_user = has_user;
 	return true;
 }
 
-/* Called for every line that has cells, sound or not. */
-static void note_cells(struct gcc_table *gcc, const struct log_line *line)
-{
-	/* Rows with no heading may be the rest of a torn report. */
-	gcc->torn |= gcc->damaged || (gcc->first_line == 0 && gcc->missing_totals > 0);
-	open_report(gcc, line);
-	gcc->any_cells = true;
-	gcc->after_total = false;
-}
-
-static void add_row(struct gcc_table *gcc, struct log *log, struct gcc_row *row)
+static void add_row(struct gcc_table *gcc, struct log *log, const struct log_line *line,
+		    struct gcc_row *row)
 {
 	const unsigned columns = columns_of(gcc, row);
 	uint32_t node;
@@ -312,12 +307,12 @@ static void add_row(struct gcc_table *gcc, struct log *log, struct gcc_row *row)
 	if (gcc->columns == 0) {
 		gcc->columns = columns;
 		gcc->has_memory = row->has_memory;
-		gcc->indented = row->indented;
+		gcc->indented = row->indented || line->marked;
 	}
 	/* Other output before a row would pass for a part of its name. */
 	if (columns != gcc->columns || row->has_memory != gcc->has_memory ||
-	    (gcc->headings > 0 && row->indented != gcc->indented)) {
-		gcc->damaged = true;
+	    (gcc->has_heading && !line->marked && row->indented != gcc->indented)) {
+		log_note_damage(log, &gcc->damage);
 		return;
 	}
 	if (slice_starts_with(row->name, DETAIL)) {
@@ -332,9 +327,9 @@ static void add_row(struct gcc_table *gcc, struct log *log, struct gcc_row *row)
 	const struct figures figures = figures_of(log, row, columns);
 
 	/* Each phase is printed once. */
-	if (gcc->headings > 0 && gcc->tree.nodes[node].self.known != 0 &&
-	    (gcc->missing_totals > 0 || slice_starts_with(row->name, PHASE)))
-		gcc->torn = true;
+	if (gcc->has_heading && gcc->tree.nodes[node].self.known != 0 &&
+	    slice_starts_with(row->name, PHASE))
+		gcc->state = REPORT_TORN;
 	tree_add(&gcc->tree, node, &figures);
 }
 
@@ -342,10 +337,9 @@ static void add_total(struct gcc_table *gcc, struct log *log, const struct gcc_r
 {
 	if (gcc->columns == 0)
 		gcc->columns = columns_of(gcc, row);
-	if ((unsigned)__builtin_popcount(gcc->columns) != row->time_count) {
-		gcc->damaged = true;
+	gcc->has_total = (unsigned)__builtin_popcount(gcc->columns) == row->time_count;
+	if (!gcc->has_total)
 		return;
-	}
 	const struct figures figures = figures_of(log, row, gcc->columns);
 
 	tree_add(&gcc->tree, TREE_ROOT, &figures);
@@ -357,22 +351,16 @@ static void read_total_line(struct gcc_table *gcc, struct log *log, const struct
 	struct gcc_row row;
 	const bool sound = read_total(cells, &row);
 
-	if (gcc->first_line == 0 && !(sound && row.has_memory))
+	if (gcc->first_line == 0 && gcc->held.awaited == 0 && !(sound && row.has_memory))
 		return;
-	note_cells(gcc, line);
+	open_report(gcc, line, false);
 	if (sound)
 		add_total(gcc, log, &row);
-	gcc->damaged |= !sound;
-	if (gcc->damaged && !gcc->torn && !has_cell(line->text))
-		return;
-	gcc->torn |= gcc->damaged;
-	for (; cells != NULL; cells = find_total(cells))
-		gcc->totals++;
-	gcc->after_total = true;
-	if (gcc->headings == 0 && gcc->missing_totals > 0)
-		gcc->missing_totals--;
-	if (gcc->totals >= gcc->headings)
-		close_report(gcc, log);
+	/* Another job's cells in this line show that the two write at once. */
+	if (!gcc->has_total && gcc->state == REPORT_SOUND &&
+	    (held_reports_tear(&gcc->held) || has_cell(line->text)))
+		gcc->state = REPORT_TORN;
+	close_report(gcc, log, gcc->has_total || gcc->state != REPORT_SOUND);
 }
 
 static void gcc_table_read(void *state, struct log *log, const struct log_line *line)
@@ -381,19 +369,15 @@ static void gcc_table_read(void *state, struct log *log, const struct log_line *
 	const char *total;
 	struct gcc_row row;
 
-	if (read_heading(gcc, log, line))
-		return;
-	if ((total = find_total(line->text)) != NULL) {
+	for (total = find_total(line->text); total != NULL; total = find_total(total))
 		read_total_line(gcc, log, line, total);
-	} else if (!has_cell(line->text)) {
+	if (read_heading(gcc, log, line) || !has_cell(line->text) || find_total(line->text) != NULL)
 		return;
-	} else if (read_row(line->text, &row)) {
-		note_cells(gcc, line);
-		if (!gcc->torn)
-			add_row(gcc, log, &row);
+	if (read_row(line->text, &row)) {
+		open_report(gcc, line, false);
+		add_row(gcc, log, line, &row);
 	} else if (gcc->first_line != 0) {
-		note_cells(gcc, line);
-		gcc->damaged = true;
+		log_note_damage(log, &gcc->damage);
 	}
 }
 
@@ -401,7 +385,8 @@ static void gcc_table_finish(void *state, struct log *log)
 {
 	struct gcc_table *gcc = state;
 
-	close_report(gcc, log);
+	close_report(gcc, log, false);
+	held_reports_release(&gcc->held, log);
 	tree_free(&gcc->tree);
 }
 

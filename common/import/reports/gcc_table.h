@@ -4,6 +4,9 @@
 
 #include "common/import/log/log.h"
 
+/* GCC leaves out shorter rows, unless they allocated much. */
+#define GCC_TABLE_GRANULARITY_NS 5000000
+
 /* Returns the node for a top-level row, or the root for TOTAL. */
 uint32_t gcc_table_node(struct log *log, struct tree *tree, struct slice name);
 

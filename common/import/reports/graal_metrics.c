@@ -116,7 +116,9 @@ void graal_metrics_add_report(struct graal_metrics *metrics, struct log *log, bo
 		.clock = "Graal's timers",
 		.granularity_ns = metrics->omits_short_rows ? 1000000 : 0,
 	};
-	const struct log_report report = { &kind, metrics->first_line, NULL, incomplete };
+	const struct log_report report = { .kind = &kind,
+					   .line = metrics->first_line,
+					   .incomplete = incomplete };
 	struct tree *tree = &metrics->totals;
 
 	if (metrics->first_line != 0 && metrics->any_timers) {

@@ -30,8 +30,8 @@ struct graal_text {
 	size_t level_count, level_capacity;
 };
 
-/* "Backend_Flat=14.3 ms" or "Backend_Flat   =   12ms". A name is one word. */
-static bool read_metric(const char *text, struct graal_metric *metric)
+/* "Backend_Flat=14.3 ms" or "Backend_Flat   =   12ms". `enclosed`: a line will end the section. */
+static bool read_metric(const char *text, bool enclosed, struct graal_metric *metric)
 {
 	const char *equals = strchr(text, '=');
 
@@ -49,8 +49,9 @@ static bool read_metric(const char *text, struct graal_metric *metric)
 	metric->unit.length = 0;
 	if (graal_metrics_is_measure(metric->name))
 		return *text == '\0' && metric->value.fraction.length == 0;
+	/* Words before a name are other output, except in "SSA LSRA[numStackToStackMoves]". */
 	return is_break(*text) && metric->value.fraction.length == 0 &&
-	       !slice_holds(metric->name, " ");
+	       (enclosed || !slice_holds(metric->name, " ") || slice_ends_with(metric->name, "]"));
 }
 
 static void close_run(struct graal_text *graal, struct log *log, bool incomplete)
@@ -147,7 +148,7 @@ static void read_branch(struct graal_text *graal, struct log *log, const struct 
 		graal->level_count--;
 	graal->node =
 		graal->level_count > 0 ? graal->levels[graal->level_count - 1].node : TREE_ROOT;
-	if (read_metric(name.text, &metric)) {
+	if (read_metric(name.text, true, &metric)) {
 		add_metric(graal, log, line, &metric);
 	} else if (strchr(name.text, '=') != NULL) {
 		log_unreadable(log, GRAAL);
@@ -170,7 +171,7 @@ static void graal_text_read(void *state, struct log *log, const struct log_line 
 		return;
 	if (graal->section == SECTION_SCOPES) {
 		read_branch(graal, log, line);
-	} else if (!read_metric(line->text, &metric)) {
+	} else if (!read_metric(line->text, graal->section == SECTION_TOTALS, &metric)) {
 		if (graal->section != SECTION_NONE &&
 		    graal_metrics_mentions_measure(line->text, "="))
 			log_unreadable(log, GRAAL);

@@ -133,9 +133,10 @@ static void close_unit(struct open64 *open64, struct log *log)
 	if (!has_source)
 		inclusive_reset(tree);
 	const uint32_t whole = has_source ? open64->whole : TREE_ROOT;
-	const struct log_report report = { &open64_kind, open64->first_line,
-					   has_source ? open64->subject : NULL,
-					   whole == TREE_ROOT };
+	const struct log_report report = { .kind = &open64_kind,
+					   .line = open64->first_line,
+					   .name = has_source ? open64->subject : NULL,
+					   .incomplete = whole == TREE_ROOT };
 
 	if (whole != TREE_ROOT && !open64->closed && open64->subject != NULL)
 		log_warn(log, open64->first_line,
@@ -241,9 +242,10 @@ static uint32_t place_row(struct open64 *open64, struct log *log, struct slice n
 	open64->has_indents |= in_block && indent > open64->block_indent;
 	if (parent == TREE_ROOT || is_beside_functions(name))
 		parent = open64->whole;
-	/* This one runs inside whichever phases need it. */
+	/* These run inside whichever phases need them. */
 	const uint32_t node = log_row(log, &open64->rows, parent, label_of(log, name),
-				      slice_is(name, "Compute Frequency"));
+				      slice_is(name, "Compute Frequency") ||
+					      slice_is(name, "Calculate_Dominators"));
 
 	if (slice_is(name, WHOLE))
 		open64->whole = node;

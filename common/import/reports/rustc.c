@@ -215,6 +215,7 @@ static void rustc_read(void *state, struct log *log, const struct log_line *line
 	}
 	struct figures *figures = &row.pass.figures;
 
+	log_note_named_row(log, slice_is(row.name, "total"));
 	follow_crates(rustc, log, line, &row);
 	*figures = figures_measured(HAS_CALLS | (row.pass.has_resident ? HAS_MEMORY : 0));
 	figures->calls = 1;

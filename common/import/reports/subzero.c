@@ -71,8 +71,9 @@ static bool read_row(const char *text, struct subzero_row *row)
 
 static void close_unit(struct subzero *subzero, struct log *log)
 {
-	const struct log_report report = { &subzero_kind, subzero->first_line, NULL,
-					   subzero->open };
+	const struct log_report report = { .kind = &subzero_kind,
+					   .line = subzero->first_line,
+					   .incomplete = subzero->open };
 	struct tree *tree = &subzero->tree;
 
 	if (subzero->any_rows && subzero->torn) {
@@ -191,17 +192,21 @@ static void subzero_read(void *state, struct log *log, const struct log_line *li
 	struct subzero_row row;
 
 	if (subzero->open && strstr(line->text, LAST_LINE) != NULL) {
+		log_note_named_row(log, true);
 		subzero->open = false;
 		return;
 	}
-	if (read_title(subzero, log, line))
+	if (read_title(subzero, log, line)) {
+		log_note_named_row(log, true);
 		return;
+	}
 	if (!read_row(line->text, &row)) {
 		if (subzero->open && !subzero->repeats &&
 		    scan_find_fixed(line->text, PLACES) != NULL)
 			log_unreadable(log, subzero_kind.compiler);
 		return;
 	}
+	log_note_named_row(log, false);
 	if (!subzero->open) {
 		open_table(subzero, log, line, STACK_PHASES, LABEL_NONE);
 		subzero->cumulative = !row.has_running_share;
