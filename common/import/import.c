@@ -16,9 +16,14 @@
 	IMPORTER(ninja) \
 	IMPORTER(gcc_table) \
 	IMPORTER(gcc_sarif) \
+	IMPORTER(mlir_table) \
+	IMPORTER(mlir_json) \
 	IMPORTER(llvm_table) \
 	IMPORTER(llvm_json) \
 	IMPORTER(rustc) \
+	IMPORTER(go) \
+	IMPORTER(ghc) \
+	IMPORTER(nvcc) \
 	IMPORTER(open64) \
 	IMPORTER(subzero) \
 	IMPORTER(graal_text) \
@@ -43,7 +48,7 @@ static void read_log(struct datafile *datafile, struct input *input)
 	while (log_next_line(log, &line)) {
 		const bool has_literal = strstr(line.text, "\\n\"") != NULL;
 
-		for (size_t i = 0; i < COUNT_OF(importers); i++)
+		for (size_t i = 0; i < COUNT_OF(importers) && !log_line_is_claimed(log); i++)
 			if (importers[i]->read_line != NULL &&
 			    (!has_literal || importers[i]->reads_string_literals))
 				importers[i]->read_line(states[i], log, &line);

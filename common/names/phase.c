@@ -60,6 +60,16 @@ static const struct phase_rule rules[] = {
 	     "var-tracking *", "rest of compilation", "unaccounted post reload",
 	     "unaccounted late compilation", "verify RTL sharing"),
 
+	/*
+	 * MLIR. Its passes have free names, so all work inside a pipeline is the optimiser's, except
+	 * the conversions that lower one dialect to another.
+	 */
+	RULE("", FRONT_END, "Parser"),
+	RULE("", CODE_GENERATOR, "Convert[A-Z]*To[A-Z]*", "[A-Z]*To[A-Z]*Conversion*",
+	     "[A-Z]*To[A-Z]*Lowering*", "ReconcileUnrealizedCasts*"),
+	RULE("", OPTIMISER, "'*' Pipeline", "Pipeline Collection *", "Canonicalizer", "Inliner",
+	     "SymbolDCE", "SCCP", "Mem2Reg", "SROA", "LoopInvariantCodeMotion"),
+
 	/* Clang, lld, opt and llc, recorded or in a time trace. Making IR is the front end's work. */
 	RULE("", FRONT_END, "Frontend", "Source", "Parse[A-Z]*", "Instantiate[A-Z]*",
 	     "PerformPendingInstantiations", "CodeGen Function"),
@@ -101,6 +111,26 @@ static const struct phase_rule rules[] = {
 	     "monomorphization_*", "generate_crate_metadata"),
 	RULE("", OPTIMISER, "MIR_optimization", "LLVM_thinlto", "LLVM_fatlto"),
 	RULE("", CODE_GENERATOR, "finish_ongoing_codegen", "LLVM_passes"),
+
+	/* Go. Its back end optimises and emits each function under one timer. */
+	RULE("", OPTIMISER, "fe:inlining", "fe:devirtualize*", "fe:escapes", "fe:pgo*"),
+	RULE("", FRONT_END, "fe", "fe:*"),
+	RULE("", CODE_GENERATOR, "be", "be:*"),
+
+	/* GHC, whose parser has the same name as MLIR's. */
+	RULE("", FRONT_END, "Chasing dependencies", "Renamer/typechecker", "Desugar", "systool:cpp",
+	     "systool:pp", "systool:unlit"),
+	RULE("", OPTIMISER, "Simplifier", "Specialise", "SpecConstr", "Float out*", "Float inwards",
+	     "Demand analysis*", "Called arity analysis", "Constructed Product Result analysis",
+	     "Worker Wrapper binds", "Exitification transformation", "Common sub-expression",
+	     "Liberate case", "Static argument", "CoreTidy", "systool:opt"),
+	RULE("", CODE_GENERATOR, "CorePrep", "CoreToStg", "CodeGen", "LLVM CodeGen", "systool:llc",
+	     "systool:as"),
+
+	/* nvcc. One row has all stages of cicc, and one those of the host's compiler. */
+	RULE("", FRONT_END, "cudafe++", "* (preprocessing*)"),
+	RULE("", OPTIMISER, "cicc"),
+	RULE("", CODE_GENERATOR, "ptxas"),
 
 	/* Open64. Its front end is another program, with no timers. */
 	RULE("", OPTIMISER, "Pre-optimize", "Global optimize", "Loop Nest Optimization",

@@ -3,7 +3,8 @@
 
 extern const struct importer gcc_table_importer, gcc_sarif_importer, llvm_table_importer,
 	llvm_json_importer, rustc_importer, open64_importer, subzero_importer, graal_text_importer,
-	graal_csv_importer;
+	graal_csv_importer, mlir_table_importer, mlir_json_importer, go_importer, ghc_importer,
+	nvcc_importer;
 
 static bool detects(const struct importer *importer, const char *text)
 {
@@ -23,6 +24,12 @@ Test(detect, each_importer_recognises_its_format_alone)
 		{ &llvm_json_importer, "written/derived-llvm-timers.json" },
 		{ &rustc_importer, "real/rustc1.95-O-tally.time-passes.txt" },
 		{ &rustc_importer, "real/rustc1.95-O-tally.time-passes.jsonl" },
+		{ &mlir_table_importer, "written/mlir-tree.txt" },
+		{ &mlir_json_importer, "real/mlir19-list.timing.json" },
+		{ &go_importer, "written/go-bench.txt" },
+		{ &ghc_importer, "written/ghc-timings.txt" },
+		{ &ghc_importer, "real/ghc9.0-O-tally.v2.txt" },
+		{ &nvcc_importer, "written/nvcc-time.csv" },
 		{ &open64_importer, "written/open64-short.t" },
 		{ &subzero_importer, "written/subzero-timing-old.txt" },
 		{ &graal_text_importer, "written/graal-aggregated.txt" },

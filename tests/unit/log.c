@@ -16,6 +16,13 @@ static const char *const one_of_each[] = {
 	"real/clang19-O0-small.time-report.txt",
 	"real/rustc1.95-O-tally.time-passes.txt",
 	"real/rustc1.95-O-tally.time-passes.jsonl",
+	"real/mlir19-small-tree.timing.txt",
+	"real/mlir19-list-serial.timing.txt",
+	"real/mlir19-small-tree.timing.json",
+	"real/go1.19-hello.bench.txt",
+	"real/ghc9.0-O-tally.dump-timings.txt",
+	"real/ghc9.0-O-tally.v2.txt",
+	"real/nvcc13.0-saxpy.time.csv",
 	"written/gcc-sarif.json",
 	"written/derived-llvm-dashes.txt",
 	"written/derived-llvm-timers.json",
@@ -112,6 +119,11 @@ Test(log, any_prefix_is_learnt_from_a_heading)
 		"real/gcc15-O2-shapes-details.time-report.txt",
 		"real/clang19-O0-small.time-report.txt",
 		"real/rustc1.95-O-tally.time-passes.txt",
+		"real/mlir19-small-tree.timing.txt",
+		"real/go1.19-hello.bench.txt",
+		"real/ghc9.0-O-tally.dump-timings.txt",
+		"real/ghc9.0-O-tally.v2.txt",
+		"real/nvcc13.0-saxpy.time.csv",
 		"written/derived-llvm-timers.json",
 		"written/open64-ti1.t",
 		"written/subzero-timing.txt",
@@ -196,6 +208,10 @@ Test(log, a_note_after_a_row_is_no_part_of_it)
 		{ "written/llvm-group.txt", "Split Ranges" },
 		{ "written/llvm-group.txt", "%)  Total" },
 		{ "written/rustc-rss.txt", "expand_widgets" },
+		{ "written/mlir-tree.txt", "WidgetFold" },
+		{ "written/go-bench.txt", "75.00 %" },
+		{ "written/ghc-timings.txt", "600.000" },
+		{ "written/nvcc-time.csv", "4000.0 , ms" },
 		{ "written/open64-ti2.t", "0.152500e" },
 		{ "written/subzero-timing.txt", "drive.lower.scan" },
 		{ "written/graal-aggregated.txt", "14.3 ms" },
@@ -218,6 +234,12 @@ Test(log, a_damaged_row_is_left_out_with_a_warning)
 	static const char *const damage[][3] = {
 		{ "real/rustc1.95-O-tally.time-passes.txt", "0.084;", "n/a;" },
 		{ "real/rustc1.95-O-tally.time-passes.jsonl", "0.000104816", "NaN" },
+		{ "written/gcc-header-kb.txt", "0.52 ( 11%)", "0,52 ( 11%)" },
+		{ "written/llvm-group.txt", "0.1000", "0.1" },
+		{ "written/mlir-tree.txt", "0.1900", "0.19" },
+		{ "written/go-bench.txt", "parse           1    5", "parse           1    x" },
+		{ "written/ghc-timings.txt", "600.000", "600,000" },
+		{ "written/nvcc-time.csv", "4000.0", "n/a" },
 		{ "written/open64-ti2.t", "0.152500e", "0.152" },
 		{ "written/subzero-timing.txt", "24 drive", "drive" },
 		{ "written/graal-aggregated.txt", "14.3 ms", "14,3 ms" },
@@ -242,12 +264,13 @@ Test(log, several_formats_share_a_log)
 	for (size_t i = 0; i < COUNT_OF(one_of_each); i++) {
 		/* These would be taken for further parts of the run before them. */
 		if (strstr(one_of_each[i], "-funcs") != NULL ||
+		    strstr(one_of_each[i], ".v2.") != NULL ||
 		    strstr(one_of_each[i], "graal-a") != NULL ||
 		    strstr(one_of_each[i], "graal-d") != NULL)
 			continue;
 		elapsed += total_of(log_of(sample(one_of_each[i])))->elapsed;
 		text = joined(joined(text, "\nwarning: unused variable\n"), sample(one_of_each[i]));
-		units++;
+		units += trace_unit_count(log_of(sample(one_of_each[i])));
 	}
 	struct trace *trace = log_of(text);
 

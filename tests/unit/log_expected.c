@@ -338,6 +338,9 @@ Test(log_expected, written_reports_give_their_answers)
 						 : ordinary_or_aside(rows, stem)->total;
 
 		keep_one_instance(&figures, fields[0], fields[1], stem);
+		/* The sum of reports of which only some have a clock is partial, and says so. */
+		if (strcmp(stem, "TOTAL") == 0 && is_partial(&figures, HAS_SPLIT))
+			figures.known &= (uint8_t)~HAS_SPLIT;
 		assert_figure(where, &figures, HAS_SPLIT, figures.user, fields[2]);
 		assert_figure(where, &figures, HAS_SPLIT, figures.system, fields[3]);
 		assert_figure(where, &figures, HAS_ELAPSED, figures.elapsed, fields[4]);

@@ -1,5 +1,6 @@
 /* Two jobs write at once, in random turns. Whatever is read must be a report as it was printed. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "common/load/load.h"
 #include "tests/support/random.h"
@@ -41,6 +42,7 @@ static void check_mixtures(const char *first_name, const char *second_name, cons
 	const char *both = rows_listed(log_of(joined(first, second)));
 	const char *only_first = rows_listed(log_of(first)),
 		   *only_second = rows_listed(log_of(second));
+	const int64_t whole = total_of(log_of(joined(first, second)))->elapsed;
 	uint64_t seed = 7;
 	size_t refused = 0;
 
@@ -58,7 +60,12 @@ static void check_mixtures(const char *first_name, const char *second_name, cons
 		}
 		const char *rows = rows_listed(trace);
 
-		if (strcmp(rows, both) != 0) {
+		/* A report may begin with a blank line, which breaks just one row of the other. */
+		if (trace_warnings(trace)->count == 1 && trace_unit_count(trace) == 2) {
+			cr_assert(strstr(warnings_of(trace), "damaged") != NULL ||
+				  is_partial(total_of(trace), HAS_ELAPSED));
+			cr_assert_leq(llabs(total_of(trace)->elapsed - whole), 20 * MS);
+		} else if (strcmp(rows, both) != 0) {
 			cr_assert(strcmp(rows, only_first) == 0 || strcmp(rows, only_second) == 0,
 				  "round %d gives a report that nobody printed:\n%s", round,
 				  warnings_of(trace));
@@ -97,4 +104,9 @@ Test(log_tearing, rustc)
 {
 	check_mixtures("real/rustc1.95-O-tally.time-passes.txt",
 		       "real/rustc1.95-O-tally.time-passes.jsonl", "\n");
+}
+
+Test(log_tearing, mlir)
+{
+	check_mixtures("real/mlir19-small-tree.timing.txt", "real/mlir19-tree.timing.txt", "\n");
 }

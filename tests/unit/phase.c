@@ -158,6 +158,18 @@ Test(phase, every_compiler_has_its_time_in_the_right_phase)
 		  { "front end", "optimiser", "code generator" },
 		  99 },
 		{ "real/rustc1.95-O-tally.time-passes.txt", { "front end", "code generator" }, 75 },
+		{ "real/mlir19-tree.timing.txt",
+		  { "front end", "optimiser", "code generator" },
+		  85 },
+		{ "real/go1.19-tally.bench.txt",
+		  { "front end", "optimiser", "code generator" },
+		  99 },
+		{ "real/ghc9.0-O-tally.v2.txt",
+		  { "front end", "optimiser", "code generator" },
+		  85 },
+		{ "real/nvcc13.0-saxpy.time.csv",
+		  { "front end", "optimiser", "code generator" },
+		  75 },
 		{ "written/open64-ti2.t", { "optimiser", "code generator" }, 75 },
 	};
 
