@@ -30,7 +30,7 @@ Test(import_ninja, gives_elapsed_times_and_leaves_the_rest_unknown)
 {
 	struct trace *trace = log_of("# ninja log v5\r\n"
 				     "0\t1200\t1700000000\tout/large.o\t1f\r\n"
-				     "3\t703\t1700000001\tout/small one.o\t2f\r\n"
+				     "3\t703\t1700000001\tout/small one.o\t2f  \r\n"
 				     "1200\t1600\t1700000002\tlibx.a\t3f\r\n");
 	const struct rows *rows = rows_by(trace, LABEL_STEP);
 

@@ -16,8 +16,7 @@
 #define MAX_LOG_MIB 1024
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_SECOND (1000 * NS_PER_MS)
-/* Times of modification are in seconds, in nanoseconds, or between those in the units of Windows.
- */
+/* Times of modification are in seconds, in nanoseconds, or on Windows in a unit between. */
 #define LEAST_MTIME_SECONDS INT64_C(1000000000)
 #define LEAST_MTIME_NS (LEAST_MTIME_SECONDS * NS_PER_SECOND)
 /* File systems take their times from a clock that lags by up to a tick. */
@@ -76,7 +75,8 @@ static void parse_entries(struct ninja_log *log, char *text)
 	for (char *line; (line = strsep(&text, "\n")) != NULL; number++) {
 		struct ninja_entry entry;
 
-		line[strcspn(line, "\r")] = '\0';
+		for (size_t end = strlen(line); end > 0 && strchr(" \t\r", line[end - 1]) != NULL;)
+			line[--end] = '\0';
 		if (*line == '\0' || *line == '#')
 			continue;
 		if (!parse_entry(line, &entry)) {
