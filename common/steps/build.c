@@ -188,6 +188,11 @@ void build_finish(struct build *build)
 			map_get_or_put(by_name, build->steps[i].name, i);
 }
 
+bool build_is_from_log(const struct build *build)
+{
+	return strcmp(build->command, BUILD_NINJA_LOG) == 0;
+}
+
 const struct step *build_find_step(const struct build *build, label_id name)
 {
 	const uint32_t index = map_get(&build->storage->steps_by_name, name);

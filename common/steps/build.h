@@ -114,6 +114,7 @@ void build_add_loss(struct build *build, const struct build_loss *loss);
 /* Works out the rest, once all steps are in. The wall time grows to hold every step. */
 void build_finish(struct build *build);
 
+bool build_is_from_log(const struct build *build);
 /* After build_finish: a step of this name, a critical one if there is any; or NULL. */
 const struct step *build_find_step(const struct build *build, label_id name);
 /* "other", "compile", "assemble", "link" or "archive". */

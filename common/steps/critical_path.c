@@ -4,6 +4,8 @@
 
 /* Time enough for a build tool to see that a file is made, and to start the step that reads it. */
 #define JUST_ENDED_NS 250000000
+/* The kernel rounds a start down to 10 ms, and on a busy machine an end is seen a little late. */
+#define WATCHED_OVERLAP_NS 25000000
 
 /* A step's end, filed under its parent or under one of its outputs. */
 struct ending {
@@ -15,6 +17,8 @@ struct ending {
 struct endings {
 	struct ending *items;
 	size_t count, capacity;
+	int64_t overlap; /* how long a step may seem to outlast the start of one that waited for it
+			  */
 };
 
 static void add_ending(struct endings *endings, struct ending ending)
@@ -40,8 +44,8 @@ static void sort_endings(struct endings *endings)
 		qsort(endings->items, endings->count, sizeof(*endings->items), compare_endings);
 }
 
-/* The last step under `key` that ended by `time`, or STEP_NONE. */
-static uint32_t last_ended(const struct endings *endings, uintptr_t key, int64_t time)
+/* Where the endings under `key` that are later than `time` begin. */
+static size_t first_after(const struct endings *endings, uintptr_t key, int64_t time)
 {
 	const struct ending limit = { key, time, STEP_NONE };
 	size_t low = 0, high = endings->count;
@@ -54,8 +58,36 @@ static uint32_t last_ended(const struct endings *endings, uintptr_t key, int64_t
 		else
 			high = middle;
 	}
-	return low > 0 && endings->items[low - 1].key == key ? endings->items[low - 1].step
-							     : STEP_NONE;
+	return low;
+}
+
+/* The last step under `key` that ended by `time`, or STEP_NONE. */
+static uint32_t last_ended(const struct endings *endings, uintptr_t key, int64_t time)
+{
+	const size_t at = first_after(endings, key, time);
+
+	return at > 0 && endings->items[at - 1].key == key ? endings->items[at - 1].step
+							   : STEP_NONE;
+}
+
+/* Of the steps under `key` that `step` can have waited for, the one that ended nearest its start.
+ */
+static uint32_t ended_at_start(const struct build *build, const struct endings *endings,
+			       uintptr_t key, const struct step *step)
+{
+	const uint32_t before = last_ended(endings, key, step->start);
+	const size_t at = first_after(endings, key, step->start);
+
+	if (at == endings->count || endings->items[at].key != key)
+		return before;
+
+	const struct step *after = &build->steps[endings->items[at].step];
+	const int64_t overlap = after->end - step->start;
+
+	if (overlap > endings->overlap || after->start >= step->start || after->end >= step->end ||
+	    (before != STEP_NONE && step->start - build->steps[before].end <= overlap))
+		return before;
+	return endings->items[at].step;
 }
 
 static uint32_t awaited_maker(const struct build *build, const struct endings *by_output,
@@ -66,7 +98,7 @@ static uint32_t awaited_maker(const struct build *build, const struct endings *b
 
 	for (uint32_t i = 0; i < step->inputs.count; i++) {
 		const uint32_t maker =
-			last_ended(by_output, (uintptr_t)step->inputs.paths[i], step->start);
+			ended_at_start(build, by_output, (uintptr_t)step->inputs.paths[i], step);
 
 		if (maker != STEP_NONE && build->steps[maker].end > latest) {
 			awaited = maker;
@@ -90,7 +122,7 @@ static void walk_back(struct build *build, const struct endings *by_parent,
 		if (next == STEP_NONE || build->steps[next].critical)
 			next = awaited_maker(build, by_output, step);
 		if (next == STEP_NONE)
-			next = last_ended(by_parent, step->parent, step->start);
+			next = ended_at_start(build, by_parent, step->parent, step);
 		from_end = next != STEP_NONE && !build->steps[next].critical;
 		at = from_end ? next : step->parent;
 	}
@@ -98,7 +130,8 @@ static void walk_back(struct build *build, const struct endings *by_parent,
 
 void critical_path_mark(struct build *build)
 {
-	struct endings by_parent = { 0 }, by_output = { 0 };
+	const int64_t overlap = build_is_from_log(build) ? 0 : WATCHED_OVERLAP_NS;
+	struct endings by_parent = { .overlap = overlap }, by_output = { .overlap = overlap };
 
 	for (uint32_t i = 0; i < build->step_count; i++) {
 		struct step *step = &build->steps[i];

@@ -36,11 +36,6 @@ const struct step *builds_find_step(const struct trace *trace, label_id name)
 	return found;
 }
 
-static bool is_from_log(const struct build *build)
-{
-	return strcmp(build->command, BUILD_NINJA_LOG) == 0;
-}
-
 /* A run of Ninja with nothing to do may be too short to be a step. */
 static bool ran_ninja(const struct build *build)
 {
@@ -48,7 +43,7 @@ static bool ran_ninja(const struct build *build)
 		if (starts_with(build->steps[i].program, "ninja") ||
 		    strcmp(build->steps[i].program, "samu") == 0)
 			return true;
-	return !is_from_log(build) && strstr(build->command, "ninja") != NULL;
+	return !build_is_from_log(build) && strstr(build->command, "ninja") != NULL;
 }
 
 static void drop_ninja_logs(struct trace *trace)
@@ -61,7 +56,7 @@ static void drop_ninja_logs(struct trace *trace)
 		if (ran_ninja(builds_at(trace, i)))
 			recording = trace->builds[i].datafile;
 	for (size_t i = 0; i < trace->build_count; i++) {
-		if (recording != NULL && is_from_log(builds_at(trace, i)))
+		if (recording != NULL && build_is_from_log(builds_at(trace, i)))
 			trace_remark(trace, trace->builds[i].datafile->path,
 				     "Ninja's log is left out, as %s has recorded Ninja's steps",
 				     recording->path);

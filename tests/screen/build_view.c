@@ -132,6 +132,15 @@ Test(build_view, keys_walk_the_critical_path_and_the_idle_cores)
 	assert_selected(ui, "ld app");
 }
 
+Test(build_view, the_walk_of_the_critical_path_passes_over_slivers)
+{
+	struct ui *ui = ui_of("build wall=3000\n  gen from=0 to=2000\n  sh from=2000 to=2005\n"
+			      "  ld from=2005 to=3000\n");
+
+	press(ui, "w");
+	assert_selected(ui, "ld");
+}
+
 Test(build_view, opens_first_where_there_are_no_units_and_scrolls_its_lanes)
 {
 	struct ui *ui = ui_of(wide_build(64));

@@ -104,6 +104,19 @@ Test(steps, a_named_input_outweighs_a_step_that_happened_to_end_later)
 	cr_assert(step_named(made_long_ago, "cc b")->critical);
 }
 
+Test(steps, a_start_that_the_kernel_rounded_down_still_follows_the_step_that_it_waited_for)
+{
+	static const char format[] = "build\n  gen from=0 to=%d\n  cc a from=0 to=500\n"
+				     "  cc b from=1000 to=2000\n";
+	struct trace *rounded = fixture_trace(keep(xasprintf(format, 1008)));
+	struct trace *beside = fixture_trace(keep(xasprintf(format, 1100)));
+
+	cr_assert(step_named(rounded, "gen")->critical);
+	cr_assert_not(step_named(rounded, "cc a")->critical);
+	cr_assert_not(step_named(beside, "gen")->critical);
+	cr_assert(step_named(beside, "cc a")->critical);
+}
+
 Test(steps, unknown_cpu_time_stays_unknown)
 {
 	struct trace *trace = fixture_trace("build\n  a.o from=0 to=5\n  app from=7 to=9\n");

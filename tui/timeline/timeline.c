@@ -4,6 +4,8 @@
 
 #define LEAST_SPAN_NS 1000000
 #define WHEEL_LANES 3
+/* A stretch is a sliver if this many of it would fit on the screen. */
+#define SLIVERS 100
 
 int64_t timeline_span(const struct timeline *timeline)
 {
@@ -191,6 +193,21 @@ static void move_in_lane(struct timeline *timeline, int64_t stretches)
 						starts[0]));
 }
 
+/* Passes over slivers, such as the shell and the driver around each compile, unless all are. */
+static uint32_t next_in_chain(const struct timeline *timeline, uint32_t at)
+{
+	const struct track *track = current(timeline);
+
+	for (uint32_t ahead = 1; ahead < track->chain_length; ahead++) {
+		const uint32_t next = track->chain[(at + ahead) % track->chain_length];
+		const struct stretch *stretch = &track->build->stretches[next];
+
+		if (stretch->end - stretch->start > timeline_span(timeline) / SLIVERS)
+			return next;
+	}
+	return track->chain[(at + 1) % track->chain_length];
+}
+
 /* From a step that is off the path, it goes to the one that holds most of it. */
 static void follow_chain(struct timeline *timeline)
 {
@@ -201,7 +218,7 @@ static void follow_chain(struct timeline *timeline)
 		at++;
 	timeline_select(timeline,
 			at < track->chain_length
-				? track->chain[(at + 1) % track->chain_length]
+				? next_in_chain(timeline, at)
 				: track_stretch_of(track, heaviest_step(track->build, true)));
 }
 
