@@ -40,10 +40,13 @@ static name_map<function_subject *> *by_name;
 static vec<waiting_function> waiting;
 static ptrec_counter size_counter;
 
-/* A link makes static functions global, and others static, so there it is not known. */
+/*
+ * A link makes static functions global, and others static, so there it is not known. A compile for
+ * LTO must not say it either, or the function would have two rows.
+ */
 static bool is_local(tree function)
 {
-	return !in_lto_p && !TREE_PUBLIC(DECL_ORIGIN(function));
+	return !in_lto_p && !flag_generate_lto && !TREE_PUBLIC(DECL_ORIGIN(function));
 }
 
 static function_subject *new_function(const char *name, tree function)

@@ -129,6 +129,14 @@ Test(plugin, functions_keep_their_rows_through_an_lto_link)
 	assert_parsed_and_emitted(trace, "_ZN2C1D2Ev");
 }
 
+Test(plugin, a_static_function_keeps_its_row_through_an_lto_link)
+{
+	write_file("s.c", "__attribute__((noinline)) static int triple(int x) { return 3 * x; }\n"
+			  "int main(int n, char **v) { return triple(n); }\n");
+	sh_ok("gcc -O1 -flto " PLUGIN_TO("t.pt") " s.c");
+	cr_assert_eq(count_rows_with(rows_by(load_scratch("t.pt"), LABEL_FUNCTION), "triple"), 1);
+}
+
 Test(plugin, a_function_without_a_symbol_is_named_by_its_place)
 {
 	write_file("s.cc", "namespace n { struct Box {\n"

@@ -6,7 +6,8 @@ TestSuite(plugin_guest, .init = need_plugin);
 Test(plugin_guest, objects_are_byte_identical)
 {
 	static const char *const options[] = { "-O0", "-O2 -g", "-O2 -g -flto -frandom-seed=1",
-					       "-O1 -frecord-gcc-switches", "-O3 -S" };
+					       "-O1 -frecord-gcc-switches",
+					       "-O3 -S -fverbose-asm" };
 
 	write_program();
 	write_file("v.cc", "#include <vector>\n"

@@ -21,6 +21,32 @@ void need_plugin(void)
 		lacking("the GCC plugin");
 }
 
+/* The first of these commands that is a GCC with plugin headers. */
+static void need_gcc(const char *variable, const char *commands, const char *description)
+{
+	const char *found = sh("for gcc in %s; do "
+			       "[ -f \"$($gcc -print-file-name=plugin)/include/gcc-plugin.h\" ] && "
+			       "printf $gcc && break; done",
+			       commands)
+				    .out;
+
+	if (found[0] == '\0')
+		lacking(description);
+	setenv(variable, found, 1);
+}
+
+void need_other_gcc(void)
+{
+	need_gcc("OTHER_GXX",
+		 "$(seq -f g++-%g 11 16 | grep -vx g++-$(gcc -dumpversion | cut -d. -f1))",
+		 "a second GCC with plugin headers");
+}
+
+void need_cross_gcc(void)
+{
+	need_gcc("CROSS_GCC", "aarch64-linux-gnu-gcc", "a cross GCC with plugin headers");
+}
+
 void need_program(const char *name)
 {
 	if (sh("command -v %s", name).status != 0)

@@ -8,6 +8,10 @@
 /* ptrec.so, which make leaves out where GCC's plugin headers are missing. */
 void need_plugin(void);
 void need_program(const char *name);
+/* Sets $OTHER_GXX to a g++ of another version than gcc's, with its plugin headers. */
+void need_other_gcc(void);
+/* Sets $CROSS_GCC to a gcc for AArch64, with its plugin headers. */
+void need_cross_gcc(void);
 /* Sets $CLANG and $CLANGXX to a Clang of version 16 or later. */
 void need_clang(void);
 /* Root, with leave to mount. A container often withholds that, so even CI may skip the test. */
