@@ -69,7 +69,7 @@ Test(plugin_versions, without_headers_it_compiles_and_the_package_is_named)
 	write_file("gcc-bare", "#!/bin/bash\ncase $1 in\n"
 			       "-print-file-name=plugin) echo plugin ;;\n"
 			       "-S) exec -a \"$0\" /usr/bin/gcc \"$@\" ;;\n"
-			       "*) exec /usr/bin/gcc \"$@\" ;;\nesac\n");
+			       "*) exec env -u GCC_EXEC_PREFIX /usr/bin/gcc \"$@\" ;;\nesac\n");
 	sh_ok("mkdir bin && chmod +x gcc-bare && cp -r \"$BUILD/ptview\" \"$BUILD/ptrec-gcc\" bin");
 
 	const struct outcome outcome =
