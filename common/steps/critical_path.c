@@ -64,7 +64,7 @@ static size_t first_after(const struct endings *endings, uintptr_t key, int64_t 
 /* The last step under `key` that ended by `time`, or STEP_NONE. */
 static uint32_t last_ended(const struct endings *endings, uintptr_t key, int64_t time)
 {
-	const size_t at = first_after(endings, key, time);
+	const size_t at = endings->count > 0 ? first_after(endings, key, time) : 0;
 
 	return at > 0 && endings->items[at - 1].key == key ? endings->items[at - 1].step
 							   : STEP_NONE;
@@ -78,7 +78,7 @@ static uint32_t ended_at_start(const struct build *build, const struct endings *
 	const uint32_t before = last_ended(endings, key, step->start);
 	const size_t at = first_after(endings, key, step->start);
 
-	if (at == endings->count || endings->items[at].key != key)
+	if (endings->count == 0 || at == endings->count || endings->items[at].key != key)
 		return before;
 
 	const struct step *after = &build->steps[endings->items[at].step];

@@ -99,6 +99,20 @@ Test(import_ninja, a_rewritten_log_is_read_by_the_age_of_its_outputs)
 	assert_contains(warnings_of(trace), "Ninja has rewritten the log");
 }
 
+Test(import_ninja, real_logs_that_ninja_rewrote_give_their_last_run)
+{
+	static const char *const names[] = { "real/ninja1.11-restat.ninja_log",
+					     "real/ninja1.12-restat.ninja_log",
+					     "real/ninja1.13-restat.ninja_log" };
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		struct trace *trace = must_load(data_path(names[i]));
+
+		cr_assert_str_eq(steps_of(trace), "a.o app", "%s", names[i]);
+		assert_contains(warnings_of(trace), "Ninja has rewritten the log");
+	}
+}
+
 Test(import_ninja, damage_and_other_versions_are_named)
 {
 	const char *path = write_file("new", "# ninja log v8\n0\t5\t1\ta\t1\n");

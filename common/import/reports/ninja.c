@@ -35,6 +35,7 @@ struct ninja_log {
 	struct ninja_entry *entries;
 	size_t count, capacity;
 	size_t bad_lines, first_bad_line;
+	bool starts_go_back; /* so it was not sorted by start */
 };
 
 static int64_t parse_number(const char *text, int64_t most)
@@ -86,11 +87,14 @@ static void parse_entries(struct ninja_log *log, char *text)
 		}
 
 		const uint64_t key = hash_bytes(entry.output, strlen(entry.output), 0);
+		const uint32_t earlier = map_get(&last_by_output, key);
 
-		if (map_get(&last_by_output, key) != MAP_MISSING)
-			log->entries[map_get(&last_by_output, key)].superseded = true;
-		map_put(&last_by_output, key, (uint32_t)log->count);
 		RESERVE(log->entries, log->capacity, log->count + 1);
+		if (earlier < log->count)
+			log->entries[earlier].superseded = true;
+		if (log->count > 0 && entry.start < log->entries[log->count - 1].start)
+			log->starts_go_back = true;
+		map_put(&last_by_output, key, (uint32_t)log->count);
 		log->entries[log->count++] = entry;
 	}
 	map_free(&last_by_output);
@@ -111,12 +115,13 @@ static bool is_from_before(const struct ninja_entry *entry, int64_t origin)
  * Ninja logs commands as they end. But a log that was sorted by start is still one run, unless the
  * outputs differ in age by more than the build explains.
  */
-static bool begins_run(const struct ninja_entry *before, const struct ninja_entry *entry)
+static bool begins_run(const struct ninja_log *log, size_t index)
 {
+	const struct ninja_entry *before = &log->entries[index - 1], *entry = &log->entries[index];
 	const bool dated = before->second != 0 && entry->second != 0;
 
 	return entry->end < before->end &&
-	       (entry->start <= before->start || !dated ||
+	       (log->starts_go_back || entry->start == before->start || !dated ||
 		entry->second - before->second > (entry->end - before->start) / NS_PER_SECOND + 1);
 }
 
@@ -125,8 +130,7 @@ static size_t start_of_ordered_tail(const struct ninja_log *log)
 {
 	size_t first = log->count - 1;
 
-	while (first > 0 && !log->entries[first - 1].superseded &&
-	       !begins_run(&log->entries[first - 1], &log->entries[first]))
+	while (first > 0 && !log->entries[first - 1].superseded && !begins_run(log, first))
 		first--;
 	return first;
 }
