@@ -242,8 +242,6 @@ void builds_describe_trouble(const struct build *build, struct strings *lines)
 	struct map by_reason = { 0 };
 	uint32_t count = 0;
 
-	if (build->status > 0)
-		strings_add(lines, "the command failed with status %d", (int)build->status);
 	for (uint32_t i = 0; i < build->loss_count; i++) {
 		const struct build_loss *loss = &build->losses[i];
 		const uint64_t key =
@@ -260,6 +258,9 @@ void builds_describe_trouble(const struct build *build, struct strings *lines)
 		strings_take(lines, describe_group(&groups[i]));
 		free(groups[i].names.text);
 	}
+	/* Last, as the viewer shows only the first line, and gives the status by itself. */
+	if (build->status > 0)
+		strings_add(lines, "the command failed with status %d", (int)build->status);
 	map_free(&by_reason);
 	free(groups);
 }

@@ -255,6 +255,7 @@ Test(steps_view, no_other_warning_hides_a_failed_build)
 			      "  !lost b.c reason=out of reach\n  !failed c.c reason=killed\n");
 
 	assert_shows(ui, "! build failed with status 2; 1 unit failed; 1 compile not recorded");
+	assert_shows(ui, "b.c was not recorded: out of reach");
 }
 
 Test(directories_view, nests_and_leads_to_the_units)
