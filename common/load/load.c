@@ -153,7 +153,7 @@ static char *find_error(const struct loading *loading)
 	if (first_bad != NULL)
 		return failure_line(first_bad);
 	if (loading->found.count == 0)
-		return xasprintf("%s: the folder holds no files", loading->name);
+		return xasprintf("%s: the directory holds no files", loading->name);
 	return xasprintf("%s: no timings in any of its %zu files", loading->name,
 			 loading->found.count);
 }
@@ -177,7 +177,7 @@ static void tell_of_folder(const struct loading *loading, const struct found_fol
 				   datafile_failure(datafile));
 	}
 	if (!gave_any)
-		trace_warn(trace, folder->path, "the folder holds no timings");
+		trace_warn(trace, folder->path, "the directory holds no timings");
 	else if (unrelated > 0)
 		trace_remark(trace, folder->path, "skipped %zu unrelated file%s", unrelated,
 			     unrelated == 1 ? "" : "s");

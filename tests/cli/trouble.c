@@ -48,8 +48,8 @@ Test(trouble, missing_empty_and_foreign_files_get_one_line)
 	check_path_refused("nothing.pt", "empty");
 	check_path_refused("notes.txt", "not a ptview trace");
 	check_path_refused("model.pt", "zip");
-	check_refused("ptview report bare", "bare: the folder holds no files");
-	check_refused("ptview diff t.pt bare", "bare: the folder holds no files");
+	check_refused("ptview report bare", "bare: the directory holds no files");
+	check_refused("ptview diff t.pt bare", "bare: the directory holds no files");
 	check_refused("ptview report - </dev/null", "empty");
 }
 
@@ -97,7 +97,7 @@ Test(trouble, paths_and_arguments_in_messages_are_spelled_out)
 
 Test(trouble, bad_usage_names_the_fault)
 {
-	check_refused("ptview", "no file or folder");
+	check_refused("ptview", "no file or directory");
 	check_refused("ptview report", "(see ptview report --help)");
 	check_refused("ptview report --bogus t.pt", "--bogus");
 	check_refused("ptview report -x t.pt", "-x");
@@ -112,7 +112,7 @@ Test(trouble, bad_usage_names_the_fault)
 	check_refused("ptview report --order percent t.pt", "two traces");
 	check_refused("ptview report --fail-over 5 t.pt", "--fail-over");
 	check_refused("ptview merge t.pt", "-o must name");
-	check_refused("ptview merge -o out.pt", "no file or folder");
+	check_refused("ptview merge -o out.pt", "no file or directory");
 }
 
 Test(trouble, a_full_disk_is_an_error_in_every_format)

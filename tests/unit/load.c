@@ -30,7 +30,7 @@ Test(load, a_refusal_names_the_file_and_the_cause)
 	assert_contains(refusal_of("note.txt"), "note.txt: not a ptview trace");
 	assert_contains(refusal_of("model.pt"), "model.pt: a zip archive, such as a PyTorch");
 	assert_contains(refusal_of("text.pt"), "transfer in text mode");
-	assert_contains(refusal_of("bare"), "bare: the folder holds no files");
+	assert_contains(refusal_of("bare"), "bare: the directory holds no files");
 }
 
 Test(load, a_folder_counts_each_trace_once_and_survives_the_rest)
@@ -69,7 +69,7 @@ Test(load, a_folder_that_gives_nothing_beside_others_is_pointed_out)
 	char *error;
 	const char *warnings = warnings_of(keep(load_trace(paths, 3, NULL, &error)));
 
-	assert_contains(warnings, "bare: the folder holds no timings");
+	assert_contains(warnings, "bare: the directory holds no timings");
 	assert_lacks(warnings, "full");
 }
 

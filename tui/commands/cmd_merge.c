@@ -17,7 +17,7 @@ static const struct flag flags[] = {
 static const struct usage usage = {
 	.command = "merge",
 	.synopsis = "-o FILE PATH...",
-	.about = "Convert and join traces, compilers' reports and folders of them into one\n"
+	.about = "Convert and join traces, compilers' reports and directories of them into one\n"
 		 "compressed trace, with no figure changed.\n",
 	.flags = { flags },
 };
@@ -54,7 +54,7 @@ int cmd_merge(int argc, char **argv)
 	if (output == NULL || *output == '\0' || strcmp(output, "-") == 0)
 		usage_error("-o must name the file to write");
 	if (optind >= argc)
-		usage_error("no file or folder was given");
+		usage_error("no file or directory was given");
 	spare_other_files(output);
 
 	const struct load_options how = { .except = output, .to_save = true };

@@ -6,7 +6,7 @@ static const struct usage usage = {
 	.synopsis = "[OPTION]... PATH...",
 	.about =
 		"Print the rows of all paths, added up. A PATH is a trace, a compiler's report, a\n"
-		"folder of them, or - for standard input.\n",
+		"directory of them, or - for standard input.\n",
 	.flags = { query_options_flags },
 };
 

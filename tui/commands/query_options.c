@@ -173,7 +173,7 @@ void query_options_finish(struct query_options *options, int argc, char **argv)
 	if (options->families)
 		query->relabel = family_relabel;
 	if (optind >= argc)
-		usage_error("no file or folder was given");
+		usage_error("no file or directory was given");
 	options->paths = (const char *const *)argv + optind;
 	options->path_count = (size_t)(argc - optind);
 }
