@@ -129,6 +129,25 @@ bool pt_get_attribute(struct pt_cursor *cursor, struct pt_attribute *attribute)
 	return !cursor->failed;
 }
 
+bool pt_get_include(struct pt_cursor *cursor, struct pt_include *include)
+{
+	if (!pt_more(cursor))
+		return false;
+
+	const uint64_t includer = include->includer + (uint64_t)pt_unzigzag(get_varint(cursor));
+
+	include->header = get_next_id(cursor, include->header);
+
+	const uint64_t place = get_varint(cursor);
+
+	include->line = (includer == include->includer ? include->line : 0) +
+			(uint32_t)pt_unzigzag(place >> 4);
+	include->includer = includer != 0 ? checked_id(cursor, includer) : 0;
+	include->angled = place & 8;
+	include->written_parts = place & PT_MAX_WRITTEN_PARTS;
+	return !cursor->failed;
+}
+
 void pt_node_reader_begin(struct pt_node_reader *reader, struct pt_cursor payload)
 {
 	memset(reader, 0, sizeof(*reader));

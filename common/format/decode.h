@@ -48,8 +48,9 @@ struct pt_name {
 /* False at the end of the payload, or if the cursor has failed. */
 bool pt_get_name(struct pt_cursor *cursor, struct pt_name *name);
 
-/* The same for attributes, and zeroed before the first in the same way. */
+/* The same for attributes and includes, each zeroed before the first in the same way. */
 bool pt_get_attribute(struct pt_cursor *cursor, struct pt_attribute *attribute);
+bool pt_get_include(struct pt_cursor *cursor, struct pt_include *include);
 
 struct pt_node_reader {
 	struct pt_cursor cursor;

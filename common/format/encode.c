@@ -79,7 +79,7 @@ static size_t begin_chunk(struct pt_buffer *buffer, enum pt_tag tag, uint16_t fl
 			      tag == PT_TAG_MORE_SUBJECTS || tag == PT_TAG_ATTRIBUTES ||
 			      tag == PT_TAG_TIMER_SUMMARY || tag == PT_TAG_SUBJECT_SUMMARY ||
 			      tag == PT_TAG_BUILD || tag == PT_TAG_STEPS ||
-			      tag == PT_TAG_BUILD_LOSSES;
+			      tag == PT_TAG_BUILD_LOSSES || tag == PT_TAG_INCLUDES;
 	uint8_t header[PT_CHUNK_HEADER_SIZE] = {
 		PT_CHUNK_MARK, (uint8_t)tag, (uint8_t)(flags | (optional ? 0 : PT_FLAG_REQUIRED)),
 		(uint8_t)(flags >> 8)
@@ -240,6 +240,18 @@ void pt_attributes_end(struct pt_attributes *attributes)
 	if (attributes->last.subject != 0)
 		end_chunk(attributes->buffer, attributes->start);
 	attributes->last = (struct pt_attribute){ 0 };
+}
+
+void pt_put_include(struct pt_buffer *payload, struct pt_include *last,
+		    const struct pt_include *include)
+{
+	const int64_t last_line = include->includer == last->includer ? last->line : 0;
+
+	pt_put_varint(payload, pt_zigzag((int64_t)include->includer - last->includer));
+	pt_put_varint(payload, pt_zigzag((int64_t)include->header - last->header));
+	pt_put_varint(payload, pt_zigzag(include->line - last_line) << 4 |
+				       (include->angled ? 8u : 0) | include->written_parts);
+	*last = *include;
 }
 
 void pt_nodes_begin(struct pt_nodes *nodes, struct pt_buffer *buffer, enum pt_detail detail,

@@ -80,6 +80,10 @@ struct pt_attributes {
 void pt_attributes_put(struct pt_attributes *attributes, const struct pt_attribute *attribute);
 void pt_attributes_end(struct pt_attributes *attributes);
 
+/* Adds to a payload of includes. `last` is zeroed before the first. Smallest if they are sorted. */
+void pt_put_include(struct pt_buffer *payload, struct pt_include *last,
+		    const struct pt_include *include);
+
 /* One chunk of nodes, at most PT_MAX_CHUNK_NODES. The struct takes 9 kB. */
 struct pt_nodes {
 	struct pt_buffer *buffer;

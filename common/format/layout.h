@@ -44,6 +44,7 @@ enum pt_tag {
 	PT_TAG_NODES = 'N', /* a tree of additions to the unit */
 	PT_TAG_TIMER_SUMMARY = 't',   /* the same additions with the subjects spliced out */
 	PT_TAG_SUBJECT_SUMMARY = 's', /* and with the timers spliced out */
+	PT_TAG_INCLUDES = 'G',	      /* the unit's include graph: a list of struct pt_include */
 	PT_TAG_UNIT_END = 'E',	      /* struct pt_unit_end */
 	PT_TAG_LOSS = 'L',   /* a count and a text, to be shown as a warning; owner may be 0 */
 	PT_TAG_OPEN = 'O',   /* struct pt_open */
@@ -108,6 +109,18 @@ struct pt_attribute {
 	uint32_t subject, key;
 	uint32_t other; /* an id in the subjects' series */
 	uint32_t number;
+};
+
+#define PT_MAX_WRITTEN_PARTS 7
+
+/* An #include that the preprocessor met, whether or not a guard then skipped the header. */
+struct pt_include {
+	uint32_t includer; /* a header's id, or 0 for the unit's own file */
+	uint32_t header;
+	uint32_t line;	       /* 0 if the command line asked for it */
+	uint8_t written_parts; /* the directive spells this many last parts of the path; 0: unknown
+				*/
+	bool angled;
 };
 
 struct pt_count {

@@ -32,6 +32,7 @@ static void free_unit(struct stored_unit *stored)
 {
 	for (size_t i = 0; i < PT_DETAIL_COUNT; i++)
 		chunk_list_free(&stored->trees[i]);
+	chunk_list_free(&stored->includes);
 	for (size_t i = 0; i < stored->open_count; i++)
 		strings_free(&stored->open[i].timers);
 	free(stored->open);

@@ -35,7 +35,8 @@ struct stored_unit {
 	struct datafile *datafile;
 	struct stream *stream;			  /* NULL where the nodes' ids are labels already */
 	struct chunk_list trees[PT_DETAIL_COUNT]; /* a summary is here only if it is whole */
-	bool lost_nodes;			  /* part of the full tree is known to be gone */
+	struct chunk_list includes;
+	bool lost_nodes; /* part of the full tree is known to be gone */
 	bool has_digest;
 	uint64_t digest; /* of its figures, to find copies of a unit that names no process */
 	struct open_work *open;

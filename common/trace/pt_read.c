@@ -255,6 +255,8 @@ static bool read_known_chunk(struct pt_reading *reader)
 	} else if (chunk->tag == PT_TAG_SUBJECTS || chunk->tag == PT_TAG_MORE_SUBJECTS) {
 		reader->datafile->kinds |= chunk->owner & SUBJECT_KINDS;
 		id_table_defer(reader->stream->ids, chunk);
+	} else if (chunk->tag == PT_TAG_INCLUDES) {
+		chunk_list_add(&owner(reader)->includes, chunk, NULL);
 	} else if (chunk->tag == PT_TAG_NODES) {
 		defer_tree(reader, PT_FULL_TREE);
 	} else if (chunk->tag == PT_TAG_TIMER_SUMMARY) {

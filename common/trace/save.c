@@ -9,6 +9,7 @@
 #include "common/steps/build_chunks.h"
 #include "common/trace/datafile_private.h"
 #include "common/trace/meta.h"
+#include "common/trace/unit_includes.h"
 #include "common/tree/tree_encode.h"
 
 /* Units wait until this much is ready, so that their names compress together, on all cores. */
@@ -168,6 +169,46 @@ static void put_attributes(struct save *save, const struct stored_unit *stored)
 		datafile_visit_attributes(stored->datafile, stored->stream, put_attribute, save);
 }
 
+static int compare_includes(const void *first, const void *second)
+{
+	const struct pt_include *left = first, *right = second;
+
+	if (left->includer != right->includer)
+		return left->includer < right->includer ? -1 : 1;
+	if (left->line != right->line)
+		return left->line < right->line ? -1 : 1;
+	return (left->header > right->header) - (left->header < right->header);
+}
+
+/* A header without a guard gives its includes each time it is entered, and one copy is kept. */
+static void put_includes(struct save *save, const struct unit *unit)
+{
+	struct unit_includes includes = { 0 };
+	struct pt_buffer payload = { 0 };
+	struct pt_include last = { 0 };
+
+	if (unit_includes_read(unit, &includes) && includes.count > 0) {
+		struct pt_include *const end = includes.items + includes.count;
+
+		for (struct pt_include *each = includes.items; each < end; each++) {
+			each->includer = each->includer != LABEL_NONE
+						 ? id_in_stream(save, each->includer)
+						 : 0;
+			each->header = id_in_stream(save, each->header);
+		}
+		qsort(includes.items, includes.count, sizeof(*includes.items), compare_includes);
+		for (const struct pt_include *each = includes.items; each < end; each++)
+			if (compare_includes(each, &last) != 0)
+				pt_put_include(&payload, &last, each);
+		if (payload.failed)
+			alloc_fail();
+		pt_put_chunk(&save->units, PT_TAG_INCLUDES, 0, save->last_unit, payload.bytes,
+			     payload.length);
+	}
+	pt_buffer_free(&payload);
+	free(includes.items);
+}
+
 static void put_meta(struct save *save, const struct unit *unit, const struct strings *changes)
 {
 	struct strings meta = { 0 };
@@ -232,6 +273,7 @@ void save_unit(struct save *save, struct trace *trace, size_t index, const struc
 		edit->complete(edit->context, &save->tree);
 	end.chunks[PT_FULL_TREE] = put_tree(save, &save->tree, PT_FULL_TREE);
 	put_attributes(save, stored);
+	put_includes(save, unit);
 	for (size_t i = 0; i < stored->open_count; i++)
 		put_open(save, &stored->open[i], edit->died_ns);
 	if (unit->finished) {

@@ -121,6 +121,8 @@ struct open_unit {
 	bool unsummarised; /* a summary is incomplete, so readers are told to use none */
 	struct summary timers, subjects;
 	struct summary earlier_timers; /* what `timers` held before it was last written */
+	struct pt_buffer includes;     /* a payload, written when the unit ends */
+	struct pt_include last_include;
 	char name[TITLE_SIZE];
 };
 

@@ -4,6 +4,7 @@
 
 #include "recorder/gcc/base/cxx.h"
 #include "recorder/gcc/base/timevars.h"
+#include "recorder/gcc/include_graph.h"
 
 /* Only the front ends of the C family have a preprocessor of this name. */
 extern cpp_reader *parse_in __attribute__((weak));
@@ -139,6 +140,7 @@ bool preprocessor_begin(void (*on_stretch)())
 
 	cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
 
+	include_graph_begin(parse_in);
 	stretch_begun = on_stretch;
 	headers = new name_map<ptrec_subject *>(256);
 	gcc_file_change = callbacks->file_change;

@@ -37,6 +37,7 @@ void open_unit_discard(struct open_unit *unit)
 	summary_free(&unit->timers);
 	summary_free(&unit->subjects);
 	summary_free(&unit->earlier_timers);
+	pt_buffer_free(&unit->includes);
 	if (unit == &the_recording.unnamed)
 		*unit = (struct open_unit){ 0 };
 	else

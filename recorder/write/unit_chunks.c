@@ -1,6 +1,7 @@
 #include "recorder/write/unit_chunks.h"
 
 #include "recorder/base/host_string.h"
+#include "recorder/base/loss.h"
 #include "recorder/write/stream.h"
 
 void unit_chunks_write_name(struct open_unit *unit, const char *name)
@@ -43,11 +44,24 @@ void unit_chunks_write_summary(struct open_unit *unit, enum pt_detail detail)
 	summary_free(summary);
 }
 
+/* Half a graph would mislead, so it goes out whole or not at all. */
+static void write_includes(const struct open_unit *unit)
+{
+	if (unit->includes.failed) {
+		loss_count(LOSS_NO_MEMORY, 1);
+	} else if (unit->includes.length > 0) {
+		pt_put_chunk(stream_begin(), PT_TAG_INCLUDES, 0, unit->number, unit->includes.bytes,
+			     unit->includes.length);
+		stream_commit(NULL);
+	}
+}
+
 void unit_chunks_write_end(struct open_unit *unit, int64_t ended_ns)
 {
 	struct pt_unit_end end = { .whole = figures_measured(HAS_ELAPSED) };
 	char overhead[32];
 
+	write_includes(unit);
 	unit_chunks_write_summary(unit, PT_SUBJECTS_ONLY);
 	unit_chunks_write_summary(unit, PT_TIMERS_ONLY);
 	end.whole.elapsed = ended_ns - unit->begun_ns;

@@ -5,6 +5,7 @@
 #include "common/base/alloc.h"
 #include "recorder/llvm/clang/crash_notes.h"
 #include "recorder/llvm/clang/declarations.h"
+#include "recorder/llvm/clang/include_graph.h"
 #include "recorder/llvm/host.h"
 #include "recorder/llvm/thread_local.h"
 
@@ -234,6 +235,8 @@ void activities_begin(struct activity *activity, const struct event_type *type, 
 	*activity = (struct activity){ .type = type };
 	times_declarations |= type == declaration_type;
 	front_ends += type == front_end_type;
+	if (type == front_end_type)
+		include_graph_attach();
 	if (is_boundary(type) || type == front_end_type)
 		mark_boundary(NULL);
 	else

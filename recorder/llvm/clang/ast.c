@@ -1,7 +1,5 @@
 #include "recorder/llvm/clang/ast.h"
 
-#include <stdint.h>
-
 #include "common/base/alloc.h"
 #include "recorder/llvm/host.h"
 
@@ -94,16 +92,24 @@ static const void *source_manager(const struct decl *decl)
 	return index < CONTEXT_WORDS ? words[index - 1] : NULL;
 }
 
-struct ast_place ast_place(const struct decl *decl)
+static struct ast_place place_of(const void *sources, uint32_t location, bool obey_line_directives)
 {
-	const void *sources = source_manager(decl);
-
-	if (sources == NULL || decl->location == 0)
+	if (sources == NULL || location == 0)
 		return (struct ast_place){ 0 };
 
-	const struct presumed_location location = presume(sources, decl->location, true);
+	const struct presumed_location presumed = presume(sources, location, obey_line_directives);
 
-	return (struct ast_place){ location.file, location.line };
+	return (struct ast_place){ presumed.file, presumed.line, presumed.included_at != 0 };
+}
+
+struct ast_place ast_place(const struct decl *decl)
+{
+	return place_of(source_manager(decl), decl->location, true);
+}
+
+struct ast_place ast_place_in_file(const void *sources, uint32_t location)
+{
+	return place_of(sources, location, false);
 }
 
 const struct decl *ast_function(const struct decl *decl)

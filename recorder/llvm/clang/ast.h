@@ -6,6 +6,8 @@
 #ifndef LLVM_AST_H
 #define LLVM_AST_H
 
+#include <stdint.h>
+
 #include "recorder/llvm/cxx_string.h"
 
 struct decl;
@@ -14,6 +16,7 @@ struct decl_context; /* the translation unit, or one block of a namespace */
 struct ast_place {
 	const char *file; /* NULL if unknown */
 	unsigned line;
+	bool is_included; /* else the file is the main one, or the buffer of predefined macros */
 };
 
 /* Does the process export all that is needed? Call this first. */
@@ -26,6 +29,8 @@ const char *ast_kind(const struct decl *decl);
 /* The qualified name of a declaration that has one, for the caller to free. */
 void ast_name(const struct decl *decl, struct cxx_string *name);
 struct ast_place ast_place(const struct decl *decl);
+/* Of a location in a source manager. It takes no notice of #line. */
+struct ast_place ast_place_in_file(const void *sources, uint32_t location);
 
 /* The first declaration of the function that `decl` declares, or NULL if it is no function. */
 const struct decl *ast_function(const struct decl *decl);

@@ -6,6 +6,7 @@
 #include "common/base/alloc.h"
 #include "recorder/llvm/clang/ast.h"
 #include "recorder/llvm/clang/front_end.h"
+#include "recorder/llvm/clang/include_graph.h"
 #include "recorder/llvm/clang/restart.h"
 #include "recorder/llvm/host.h"
 #include "recorder/llvm/profiler/check.h"
@@ -22,9 +23,11 @@ static const char source[] = "namespace space {\n"
 			     "static_assert(step == 2, \"\");\n"
 			     "static int hidden(int x) { return twice(box<int>{ x }.value); }\n"
 			     "}\n"
-			     "int shown(int x) { return space::hidden(x) + space::step; }\n";
+			     "int shown(int x) { return space::hidden(x) + space::step; }\n"
+			     "#include </dev/null>\n";
 
 static unsigned layout;
+static bool saw_include;
 
 static void run_trial(void)
 {
@@ -68,6 +71,12 @@ static const struct decl *expect_function(const char *symbol, const char *name, 
 	return function->declaration;
 }
 
+static void expect_include(const struct include_directive *directive, const char *path)
+{
+	saw_include = directive->includer == NULL && directive->line == 9 && directive->angled &&
+		      strcmp(directive->name, "/dev/null") == 0 && strcmp(path, "/dev/null") == 0;
+}
+
 static void judge(void)
 {
 	const struct decl *shown = expect_function("_Z5showni", "shown", 8, false);
@@ -79,7 +88,7 @@ static void judge(void)
 	expect_function("_ZN5space5twiceIiEET_S1_", "space::twice", 3, false);
 	while (space != NULL && strcmp(ast_kind(space), "Namespace") != 0)
 		space = ast_next(unit, space);
-	if (space == NULL || ast_last(ast_namespace(space)) != hidden)
+	if (!saw_include || space == NULL || ast_last(ast_namespace(space)) != hidden)
 		check_fail();
 	check_pass(layout);
 }
@@ -91,6 +100,7 @@ bool trial_serve(void)
 	if (!profiler_find() || !ast_find())
 		check_fail();
 	layout = check_mirror();
+	include_graph_listen(expect_include);
 	if (!front_end_start(judge))
 		check_fail();
 	return true;

@@ -1,0 +1,138 @@
+/*
+ * Clang tells a list of PPCallbacks objects about each directive, and exports no way to join it.
+ * So Clang is asked to add the object behind -dependency-dot, which then gets other methods.
+ */
+#include "recorder/llvm/clang/include_graph.h"
+
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "common/base/alloc.h"
+#include "common/base/path.h"
+#include "recorder/llvm/clang/ast.h"
+#include "recorder/llvm/host.h"
+
+#define VTABLE_HEADER 2 /* words before the one that an object points to */
+#define DESTRUCTORS 2
+#define METHODS 64	       /* more than PPCallbacks has */
+#define PREPROCESSOR_WORDS 256 /* fewer than a Preprocessor has */
+#define SOURCE_MANAGER 11      /* its word in a Preprocessor */
+
+struct callbacks {
+	const void *const *methods;
+	struct callbacks *first; /* only in a chain of two */
+};
+
+/* The crash note that is on top when parsing begins. */
+struct parser_note {
+	const void *methods, *next;
+	const struct {
+		const void *methods;
+		void *const *preprocessor;
+	} * parser;
+};
+
+struct source_range {
+	uint32_t begin, end;
+	bool is_token_range;
+};
+
+static const void *const *no_methods, *const *chain_methods, *const *record_methods;
+static const void *sources;
+static include_listener *own_listener = includes_add;
+
+void include_graph_listen(include_listener *listener)
+{
+	own_listener = listener;
+}
+
+static void join(char result[PATH_MAX + PATH_NORMALISE_ROOM], struct slice folder,
+		 struct slice name)
+{
+	char joined[PATH_MAX];
+
+	snprintf(joined, sizeof(joined), "%.*s%s%.*s", (int)folder.length, folder.text,
+		 folder.length > 0 ? "/" : "", (int)name.length, name.text);
+	path_normalise_into(result, joined);
+}
+
+/* PPCallbacks::InclusionDirective, without its last arguments. */
+static void on_directive(void *self, uint32_t location, const void *token, struct slice name,
+			 bool angled, struct source_range range, const void *file,
+			 struct slice folder, struct slice in_folder)
+{
+	static char includer[PATH_MAX + PATH_NORMALISE_ROOM], path[sizeof(includer)],
+		written[PATH_MAX];
+	const struct ast_place place = ast_place_in_file(sources, location);
+
+	(void)self, (void)token, (void)range;
+	if (file == NULL || place.file == NULL)
+		return;
+	join(includer, slice_of(""), slice_of(place.file));
+	join(path, folder, in_folder);
+	snprintf(written, sizeof(written), "%.*s", (int)name.length, name.text);
+	own_listener(&(struct include_directive){ .includer = place.is_included ? includer : NULL,
+						  .line = strcmp(place.file, "<built-in>") != 0
+								  ? place.line
+								  : 0,
+						  .name = written,
+						  .angled = angled },
+		     path);
+}
+
+/* InclusionDirective is the first method that both it and a PreprocessingRecord override. */
+static void take_over(struct callbacks *added)
+{
+	static const void *vtable[VTABLE_HEADER + METHODS];
+	const void **methods = vtable + VTABLE_HEADER;
+
+	memcpy(vtable, no_methods, sizeof(vtable));
+	memcpy(methods, added->methods, DESTRUCTORS * sizeof(*methods));
+	for (size_t i = DESTRUCTORS; i < METHODS; i++) {
+		if (added->methods[i] != methods[i] &&
+		    record_methods[VTABLE_HEADER + i] != methods[i]) {
+			methods[i] = (const void *)(uintptr_t)on_directive;
+			break;
+		}
+	}
+	added->methods = methods;
+}
+
+void include_graph_attach(void)
+{
+	static const struct parser_note *(*top_note)(void);
+	static void (*add_callbacks)(void *const *preprocessor, struct slice output,
+				     struct slice root);
+	static const struct host_symbol needed[] = {
+		HOST_SYMBOL("_ZN4llvm20SavePrettyStackStateEv", NULL, &top_note),
+		HOST_SYMBOL(
+			"_ZN5clang24AttachDependencyGraphGenERNS_12PreprocessorEN4llvm9StringRef"
+			"ES3_",
+			NULL, &add_callbacks),
+		HOST_SYMBOL("_ZTVN5clang11PPCallbacksE", NULL, &no_methods),
+		HOST_SYMBOL("_ZTVN5clang18PPChainedCallbacksE", NULL, &chain_methods),
+		HOST_SYMBOL("_ZTVN5clang19PreprocessingRecordE", NULL, &record_methods),
+	};
+	static bool tried;
+
+	if (tried)
+		return;
+	tried = true;
+	if (!host_find(needed, COUNT_OF(needed)) || top_note() == NULL)
+		return;
+
+	void *const *preprocessor = top_note()->parser->preprocessor;
+	void *before[PREPROCESSOR_WORDS];
+
+	sources = preprocessor[SOURCE_MANAGER];
+	memcpy(before, preprocessor, sizeof(before));
+	add_callbacks(preprocessor, slice_of("/dev/null"), slice_of(""));
+	for (size_t i = 0; i < PREPROCESSOR_WORDS; i++) {
+		struct callbacks *head = preprocessor[i];
+
+		if (head != before[i])
+			take_over(head->methods == chain_methods + VTABLE_HEADER ? head->first
+										 : head);
+	}
+}
