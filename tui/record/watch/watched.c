@@ -147,6 +147,11 @@ void watched_name(struct watched_set *set, uint32_t index, const struct strings 
 	tool_free(&tool);
 }
 
+void watched_name_briefly(struct watched_set *set, uint32_t index, char *name)
+{
+	watched_name(set, index, &(struct strings){ .items = &name, .count = 1 }, "");
+}
+
 void watched_set_cpu(struct watched_set *set, uint32_t index, int64_t extra)
 {
 	const struct watched *process = &set->items[index];
@@ -290,6 +295,7 @@ uint32_t watched_read(struct watched_set *set, uint32_t index, int64_t now)
 {
 	struct watched *process = &set->items[index];
 	const int64_t total = procfs_cpu_time(process->pid);
+	const uint64_t program = process->program;
 	struct procfs_status status = { 0 };
 
 	if (total < process->cpu.total)
@@ -302,6 +308,8 @@ uint32_t watched_read(struct watched_set *set, uint32_t index, int64_t now)
 	if (read_status(process, &status))
 		index = read_memory_and_program(set, index, &status);
 	process = &set->items[index];
+	if (process->program != program)
+		process->loading = status.running ? total : 0;
 	process->rate =
 		rate_of(set, process, &status, total - process->cpu.total, now - process->read_at);
 	process->cpu.total = total;
@@ -339,16 +347,20 @@ void watched_end(struct watched_set *set, uint32_t index, int64_t now)
 		process->cpu.total = total;
 		procfs_read_split(process->pid, &process->cpu);
 		/* A costly read, so not for every shell. */
-		if (set->build->steps[index].kind != STEP_OTHER)
-			procfs_read_stat(process->pid, &stat);
-	} else if (now > process->read_at) {
+		if ((set->build->steps[index].kind != STEP_OTHER || process->program == 0) &&
+		    procfs_read_stat(process->pid, &stat) && process->only_forked &&
+		    !stat.only_forked)
+			watched_name_briefly(set, index, stat.name);
+	} else if (now > process->read_at && (process->program != 0 || !process->only_forked)) {
+		/* Not for a new child, as it may have gone on to any program. */
 		process->unread = (int64_t)(process->rate * (double)(now - process->read_at));
 	}
 	if (stat.wait_status == -1 && process->pidfd != -1)
 		stat.wait_status = procfs_reaped_status(process->pidfd);
 	set->build->steps[index].status = watched_status(stat.wait_status);
 	/* A reading early in its work says little. A unit gets its peak in any case. */
-	if (process->role == TOOL_UNKNOWN && read < (process->cpu.total + process->unread) / 2)
+	if (process->role == TOOL_UNKNOWN &&
+	    read - process->loading < process->cpu.total + process->unread - read)
 		set->build->steps[index].peak = BUILD_UNKNOWN;
 	close_files(process);
 	watched_set_cpu(set, index, 0);

@@ -23,6 +23,7 @@ struct watched {
 	double rate;	  /* the cores that it was using then */
 	int64_t unread;	  /* the CPU time that it is thought to have used from then to its end */
 	int64_t recorded; /* the CPU time of its units */
+	int64_t loading;  /* its CPU time when first seen at work on its program, or 0 */
 	int64_t resident;
 	bool growing;	      /* its peak rose between the last two readings */
 	uint64_t program;     /* as in struct procfs_status; 0 until it is known */
@@ -51,6 +52,8 @@ uint32_t watched_add(struct watched_set *set, pid_t pid, uint32_t parent, int64_
 uint32_t watched_find(const struct watched_set *set, pid_t pid);
 void watched_name(struct watched_set *set, uint32_t index, const struct strings *words,
 		  const char *directory);
+/* For when its command cannot be read, and only the kernel's short name is left. */
+void watched_name_briefly(struct watched_set *set, uint32_t index, char *name);
 /*
  * Reads its CPU time, and if that has moved, its memory and program. A process that goes on to
  * another program after real work becomes a new step. Returns its index, or STEP_NONE if it is

@@ -13,16 +13,17 @@
 #define MS INT64_C(1000000)
 /*
  * One process mostly begins just after another has ended or begun. So looks come quickly after
- * either, and then further and further apart, up to the tick.
+ * either, and then further and further apart, up to the tick. Following a process costs about a
+ * tenth of the shortest pause, so those that are shorter still are not worth a look.
  */
-#define SHORTEST_PAUSE_NS MS
-#define TICK_NS (25 * MS)
+#define SHORTEST_PAUSE_NS (2 * MS)
+#define TICK_NS (32 * MS)
 #define LONGEST_TICK_NS (100 * MS)
 /*
  * The watcher may spend this share of the build's CPU time, and a head start for short builds.
  * Beyond that it looks only at ticks, and those come later the more it owes.
  */
-#define COST_SHARE 0.007
+#define COST_SHARE 0.008
 #define HEAD_START_NS (3 * MS)
 #define TICK_PER_DEBT 20
 /* How long a session is known to be another's, as its id may come round again. */
@@ -45,8 +46,7 @@ struct watcher {
 	int64_t sessions_cleared_at;
 
 	/* Nanoseconds from the start of the build. */
-	int64_t now, looked_at, ticked_at, changed_at, worked_at;
-	bool saw_an_end;    /* at this instant */
+	int64_t now, looked_at, ticked_at, changed_at, worked_at, ended_at;
 	int64_t boot_time;  /* CLOCK_BOOTTIME at the start */
 	int64_t own_cpu;    /* the watcher's, at the start */
 	int64_t debt;	    /* what it has spent beyond its share */
@@ -148,7 +148,7 @@ static int64_t start_of(const struct watcher *watcher, const struct procfs_stat 
 {
 	const int64_t earliest = stat->started_ns - watcher->boot_time;
 
-	if (watcher->saw_an_end && earliest + procfs_tick_ns() > watcher->now)
+	if (watcher->ended_at == watcher->now && earliest + procfs_tick_ns() > watcher->now)
 		return watcher->now;
 	return earliest > watcher->looked_at ? earliest : watcher->looked_at;
 }
@@ -184,11 +184,8 @@ static void consider(void *context, pid_t pid)
 	set->items[index].only_forked = stat.only_forked;
 	open_files(watcher, &set->items[index]);
 	watched_read(set, index, watcher->now);
-	if (stat.only_forked ? parent == STEP_NONE : set->items[index].program == 0) {
-		char *name = stat.name;
-
-		watched_name(set, index, &(struct strings){ .items = &name, .count = 1 }, "");
-	}
+	if (stat.only_forked ? parent == STEP_NONE : set->items[index].program == 0)
+		watched_name_briefly(set, index, stat.name);
 	watcher->changed_at = watcher->now;
 }
 
@@ -275,11 +272,23 @@ static int64_t next_tick(const struct watcher *watcher)
 	return watcher->ticked_at + (idle || tick > LONGEST_TICK_NS ? LONGEST_TICK_NS : tick);
 }
 
+/* A compiler, assembler or linker starts nothing, so the next change will be an end. */
+static bool is_settled(const struct watcher *watcher)
+{
+	const uint32_t newest = watcher->set.build->step_count - 1;
+	const struct step *step = &watcher->set.build->steps[newest];
+
+	return step->kind != STEP_OTHER && watcher->set.items[newest].program != 0 &&
+	       step->unfinished && step->start >= watcher->ended_at;
+}
+
 static int pause_in_ms(const struct watcher *watcher, bool eager)
 {
 	const int64_t until_tick = next_tick(watcher) - watcher->now;
 	const int64_t since_change = watcher->now - watcher->changed_at + SHORTEST_PAUSE_NS;
-	const int64_t pause = eager && since_change < until_tick ? since_change : until_tick;
+	const int64_t pause = eager && since_change < until_tick && !is_settled(watcher)
+				      ? since_change
+				      : until_tick;
 
 	return pause > MS ? (int)(pause / MS) : 1;
 }
@@ -306,7 +315,8 @@ static bool take_events(struct watcher *watcher, const struct epoll_event *event
 	qsort(ended, ended_count, sizeof(*ended), compare_descending);
 	for (size_t i = 0; i < ended_count; i++)
 		end_process(watcher, ended[i], watcher->now);
-	watcher->saw_an_end = ended_count > 0;
+	if (ended_count > 0)
+		watcher->ended_at = watcher->now;
 	return ready;
 }
 
