@@ -197,7 +197,7 @@ static void read_arguments(struct tool *tool, const struct strings *words, const
 		if (next != NULL && (strcmp(word, "-o") == 0 || strcmp(word, "--output") == 0))
 			strings_take(&tool->outputs, absolute(directory, words->items[++i]));
 		else if (strcmp(word, "-c") == 0 && tool->role == TOOL_UNKNOWN &&
-			 tool->kind == STEP_OTHER && next != NULL && strchr(next, ' ') != NULL)
+			 tool->kind == STEP_OTHER && next != NULL && strpbrk(next, " (") != NULL)
 			return; /* a program for a shell or an interpreter, and no file */
 		else if (word[0] == '-' && word[1] != '\0')
 			i += takes_value(tool, word);

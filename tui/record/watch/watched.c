@@ -22,10 +22,13 @@ uint32_t watched_add(struct watched_set *set, pid_t pid, uint32_t parent, int64_
 
 	if (parent != STEP_NONE) {
 		step.program = build->steps[parent].program;
-		step.target = build->steps[parent].target;
 		step.command = build->steps[parent].command;
 		step.directory = build->steps[parent].directory;
-		step.kind = build->steps[parent].kind;
+		/* A compiler's child is not a second compile of its source. */
+		if (set->items[parent].role == TOOL_UNKNOWN) {
+			step.target = build->steps[parent].target;
+			step.kind = build->steps[parent].kind;
+		}
 		if (start < build->steps[parent].start)
 			start = build->steps[parent].start;
 	}

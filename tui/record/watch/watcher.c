@@ -23,14 +23,15 @@
  * The watcher may spend this share of the build's CPU time, and a head start for short builds.
  * Beyond that it looks only at ticks, and those come later the more it owes.
  */
-#define COST_SHARE 0.008
-#define HEAD_START_NS (3 * MS)
+#define COST_SHARE 0.0075
+#define HEAD_START_NS (6 * MS)
 #define TICK_PER_DEBT 20
 /* How long a session is known to be another's, as its id may come round again. */
 #define SESSIONS_KEPT_NS (1000 * MS)
 #define LINGER_NS (3000 * MS)
 #define SPARE_DESCRIPTORS 32
 #define MAX_EVENTS 64
+#define RECENT_ENDS 32
 #define OWNERS_EVENT 0 /* in place of a pid */
 
 struct watcher {
@@ -47,6 +48,8 @@ struct watcher {
 
 	/* Nanoseconds from the start of the build. */
 	int64_t now, looked_at, ticked_at, changed_at, worked_at, ended_at;
+	int64_t ends[RECENT_ENDS]; /* a ring */
+	size_t end_count;
 	int64_t boot_time;  /* CLOCK_BOOTTIME at the start */
 	int64_t own_cpu;    /* the watcher's, at the start */
 	int64_t debt;	    /* what it has spent beyond its share */
@@ -147,10 +150,13 @@ static bool is_our_orphan(struct watcher *watcher, pid_t pid, pid_t parent)
 static int64_t start_of(const struct watcher *watcher, const struct procfs_stat *stat)
 {
 	const int64_t earliest = stat->started_ns - watcher->boot_time;
+	const int64_t latest = earliest + procfs_tick_ns();
+	int64_t start = earliest > watcher->looked_at ? earliest : watcher->looked_at;
 
-	if (watcher->ended_at == watcher->now && earliest + procfs_tick_ns() > watcher->now)
-		return watcher->now;
-	return earliest > watcher->looked_at ? earliest : watcher->looked_at;
+	for (size_t i = 0; i < RECENT_ENDS; i++)
+		if (watcher->ends[i] > start && watcher->ends[i] < latest)
+			start = watcher->ends[i];
+	return start;
 }
 
 static void consider(void *context, pid_t pid)
@@ -196,7 +202,8 @@ static void end_process(struct watcher *watcher, uint32_t index, int64_t time)
 
 	watched_end(set, index, time);
 	watcher->ended_cpu += set->build->steps[index].own.cpu + set->items[index].unread;
-	watcher->changed_at = watcher->now;
+	watcher->changed_at = watcher->ended_at = watcher->now;
+	watcher->ends[watcher->end_count++ % RECENT_ENDS] = time;
 	/* A subreaper in the build waits for the children in its place. */
 	for (size_t i = 0; i < set->living_count; i++) {
 		struct watched *child = &set->items[set->living[i]];
@@ -315,8 +322,6 @@ static bool take_events(struct watcher *watcher, const struct epoll_event *event
 	qsort(ended, ended_count, sizeof(*ended), compare_descending);
 	for (size_t i = 0; i < ended_count; i++)
 		end_process(watcher, ended[i], watcher->now);
-	if (ended_count > 0)
-		watcher->ended_at = watcher->now;
 	return ready;
 }
 
