@@ -1,4 +1,5 @@
 /* What ptview record says of compiles that fail, die, or are out of its reach. */
+#include <signal.h>
 #include <stdlib.h>
 
 #include "tests/cli/compiling.h"
@@ -149,6 +150,63 @@ Test(record_losses, the_time_up_to_a_kill_goes_to_the_open_timer_and_function)
 	cr_assert(json_is_false(json_at(stuck, "partial")));
 	cr_assert_geq(json_figure(report, "open.0.for_ns"), 1000 * MS);
 	cr_assert_str_eq(json_text(report, "traces.0.build.failed.0.unit"), "module");
+}
+
+/* Evaluating one constant would take many minutes. The kernel's limit on CPU time is the witness.
+ */
+static void assert_stuck(const char *compiler)
+{
+	write_file("stuck.cc",
+		   "constexpr long spin() { long sum = 0;\n"
+		   "for (long i = 0; i < 99999; i++) for (long j = 0; j < 99999; j++) sum += j;\n"
+		   "return sum; }\nconstexpr long slow = spin();\n");
+	write_file("build", keep(xasprintf("ulimit -t 1; %s -c stuck.cc 2>/dev/null\n", compiler)));
+
+	const struct outcome outcome =
+		sh("ptview record -q -- time -o witness -qf '%%U %%S' sh build");
+	json_t *report = sh_json("ptview report trace.pt --by source --self --format json");
+	const int64_t kernel =
+		MS * strtoll(sh_ok("awk '{ print ($1 + $2) * 1000 }' witness"), NULL, 10);
+
+	cr_assert_eq(count_lines(outcome.err), 1, "%s", outcome.err);
+	assert_contains(outcome.err, "stuck.cc failed: the compiler died");
+	cr_assert_neq(outcome.status, 0);
+	cr_assert_neq(strcmp(json_text(report, "rows.0.name"), "[outside source]"), 0);
+	cr_assert_gt(json_figure(report, "rows.0.cpu_ns"), 800 * MS);
+	cr_assert_leq(json_figure(report, "total.cpu_ns"), kernel + 20 * MS);
+}
+
+Test(record_losses, a_gcc_that_the_kernel_kills_is_led_by_what_it_was_stuck_in)
+{
+	assert_stuck("g++ -fconstexpr-ops-limit=99999999999");
+}
+
+Test(record_losses, a_clang_that_the_kernel_kills_is_led_by_what_it_was_stuck_in)
+{
+	need_clang();
+	assert_stuck("$CLANGXX -fconstexpr-steps=2000000000");
+}
+
+/* As Ctrl-C and a crash do. The compiler waits for half a second on a header that is a pipe. */
+Test(record_losses, an_interrupt_or_a_crash_keeps_the_time_in_the_open_header)
+{
+	write_file("late.c", "int early;\n#include \"pipe.h\"\n");
+	write_file("build", "(exec 3>pipe.h; sleep 0.5; kill -$1 -$$) &\nexec gcc -c late.c\n");
+	sh_ok("mkfifo pipe.h");
+	for (int i = 0; i < 2; i++) {
+		const int signal_number = i == 0 ? SIGINT : SIGABRT;
+
+		cr_assert_eq(
+			sh("ulimit -c 0; env --default-signal ptview record setsid sh build %d",
+			   signal_number)
+				.status,
+			128 + signal_number);
+
+		json_t *report = sh_json("ptview report trace.pt --format json");
+
+		cr_assert_geq(json_figure(report, "total.elapsed_ns"), 500 * MS);
+		cr_assert_str_eq(json_text(report, "traces.0.build.failed.0.unit"), "late.c");
+	}
 }
 
 Test(record_losses, where_nothing_watched_that_time_is_said_to_be_unknown)

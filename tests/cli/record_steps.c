@@ -153,6 +153,26 @@ Test(record_steps, static_and_sanitized_programs_run_as_they_do_without)
 	assert_near(of_step(steps(), "fixed", "cpu_ns"), 200 * MS, SLACK);
 }
 
+Test(record_steps, a_setuid_program_gets_its_user_and_is_a_step)
+{
+	need_privilege();
+	sh_ok("cp \"$(command -v id)\" id && chown 65534 id burn && chmod u+s id burn");
+	write_file("build", "./id -u; ./burn 300 0 1; true\n");
+	cr_assert_str_eq(sh_ok("ptview record sh build"), sh_ok("sh build"));
+	assert_near(of_step(steps(), "burn", "cpu_ns"), 300 * MS, SLACK);
+}
+
+Test(record_steps, a_build_with_no_known_compiler_gives_its_steps_and_a_summary)
+{
+	const char *said = sh("ptview record ./burn 300 0 1").err;
+
+	assert_contains(said, "recorded the build's steps in trace.pt\nBuild: ");
+	assert_contains(said, " cores busy, compilers 0%; peak memory ");
+	assert_contains(said, "%  burn\n");
+	assert_near(of_step(sh_json("ptview report trace.pt --format json"), "burn", "cpu_ns"),
+		    300 * MS, SLACK);
+}
+
 Test(record_steps, units_have_their_peak_and_their_step)
 {
 	need_plugin();

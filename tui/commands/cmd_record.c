@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #include "tui/commands/commands.h"
@@ -38,14 +39,17 @@ static const struct usage usage = {
 
 static void summarise(const struct record_options *options, const struct record_result *result)
 {
-	const struct number units = number_count((int64_t)result->units);
-	const char *plural = describe_plural(result->units);
+	char *what = result->units == 0
+			     ? xstrdup("the build's steps")
+			     : xasprintf("%s unit%s", number_count((int64_t)result->units).text,
+					 describe_plural(result->units));
 
 	if (options->append)
-		message("recorded %s unit%s as run %" PRIu32 " of %s", units.text, plural,
-			result->run + 1, options->output);
+		message("recorded %s as run %" PRIu32 " of %s", what, result->run + 1,
+			options->output);
 	else
-		message("recorded %s unit%s in %s", units.text, plural, options->output);
+		message("recorded %s in %s", what, options->output);
+	free(what);
 	for (size_t i = 0; i < result->summary.count; i++)
 		fprintf(stderr, "%s\n", result->summary.items[i]);
 }

@@ -122,30 +122,44 @@ static void name_units(struct collected *collected)
 	free(names);
 }
 
-/* The file that a warning is about will soon be gone. Its unit's name says more. */
-static const char *name_for_file(const struct collected *collected, const char *path)
+/*
+ * The file that a warning is about will soon be gone, so its unit's name takes its place. That a
+ * trace breaks off is no news where its compiler is named as dead.
+ */
+static void keep_warning(struct collected *collected, const struct warning *warning)
 {
-	for (size_t i = 0; i < collected->count; i++)
-		if (strcmp(trace_unit(collected->trace, collected->units[i].index)->file, path) ==
-		    0)
-			return collected->units[i].name;
-	return basename(path);
+	const char *about = basename(warning->about);
+
+	for (size_t i = 0; i < collected->count; i++) {
+		const struct compile *compile = &collected->compiles[i];
+
+		if (strcmp(compile->unit->file, warning->about) != 0)
+			continue;
+		if (compiles_died(collected->set->build, compile))
+			return;
+		about = compile->name;
+	}
+	warnings_add(&collected->losses, about, "%s", warning->text);
+}
+
+static void keep_warnings(struct collected *collected)
+{
+	struct warnings warnings = trace_list_warnings(collected->trace);
+
+	for (size_t i = 0; i < warnings.count; i++)
+		keep_warning(collected, &warnings.items[i]);
+	warnings_free(&warnings);
 }
 
 static void keep_units(struct collected *collected, const struct jobs *jobs)
 {
 	const size_t count = trace_unit_count(collected->trace);
-	struct warnings warnings = trace_list_warnings(collected->trace);
 
 	collected->units = xcalloc(count, sizeof(*collected->units));
 	collected->paths = xcalloc(count, sizeof(*collected->paths));
 	for (size_t i = 0; i < count; i++)
 		keep_unit(collected, i, jobs_find(jobs, trace_unit(collected->trace, i)->file));
 	name_units(collected);
-	for (size_t i = 0; i < warnings.count; i++)
-		warnings_add(&collected->losses, name_for_file(collected, warnings.items[i].about),
-			     "%s", warnings.items[i].text);
-	warnings_free(&warnings);
 }
 
 struct collected *collect_units(const char *folder, const struct jobs *jobs)
@@ -212,6 +226,8 @@ void collect_join(struct collected *collected, struct watched_set *set, const st
 	}
 	compiles_match(set, collected->compiles, collected->count);
 	losses_find(set, collected->compiles, collected->count, notes, last_resort);
+	if (collected->trace != NULL)
+		keep_warnings(collected);
 }
 
 /* What complete_unit works on. */

@@ -210,6 +210,13 @@ static void share_peak(struct step *step, struct tree *tree)
 			step->peak = tree->counts[at].value;
 }
 
+bool compiles_died(const struct build *build, const struct compile *compile)
+{
+	const struct step *step = &build->steps[compile->step];
+
+	return !compile->unit->finished && !step->unfinished && step->status != 0;
+}
+
 int64_t compiles_death(const struct watched_set *set, const struct compile *compile)
 {
 	const struct step *step = &set->build->steps[compile->step];

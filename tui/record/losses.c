@@ -53,14 +53,14 @@ static void check_unit(struct build *build, const struct compile *compile)
 {
 	const struct step *step = &build->steps[compile->step];
 	const char *own_word = unit_meta(compile->unit, PT_META_FAILED);
-	const bool broke_off = !compile->unit->finished && !step->unfinished;
+	const bool died = compiles_died(build, compile);
 	char *reason = NULL;
 
-	if (step->status > 0 && (compile->alone || broke_off))
+	if (step->status > 0 && (compile->alone || died))
 		reason = describe_failure(step->status);
 	else if (own_word != NULL)
 		reason = xstrdup(own_word);
-	else if (broke_off && step->status == BUILD_UNKNOWN)
+	else if (died)
 		reason = xstrdup("the compiler died");
 	if (reason != NULL)
 		build_add_loss(build, &(struct build_loss){ LOSS_FAILED, compile->name, reason });

@@ -112,8 +112,7 @@ static const char *likely_cause(const struct record_result *result,
 	if (result->end.status != 0)
 		return "the command failed before it compiled anything";
 	return "no GCC or Clang was seen to compile a source file; if the build was up to date, "
-	       "clean "
-	       "it first (out of reach are a container and a compile server)";
+	       "clean it first (out of reach are a container and a compile server)";
 }
 
 /* Every note is saved with the trace too, and shown whenever that is opened. */
@@ -185,6 +184,8 @@ static void gather(struct record_state *state, struct record_result *result)
 	if (result->units == 0 && destination_has_units(output)) {
 		strings_add(&result->notes, "nothing was recorded, and %s was not written: %s",
 			    output, cause);
+		strings_add(&result->notes, "to keep the steps of a build that has no unit, choose "
+					    "another output with -o");
 	} else {
 		if (result->units == 0)
 			strings_add(&result->notes,
