@@ -1,7 +1,9 @@
 """Watches whole builds of some of ptview's own C sources. The witness is time(1).
 
 make, cmake, meson, autoconf
-         the share of CPU time in named steps, the total against wait4's, and the watcher's cost
+         the share of CPU time in named steps, the total against wait4's, the watcher's cost,
+         and the outputs against those of a plain build
+special  the same outputs from sanitized, static and setuid programs, and from a debugger
 peak     a step's peak memory against time's, beside a larger step
 idle     the cost of waiting on 64 idle jobs
 """
@@ -114,6 +116,15 @@ def judge(what: str, watched: Watched) -> list[bool]:
     ]
 
 
+def take_outputs(work: Path) -> dict[Path, bytes]:
+    """Removes them, so that the next build makes them again."""
+    outputs = {path: path.read_bytes() for pattern in ("*.o", "*.a", "app")
+               for path in work.rglob(pattern)}
+    for path in outputs:
+        path.unlink()
+    return outputs
+
+
 def whole_build(ptview: str, work: Path, system: System, compiler: str, count: int) -> list[bool]:
     """The targets are for the build. Configuring is shown too: most of it is too short to see."""
     write_project(work, system, count)
@@ -123,7 +134,37 @@ def whole_build(ptview: str, work: Path, system: System, compiler: str, count: i
         cpu_ns = watched.build["cpu_ns"]
         print(f"  configuring, {cpu_ns / 1e9:.1f} s: named steps {named_percent(watched):.0f}%, "
               f"the watcher's cost {100 * watched.cost_ns / cpu_ns:.1f}% (no target)", flush=True)
-    return judge("building", watch(ptview, work, settings + system.build))
+    results = judge("building", watch(ptview, work, settings + system.build))
+    recorded = take_outputs(work)
+    measure(["sh", "-c", f"{settings}{system.build} 2>/dev/null"], work)
+    plain = take_outputs(work)
+    same = sum(plain.get(path) == content for path, content in recorded.items())
+    return [*results, at_least("outputs that a plain build makes the same", same,
+                               max(len(plain), count))]
+
+
+def special(ptview: str, work: Path) -> list[bool]:
+    """Each prints something that shows that it worked. Only root can give a file away."""
+    (work / "leak.c").write_text(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n"
+        "int main(void) { for (int i = 0; i < 9; i++) malloc(7); usleep(200000);\n"
+        '  printf("user %d\\n", geteuid()); return 0; }\n')
+    cases = {
+        "sanitized": ("gcc -w -fsanitize=address leak.c -o run; ./run 2>&1 | grep SUMMARY", "leaked"),
+        "static": ("gcc -w -static leak.c -o run; ./run", "user"),
+        "setuid": ("gcc -w leak.c -o run; chown 65534 run; chmod u+s run; ./run", "user"),
+        "debugged": ("gcc -w -g leak.c -o run; gdb -batch -ex 'break main' -ex run -ex next "
+                     "-ex 'print 6 * 7' ./run", "= 42"),
+    }
+    results = []
+    for name, (command, sign) in cases.items():
+        plain, recorded = (
+            subprocess.run([*prefix, "sh", "-c", f"exec 2>&1; rm -f run; {command}; cksum run"],
+                           cwd=work, check=True, capture_output=True, text=True).stdout
+            for prefix in ([], [ptview, "record", "-o", f"{name}.pt", "--"]))
+        results.append(at_most(f"a {name} program: outputs that differ",
+                               recorded != plain or sign not in plain, 0))
+    return results
 
 
 def peak(ptview: str, work: Path) -> list[bool]:
@@ -147,6 +188,9 @@ def idle(ptview: str, work: Path) -> list[bool]:
                     100 * watched.cost_ns / watched.build["wall_ns"], MOST_IDLE_PERCENT)]
 
 
+OTHER_PARTS = {"special": special, "peak": peak, "idle": idle}
+
+
 def default_compilers() -> list[str]:
     clangs = (f"clang-{version}" for version in range(22, 13, -1))
     return ["gcc", next((name for name in clangs if shutil.which(name)), "clang")]
@@ -158,7 +202,7 @@ def main() -> int:
     parser.add_argument("--ptview", required=True)
     parser.add_argument("--compiler", action="append", help="default: gcc and the newest Clang")
     parser.add_argument("--sources", type=int, default=40, help="how many (default 40)")
-    parser.add_argument("parts", nargs="*", default=[*SYSTEMS, "peak", "idle"])
+    parser.add_argument("parts", nargs="*", default=[*SYSTEMS, *OTHER_PARTS])
     options = parser.parse_args()
     ptview = str(Path(options.ptview).resolve())
     results = []
@@ -170,7 +214,7 @@ def main() -> int:
                     results += whole_build(ptview, Path(work), SYSTEMS[part], compiler,
                                            options.sources)
                 else:
-                    results += {"peak": peak, "idle": idle}[part](ptview, Path(work))
+                    results += OTHER_PARTS[part](ptview, Path(work))
     return 0 if all(results) else 1
 
 
