@@ -192,12 +192,13 @@ static bool takes_value(const struct tool *tool, const char *option)
 static void read_arguments(struct tool *tool, const struct strings *words, const char *directory)
 {
 	for (size_t i = 0; i < words->count; i++) {
-		const char *word = words->items[i], *next = words->items[i + 1];
+		const char *word = words->items[i],
+			   *next = i + 1 < words->count ? words->items[i + 1] : "";
 
-		if (next != NULL && (strcmp(word, "-o") == 0 || strcmp(word, "--output") == 0))
+		if (*next != '\0' && (strcmp(word, "-o") == 0 || strcmp(word, "--output") == 0))
 			strings_take(&tool->outputs, absolute(directory, words->items[++i]));
 		else if (strcmp(word, "-c") == 0 && tool->role == TOOL_UNKNOWN &&
-			 tool->kind == STEP_OTHER && next != NULL && strpbrk(next, " (") != NULL)
+			 tool->kind == STEP_OTHER && strpbrk(next, " (") != NULL)
 			return; /* a program for a shell or an interpreter, and no file */
 		else if (word[0] == '-' && word[1] != '\0')
 			i += takes_value(tool, word);
@@ -250,7 +251,7 @@ struct tool tool_recognise(const struct strings *words, const char *directory)
 	settle_role(&tool, &arguments);
 	read_arguments(&tool, &arguments, directory);
 	/* Clang's driver puts the source last, after options whose values look like files. */
-	if (tool.role == TOOL_CLANG_COMPILER) {
+	if (tool.role == TOOL_CLANG_COMPILER && arguments.count > 1) {
 		free(tool.source);
 		tool.source = xstrdup(arguments.items[arguments.count - 1]);
 	}
