@@ -27,7 +27,7 @@ static const struct flag flags[] = {
 	{ FLAG_WARMUP, "warmup", "N",
 	  "first run each command N times, and discard those runs (default 1)" },
 	{ FLAG_PREPARE, "prepare", "COMMAND", "run this before every run, such as 'make clean'" },
-	{ 'o', "output", "FOLDER", "write a.pt and b.pt here (default: the current folder)" },
+	{ 'o', "output", "DIRECTORY", "write a.pt and b.pt here (default: the current one)" },
 	{ FLAG_DETAIL, "detail", NULL, "also record GCC's own timers, at a higher cost" },
 	{ FLAG_GRANULARITY, "granularity", "MICROSECONDS",
 	  "let Clang drop shorter spans (default 0, which keeps all)" },
@@ -70,7 +70,7 @@ static void take_flag(struct bench_arguments *arguments, int code, const char *a
 	else if (code == FLAG_FAIL_OVER)
 		arguments->limit = fail_over_parse(argument);
 	else if (*argument == '\0')
-		usage_error("--output needs the name of a folder");
+		usage_error("--output needs the name of a directory");
 	else
 		arguments->folder = argument;
 }

@@ -20,9 +20,9 @@ static const struct usage usage = {
 		    "       ptview COMMAND [ARGUMENT]...",
 	.about =
 		"Browse where a compiler spent its time. Two paths open side by side; one, or\n"
-		"more than two, as one build. A PATH is a trace, a compiler's report, a folder of\n"
-		"them, or - for standard input. Prints if the output is no terminal or --format\n"
-		"is given. In the viewer, ? lists the keys.\n"
+		"more than two, as one build. A PATH is a trace, a compiler's report, a directory\n"
+		"of them, or - for standard input. Prints if the output is no terminal or\n"
+		"--format is given. In the viewer, ? lists the keys.\n"
 		"\n"
 		"Commands, each with its own --help:\n"
 		"  record    run a build, and record every compile in it\n"

@@ -70,7 +70,7 @@ bench)
 		'--runs=[runs of each command]:count: ' \
 		'--warmup=[runs to discard first]:count: ' \
 		'--prepare=[command to run before every run]:command:_cmdstring' \
-		'(-o --output)'{-o+,--output=}'[folder for a.pt and b.pt]:folder:_files -/' \
+		'(-o --output)'{-o+,--output=}'[directory for a.pt and b.pt]:directory:_files -/' \
 		"--show-output[pass on the commands' output]" \
 		':command A:_cmdstring' ':command B:_cmdstring'
 	;;

@@ -221,7 +221,8 @@ bool record_command(char *const *argv, const struct record_options *options,
 		return false;
 	process_hold_signals(&signals);
 	if (prepare(&state, argv) == -1)
-		result->error = xasprintf("cannot set up a temporary folder: %s", strerror(errno));
+		result->error =
+			xasprintf("cannot set up a temporary directory: %s", strerror(errno));
 	else
 		run(&state, argv, &signals, result);
 	clang_free(&state.clang);
