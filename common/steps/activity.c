@@ -20,11 +20,20 @@ static void add_span(struct rate_changes *changes, struct rate_change from, int6
 	changes->items[changes->count++] = (struct rate_change){ end, -from.busy, -from.running };
 }
 
+static double cores_used(int64_t cpu, int64_t length)
+{
+	return cpu > 0 && length > 0 ? (double)cpu / (double)length : 0;
+}
+
 static void spread(struct rate_changes *changes, int64_t cpu, int64_t start, int64_t end)
 {
-	const double busy = cpu > 0 && end > start ? (double)cpu / (double)(end - start) : 0;
+	add_span(changes, (struct rate_change){ start, cores_used(cpu, end - start), 0 }, end);
+}
 
-	add_span(changes, (struct rate_change){ start, busy, 0 }, end);
+/* Its stretches can then carry its CPU time, which halves what has to be sorted. */
+static bool never_waited(const struct step *step)
+{
+	return step->own.elapsed == step->end - step->start;
 }
 
 static int compare_changes(const void *left_change, const void *right_change)
@@ -42,12 +51,19 @@ static struct rate_changes list_changes(const struct build *build, bool counts_j
 
 	spread(&changes, counts_jobs ? 0 : build->rest.cpu, 0, build->whole.elapsed);
 	for (uint32_t i = 0; i < build->step_count && !counts_jobs; i++)
-		spread(&changes, build->steps[i].own.cpu, build->steps[i].start,
-		       build->steps[i].end);
-	for (uint32_t i = 0; i < build->stretch_count; i++)
+		if (!never_waited(&build->steps[i]))
+			spread(&changes, build->steps[i].own.cpu, build->steps[i].start,
+			       build->steps[i].end);
+	for (uint32_t i = 0; i < build->stretch_count; i++) {
+		const struct stretch *stretch = &build->stretches[i];
+		const struct step *step = &build->steps[stretch->step];
+		const double busy =
+			never_waited(step) ? cores_used(step->own.cpu, step->own.elapsed) : 0;
+
 		add_span(&changes,
-			 (struct rate_change){ build->stretches[i].start, counts_jobs, 1 },
-			 build->stretches[i].end);
+			 (struct rate_change){ stretch->start, counts_jobs ? 1 : busy, 1 },
+			 stretch->end);
+	}
 	qsort(changes.items, changes.count, sizeof(*changes.items), compare_changes);
 	return changes;
 }

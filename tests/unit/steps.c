@@ -1,6 +1,7 @@
 /* Builds and their steps: wall shares, lanes, the critical path, queries and the round trip. */
 #include <criterion/criterion.h>
 
+#include "common/steps/activity.h"
 #include "common/trace/builds.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
@@ -179,6 +180,9 @@ static struct build *random_build(uint64_t seed)
 		step.parent = random_below(&seed, 2 * count);
 		step.start = random_below(&seed, 100);
 		step.end = step.start + random_below(&seed, 50);
+		step.own = figures_measured(HAS_CPU);
+		/* Too little for a parent to count as working beside its children. */
+		step.own.cpu = random_below(&seed, (uint32_t)(step.end - step.start) / 2 + 1);
 		build_put_step(build, i, &step);
 	}
 	build_finish(build);
@@ -218,6 +222,29 @@ Test(steps, random_builds_agree_with_a_count_of_every_instant)
 			cr_assert(i == build->lane_starts[stretch->lane] ||
 				  stretch[-1].end <= stretch->start);
 		}
+		build_free(build);
+	}
+}
+
+Test(steps, busy_cores_agree_with_a_count_of_every_instant)
+{
+	for (uint64_t seed = 0; seed < 100; seed++) {
+		struct build *build = random_build(seed);
+		struct activity activity = activity_of(build);
+
+		for (int64_t time = 0; time < build->whole.elapsed; time++) {
+			double busy = 0;
+
+			for (uint32_t i = 0; i < build->step_count; i++) {
+				const struct step *step = &build->steps[i];
+
+				if (step->start <= time && time < step->end)
+					busy += (double)step->own.cpu /
+						(double)(step->end - step->start);
+			}
+			cr_assert_float_eq(activity_busy(&activity, time, time + 1), busy, 1e-6);
+		}
+		activity_free(&activity);
 		build_free(build);
 	}
 }
