@@ -96,7 +96,7 @@ static void flush_between_subjects(struct thread *thread)
 	if (thread->function.id == 0 && (filling || flush_is_due(thread, FLUSH_PERIOD_NS / 2)) &&
 	    thread_try_hold(thread)) {
 		flush_thread(thread);
-		if (filling && thread->capacity < LIVE_MAX_NODES / 8)
+		if (filling && call_tree_is_outgrown(thread))
 			call_tree_grow(thread);
 	}
 }

@@ -94,6 +94,7 @@ struct thread {
 	uint16_t *buckets; /* finds a node by parent and label */
 	uint32_t bucket_mask, capacity;
 	struct window window;
+	uint32_t fills; /* how often a small tree was nearly full */
 	bool cannot_grow;
 	int64_t flushed_ns;
 	struct skipped_starts skipped;

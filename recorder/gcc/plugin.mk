@@ -46,9 +46,10 @@ $(BUILD)/ptrec-gcc/libptrec.o: $(patsubst %.c,$(BUILD)/obj/guest/%.o,$(PTREC_SOU
 	$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $@ $^
 
 $(BUILD)/obj/tui/gcc_wrapper.o: WARNINGS += $(STRICT_WARNINGS)
+# It starts once for every compile, so it takes from libc what libbsd has too.
 $(BUILD)/ptrec-gcc/wrapper: $(BUILD)/obj/tui/gcc_wrapper.o $(BUILD)/libtui.a $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(LINK) -Wl,--as-needed -o $@ $^ $(COMMON_LIBS)
+	$(LINK) -Wl,--as-needed -o $@ $^ -lc $(COMMON_LIBS)
 
 $(BUILD)/ptrec-gcc/redirect.so: $(BUILD)/obj/guest/recorder/gcc/redirect.o
 	@mkdir -p $(@D)

@@ -9,7 +9,9 @@
 #include "recorder/write/timer_names.h"
 
 #define FIRST_CAPACITY 256
+#define SMALL_CAPACITY 2048
 #define USUAL_CAPACITY 8192
+#define SMALL_FILLS 8
 #define PATH_SIZE 4096 /* a filter sees the end of a longer path */
 
 _Static_assert(2 * PTREC_MAX_DEPTH + 3 <= LIVE_MAX_NODES, "room to stop the outermost timer");
@@ -289,10 +291,18 @@ static void move_to(struct thread *thread, struct live_region *region)
 	PUBLISH(region->count, count);
 }
 
+/* A page of the side file costs more than flushing its nodes, so a short unit stays small. */
+bool call_tree_is_outgrown(struct thread *thread)
+{
+	return thread->capacity < FIRST_CAPACITY ||
+	       (thread->capacity < SMALL_CAPACITY && ++thread->fills > SMALL_FILLS);
+}
+
 bool call_tree_grow(struct thread *thread)
 {
 	const uint32_t slots = thread->region == NULL		   ? FIRST_CAPACITY
-			       : thread->capacity < FIRST_CAPACITY ? USUAL_CAPACITY
+			       : thread->capacity < FIRST_CAPACITY ? SMALL_CAPACITY
+			       : thread->capacity < SMALL_CAPACITY ? USUAL_CAPACITY
 								   : LIVE_MAX_NODES;
 
 	if (the_recording.options.filter != NULL && thread->filter_text == NULL &&

@@ -51,6 +51,8 @@ uint64_t call_tree_depth(const struct thread *thread);
 void call_tree_reset(struct thread *thread);
 /* Gives the thread a first region, or moves a tree just reset to a larger one. */
 bool call_tree_grow(struct thread *thread);
+/* Called when a tree that was nearly full has been flushed early. Should it grow? */
+bool call_tree_is_outgrown(struct thread *thread);
 void call_tree_free(struct thread *thread);
 
 #endif

@@ -110,7 +110,7 @@ void workspace_forget_wrappers(void)
 
 char *workspace_program(void)
 {
-	return realpath("/proc/self/exe", NULL);
+	return file_read_link("/proc/self/exe");
 }
 
 char *workspace_library(const char *name)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,26 +137,26 @@ static char *provide(const char *script, const char *driver, const char *program
 
 char *gcc_plugin_find(const char *workspace, const char *driver, const char *program)
 {
-	char *script = workspace_library("provide");
 	char *link = xasprintf("%s/" CACHE_LINK, workspace), *cache = file_read_link(link);
-	char *answer;
+	char *wrapper = workspace_program(), *answer;
 
-	if (script == NULL || cache == NULL) {
-		answer =
-			xstrdup("ptrec-gcc/provide is missing; install ptview with 'make install'");
+	if (wrapper == NULL || cache == NULL) {
+		answer = xstrdup("the temporary directory or /proc could not be read");
 	} else {
-		const int kit = (int)(strrchr(script, '/') - script);
-		char *source = xasprintf("%.*s/plugin.cc", kit, script);
-		char *library = xasprintf("%.*s/libptrec.o", kit, script);
+		const char *kit = dirname(wrapper);
+		char *script = xasprintf("%s/provide", kit);
+		char *source = xasprintf("%s/plugin.cc", kit);
+		char *library = xasprintf("%s/libptrec.o", kit);
 		const uint64_t key = stamp_of(program, stamp_of(source, stamp_of(library, 0)));
 
 		answer = recall(cache, key);
 		if (answer == NULL)
 			answer = provide(script, driver, program, cache, workspace, key);
+		free(script);
 		free(source);
 		free(library);
 	}
-	free(script);
+	free(wrapper);
 	free(link);
 	free(cache);
 	return answer;
