@@ -69,6 +69,11 @@ bool comparison_is_tested(const struct comparison *comparison)
 	       runs_of(comparison, SIDE_B) >= COMPARISON_RUNS_NEEDED;
 }
 
+label_id comparison_joint_label(const struct comparison *comparison, enum side side, label_id own)
+{
+	return matching_relabel(&comparison->sides.matching, side, own);
+}
+
 size_t comparison_own_labels(const struct comparison *comparison, enum side side, label_id joint,
 			     label_id *first)
 {

@@ -36,6 +36,8 @@ struct table *comparison_query(struct comparison *comparison, const struct query
 struct table *comparison_join(struct comparison *comparison, const struct query *query,
 			      const struct progress *progress);
 
+/* What a subject of one side is called in the tables so far. Safe on any thread. */
+label_id comparison_joint_label(const struct comparison *comparison, enum side side, label_id own);
 /* How many labels of one side have `joint` as their joint label. Sets `*first` to one of them. */
 size_t comparison_own_labels(const struct comparison *comparison, enum side side, label_id joint,
 			     label_id *first);

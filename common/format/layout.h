@@ -100,8 +100,8 @@ enum pt_detail {
 /* What an attribute says. A reader keeps the keys that it does not know. */
 enum pt_attribute_key {
 	PT_DEFINED_AT = 1,     /* `other` is a source file, and `number` a line in it or 0 */
-	PT_DEFINED_LOCALLY_AT, /* the same, for a name that other files may reuse: a static function
-				*/
+	PT_DEFINED_LOCALLY_AT, /* the same, for a name that other files may reuse, as if static */
+	PT_RELATIVE_TO, /* of a source file: `other` is the directory that its name starts from */
 };
 
 /* A fact about a subject. A subject may have several with one key. */

@@ -7,9 +7,11 @@
 #include <string.h>
 
 #include "common/base/map.h"
+#include "common/base/path.h"
 #include "common/base/strings.h"
 #include "common/names/demangle.h"
 #include "common/names/phase.h"
+#include "common/names/system_header.h"
 
 #define SHARD_COUNT 16
 #define PAGE_BITS 14
@@ -254,6 +256,14 @@ label_id label_local_file(label_id label)
 	return label_is_subject(label) ? label_at(label)->owner : LABEL_NONE;
 }
 
+label_id label_in_file(label_id label, label_id file)
+{
+	const struct label *entry = label_at(label);
+
+	return entry->owner == file ? label
+				    : label_intern(entry->kind, file, entry->name, entry->length);
+}
+
 static bool may_be_symbol(const struct label *label)
 {
 	return label_kind_is_subject(label->kind) && label->kind != LABEL_HEADER;
@@ -274,6 +284,25 @@ const char *label_display(label_id label)
 		return demangled != NULL ? demangled : entry->name;
 	free(demangled);
 	return display;
+}
+
+const char *label_shown(label_id label)
+{
+	const struct label *entry = label_at(label);
+
+	if ((entry->kind != LABEL_HEADER && entry->kind != LABEL_SOURCE_FILE) || entry->length == 0)
+		return label_display(label);
+	if (entry->owner != LABEL_NONE)
+		return label_shown(entry->owner);
+
+	char *path = path_normalise(entry->name);
+	const char *system_name = system_header_name(path);
+	char *bracketed = system_name != NULL ? xasprintf("<%s>", system_name) : NULL;
+	const label_id shown = label_get(LABEL_SOURCE_FILE, bracketed != NULL ? bracketed : path);
+
+	free(bracketed);
+	free(path);
+	return label_name(shown);
 }
 
 int label_compare_raw(label_id left, label_id right)
@@ -314,6 +343,31 @@ static bool demangles_to(const char *symbol, bool parameters, const char *text)
 	return equal;
 }
 
+static bool path_ends_in(label_id path, const char *text, size_t length)
+{
+	const struct label *entry = label_at(path);
+
+	return length <= entry->length &&
+	       memcmp(entry->name + entry->length - length, text, length) == 0 &&
+	       (length == entry->length || entry->name[entry->length - length - 1] == '/');
+}
+
+static bool symbol_answers_to(const struct label *entry, const char *text)
+{
+	return strcmp(entry->name, text) == 0 || demangles_to(entry->name, false, text) ||
+	       (strchr(text, '(') != NULL && demangles_to(entry->name, true, text));
+}
+
+/* FILE:NAME, as a debugger takes it. */
+static bool answers_with_file(const struct label *entry, const char *text)
+{
+	for (const char *colon = text; (colon = strchr(colon, ':')) != NULL; colon++)
+		if (path_ends_in(entry->owner, text, (size_t)(colon - text)) &&
+		    symbol_answers_to(entry, colon + 1))
+			return true;
+	return false;
+}
+
 bool label_answers_to(label_id label, const char *text)
 {
 	const struct label *entry = label_at(label);
@@ -327,12 +381,14 @@ bool label_answers_to(label_id label, const char *text)
 		return starts_with(text, group->name) && text[group->length] == '/' &&
 		       strcmp(text + group->length + 1, entry->name) == 0;
 	}
-	if (entry->kind == LABEL_UNIT || entry->kind == LABEL_HEADER)
-		return ends_with(entry->name, text) &&
-		       entry->name[entry->length - length - 1] == '/';
+	if (entry->kind == LABEL_UNIT)
+		return path_ends_in(label, text, length);
+	if (entry->kind == LABEL_HEADER)
+		return path_ends_in(label, text, length) || strcmp(label_shown(label), text) == 0 ||
+		       (entry->owner != LABEL_NONE && path_ends_in(entry->owner, text, length));
 	return may_be_symbol(entry) &&
-	       (demangles_to(entry->name, false, text) ||
-		(strchr(text, '(') != NULL && demangles_to(entry->name, true, text)));
+	       (symbol_answers_to(entry, text) ||
+		(entry->owner != LABEL_NONE && answers_with_file(entry, text)));
 }
 
 void label_forget_all(void)

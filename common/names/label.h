@@ -42,7 +42,7 @@ enum label_kind {
 
 /*
  * `name` need not be terminated; it is cut at a NUL and at PT_MAX_STRING bytes. `owner` tells equal
- * names apart: it is a timer's group, the source file of a static function, or LABEL_NONE.
+ * names apart: it is a timer's group, the file of a static function or a header, or LABEL_NONE.
  */
 label_id label_intern(enum label_kind kind, label_id owner, const char *name, size_t length);
 label_id label_get(enum label_kind kind, const char *name);
@@ -65,9 +65,16 @@ label_id label_group(label_id label);
 label_id label_phase(label_id timer);
 /* The LABEL_SOURCE_FILE of a subject that is local to one file, or LABEL_NONE. */
 label_id label_local_file(label_id label);
+/* The subject of the same name that is local to `file`, which may be LABEL_NONE. */
+label_id label_in_file(label_id label, label_id file);
 
 /* Demangled on first use. The very pointer of label_name where there is nothing to demangle. */
 const char *label_display(label_id label);
+/*
+ * The name for people, where programs get label_display. A header or a source file is relative to
+ * the project if that is known, has no "./", and reads as <vector> if it is the system's.
+ */
+const char *label_shown(label_id label);
 /* Orders by displayed name, then symbol, then group. */
 int label_compare(label_id left, label_id right);
 /* A fixed order that needs no demangling, for breaking ties. */
@@ -76,7 +83,8 @@ int label_compare_raw(label_id left, label_id right);
 uint64_t label_hash(label_id label, uint64_t seed);
 /*
  * Would a user who types `text` mean this label? It may be the symbol, the displayed name with or
- * without parameters, GROUP/NAME for a timer, or the last components of a unit's or header's path.
+ * without parameters, GROUP/NAME for a timer, the last components of a unit's or header's path, a
+ * header as it is shown, or FILE:NAME for a static function.
  */
 bool label_answers_to(label_id label, const char *text);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/path.h"
 #include "common/base/slice.h"
 #include "common/base/strings.h"
 #include "common/format/clone_suffix.h"
@@ -16,8 +17,9 @@
 /* Takes over `name`. */
 static label_id respelled(label_id label, char *name)
 {
-	const label_id result =
-		label_intern(label_kind(label), label_group(label), name, strlen(name));
+	const label_id owner =
+		label_is_subject(label) ? label_local_file(label) : label_group(label);
+	const label_id result = label_intern(label_kind(label), owner, name, strlen(name));
 
 	free(name);
 	return result;
@@ -231,4 +233,16 @@ label_id loosen_drop_namespace(label_id label)
 label_id loosen_drop_group(label_id label)
 {
 	return label_timer(NULL, label_name(label));
+}
+
+label_id loosen_drop_file(label_id label)
+{
+	return label_in_file(label, LABEL_NONE);
+}
+
+label_id loosen_drop_spelling(label_id label)
+{
+	const label_id file = label_local_file(label);
+
+	return respelled(label, path_normalise(label_name(file != LABEL_NONE ? file : label)));
 }

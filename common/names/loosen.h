@@ -19,5 +19,7 @@ loosen_rule loosen_drop_program;    /* prog.ltrans0: *.ltrans */
 loosen_rule loosen_drop_temporary;  /* /tmp/ccA1b2C3.s, a-0f3c9d.o: /tmp/cc*.s, a-*.o */
 loosen_rule loosen_drop_namespace;  /* of a timer. PassManager<llvm::Loop>: PassManager<Loop> */
 loosen_rule loosen_drop_group;	    /* of a timer */
+loosen_rule loosen_drop_file;	    /* of a static function or a header */
+loosen_rule loosen_drop_spelling; /* of a header. ../lib/./x.h: lib/x.h, its name in the project */
 
 #endif

@@ -146,10 +146,8 @@ static uint32_t id_in_stream(void *context, label_id label)
 	return id;
 }
 
-static void put_attribute(void *context, const struct attribute *attribute)
+void save_attribute(struct save *save, const struct attribute *attribute)
 {
-	struct save *save = context;
-
 	if (!attributes_add(&save->attributes_put, attribute))
 		return;
 
@@ -160,13 +158,35 @@ static void put_attribute(void *context, const struct attribute *attribute)
 								     attribute->number });
 }
 
-static void put_attributes(struct save *save, const struct stored_unit *stored)
+struct attribute_copy {
+	struct save *save;
+	const struct unit_edit *edit;
+};
+
+static label_id edited(const struct unit_edit *edit, label_id label)
+{
+	return edit->relabel != NULL ? edit->relabel(edit->relabel_context, label) : label;
+}
+
+static void copy_attribute(void *context, const struct attribute *attribute)
+{
+	const struct attribute_copy *copy = context;
+
+	save_attribute(copy->save,
+		       &(struct attribute){ edited(copy->edit, attribute->subject), attribute->key,
+					    edited(copy->edit, attribute->other),
+					    attribute->number });
+}
+
+static void put_attributes(struct save *save, const struct stored_unit *stored,
+			   const struct unit_edit *edit)
 {
 	const uint64_t place[] = { stored->datafile->serial, (uintptr_t)stored->stream };
 	const uint64_t holder = hash_bytes(place, sizeof(place), 0);
 
 	if (map_get_or_put(&save->attribute_holders, holder, save->last_unit) == save->last_unit)
-		datafile_visit_attributes(stored->datafile, stored->stream, put_attribute, save);
+		datafile_visit_attributes(stored->datafile, stored->stream, copy_attribute,
+					  &(struct attribute_copy){ save, edit });
 }
 
 static int compare_includes(const void *first, const void *second)
@@ -181,7 +201,7 @@ static int compare_includes(const void *first, const void *second)
 }
 
 /* A header without a guard gives its includes each time it is entered, and one copy is kept. */
-static void put_includes(struct save *save, const struct unit *unit)
+static void put_includes(struct save *save, const struct unit *unit, const struct unit_edit *edit)
 {
 	struct unit_includes includes = { 0 };
 	struct pt_buffer payload = { 0 };
@@ -192,9 +212,9 @@ static void put_includes(struct save *save, const struct unit *unit)
 
 		for (struct pt_include *each = includes.items; each < end; each++) {
 			each->includer = each->includer != LABEL_NONE
-						 ? id_in_stream(save, each->includer)
+						 ? id_in_stream(save, edited(edit, each->includer))
 						 : 0;
-			each->header = id_in_stream(save, each->header);
+			each->header = id_in_stream(save, edited(edit, each->header));
 		}
 		qsort(includes.items, includes.count, sizeof(*includes.items), compare_includes);
 		for (const struct pt_include *each = includes.items; each < end; each++)
@@ -271,9 +291,11 @@ void save_unit(struct save *save, struct trace *trace, size_t index, const struc
 	trace_read_unit(trace, index, &save->tree);
 	if (edit->complete != NULL)
 		edit->complete(edit->context, &save->tree);
+	for (size_t i = 1; edit->relabel != NULL && i < save->tree.node_count; i++)
+		save->tree.nodes[i].label = edited(edit, save->tree.nodes[i].label);
 	end.chunks[PT_FULL_TREE] = put_tree(save, &save->tree, PT_FULL_TREE);
-	put_attributes(save, stored);
-	put_includes(save, unit);
+	put_attributes(save, stored, edit);
+	put_includes(save, unit, edit);
 	for (size_t i = 0; i < stored->open_count; i++)
 		put_open(save, &stored->open[i], edit->died_ns);
 	if (unit->finished) {

@@ -18,6 +18,9 @@ struct unit_edit {
 	void *context;
 	int64_t died_ns; /* CLOCK_MONOTONIC when its process ended, which ends its open work; or 0
 			  */
+	/* Renames the subjects and source files; may be NULL. It may call save_attribute. */
+	label_id (*relabel)(void *context, label_id label);
+	void *relabel_context;
 };
 
 /* Starts a temporary file beside `path`. On failure returns NULL and sets errno. */
@@ -27,6 +30,7 @@ struct save *save_begin_on(int fd);
 /* `edit` may be NULL. What was open in the unit goes with it. */
 void save_unit(struct save *save, struct trace *trace, size_t index, const struct unit_edit *edit);
 void save_build(struct save *save, const struct build *build, uint32_t run);
+void save_attribute(struct save *save, const struct attribute *attribute);
 /* To be shown whenever the file is opened. */
 void save_warnings(struct save *save, const struct warnings *warnings);
 /* Says that the units are copies, so that they count once beside the files they came from. */

@@ -68,7 +68,8 @@ struct ui *ui_open_with(const struct view_set *views, struct viewer_options opti
 				   : options.paths[i];
 	ui->options = options;
 	ui->options.paths = paths;
-	ui->host = (struct viewer_host){ &ui->canvas, note_progress, never, never, never, ui };
+	ui->host =
+		(struct viewer_host){ &ui->canvas, note_progress, never, never, never, ui, NULL };
 	ui->traces = traces_new(paths, options.path_count, options.follow);
 	cr_assert(traces_load(ui->traces, &compare_mode, NULL, &error), "%s", error);
 	canvas_resize(&ui->canvas, width, height);

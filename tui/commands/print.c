@@ -95,6 +95,11 @@ static void warn_of_gaps(const struct printout *printout, enum printout_format f
 
 void print_table(const struct query_options *options, struct printout printout)
 {
+	struct locations *locations =
+		locations_find(printout.table, &options->query, printout.traces,
+			       printout.comparison, message_progress("Locating"));
+
+	printout.locations = locations;
 	printout.query = &options->query;
 	printout.sort = options->sort;
 	if (!options->sort_given && options->query.by == LABEL_STEP &&
@@ -114,6 +119,7 @@ void print_table(const struct query_options *options, struct printout printout)
 
 	message_warnings(&warnings);
 	strings_free(&warnings);
+	locations_free(locations);
 	warn_of_gaps(&printout, options->format);
 	if (!written)
 		message_die("standard output: %s", strerror(cause));

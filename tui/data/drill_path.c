@@ -139,7 +139,7 @@ bool drill_path_holds(const struct drill_path *drill, enum label_kind kind)
 char *drill_path_breadcrumb(const struct drill_path *drill, size_t width)
 {
 	if (drill->step != LABEL_NONE)
-		return shorten_label(drill->step, width);
+		return shorten_with_file(drill->step, width);
 	if (drill->parent == NULL || drill->pair == drill)
 		return printable_fit(drill->parent == NULL ? "all" : "marked", width, CUT_END);
 

@@ -55,6 +55,17 @@ struct cached_result *query_cache_get(struct query_cache *cache, const struct qu
 	return result;
 }
 
+bool query_cache_locate(struct cached_result *result, const struct progress *progress)
+{
+	const struct dataset *dataset = &result->key.dataset;
+	const struct query query = query_key_to_query(&result->key);
+
+	if (result->locations == NULL)
+		result->locations = locations_find(result->table, &query, dataset->traces,
+						   dataset->comparison, progress);
+	return result->locations != NULL;
+}
+
 const struct cached_result *query_cache_peek(const struct query_cache *cache,
 					     const struct query_key *key)
 {
@@ -93,6 +104,7 @@ static void drop(struct cached_result **link)
 		table_free(result->table);
 	if (result->explanation != NULL)
 		explanation_free(result->explanation);
+	locations_free(result->locations);
 	free(result);
 }
 

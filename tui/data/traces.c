@@ -5,6 +5,7 @@
 
 #include "common/load/load.h"
 #include "tui/output/notes.h"
+#include "tui/text/describe.h"
 
 struct trace_slot {
 	struct trace *trace; /* NULL until it is needed */
@@ -156,8 +157,12 @@ static char *name_of_mark(const struct traces *traces, struct row_mark mark, str
 	if (mark.drill == NULL)
 		return xstrdup(trace);
 	if (mark.trace == other.trace)
-		return xstrdup(label_display(mark.label));
-	return xasprintf("%s of %s", label_display(mark.label), trace);
+		return describe_label(mark.label);
+
+	char *label = describe_label(mark.label), *name = xasprintf("%s of %s", label, trace);
+
+	free(label);
+	return name;
 }
 
 static bool same_mark(struct row_mark left, struct row_mark right)

@@ -9,6 +9,7 @@
 
 struct comparison;
 struct explanation;
+struct locations;
 
 enum printout_format {
 	PRINTOUT_TEXT,
@@ -23,9 +24,10 @@ enum printout_format {
 struct printout {
 	const struct table *table;
 	const struct query *query;	       /* the query that gave the rows */
-	const struct trace *traces[2];	       /* by side; B's is NULL unless the table compares */
+	struct trace *traces[2];	       /* by side; B's is NULL unless the table compares */
 	const struct comparison *comparison;   /* names the sides; may be NULL */
 	const struct explanation *explanation; /* what a comparison opens with; may be NULL */
+	const struct locations *locations;     /* of the rows; may be NULL */
 	struct sort sort;
 	/*
 	 * The rows to write, depth first, each after its parent. NULL means all, in the order of

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/base/string_builder.h"
+#include "common/compare/locations.h"
 #include "tui/output/field.h"
 #include "tui/output/printer.h"
 #include "tui/text/column.h"
@@ -80,6 +81,8 @@ static void write_headings(const struct printer *printer)
 		fputs(",program,kind,on_critical_path", printer->file);
 	if (printer->printout->query->by == LABEL_SUBJECT)
 		fputs(",kind", printer->file);
+	if (locations_apply(printer->printout->query->by))
+		fputs(",locations", printer->file);
 	fputc('\n', printer->file);
 }
 
@@ -133,6 +136,22 @@ static void write_step(FILE *file, const struct step *step)
 	write_flag(file, step != NULL && step->critical);
 }
 
+static void write_locations(const struct printer *printer, uint32_t row)
+{
+	struct string_builder joined = { 0 };
+	size_t count;
+	const struct location *all = locations_of(printer->printout->locations, row, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		string_builder_add(&joined, "%s%s", i > 0 ? "; " : "", label_name(all[i].file));
+		if (all[i].line > 0)
+			string_builder_add(&joined, ":%" PRIu32, all[i].line);
+	}
+	fputc(',', printer->file);
+	write_quoted(printer->file, joined.text);
+	free(joined.text);
+}
+
 static void write_row(const struct printer *printer, uint32_t row)
 {
 	const struct table *table = printer->table;
@@ -157,6 +176,8 @@ static void write_row(const struct printer *printer, uint32_t row)
 		fputc(',', printer->file);
 		write_quoted(printer->file, printer_kind(table_key(table, row).label));
 	}
+	if (locations_apply(printer->printout->query->by))
+		write_locations(printer, row);
 	fputc('\n', printer->file);
 }
 

@@ -102,6 +102,27 @@ static void put_step(struct json_writer *out, const struct step *step)
 	json_writer_flag(out, "on_critical_path", step != NULL && step->critical);
 }
 
+static void put_locations(struct json_writer *out, const struct printer *printer, uint32_t row)
+{
+	size_t count;
+	const struct location *all = locations_of(printer->printout->locations, row, &count);
+
+	if (count == 0) {
+		json_writer_null(out, "locations");
+		return;
+	}
+	json_writer_open(out, "locations", '[');
+	for (size_t i = 0; i < count; i++) {
+		json_writer_open(out, NULL, '{');
+		json_writer_string(out, "file", label_name(all[i].file));
+		json_writer_value(
+			out, "line",
+			(struct value){ .amount = all[i].line, .known = all[i].line > 0 });
+		json_writer_close(out, '}');
+	}
+	json_writer_close(out, ']');
+}
+
 static void put_row(struct json_writer *out, const struct printer *printer, uint32_t row)
 {
 	const struct row_key key = table_key(printer->table, row);
@@ -111,6 +132,8 @@ static void put_row(struct json_writer *out, const struct printer *printer, uint
 	put_label(out, "name", key.label);
 	if (printer->printout->query->by == LABEL_SUBJECT)
 		json_writer_string(out, "kind", printer_kind(key.label));
+	if (locations_apply(printer->printout->query->by))
+		put_locations(out, printer, row);
 	if (printer->printout->query->by == LABEL_TIMER)
 		json_writer_string(out, "group", printer_group(key.label));
 	if (printer->printout->query->by == LABEL_STEP)
@@ -203,6 +226,8 @@ static void put_causes(struct json_writer *out, const struct explanation *explan
 		json_writer_open(out, NULL, '{');
 		json_writer_string(out, "kind", describe_kind(label_kind(cause->label)));
 		put_label(out, "name", cause->label);
+		if (label_local_file(cause->label) != LABEL_NONE)
+			json_writer_string(out, "file", label_name(label_local_file(cause->label)));
 		json_writer_integer(out, "change", cause->change);
 		json_writer_close(out, '}');
 	}

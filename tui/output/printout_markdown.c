@@ -9,6 +9,7 @@
 #include "tui/output/notes.h"
 #include "tui/output/row_name.h"
 #include "tui/text/column.h"
+#include "tui/text/describe.h"
 #include "tui/text/headline.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
@@ -137,11 +138,26 @@ static void write_cells(const struct printer *printer, const struct columns *col
 	fputs(" |\n", printer->file);
 }
 
+static void write_place(const struct printer *printer, uint32_t row)
+{
+	char *raw = describe_place(printer->printout->locations, printer->table, row);
+
+	if (raw == NULL)
+		return;
+
+	char *place = printable_in_file(raw);
+
+	fputs(" at ", printer->file);
+	write_code(printer->file, place, strlen(place), true);
+	free(place);
+	free(raw);
+}
+
 static void write_name(const struct row_names *names, uint32_t row)
 {
 	const struct printer *printer = names->printer;
 	const char *qualifier = row_name_qualifier(names, row);
-	const char *display = label_display(table_key(printer->table, row).label);
+	const char *display = label_shown(table_key(printer->table, row).label);
 	char *raw = qualifier != NULL ? xasprintf("%s [%s]", display, qualifier) : xstrdup(display);
 	char *whole = printable_in_file(raw), *remark = row_name_remark(names, row);
 	char *name = shorten_symbol(whole,
@@ -152,6 +168,7 @@ static void write_name(const struct row_names *names, uint32_t row)
 		fputs("&emsp;", printer->file);
 	write_code(printer->file, name, strlen(name), true);
 	fputs(remark, printer->file);
+	write_place(printer, row);
 	free(name);
 	free(remark);
 	free(whole);

@@ -5,6 +5,7 @@
 #include "tui/output/notes.h"
 #include "tui/output/row_name.h"
 #include "tui/text/column.h"
+#include "tui/text/describe.h"
 #include "tui/text/headline.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
@@ -98,8 +99,14 @@ static void write_name(const struct row_names *names, uint32_t row, size_t used)
 	const char *qualifier = row_name_qualifier(names, row);
 	char *remark = row_name_remark(names, row);
 	const size_t room = room_for_name(printer->printout->width, used + indent + strlen(remark));
-	char *name = shorten_label(table_key(printer->table, row).label, room);
-	const size_t spare = room - printable_width(name);
+	const label_id label = table_key(printer->table, row).label;
+	char *raw_place = describe_place(printer->printout->locations, printer->table, row);
+	char *place = shorten_place(raw_place, label, room);
+	const size_t name_room = place == NULL || room == SHORTEN_NO_LIMIT
+					 ? room
+					 : room - printable_width(place) - GAP;
+	char *name = shorten_label(label, name_room);
+	const size_t spare = name_room - printable_width(name);
 
 	fprintf(printer->file, "%*s%s", (int)indent, "", name);
 	if (qualifier != NULL && spare >= LEAST_NAME_ROOM) {
@@ -110,7 +117,10 @@ static void write_name(const struct row_names *names, uint32_t row, size_t used)
 		free(fitted);
 		free(whole);
 	}
-	fprintf(printer->file, "%s\n", remark);
+	fprintf(printer->file, "%s%*s%s\n", remark, place != NULL ? GAP : 0, "",
+		place != NULL ? place : "");
+	free(place);
+	free(raw_place);
 	free(name);
 	free(remark);
 }

@@ -18,7 +18,7 @@ struct row_names row_names_of(const struct printer *printer)
 	for (size_t i = 0; i < printer->count; i++) {
 		const struct row_key row = table_key(printer->table, printer->rows[i]);
 		const uint64_t key = namesake_key(
-			row, string_table_add(&names.texts, slice_of(label_display(row.label))));
+			row, string_table_add(&names.texts, slice_of(label_shown(row.label))));
 
 		map_put(&names.namesakes, key, map_get_or_put(&names.namesakes, key, 0) + 1);
 	}
@@ -52,12 +52,15 @@ unsigned row_name_indent(const struct printer *printer, uint32_t row)
 const char *row_name_qualifier(const struct row_names *names, uint32_t row)
 {
 	const struct row_key key = table_key(names->printer->table, row);
-	const uint32_t text = string_table_find(&names->texts, slice_of(label_display(key.label)));
+	const uint32_t text = string_table_find(&names->texts, slice_of(label_shown(key.label)));
 
 	if (map_get(&names->namesakes, namesake_key(key, text)) < 2)
 		return NULL;
-	return label_kind(key.label) == LABEL_TIMER ? printer_group(key.label)
-						    : printer_symbol(key.label);
+	if (label_kind(key.label) == LABEL_TIMER)
+		return printer_group(key.label);
+	if (label_kind(key.label) == LABEL_HEADER)
+		return label_name(key.label);
+	return printer_symbol(key.label);
 }
 
 static struct number signed_amount(const struct printer *printer, int64_t amount)

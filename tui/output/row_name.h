@@ -22,7 +22,7 @@ void row_names_free(struct row_names *names);
 /* "Timer", "Function"... for the caller to free. */
 char *row_name_heading(const struct printer *printer);
 unsigned row_name_indent(const struct printer *printer, uint32_t row);
-/* The group or symbol that tells the row from a sibling of the same name; raw, or NULL. */
+/* The group, path or symbol that tells the row from a sibling of the same name; raw, or NULL. */
 const char *row_name_qualifier(const struct row_names *names, uint32_t row);
 /* Such as " (aside)", or empty; plain ASCII, for the caller to free. */
 char *row_name_remark(const struct row_names *names, uint32_t row);

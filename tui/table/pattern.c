@@ -62,7 +62,7 @@ const char *pattern_text(const struct pattern *pattern)
 
 static bool matches(struct pattern *pattern, unsigned worker, label_id label)
 {
-	const char *name = label_display(label);
+	const char *name = label_shown(label);
 	regex_t **expression = &pattern->expressions[worker];
 
 	if (pattern->exact_case ? strstr(name, pattern->text) : strcasestr(name, pattern->text))

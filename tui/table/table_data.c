@@ -147,6 +147,16 @@ static bool add_exponents(const struct table_spec *spec, struct table_data *next
 	return true;
 }
 
+/* In a large trace only the Source view waits for them. Others show them once details have. */
+static bool add_locations(const struct table_spec *spec, struct table_data *next)
+{
+	const struct query_key *key = &next->result->key;
+
+	return !locations_apply(key->by) ||
+	       (key->by != LABEL_SUBJECT && !dataset_is_small(&key->dataset)) ||
+	       query_cache_locate(next->result, spec->progress(spec->context, "Locating"));
+}
+
 static int compare_exponents(const void *left, const void *right, void *context)
 {
 	const struct table_data *data = context;
@@ -215,7 +225,7 @@ static bool fill(const struct table_spec *spec, const struct table_data *last,
 			? last->exponents
 			: NULL;
 	if (!add_explanation(spec, next) || !add_members(spec, next) ||
-	    (spec->has_exponents && !add_exponents(spec, next)))
+	    !add_locations(spec, next) || (spec->has_exponents && !add_exponents(spec, next)))
 		return false;
 	next->by_exponent = spec->by_exponent && next->exponents != NULL;
 	if (same_figures && next->sort.key == last->sort.key &&

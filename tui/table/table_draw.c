@@ -257,6 +257,22 @@ static void write_group(struct table_line *line, label_id label)
 		 shorten_label(label_group(label), (size_t)pen_room(&line->pen)));
 }
 
+/* At the right. Returns with less room for the name. */
+static void write_place(struct table_line *line, label_id label)
+{
+	const struct table_widget *widget = line->entry.widget;
+	char *raw = describe_place(widget->data.result->locations, table_widget_table(widget),
+				   line->entry.row);
+	char *place = shorten_place(raw, label, (size_t)pen_room(&line->pen));
+
+	if (place != NULL) {
+		pen_write_last(&line->pen, on_line(line, STYLE_FAINT), place);
+		pen_write_last(&line->pen, on_line(line, STYLE_PLAIN), "  ");
+	}
+	free(place);
+	free(raw);
+}
+
 static void write_name(struct table_line *line, const struct table_draw_options *options)
 {
 	const struct table_widget *widget = line->entry.widget;
@@ -277,6 +293,8 @@ static void write_name(struct table_line *line, const struct table_draw_options 
 		pen_space(pen, on_line(line, STYLE_PLAIN), 1);
 	}
 	write_remarks(line, key);
+	if (!options->whole_names)
+		write_place(line, key.label);
 	pen_take(pen, on_line(line, hit ? STYLE_STRONG : STYLE_PLAIN),
 		 table_entry_name(&line->entry, pen_room(pen) - (cancels(&line->entry) ? 2 : 0),
 				  options->whole_names));
@@ -360,7 +378,7 @@ static int draw_whole_name(struct canvas *canvas, const struct table_widget *wid
 	pen_fill(pen_at(canvas, area, 0), STYLE_FAINT, glyph(GLYPH_HORIZONTAL));
 	if (row != ROW_NONE)
 		text_box_add(&box, STYLE_PLAIN, NULL, "%s",
-			     label_display(table_key(table_widget_table(widget), row).label));
+			     label_shown(table_key(table_widget_table(widget), row).label));
 	text_box_draw(&box, canvas, (struct area){ area.x, area.y + 1, area.width, height - 1 });
 	text_box_free(&box);
 	return height;

@@ -20,6 +20,9 @@
 
 static int room_for_figures(const struct table_data *data, int width)
 {
+	/* Names and their places need more. */
+	if (data->result->key.by == LABEL_SUBJECT && !table_compares(data->result->table))
+		return width * 3 / 10;
 	if (width < VERY_WIDE || !table_compares(data->result->table))
 		return width / 2;
 	return width - (data->result->key.by == LABEL_TIMER ? TIMER_NAME_WIDTH : OTHER_NAME_WIDTH);

@@ -84,6 +84,7 @@ const struct binding keys_bindings[] = {
 	{ NULL, { 'T' }, { ACTION_PREVIOUS_TRACE, 0 }, "previous trace" },
 
 	{ "Other", { 'o' }, { ACTION_SAVE, 0 }, "save the view to a file" },
+	{ NULL, { 'V' }, { ACTION_EDIT, 0 }, "edit the row's source, in $VISUAL or $EDITOR" },
 	{ NULL, { 'r' }, { ACTION_RELOAD, 0 }, "reload" },
 	{ NULL, { 'F' }, { ACTION_FOLLOW, 0 }, "start or stop following" },
 	{ NULL, { CONTROL('L') }, { ACTION_REDRAW, 0 }, "redraw" },

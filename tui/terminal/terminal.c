@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/base/alloc.h"
@@ -135,6 +137,53 @@ void terminal_show(const struct terminal *terminal, const struct canvas *canvas)
 void terminal_repaint(void)
 {
 	clearok(curscr, TRUE);
+}
+
+static int spawn_and_wait(const char *const argv[], int keyboard)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	sigset_t defaults;
+	int status = -1;
+	pid_t child;
+
+	sigemptyset(&defaults);
+	sigaddset(&defaults, SIGINT);
+	sigaddset(&defaults, SIGQUIT);
+	sigaddset(&defaults, SIGPIPE);
+	sigaddset(&defaults, SIGXFSZ);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigdefault(&attributes, &defaults);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, keyboard, STDIN_FILENO);
+	if (posix_spawn(&child, argv[0], &actions, &attributes, (char *const *)argv, environ) == 0)
+		while (waitpid(child, &status, 0) == -1 && errno == EINTR)
+			continue;
+	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attributes);
+	return status;
+}
+
+int terminal_run(struct terminal *terminal, const char *const argv[])
+{
+	/* Ctrl-C is for the program. After Ctrl-Z, curses would draw over it. */
+	static const int numbers[] = { SIGINT, SIGQUIT, SIGTSTP };
+	struct sigaction old[COUNT_OF(numbers)];
+
+	endwin();
+	for (size_t i = 0; i < COUNT_OF(numbers); i++)
+		sigaction(numbers[i],
+			  &(struct sigaction){ .sa_handler =
+						       numbers[i] == SIGTSTP ? SIG_DFL : SIG_IGN },
+			  &old[i]);
+
+	const int status = spawn_and_wait(argv, fileno(terminal->keyboard));
+
+	for (size_t i = 0; i < COUNT_OF(numbers); i++)
+		sigaction(numbers[i], &old[i], NULL);
+	refresh();
+	return status;
 }
 
 static void fill_queue(struct terminal *terminal)

@@ -25,6 +25,12 @@ void terminal_show(const struct terminal *terminal, const struct canvas *canvas)
 /* Makes the next terminal_show repaint every cell. */
 void terminal_repaint(void);
 
+/*
+ * Leaves curses, and runs the program at argv[0] on the terminal. Then it brings the screen back.
+ * Returns the wait status, or -1 if it could not be started.
+ */
+int terminal_run(struct terminal *terminal, const char *const argv[]);
+
 /* False if the time ran out, or a signal came. */
 bool terminal_read(struct terminal *terminal, struct key_event *event, int timeout_ms);
 bool terminal_key_waiting(struct terminal *terminal);

@@ -1,6 +1,7 @@
 #include "tui/text/describe.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "common/base/string_builder.h"
 #include "tui/text/number.h"
@@ -12,17 +13,59 @@ const char *describe_kind(enum label_kind kind)
 	return kind == LABEL_COUNTER ? "counter" : "remainder";
 }
 
+/* A header's name says where it is. */
+static label_id file_to_add(label_id label)
+{
+	return label_kind(label) != LABEL_HEADER ? label_local_file(label) : LABEL_NONE;
+}
+
+char *describe_label(label_id label)
+{
+	if (file_to_add(label) == LABEL_NONE)
+		return xstrdup(label_shown(label));
+	return xasprintf("%s (%s)", label_shown(label), label_shown(file_to_add(label)));
+}
+
+char *describe_location(struct location location)
+{
+	if (location.line == 0)
+		return xstrdup(label_shown(location.file));
+	return xasprintf("%s:%" PRIu32, label_shown(location.file), location.line);
+}
+
+char *describe_place(const struct locations *locations, const struct table *table, uint32_t row)
+{
+	const label_id label = table_key(table, row).label;
+	struct string_builder text = { 0 };
+	size_t count;
+	const struct location *all = locations_of(locations, row, &count);
+
+	if (count == 0 || label_kind(label) == LABEL_HEADER)
+		return file_to_add(label) != LABEL_NONE ? xstrdup(label_shown(file_to_add(label)))
+							: NULL;
+
+	char *first = describe_location(all[0]);
+
+	string_builder_add(&text, "%s", first);
+	if (count > 1)
+		string_builder_add(&text, " +%zu", count - 1);
+	free(first);
+	return string_builder_finish(&text);
+}
+
 char *describe_scope(const struct scope *scope)
 {
 	struct string_builder text = { 0 };
 
 	for (size_t i = 0; i < scope->term_count; i++) {
 		const struct scope_term *term = &scope->terms[i];
-		const bool typed = term->label == LABEL_NONE;
+		char *name = term->label == LABEL_NONE ? xstrdup(term->text)
+						       : describe_label(term->label);
 
 		string_builder_separate(&text, ", ");
-		string_builder_add(&text, "%s %s", describe_kind(scope_term_kind(term)),
-				   typed ? term->text : label_display(term->label));
+		string_builder_add(&text, "%s %s%s", describe_kind(scope_term_kind(term)), name,
+				   term->innermost ? " itself" : "");
+		free(name);
 	}
 	if (scope->path_length > 0)
 		string_builder_separate(&text, ", ");
@@ -43,8 +86,8 @@ char *describe_open_work(const struct open_work *work)
 		string_builder_add(&line, "%s%s", i == 0 ? ": " : " > ", work->timers.items[i]);
 	if (work->for_ns >= 0)
 		string_builder_add(&line, ", for %s", number_duration(work->for_ns).text);
-	else
-		string_builder_add(&line, ", for an unknown time");
+	else if (work->pid == 0)
+		string_builder_add(&line, ", for an unknown time that the totals lack");
 	if (work->pid != 0)
 		string_builder_add(&line, " (process %ld is running)", (long)work->pid);
 	return string_builder_finish(&line);

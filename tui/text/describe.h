@@ -5,11 +5,21 @@
 #ifndef TEXT_DESCRIBE_H
 #define TEXT_DESCRIBE_H
 
+#include "common/compare/locations.h"
 #include "common/query/query.h"
 #include "common/trace/builds.h"
 
 /* The name of its grouping, such as "timer"; or else "counter" or "remainder". */
 const char *describe_kind(enum label_kind kind);
+/* Its name for people, and the file of a static function: "helper (src/a.c)". */
+char *describe_label(label_id label);
+/* "src/vm.c:120" */
+char *describe_location(struct location location);
+/*
+ * What to put beside a row's name: "src/vm.c:120", or "src/vm.c:120 +2" if it has more locations.
+ * If `locations` is NULL, just the file of a static function. NULL if there is nothing to add.
+ */
+char *describe_place(const struct locations *locations, const struct table *table, uint32_t row);
 /* "function main, timer ira"; empty for a scope that keeps everything. */
 char *describe_scope(const struct scope *scope);
 /* "still open in a.c, function main: backend > ira, for 2.50 s" */

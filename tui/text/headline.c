@@ -54,7 +54,7 @@ static double percent_of(int64_t part, int64_t whole)
 static void add_place(struct string_builder *text, struct cause cause,
 		      const struct sentence_limits *limits)
 {
-	char *name = shorten_label(cause.label, limits->name_width);
+	char *name = shorten_with_file(cause.label, limits->name_width);
 
 	string_builder_add(text, " in %s", name);
 	free(name);

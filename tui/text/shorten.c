@@ -7,6 +7,7 @@
 #include "common/names/cxx_token.h"
 #include "tui/text/printable.h"
 
+#define LEAST_FILE_WIDTH 6
 #define OPENERS "<([{"
 
 /* A name with its brackets paired. */
@@ -159,17 +160,53 @@ char *shorten_symbol(const char *name, size_t width)
 char *shorten_label(label_id label, size_t width)
 {
 	const enum label_kind kind = label_kind(label);
-	char *whole = printable(label_display(label)), *fitted;
+	char *whole = printable(label_shown(label)), *fitted;
 
 	if (width == SHORTEN_NO_LIMIT)
 		return whole;
 	if (kind == LABEL_UNIT || kind == LABEL_DIRECTORY || kind == LABEL_FILE ||
-	    kind == LABEL_HEADER)
+	    kind == LABEL_HEADER || kind == LABEL_SOURCE_FILE)
 		fitted = printable_fit(whole, width, CUT_START);
 	else if (label_is_subject(label) || strstr(whole, "::") != NULL)
 		fitted = shorten_symbol(whole, width);
 	else
 		fitted = printable_fit(whole, width, CUT_MIDDLE);
 	free(whole);
+	return fitted;
+}
+
+char *shorten_with_file(label_id label, size_t width)
+{
+	char *name = shorten_label(label, width);
+	const size_t used = printable_width(name) + strlen(" ()");
+
+	if (label_local_file(label) == LABEL_NONE || label_kind(label) == LABEL_HEADER ||
+	    used + LEAST_FILE_WIDTH > width)
+		return name;
+
+	char *file = shorten_label(label_local_file(label), width - used);
+	char *both = xasprintf("%s (%s)", name, file);
+
+	free(file);
+	free(name);
+	return both;
+}
+
+char *shorten_place(const char *place, label_id label, size_t width)
+{
+	if (place == NULL || width < 3 * LEAST_FILE_WIDTH)
+		return NULL;
+
+	char *name = shorten_label(label, width == SHORTEN_NO_LIMIT ? width : width / 2);
+	const size_t left = width - printable_width(name) - strlen("  ");
+	char *whole = printable(place);
+	/* Directories go first, and all at once if the file's own name does not fit. */
+	const char *slash = strrchr(whole, '/');
+	const bool bare = slash != NULL &&
+			  printable_width(slash) + printable_width(printable_ellipsis()) > left;
+	char *fitted = printable_fit(bare ? slash + 1 : whole, left, CUT_START);
+
+	free(whole);
+	free(name);
 	return fitted;
 }

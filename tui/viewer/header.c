@@ -221,6 +221,8 @@ static void draw_open_work(struct header_lines *header, const struct open_work *
 
 		pen_write_last(&pen, STYLE_PLAIN, wait);
 		free(wait);
+	} else if (work->pid == 0) {
+		pen_write_last(&pen, STYLE_WARNING, " time unknown ");
 	}
 	pen_take(&pen, STYLE_PLAIN, shorten_label(work->unit, (size_t)pen_room(&pen) / 3));
 	pen_space(&pen, STYLE_PLAIN, 2);

@@ -48,6 +48,11 @@ static bool ended(void *context)
 	return terminal_ended(((struct main_loop *)context)->terminal);
 }
 
+static int run(void *context, const char *const argv[])
+{
+	return terminal_run(((struct main_loop *)context)->terminal, argv);
+}
+
 /* Returns when the next refresh is due. Refreshing never takes more than half the time. */
 static int64_t refresh(struct main_loop *loop)
 {
@@ -99,7 +104,8 @@ static void browse(struct main_loop *loop)
 static void run_in_terminal(struct main_loop *loop, const struct viewer_options *options,
 			    const struct view_set *views, char **error)
 {
-	const struct viewer_host host = { &loop->canvas, show, cancels, key_waiting, ended, loop };
+	const struct viewer_host host = { &loop->canvas, show, cancels, key_waiting,
+					  ended,	 loop, run };
 
 	loop->browser = viewer_new(options, views, loop->traces, &host);
 	terminal_fit(&loop->canvas);

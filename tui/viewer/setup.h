@@ -27,6 +27,8 @@ struct viewer_host {
 	/* Must the program end, after a signal or a hang-up? */
 	bool (*ended)(void *context);
 	void *context;
+	/* Lends the terminal to a program. Returns its wait status, or -1. */
+	int (*run)(void *context, const char *const argv[]);
 };
 
 #endif

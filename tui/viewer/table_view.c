@@ -189,6 +189,8 @@ int table_view_save(struct browser *browser, struct pane *pane, const char *path
 				     .filter =
 					     widget->filter ? pattern_text(widget->filter) : NULL };
 
+	if (query_cache_locate(widget->data.result, NULL))
+		printout.locations = widget->data.result->locations;
 	for (uint32_t position = 0; position < outline->count; position++)
 		if (outline_small_rows(outline, position) == NULL)
 			kept[outline->rows[position]] = true;

@@ -1,6 +1,7 @@
 #include "tui/viewer/viewer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "tui/table/table_widget.h"
 #include "tui/text/column.h"
@@ -79,6 +80,44 @@ static void prefer_steps(struct browser *browser)
 					       : browser->views->of_builds);
 }
 
+/* The row of the innermost of these nested timers, or ROW_NONE. Parents come before children. */
+static uint32_t row_of_timers(const struct table *tree, const struct strings *timers)
+{
+	uint32_t found = ROW_NONE;
+
+	for (uint32_t row = 0, depth = 0; row < table_count(tree) && depth < timers->count; row++) {
+		const struct row_key key = table_key(tree, row);
+
+		if (key.parent == found && !key.aside &&
+		    strcmp(label_name(key.label), timers->items[depth]) == 0) {
+			found = row;
+			depth++;
+		}
+	}
+	return found;
+}
+
+/* Where a compile was stuck matters most, even if none of that time was measured. */
+static void select_stopped_work(struct browser *browser)
+{
+	const struct pane *pane = browser_pane(browser);
+	const struct dataset dataset = browser_dataset(browser, pane->drill);
+	const struct trace *trace = dataset.traces[dataset.side_count - 1];
+	struct fold_list *list = &pane->table_widget->list;
+
+	if (pane->view->by != LABEL_TIMER || !pane->view->nested)
+		return;
+	for (size_t i = 0; i < trace_open_count(trace) && !list->moved; i++) {
+		const struct open_work *work = trace_open(trace, i);
+		const uint32_t row =
+			row_of_timers(table_widget_table(pane->table_widget), &work->timers);
+
+		if (work->pid == 0 && row != ROW_NONE &&
+		    outline_find_row(&list->outline, row) != POSITION_NONE)
+			fold_list_select(list, outline_find_row(&list->outline, row));
+	}
+}
+
 bool viewer_start(struct browser *browser, char **error)
 {
 	const struct query *query = &browser->options->query;
@@ -93,6 +132,7 @@ bool viewer_start(struct browser *browser, char **error)
 	if (browser_pane(browser)->table_widget == NULL)
 		return true;
 	prefer_phases(browser);
+	select_stopped_work(browser);
 	say_if_unmeasured(browser);
 	if (whole || traces_follows(browser->traces) ||
 	    table_matched(table_widget_table(browser_pane(browser)->table_widget)))

@@ -6,6 +6,7 @@
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
 #include "tui/views/about.h"
+#include "tui/views/source_lines.h"
 #include "tui/views/steps_view.h"
 #include "tui/views/text_view.h"
 #include "tui/views/views.h"
@@ -30,7 +31,7 @@ static void add_names(struct details *details)
 		table_widget_is_family(details->widget, key.label)
 			? "family"
 			: describe_kind(label_is_subject(key.label) ? label_kind(key.label) : by),
-		"%s", label_display(key.label));
+		"%s", label_shown(key.label));
 	if (printer_symbol(key.label) != NULL)
 		text_box_add(box, STYLE_PLAIN, "symbol", "%s", printer_symbol(key.label));
 	if (printer_group(key.label) != NULL)
@@ -38,7 +39,7 @@ static void add_names(struct details *details)
 	for (uint32_t row = key.parent; row != ROW_NONE;
 	     row = table_key(details->table, row).parent)
 		text_box_add(box, STYLE_PLAIN, row == key.parent ? "within" : "", "%s",
-			     label_display(table_key(details->table, row).label));
+			     label_shown(table_key(details->table, row).label));
 	if (key.aside)
 		text_box_add(box, STYLE_WARNING, "aside",
 			     "overlaps other rows, and is in no total");
@@ -259,6 +260,7 @@ static void describe(struct details *details, struct browser *browser, const str
 	const struct dataset dataset = browser_dataset(browser, table->drill);
 
 	add_names(details);
+	source_lines_add(&details->box, browser, table);
 	add_figures(details);
 	if (table_compares(details->table))
 		add_change(details);
@@ -292,7 +294,7 @@ static const struct view_ops ops = TEXT_VIEW_OPS(prepare);
 static const struct view details_view = {
 	.title = "Details",
 	.ops = &ops,
-	.hints = TEXT_VIEW_HINTS "  I trace details",
+	.hints = TEXT_VIEW_HINTS "  V edit  I trace details",
 	.is_overlay = true,
 };
 

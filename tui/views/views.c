@@ -4,6 +4,7 @@
 #include "tui/viewer/table_view.h"
 #include "tui/views/build_view.h"
 #include "tui/views/drill.h"
+#include "tui/views/source_lines.h"
 #include "tui/views/steps_view.h"
 
 /* From left to right. A digit never changes, so that it opens the same view in every trace. */
@@ -49,6 +50,7 @@ const struct view_set views_all = {
 		[ACTION_STEPS] = steps_view_open_by_wall_share,
 		[ACTION_PEAKS] = steps_view_open_by_peak,
 		[ACTION_DIRECTORIES] = tables_open_directories,
+		[ACTION_EDIT] = source_lines_edit,
 		[ACTION_DETAILS] = details_open,
 		[ACTION_ABOUT] = about_open,
 		[ACTION_GROWTH] = growth_view_open,

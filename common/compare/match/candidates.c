@@ -18,6 +18,15 @@ static void count_unmatched(struct candidates *candidates)
 		candidates->unmatched += !candidates_is_matched(candidates, &candidates->items[i]);
 }
 
+void candidates_add(struct candidates *candidates, label_id label, enum side side)
+{
+	if (map_get_bits(&candidates->sides, label) & ON_SIDE(side))
+		return;
+	map_add_bits(&candidates->sides, label, ON_SIDE(side));
+	RESERVE(candidates->items, candidates->capacity, candidates->count + 1);
+	candidates->items[candidates->count++] = (struct candidate){ label, label, side };
+}
+
 struct candidates candidates_of(struct rows *const rows[2], enum label_kind kind)
 {
 	struct candidates candidates = { 0 };
@@ -26,13 +35,8 @@ struct candidates candidates_of(struct rows *const rows[2], enum label_kind kind
 		for (uint32_t i = 0; i < rows_count(rows[side]); i++) {
 			const struct row_key key = rows_at(rows[side], i)->key;
 
-			if (key.aside || label_kind(key.label) != kind ||
-			    map_get_bits(&candidates.sides, key.label) & ON_SIDE(side))
-				continue;
-			map_add_bits(&candidates.sides, key.label, ON_SIDE(side));
-			RESERVE(candidates.items, candidates.capacity, candidates.count + 1);
-			candidates.items[candidates.count++] =
-				(struct candidate){ key.label, key.label, side };
+			if (!key.aside && label_kind(key.label) == kind)
+				candidates_add(&candidates, key.label, side);
 		}
 	}
 	count_unmatched(&candidates);

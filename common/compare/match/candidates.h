@@ -26,6 +26,8 @@ struct candidates {
 
 /* Lists each ordinary label of `kind` once a side. */
 struct candidates candidates_of(struct rows *const rows[2], enum label_kind kind);
+/* Adds the label unless the side has it. It leaves `unmatched` as it is. */
+void candidates_add(struct candidates *candidates, label_id label, enum side side);
 void candidates_free(struct candidates *candidates);
 /* Call it after changing joint labels. */
 void candidates_recount(struct candidates *candidates);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/compare/match/build_folders.h"
+#include "common/compare/match/local_files.h"
 #include "common/compare/match/pass_managers.h"
 
 void matching_free(struct matching *matching)
@@ -100,6 +101,11 @@ static void join_spellings(struct candidates *candidates, enum label_kind kind)
 	}
 	if (kind == LABEL_STEP)
 		candidates_join_unmatched(candidates, loosen_drop_temporary);
+	local_files_join(candidates);
+	if (kind == LABEL_HEADER) {
+		candidates_join_unmatched(candidates, loosen_drop_spelling);
+		candidates_join_unmatched(candidates, loosen_drop_file);
+	}
 	if (kind == LABEL_HEADER || kind == LABEL_STEP) {
 		build_folders_join(candidates);
 		return;
@@ -110,6 +116,8 @@ static void join_spellings(struct candidates *candidates, enum label_kind kind)
 	candidates_join_alike(candidates, loosen_drop_numbering);
 	if (kind == LABEL_FUNCTION)
 		candidates_join_leftovers(candidates, loosen_drop_parameters);
+	/* It has moved to another file, or is static on one side only. */
+	candidates_join_unmatched(candidates, loosen_drop_file);
 }
 
 struct matching_job {

@@ -1,0 +1,13 @@
+/* Leads from the selected row to its source code: shows the lines, or opens an editor on them. */
+#ifndef VIEWS_SOURCE_LINES_H
+#define VIEWS_SOURCE_LINES_H
+
+#include "tui/viewer/browser.h"
+#include "tui/widgets/text_box.h"
+
+/* Adds the row's locations, and the lines around the first. Nothing if it has none. */
+void source_lines_add(struct text_box *box, struct browser *browser, const struct pane *table);
+/* Runs the user's editor at the first location of the selected row. */
+void source_lines_edit(struct browser *browser);
+
+#endif
