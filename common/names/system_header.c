@@ -7,10 +7,12 @@
 
 /* Each may stand at any depth, as in a sysroot. The patterns are for targets and versions. */
 static const char *const directories[] = {
-	"include/c++/*/*-*-*",	"include/c++/*",	 "include/*-*-*/c++/*",
-	"include/g++-v*",	"usr/include/*-linux-*", "usr/include",
-	"usr/local/include",	"gcc/*-*-*/*/include",	 "gcc/*-*-*/*/include-fixed",
-	"clang/[0-9]*/include",
+	"include/c++/*/*-*-*",	     "include/c++/*-*-*",
+	"include/c++/[0-9v]*",	     "include/c++",
+	"include/*-*-*/c++/*",	     "include/g++-v*",
+	"usr/include/*-linux-*",     "usr/include",
+	"usr/local/include",	     "gcc/*-*-*/*/include",
+	"gcc/*-*-*/*/include-fixed", "clang/[0-9]*/include",
 };
 
 static const char *after_components(const char *path, const char *pattern)

@@ -213,5 +213,5 @@ Test(record_losses, where_nothing_watched_that_time_is_said_to_be_unknown)
 {
 	build_stuck_compiler();
 	assert_contains(sh_ok("PTREC_OUT=alone.pt ./stuck; ptview report alone.pt"),
-			"stuck, for an unknown time");
+			"stuck, for an unknown time that the totals lack");
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "common/trace/datafile.h"
 #include "tests/screen/ui.h"
 
 #define TMUX "LC_ALL=C.UTF-8 tmux -u -S socket "
@@ -83,6 +84,38 @@ Test(terminal, keys_work_and_quitting_restores_the_terminal)
 	await("2 of 5");
 	send("End");
 	await("5 of 5");
+	send("q");
+	assert_restored(0);
+}
+
+Test(terminal, the_editor_gets_the_terminal_and_the_file_as_one_argument)
+{
+	const char *name = "-c $(touch${IFS}ran);'.c";
+
+	write_file(name, "int f;\n");
+	write_file("edit",
+		   "printf '<%s>' \"$@\" > arguments; echo editing; read -r line; exit $line\n");
+
+	struct trace *trace = fixture_trace("unit a.c\n  fn:f e=1\n");
+
+	datafile_add_attribute(trace_datafile(trace, 0),
+			       &(struct attribute){ label_get(LABEL_FUNCTION, "f"), PT_DEFINED_AT,
+						    label_get(LABEL_SOURCE_FILE, name), 12 });
+	must_save("c.pt", trace);
+	run("stty -g > before; EDITOR=false VISUAL='sh edit -x' ptview --by source - < c.pt");
+	await("1 of 1");
+	send("V");
+	await("editing");
+	send("3 Enter");
+	await("ended with status 3");
+	cr_assert_str_eq(read_file(scratch_path("arguments"), NULL),
+			 keep(xasprintf("<-x><+12><./%s>", name)));
+	cr_assert_neq(sh("test -e ran").status, 0);
+	sh_ok("rm arguments");
+	send("V");
+	await_output("cat arguments", "+12");
+	send("C-c");
+	await("Interrupt");
 	send("q");
 	assert_restored(0);
 }

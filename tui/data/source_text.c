@@ -42,7 +42,7 @@ static void find_relative(struct source_text *text, struct trace *trace, label_i
 	struct stat first = { 0 }, status;
 
 	for (uint32_t i = 0; i < directories.count && text->doubt == NULL; i++) {
-		char *path = xasprintf("%s/%s", string_table_text(&directories, i).start,
+		char *path = xasprintf("%s/%s", string_table_text(&directories, i).text,
 				       label_name(file));
 
 		if (stat(path, &status) == -1 || path[0] != '/') {

@@ -13,6 +13,7 @@
 #include "tui/record/base/source_names.h"
 #include "tui/record/git_commit.h"
 #include "tui/record/losses.h"
+#include "tui/record/source_files.h"
 #include "tui/record/watch/totals.h"
 
 #define WAIT_STEP_US 10000
@@ -257,28 +258,36 @@ static void add_usage(struct figures *whole, const struct job_usage *usage)
 int collect_save(struct collected *collected, int fd, uint32_t run)
 {
 	struct save *save = save_begin_on(fd);
+	struct source_files *files = source_files_new(save);
 
+	for (size_t i = 0; i < collected->count; i++)
+		source_files_add_unit(files, collected->units[i].path, collected->units[i].name);
 	for (size_t i = 0; i < collected->count; i++) {
 		const struct kept_unit *kept = &collected->units[i];
-		struct figures whole = trace_unit(collected->trace, kept->index)->whole;
+		const struct unit *unit = trace_unit(collected->trace, kept->index);
+		struct figures whole = unit->whole;
 		struct strings meta = { 0 };
 		struct unit_in_hand hand = { collected, &collected->compiles[i] };
+		struct unit_edit edit = { .name = kept->name,
+					  .run = run,
+					  .whole = &whole,
+					  .meta = &meta,
+					  .complete = complete_unit,
+					  .context = &hand,
+					  .died_ns = compiles_death(collected->set, hand.compile) };
 
 		if (kept->job != NULL) {
 			add_usage(&whole, &kept->job->usage);
 			job_describe(kept->job, &meta);
 		}
-		save_unit(save, collected->trace, kept->index,
-			  &(struct unit_edit){
-				  .name = kept->name,
-				  .run = run,
-				  .whole = &whole,
-				  .meta = &meta,
-				  .complete = complete_unit,
-				  .context = &hand,
-				  .died_ns = compiles_death(collected->set, hand.compile) });
+		source_files_edit(files,
+				  kept->job != NULL ? kept->job->directory
+						    : unit_meta(unit, PT_META_DIRECTORY),
+				  &edit);
+		save_unit(save, collected->trace, kept->index, &edit);
 		strings_free(&meta);
 	}
+	source_files_free(files);
 	totals_settle(collected->set, collected->usage);
 	save_build(save, collected->set->build, run);
 	save_warnings(save, &collected->losses);

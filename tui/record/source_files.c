@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "common/names/system_header.h"
-#include "tui/record/source_names.h"
+#include "tui/record/base/source_names.h"
 
 /* Paths and names are kept as labels of kind LABEL_SOURCE_FILE. */
 struct source_files {
@@ -53,7 +53,7 @@ static bool claim(struct source_files *files, label_id path, label_id name)
 
 void source_files_add_unit(struct source_files *files, const char *path, const char *name)
 {
-	if (ends_with(path, name))
+	if (path != NULL && ends_with(path, name))
 		claim(files, file_label(path), file_label(name));
 }
 

@@ -13,7 +13,7 @@ struct source_files;
 struct source_files *source_files_new(struct save *save);
 void source_files_free(struct source_files *files);
 
-/* Call it for every unit first: the source at the absolute `path` keeps the unit's name. */
+/* Call it for every unit first, so that its source keeps its name. `path` is absolute or NULL. */
 void source_files_add_unit(struct source_files *files, const char *path, const char *name);
 /* Sets the relabelling of `edit`, for the next unit to be saved. `directory` may be NULL. */
 void source_files_edit(struct source_files *files, const char *directory, struct unit_edit *edit);

@@ -272,10 +272,10 @@ static char *status(const struct pane *pane)
 	return string_builder_finish(&text);
 }
 
-static int save_events(const struct trace *trace, const char *path)
+static int save_events(struct trace *trace, const char *path)
 {
 	const struct query query = { .by = LABEL_STEP };
-	struct table *table = table_of(query_run((struct trace *)trace, &query, NULL));
+	struct table *table = table_of(query_run(trace, &query, NULL));
 	const int result = printout_save(
 		&(struct printout){ .table = table, .query = &query, .traces = { trace } },
 		PRINTOUT_CHROME, path);
