@@ -14,8 +14,8 @@
 
 /* Units wait until this much is ready, so that their names compress together, on all cores. */
 #define BATCH_BYTES (32u << 20)
-/* Names are repetitive and repay a slow search; times are noise and do not. */
-#define NAMES_LEVEL 15
+/* Names repeat and repay a longer search; times are noise. A recording pays for both. */
+#define NAMES_LEVEL 9
 #define FIGURES_LEVEL 7
 
 struct save {
