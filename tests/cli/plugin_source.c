@@ -121,6 +121,26 @@ Test(plugin_source, templates_are_named_with_their_arguments_and_nest)
 	assert_rows_add_up(rows_by(load_scratch("trace.pt"), LABEL_SUBJECT));
 }
 
+Test(plugin_source, template_arguments_are_spelled_as_in_the_source)
+{
+	static const char *const instances[] = {
+		"Box<int[2][3]>",	    "Box<const char *>",       "Box<unsigned short &&>",
+		"Box<void (*)(int, long)>", "Box<n::Pair<int, true>>", "Box<n::Pair<Box<int>>>",
+	};
+	const char *source = "template <class T> struct Box {};\n"
+			     "namespace n { template <class T, bool = false> struct Pair; }\n";
+
+	for (size_t i = 0; i < COUNT_OF(instances); i++)
+		source = keep(xasprintf("%s%s box%zu;\n", source, instances[i], i));
+	write_file("m.cc", source);
+	sh_ok("ptview record g++ -S m.cc");
+
+	json_t *templates = report_by("template");
+
+	for (size_t i = 0; i < COUNT_OF(instances); i++)
+		json_row(templates, instances[i]);
+}
+
 Test(plugin_source, static_functions_of_two_files_are_two_rows_and_a_headers_is_one)
 {
 	write_file("h.h", "static int shared(int x) { return x; }\n");

@@ -166,13 +166,16 @@ static void append_pointer_type(tree type)
 
 static void append_array_type(tree type)
 {
-	tree last = TYPE_DOMAIN(type) != NULL_TREE ? TYPE_MAX_VALUE(TYPE_DOMAIN(type)) : NULL_TREE;
+	append_type(strip_array_types(type));
+	for (; TREE_CODE(type) == ARRAY_TYPE; type = TREE_TYPE(type)) {
+		tree range = TYPE_DOMAIN(type);
+		tree last = range != NULL_TREE ? TYPE_MAX_VALUE(range) : NULL_TREE;
 
-	append_type(TREE_TYPE(type));
-	append("[");
-	if (last != NULL_TREE && tree_fits_shwi_p(last))
-		append_number(tree_to_shwi(last) + 1, false);
-	append("]");
+		append("[");
+		if (last != NULL_TREE && tree_fits_shwi_p(last))
+			append_number(tree_to_shwi(last) + 1, false);
+		append("]");
+	}
 }
 
 /* As people and other compilers write them: GCC says "long unsigned int". */
