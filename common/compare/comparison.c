@@ -1,19 +1,18 @@
 #include "common/compare/comparison.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "common/compare/granularity.h"
-#include "common/compare/noise/drift_groups.h"
 #include "common/compare/noise/verdict.h"
 #include "common/compare/sides.h"
+#include "common/trace/builds.h"
 
 struct comparison {
 	struct sides sides;
 	int64_t granularities[2];
-	/* The drift with no scope, kept for the clock that was last tested. */
-	struct drift whole_drift;
-	enum metric whole_drift_metric;
-	bool has_whole_drift;
+	struct drift drifts[METRIC_CPU + 1]; /* by clock */
+	bool has_drift[METRIC_CPU + 1];
 };
 
 struct comparison *comparison_new(const struct comparison_side *a, const struct comparison_side *b)
@@ -31,12 +30,21 @@ struct comparison *comparison_new(const struct comparison_side *a, const struct 
 	return comparison;
 }
 
+static void forget_drifts(struct comparison *comparison)
+{
+	for (size_t clock = 0; clock < COUNT_OF(comparison->drifts); clock++) {
+		drift_free(&comparison->drifts[clock]);
+		comparison->has_drift[clock] = false;
+	}
+}
+
 void comparison_free(struct comparison *comparison)
 {
 	if (!comparison)
 		return;
 	matching_free(&comparison->sides.matching);
-	drift_free(&comparison->whole_drift);
+	shared_units_free(&comparison->sides.shared);
+	forget_drifts(comparison);
 	free(comparison);
 }
 
@@ -55,7 +63,24 @@ void comparison_swap(struct comparison *comparison)
 	comparison->granularities[SIDE_A] = comparison->granularities[SIDE_B];
 	comparison->granularities[SIDE_B] = granularity;
 	matching_swap(&comparison->sides.matching);
-	comparison->has_whole_drift = false;
+	shared_units_free(&comparison->sides.shared);
+	forget_drifts(comparison);
+}
+
+void comparison_keep_common(struct comparison *comparison)
+{
+	comparison->sides.common = true;
+}
+
+bool comparison_keeps_common(const struct comparison *comparison)
+{
+	return comparison->sides.common;
+}
+
+const struct shared_units *comparison_shared_units(struct comparison *comparison,
+						   const struct progress *progress)
+{
+	return sides_share_units(&comparison->sides, progress) ? &comparison->sides.shared : NULL;
 }
 
 static uint32_t runs_of(const struct comparison *comparison, enum side side)
@@ -100,89 +125,103 @@ static struct samples samples_for(const struct comparison *comparison, const str
 	return samples_new(table, metric, runs);
 }
 
-static bool measure_whole_drift(struct comparison *comparison, enum metric metric,
-				const struct progress *progress)
+static void keep_drift(struct comparison *comparison, const struct samples *timers)
 {
-	const struct query query = { .by = LABEL_TIMER };
-
-	if (comparison->has_whole_drift && comparison->whole_drift_metric == metric)
-		return true;
-
-	struct table *table = sides_join(&comparison->sides, &query, progress);
-
-	if (!table)
-		return false;
-
-	struct samples samples = samples_for(comparison, table, metric);
-
-	comparison->has_whole_drift = sides_sample(&comparison->sides, &query, &samples, progress);
-	comparison->whole_drift_metric = metric;
-	drift_free(&comparison->whole_drift);
-	if (comparison->has_whole_drift)
-		comparison->whole_drift = drift_measure(&samples, NULL);
-	samples_free(&samples);
-	table_free(table);
-	return comparison->has_whole_drift;
+	if (!comparison->has_drift[timers->metric])
+		comparison->drifts[timers->metric] = drift_measure(timers);
+	comparison->has_drift[timers->metric] = true;
 }
 
-/* Only timers have drift groups. For other rows the array stays NULL. False if cancelled. */
-static bool find_drift_groups(struct comparison *comparison, struct query query,
-			      const struct samples *samples, uint32_t **drift_groups,
-			      const struct progress *progress)
+/* NULL if cancelled. */
+static const struct drift *drift_of(struct comparison *comparison, enum metric clock,
+				    const struct progress *progress)
 {
-	if (query.by != LABEL_TIMER)
-		return true;
-	if (query.nested) {
-		*drift_groups = drift_groups_of(samples->table, samples->table, samples->metric);
-		return true;
+	const struct query query = { .by = LABEL_TIMER };
+	struct table *table = comparison->has_drift[clock]
+				      ? NULL
+				      : sides_join(&comparison->sides, &query, progress);
+
+	if (table) {
+		struct samples samples = samples_for(comparison, table, clock);
+
+		if (sides_sample(&comparison->sides, &query, &samples, progress))
+			keep_drift(comparison, &samples);
+		samples_free(&samples);
+		table_free(table);
 	}
-	query.nested = true;
-
-	struct table *tree = sides_join(&comparison->sides, &query, progress);
-
-	if (!tree)
-		return false;
-	*drift_groups = drift_groups_of(samples->table, tree, samples->metric);
-	table_free(tree);
-	return true;
+	return comparison->has_drift[clock] ? &comparison->drifts[clock] : NULL;
 }
 
 struct verdict_job {
 	struct table *table;
 	struct samples samples;
-	uint32_t *drift_groups;
 	bool self;
-	const struct drift *outer;
+	const struct drift *drift;
 };
 
 static void judge_job(void *context, unsigned worker, size_t index)
 {
 	const struct verdict_job *job = context;
-	struct drift drift = drift_measure(&job->samples, job->drift_groups);
 
 	(void)worker, (void)index;
-	verdict_judge_table(job->table, &job->samples, job->self, &drift, job->outer);
-	drift_free(&drift);
+	verdict_judge_table(job->table, &job->samples, job->self, job->drift);
 }
 
 static bool test_rows(struct comparison *comparison, const struct query *query, struct table *table,
 		      struct measure tested, const struct progress *progress)
 {
-	static const struct drift none;
-	const bool whole = scope_is_whole(&query->scope);
-	struct verdict_job job = { .table = table,
-				   .samples = samples_for(comparison, table, tested.metric),
-				   .self = tested.self,
-				   .outer = whole ? &none : &comparison->whole_drift };
-	const bool done =
-		(whole || measure_whole_drift(comparison, tested.metric, progress)) &&
-		find_drift_groups(comparison, *query, &job.samples, &job.drift_groups, progress) &&
-		sides_sample(&comparison->sides, query, &job.samples, progress) &&
-		parallel_for(1, judge_job, &job, progress);
+	struct verdict_job job = { table, samples_for(comparison, table, tested.metric),
+				   tested.self, NULL };
+	bool done = sides_sample(&comparison->sides, query, &job.samples, progress);
 
-	free(job.drift_groups);
+	if (done && query->by == LABEL_TIMER && !query->nested && !query->relabel &&
+	    scope_is_whole(&query->scope))
+		keep_drift(comparison, &job.samples);
+	job.drift = done ? drift_of(comparison, tested.metric, progress) : NULL;
+	done = job.drift && parallel_for(1, judge_job, &job, progress);
 	samples_free(&job.samples);
 	return done;
+}
+
+/* Adds each run's CPU time to `times`. False if some run has none. */
+static bool sample_builds(const struct trace *trace, double *times)
+{
+	for (uint32_t run = 0; run < trace_run_count(trace); run++) {
+		for (size_t i = 0; i < builds_count(trace); i++) {
+			const struct build *build = builds_at(trace, i);
+
+			if (build->run != trace_run(trace, run))
+				continue;
+			if (!(build->whole.known & HAS_CPU))
+				return false;
+			times[run] += (double)build->whole.cpu;
+		}
+		if (times[run] <= 0)
+			return false;
+	}
+	return true;
+}
+
+bool comparison_build_cpu(struct comparison *comparison, int64_t means[2],
+			  struct judgement *judgement)
+{
+	const struct comparison_side *sides = comparison->sides.side;
+	const uint32_t runs_a = runs_of(comparison, SIDE_A), runs_b = runs_of(comparison, SIDE_B);
+	const struct samples runs = { .metric = METRIC_CPU,
+				      .runs = { runs_a, runs_b },
+				      .all_runs = runs_a + runs_b };
+	double *times = xcalloc(runs.all_runs, sizeof(*times));
+	const bool known = sample_builds(sides[SIDE_A].trace, times) &&
+			   sample_builds(sides[SIDE_B].trace, times + runs_a);
+
+	*judgement = (struct judgement){ 0 };
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		means[side] = (int64_t)fmin(samples_mean(&runs, times, side), 0x1p62);
+	if (known && comparison_is_tested(comparison))
+		*judgement =
+			verdict_judge_total(&runs, times, drift_of(comparison, METRIC_CPU, NULL));
+	free(times);
+	return known;
 }
 
 struct table *comparison_join(struct comparison *comparison, const struct query *query,

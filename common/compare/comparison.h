@@ -5,6 +5,7 @@
 #define COMPARE_COMPARISON_H
 
 #include "common/compare/match/comparison_side.h"
+#include "common/compare/shared_units.h"
 #include "common/query/measure.h"
 #include "common/query/query.h"
 
@@ -22,6 +23,13 @@ const struct comparison_side *comparison_side(const struct comparison *compariso
 /* Exchanges A and B. Labels from earlier tables stay valid in scopes and keys. */
 void comparison_swap(struct comparison *comparison);
 
+/* Leaves out the units that only one side has. Call it before the first query. */
+void comparison_keep_common(struct comparison *comparison);
+bool comparison_keeps_common(const struct comparison *comparison);
+/* It lasts until the sides are swapped. NULL if cancelled. */
+const struct shared_units *comparison_shared_units(struct comparison *comparison,
+						   const struct progress *progress);
+
 /*
  * Runs `query` on both sides, within their base scopes, and joins rows that are the same thing
  * under two names. The table's labels may be used in the scope of a later query. The query's own
@@ -38,6 +46,10 @@ struct table *comparison_join(struct comparison *comparison, const struct query 
 
 /* What a subject of one side is called in the tables so far. Safe on any thread. */
 label_id comparison_joint_label(const struct comparison *comparison, enum side side, label_id own);
+/* The CPU time of each side's whole build, and its change. False unless every run has one. */
+bool comparison_build_cpu(struct comparison *comparison, int64_t means[2],
+			  struct judgement *judgement);
+
 /* How many labels of one side have `joint` as their joint label. Sets `*first` to one of them. */
 size_t comparison_own_labels(const struct comparison *comparison, enum side side, label_id joint,
 			     label_id *first);

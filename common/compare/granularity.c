@@ -4,6 +4,7 @@
 
 /* A span can vary threefold between identical compiles, and so fall under the granularity. */
 #define GRANULARITY_MARGIN 3
+#define LARGE_SHARE 0.05
 
 int64_t granularity_of(const struct trace *trace)
 {
@@ -19,12 +20,25 @@ int64_t granularity_of(const struct trace *trace)
 	return largest;
 }
 
-static bool is_short(const struct figures *figures, int64_t granularity)
+/*
+ * A small row may have been dropped if its spans are anywhere near the granularity. A large one was
+ * only if they are under it, and if its time is in the other side's total all the same.
+ */
+static bool may_be_dropped(const struct table *table, uint32_t row, enum side side,
+			   int64_t granularity)
 {
-	const int64_t calls = figures->calls > 0 ? figures->calls : 1;
+	const struct figures *own = table_figures(table, row, side, false);
+	const int64_t span = own->elapsed / (own->calls > 0 ? own->calls : 1);
+	const struct measure elapsed = { .metric = METRIC_ELAPSED };
+	const double total = (double)table_value(table, TABLE_TOTAL, side, elapsed).amount;
+	const double other = (double)table_value(table, TABLE_TOTAL, !side, elapsed).amount;
 
-	return granularity > 0 && figures->known & HAS_ELAPSED &&
-	       figures->elapsed / calls / GRANULARITY_MARGIN < granularity;
+	if (granularity <= 0 || !(own->known & HAS_ELAPSED))
+		return false;
+	if (own->elapsed / GRANULARITY_MARGIN < granularity ||
+	    (double)own->elapsed < LARGE_SHARE * total)
+		return span / GRANULARITY_MARGIN < granularity;
+	return span < granularity && total - other < (double)own->elapsed / 2;
 }
 
 void granularity_mark_rows(struct table *table, const int64_t granularities[2])
@@ -40,7 +54,8 @@ void granularity_mark_rows(struct table *table, const int64_t granularities[2])
 		if ((a && b) || key.aside || label_kind(key.label) == LABEL_UNIT ||
 		    label_kind(key.label) == LABEL_DIRECTORY || label_kind(key.label) == LABEL_STEP)
 			continue;
-		if (is_short(a ? a : b, granularities[a ? SIDE_B : SIDE_A]))
+		if (may_be_dropped(table, row, a ? SIDE_A : SIDE_B,
+				   granularities[a ? SIDE_B : SIDE_A]))
 			table_judge(table, row, &(struct judgement){ .below_threshold = true });
 	}
 }

@@ -27,6 +27,8 @@ static struct rows *query_side(const struct sides *sides, enum side side, const 
 	for (size_t i = 0; i < own.scope.term_count; i++)
 		own.scope.terms[i] = matching_resolve(&sides->matching, own.scope.terms[i]);
 	own.scope = scope_within(&sides->side[side].base, &own.scope);
+	if (sides->common && sides->shared.known)
+		own.units = &sides->shared.names[side];
 	if (sides->matching.joints[side].count > 0) {
 		own.relabel = relabel;
 		own.relabel_context = &how;
@@ -114,12 +116,31 @@ static bool is_query_for_matching(const struct query *query)
 	       scope_is_whole(&query->scope) && !query->relabel && !query->one_run;
 }
 
+bool sides_share_units(struct sides *sides, const struct progress *progress)
+{
+	const struct query query = query_for_matching(LABEL_UNIT);
+	struct rows *rows[2] = { NULL, NULL };
+
+	if (sides->shared.known)
+		return true;
+	if (!match_kind(sides, LABEL_UNIT, rows, progress) ||
+	    (!rows[SIDE_A] && !query_both(sides, &query, rows, progress)))
+		return false;
+
+	struct table *units = table_join(rows[SIDE_A], rows[SIDE_B]);
+
+	sides->shared = shared_units_find(units, sides->side, &sides->matching);
+	table_free(units);
+	return true;
+}
+
 struct table *sides_join(struct sides *sides, const struct query *query,
 			 const struct progress *progress)
 {
 	struct rows *rows[2] = { NULL, NULL };
 
-	if (!match_scope(sides, &query->scope, progress) ||
+	if ((sides->common && !sides_share_units(sides, progress)) ||
+	    !match_scope(sides, &query->scope, progress) ||
 	    (query->by == LABEL_SUBJECT && !match_subjects(sides, progress)) ||
 	    !match_kind(sides, query->by, rows, progress))
 		return NULL;

@@ -2,6 +2,9 @@
 
 #include "common/base/alloc.h"
 
+/* Of elapsed to CPU time, on a machine that had other work to do. */
+#define WAITED_RATIO 1.1
+
 bool measure_equal(struct measure left, struct measure right)
 {
 	return left.metric == right.metric && left.self == right.self &&
@@ -54,4 +57,20 @@ struct measure measure_for_total(const struct table *table, struct measure sorte
 {
 	sorted.self = false;
 	return sorted.metric == METRIC_CALLS ? measure_known(table, (struct measure){ 0 }) : sorted;
+}
+
+bool measure_waited(const struct table *table)
+{
+	const struct measure cpu = { .metric = METRIC_CPU }, elapsed = { .metric = METRIC_ELAPSED };
+	bool waited = false;
+
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		const struct value working = table_value(table, TABLE_TOTAL, side, cpu);
+
+		if (working.amount <= 0 || working.partial)
+			return false;
+		waited |= (double)table_value(table, TABLE_TOTAL, side, elapsed).amount >
+			  WAITED_RATIO * (double)working.amount;
+	}
+	return waited && table_knows(table, METRIC_CPU);
 }

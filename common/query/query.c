@@ -18,6 +18,9 @@ static bool wants_unit(void *context, unsigned worker, const struct unit *unit)
 
 	if (query->one_run && unit->run != state->run)
 		return false;
+	if (query->units != NULL && query->by != LABEL_STEP &&
+	    map_get(query->units, unit->name) == MAP_MISSING)
+		return false;
 	if (state->accumulators[worker] == NULL)
 		state->accumulators[worker] = accumulator_new(&state->plan);
 	return accumulator_begin_unit(state->accumulators[worker], unit);

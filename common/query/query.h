@@ -2,6 +2,7 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
+#include "common/base/map.h"
 #include "common/query/grouping.h"
 #include "common/query/rows.h"
 #include "common/query/scope.h"
@@ -10,8 +11,9 @@ struct query {
 	enum label_kind by; /* one of grouping_table */
 	bool nested;	    /* group by the whole path of such labels: with LABEL_TIMER, the tree */
 	struct scope scope;
-	bool one_run; /* else the mean of all runs */
-	uint32_t run; /* with one_run: an index below trace_run_count */
+	const struct map *units; /* if not NULL, keeps only the units whose names are its keys */
+	bool one_run;		 /* else the mean of all runs */
+	uint32_t run;		 /* with one_run: an index below trace_run_count */
 	/*
 	 * If not NULL, gives one label to those that should share a row, such as the instances of a
 	 * template. It returns a label of the same kind, or LABEL_NONE to leave a timer or subject

@@ -326,6 +326,14 @@ void table_judge(struct table *table, uint32_t row, const struct judgement *judg
 	table->judgements[row == TABLE_TOTAL ? table->count : row] = *judgement;
 }
 
+bool table_holds_change(const struct table *table, uint32_t row)
+{
+	const struct judgement *judgement = table_judgement(table, row);
+
+	return judgement->verdict == VERDICT_SLOWER || judgement->verdict == VERDICT_FASTER ||
+	       judgement->changed_inside;
+}
+
 bool table_matched(const struct table *table)
 {
 	return rows_matched(table_rows(table, SIDE_A)) ||
@@ -354,6 +362,21 @@ const char *verdict_name(enum verdict verdict)
 					     [VERDICT_FASTER] = "faster" };
 
 	return names[verdict];
+}
+
+const char *verdict_word(const struct judgement *judgement)
+{
+	if (judgement->verdict == VERDICT_SAME && judgement->changed_inside)
+		return "inside";
+	return judgement->unsure ? "unsure" : verdict_name(judgement->verdict);
+}
+
+struct value table_bound(const struct table *table, uint32_t row, bool high)
+{
+	const struct judgement *judgement = table_judgement(table, row);
+
+	return (struct value){ .amount = high ? judgement->interval.high : judgement->interval.low,
+			       .known = judgement->has_spread };
 }
 
 struct value table_spread(const struct table *table, uint32_t row, enum side side)

@@ -31,17 +31,27 @@ struct value {
 
 enum verdict {
 	VERDICT_UNTESTED,
-	VERDICT_SAME, /* no difference shown */
+	VERDICT_SAME, /* no change shown; see `unsure` */
 	VERDICT_SLOWER,
 	VERDICT_FASTER,
+};
+
+/* Where a change lies, in nanoseconds. */
+struct interval {
+	int64_t low, high;
 };
 
 /* What a comparison found out about a row beyond its figures. Starts zeroed. */
 struct judgement {
 	enum verdict verdict;
 	bool below_threshold; /* the side that lacks the row may have dropped it as too short */
-	bool has_spread;
-	int64_t spread[2]; /* of each side's runs, in nanoseconds of the measure that was tested */
+	bool unsure;	      /* with VERDICT_SAME: the runs do not rule out a change either */
+	bool changed_inside;  /* a row below it in a tree is slower or faster */
+	bool has_spread; /* and the rest, which is in nanoseconds of the measure that was tested */
+	int64_t spread[2];	     /* of each side's runs */
+	int64_t estimate;	     /* of the change, without the slowest runs */
+	struct interval undisturbed; /* around that */
+	struct interval interval;    /* the same, widened to hold the change of the means */
 };
 
 /* Which sides have a row. */
@@ -104,11 +114,17 @@ label_id table_counter(const struct table *table, size_t index);
 
 const struct judgement *table_judgement(const struct table *table, uint32_t row);
 void table_judge(struct table *table, uint32_t row, const struct judgement *judgement);
+/* Is the row slower or faster, or one below it? */
+bool table_holds_change(const struct table *table, uint32_t row);
 enum presence table_presence(const struct table *table, uint32_t row);
 /* How much one side's runs vary. Unknown if the row was not tested, or the side lacks it. */
 struct value table_spread(const struct table *table, uint32_t row, enum side side);
-/* "untested", "same", "slower" or "faster". */
+/* One end of the change's interval. Unknown if the row was not tested. */
+struct value table_bound(const struct table *table, uint32_t row, bool high);
+/* For programs: "untested", "same", "slower" or "faster". */
 const char *verdict_name(enum verdict verdict);
+/* For people: one of those, or "unsure", or "inside" if only a row below it has changed. */
+const char *verdict_word(const struct judgement *judgement);
 
 /*
  * All rows depth first, siblings sorted, asides after their ordinary siblings; ties in a fixed

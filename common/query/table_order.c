@@ -54,10 +54,8 @@ static struct sort_entry make_entry(const struct table *table, uint32_t row,
 {
 	const struct row_key key = table_key(table, row);
 	const struct value value = sort_value(table, row, sort);
-	const enum verdict verdict = table_judgement(table, row)->verdict;
 	/* Real changes come first, or the noise of a large row would outrank them. */
-	const bool by_change = sort->key == SORT_AMOUNT,
-		   is_real = verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
+	const bool by_change = sort->key == SORT_AMOUNT, is_real = table_holds_change(table, row);
 	/* Rows that lack the sorted figure are still best shown costliest first. */
 	const struct measure size =
 		value.known ? sort->measure : (struct measure){ .self = sort->measure.self };

@@ -1,34 +1,29 @@
 /*
- * Usage: noise FOLDER...
- * Each folder holds a.pt and b.pt, six runs each of one compile. Every way of splitting those
- * twelve runs in two is compared as it is, and again with one pass of one side made slower.
+ * Usage: noise idle|busy TRIES POOL
+ * Judges the pool that noise-record.sh recorded. A try takes consecutive rounds, as bench would
+ * have recorded them: a baseline from one of the equal variants, and B from another variant.
  */
+#include <bsd/stdlib.h>
 #include <err.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "common/compare/comparison.h"
-#include "common/load/load.h"
-#include "common/trace/datafile.h"
+#include "common/base/median.h"
+#include "common/compare/gate.h"
+#include "tests/bench/noise_pool.h"
 #include "tests/bench/target.h"
 
-#define RUNS 12
+#define EQUALS 3
+#define LIMIT 5
+#define SMALL_GROWTH 10
+#define LARGE_GROWTH 30
 #define PASS_SHARE 0.05
-#define SLOWDOWN 1.3
-#define MOST_FALSE_ALARMS 5.0 /* percent */
-#define LEAST_FOUND 90.0
+#define PASS_FACTOR 1.3
 
-static const struct query timers = { .by = LABEL_TIMER };
-
-/* The clocks in which the slower pass is looked for. */
-static const struct clock {
-	const char *name;
-	struct measure measure;
-} clocks[] = {
-	{ "elapsed", { METRIC_ELAPSED, 0, true } },
-	{ "CPU", { METRIC_CPU, 0, true } },
-};
+static const char *const variants[] = { "equal1",	 "equal2",	   "equal3",
+					"include-small", "function-small", "flag",
+					"include-large", "function-large" };
 
 /* The views in which a false alarm is looked for. */
 static const struct view {
@@ -36,105 +31,187 @@ static const struct view {
 	struct query query;
 	struct measure measure;
 } views[] = {
-	{ "tree", { .by = LABEL_TIMER, .nested = true }, { METRIC_ELAPSED, 0, false } },
-	{ "timers, self", { .by = LABEL_TIMER }, { METRIC_ELAPSED, 0, true } },
+	{ "tree, elapsed", { .by = LABEL_TIMER, .nested = true }, { METRIC_ELAPSED, 0, false } },
+	{ "timers, self elapsed", { .by = LABEL_TIMER }, { METRIC_ELAPSED, 0, true } },
+	{ "timers, self CPU", { .by = LABEL_TIMER }, { METRIC_CPU, 0, true } },
 	{ "timers, user", { .by = LABEL_TIMER }, { METRIC_USER, 0, false } },
 	{ "timers, system", { .by = LABEL_TIMER }, { METRIC_SYSTEM, 0, false } },
-	{ "functions", { .by = LABEL_FUNCTION }, { METRIC_ELAPSED, 0, false } },
+	{ "source, elapsed", { .by = LABEL_SUBJECT }, { METRIC_ELAPSED, 0, true } },
 };
 
-/* Each run's two summaries, with its units added up. */
-struct runs {
-	struct tree timers[RUNS], subjects[RUNS];
+struct bench {
+	struct pool pools[COUNT_OF(variants)];
+	uint32_t rounds, tries;
+	bool idle;
 };
 
-struct outcomes {
-	unsigned splits, alarms[COUNT_OF(views)], found[COUNT_OF(clocks)];
-	bool has_cpu; /* else its views would only repeat those of elapsed time */
+struct attempt {
+	struct pool_choice sides[2];
+	struct trace *traces[2];
+	struct comparison *comparison;
 };
 
-static void read_side(struct runs *runs, const char *folder, enum side side)
+/* Variant 0 stands for equal builds. No two tries have the same runs on both sides. */
+static struct attempt choose(const struct bench *bench, uint32_t try, size_t variant, uint32_t runs)
 {
-	char *path = xasprintf("%s/%c.pt", folder, "ab"[side]), *error;
-	struct trace *trace = load_trace((const char *const *)&path, 1, NULL, &error);
-	struct tree unit = { 0 };
+	const uint32_t baseline = try % EQUALS;
+	const uint32_t first = (uint32_t)((uint64_t)try * bench->rounds / bench->tries);
+	const size_t other = variant > 0 ? variant : (baseline + 1) % EQUALS;
 
-	if (!trace)
-		errx(2, "%s", error);
-	if (trace_run(trace, trace_run_count(trace) - 1) != RUNS / 2 - 1)
-		errx(2, "%s: %d runs are needed", path, RUNS / 2);
-	for (size_t i = 0; i < trace_unit_count(trace); i++) {
-		const uint32_t run = 2 * trace_unit(trace, i)->run + side;
+	return (struct attempt){ .sides = { { .pool = &bench->pools[baseline], first, runs },
+					    { .pool = &bench->pools[other], first, runs } } };
+}
 
-		trace_read_unit(trace, i, &unit);
-		tree_merge(&runs->timers[run], &unit, PT_TIMERS_ONLY);
-		tree_merge(&runs->subjects[run], &unit, PT_SUBJECTS_ONLY);
+static struct comparison *begin(struct attempt *attempt)
+{
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		attempt->traces[side] = noise_pool_trace(&attempt->sides[side]);
+	attempt->comparison =
+		comparison_new(&(struct comparison_side){ .trace = attempt->traces[SIDE_A] },
+			       &(struct comparison_side){ .trace = attempt->traces[SIDE_B] });
+	return attempt->comparison;
+}
+
+static void end(struct attempt *attempt)
+{
+	comparison_free(attempt->comparison);
+	trace_free(attempt->traces[SIDE_A]);
+	trace_free(attempt->traces[SIDE_B]);
+}
+
+/* The witness: the median over all rounds of the variant's CPU time against each equal one's. */
+static double real_growth(const struct bench *bench, size_t variant)
+{
+	const size_t count = (size_t)bench->rounds * EQUALS;
+	double *ratios = xcalloc(count, sizeof(*ratios));
+
+	for (size_t i = 0; i < count; i++)
+		ratios[i] = (double)bench->pools[variant].runs[i / EQUALS].cpu /
+			    (double)bench->pools[i % EQUALS].runs[i / EQUALS].cpu;
+
+	const double percent = 100 * (median(ratios, count) - 1);
+
+	free(ratios);
+	return percent;
+}
+
+/* Percentages of the tries by outcome: after the first runs, and when bench would have stopped. */
+struct tally {
+	double first[GATE_OVER_LIMIT + 1], last[GATE_OVER_LIMIT + 1];
+	double runs; /* the mean at that point */
+};
+
+static struct tally try_gate(const struct bench *bench, size_t variant)
+{
+	struct tally tally = { 0 };
+
+	for (uint32_t try = 0; try < bench->tries; try++) {
+		struct gate_result result = { .unsure = true };
+
+		for (uint32_t runs = GATE_RUNS_STEP; result.unsure && runs <= GATE_MOST_RUNS;
+		     runs += GATE_RUNS_STEP) {
+			struct attempt attempt = choose(bench, try, variant, runs);
+			const struct gate gate = { .limit = LIMIT,
+						   .provisional = runs > GATE_RUNS_STEP &&
+								  runs < GATE_MOST_RUNS };
+
+			result = gate_judge(&gate, begin(&attempt));
+			end(&attempt);
+			free(result.reason);
+			tally.first[result.outcome] += runs == GATE_RUNS_STEP;
+			tally.runs += (double)GATE_RUNS_STEP / bench->tries;
+		}
+		tally.last[result.outcome]++;
 	}
-	tree_free(&unit);
-	trace_free(trace);
-	free(path);
+	for (size_t i = 0; i < COUNT_OF(tally.last); i++) {
+		tally.first[i] = 100 * tally.first[i] / bench->tries;
+		tally.last[i] = 100 * tally.last[i] / bench->tries;
+	}
+	return tally;
 }
 
-/* A trace of the runs whose bits are set in `chosen`. */
-static struct trace *trace_of(const struct tree *trees, unsigned chosen)
+static void print_tally(const char *name, double growth, const struct tally *tally)
 {
-	struct datafile *source = datafile_new("runs");
-
-	for (uint32_t run = 0; run < RUNS; run++)
-		if (chosen >> run & 1)
-			datafile_add_unit(source, "unit", &trees[run])->run = run;
-	return trace_from_datafiles("runs", &source, 1);
+	printf("  %-15s %+6.1f%%  %4.0f %4.0f %4.0f   %4.0f %4.0f %4.0f  %5.1f\n", name, growth,
+	       tally->first[GATE_PASSED], tally->first[GATE_OVER_LIMIT],
+	       tally->first[GATE_CANNOT_JUDGE], tally->last[GATE_PASSED],
+	       tally->last[GATE_OVER_LIMIT], tally->last[GATE_CANNOT_JUDGE], tally->runs);
 }
 
-static struct table *compare(struct trace *a, struct trace *b, const struct query *query,
-			     struct measure measure)
+/* A target that no variant's real growth comes under stays NaN, and so is missed. */
+static void check_gate(const struct bench *bench)
 {
-	struct comparison *comparison = comparison_new(&(struct comparison_side){ .trace = a },
-						       &(struct comparison_side){ .trace = b });
-	struct table *table = comparison_query(comparison, query, measure, NULL);
+	const struct tally equal = try_gate(bench, 0);
+	double large_passes = NAN, small_trips = NAN, smallest = NAN;
 
-	comparison_free(comparison);
-	trace_free(a);
-	trace_free(b);
-	return table;
+	printf("  %% of tries by exit status   %d runs a side    as bench stops\n", GATE_RUNS_STEP);
+	printf("  variant             CPU     0    1    2      0    1    2   runs\n");
+	print_tally("equal", 0, &equal);
+	for (size_t variant = EQUALS; variant < COUNT_OF(variants); variant++) {
+		const double growth = real_growth(bench, variant);
+		const struct tally tally = try_gate(bench, variant);
+
+		print_tally(variants[variant], growth, &tally);
+		if (growth >= LARGE_GROWTH)
+			large_passes = fmax(large_passes, tally.last[GATE_PASSED]);
+		/* No real change is exactly 10%, and a smaller one is only harder to find. */
+		if (growth >= SMALL_GROWTH - 1) {
+			small_trips = fmin(small_trips, tally.last[GATE_OVER_LIMIT]);
+			smallest = fmin(smallest, growth);
+		}
+	}
+	target_check(large_passes, AT_MOST, 0, "%% passed: growth of %d%% or more", LARGE_GROWTH);
+	target_check(equal.last[GATE_PASSED], AT_LEAST, 97, "%% passed: equal builds");
+	if (bench->idle)
+		target_check(small_trips, AT_LEAST, 90, "%% tripped: growth from %.0f%%", smallest);
 }
 
-static bool is_flagged(const struct table *table, uint32_t row)
+static bool flags_anything(struct comparison *comparison, const struct view *view)
 {
-	const enum verdict verdict = table_judgement(table, row)->verdict;
-
-	return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
-}
-
-static bool raises_alarm(const struct runs *runs, unsigned split, const struct view *view)
-{
-	const struct tree *trees = view->query.by == LABEL_TIMER ? runs->timers : runs->subjects;
-	struct table *table = compare(trace_of(trees, split), trace_of(trees, ~split), &view->query,
-				      view->measure);
-	bool alarm = is_flagged(table, TABLE_TOTAL);
+	struct table *table = comparison_query(comparison, &view->query, view->measure, NULL);
+	bool alarm = table_holds_change(table, TABLE_TOTAL);
 
 	for (uint32_t row = 0; row < table_count(table); row++)
-		alarm |= is_flagged(table, row);
+		alarm |= table_holds_change(table, row);
 	table_free(table);
 	return alarm;
 }
 
-/* The timer whose self time is nearest to PASS_SHARE. */
-static label_id choose_pass(const struct runs *runs, double *share)
+static void check_false_alarms(const struct bench *bench)
 {
-	struct trace *trace = trace_of(runs->timers, ~0u);
-	struct rows *rows = query_run(trace, &timers, NULL);
-	label_id pass = LABEL_NONE;
+	uint32_t alarms[COUNT_OF(views)] = { 0 };
 
-	*share = INFINITY;
+	for (uint32_t try = 0; try < bench->tries; try++) {
+		struct attempt attempt = choose(bench, try, 0, GATE_RUNS_STEP);
+
+		begin(&attempt);
+		for (size_t i = 0; i < COUNT_OF(views); i++)
+			alarms[i] += flags_anything(attempt.comparison, &views[i]);
+		end(&attempt);
+	}
+	for (size_t i = 0; i < COUNT_OF(views); i++)
+		target_check(100.0 * alarms[i] / bench->tries, AT_MOST, 2, "%% false alarms: %s",
+			     views[i].name);
+}
+
+/* The timer whose self time is nearest to PASS_SHARE. */
+static label_id choose_pass(const struct bench *bench)
+{
+	struct trace *trace = noise_pool_trace(
+		&(struct pool_choice){ .pool = &bench->pools[0], .count = bench->rounds });
+	struct rows *rows = query_run(trace, &(struct query){ .by = LABEL_TIMER }, NULL);
+	label_id pass = LABEL_NONE;
+	double nearest = INFINITY;
+
 	for (uint32_t i = 0; i < rows_count(rows); i++) {
 		const struct row *row = rows_at(rows, i);
-		const double own = (double)row->self.elapsed / (double)rows_total(rows)->elapsed;
+		const double distance =
+			fabs((double)row->self.cpu / (double)rows_total(rows)->cpu - PASS_SHARE);
 
 		if (!row->key.aside && label_kind(row->key.label) == LABEL_TIMER &&
-		    fabs(own - PASS_SHARE) < fabs(*share - PASS_SHARE)) {
+		    distance < nearest) {
 			pass = row->key.label;
-			*share = own;
+			nearest = distance;
 		}
 	}
 	rows_free(rows);
@@ -142,104 +219,57 @@ static label_id choose_pass(const struct runs *runs, double *share)
 	return pass;
 }
 
-static void slow_down(struct tree *slowed, const struct tree *run, label_id pass)
+/* No source slows one pass alone, so this check is the only one that scales figures. */
+static void check_slower_pass(const struct bench *bench)
 {
-	tree_reset(slowed);
-	tree_merge(slowed, run, PT_TIMERS_ONLY);
-	for (struct node *node = slowed->nodes; node < slowed->nodes + slowed->node_count; node++) {
-		if (node->label != pass || node->aside)
-			continue;
-		node->self.elapsed = llround((double)node->self.elapsed * SLOWDOWN);
-		node->self.cpu = llround((double)node->self.cpu * SLOWDOWN);
-		node->self.user =
-			node->self.known & HAS_SPLIT ? node->self.cpu - node->self.system : 0;
+	const struct sort sort = { .measure = { METRIC_CPU, 0, true } };
+	const label_id pass = choose_pass(bench);
+	uint32_t found = 0;
+
+	for (uint32_t try = 0; try < bench->tries; try++) {
+		struct attempt attempt = choose(bench, try, 0, GATE_RUNS_STEP);
+
+		attempt.sides[SIDE_B].slowed = pass;
+		attempt.sides[SIDE_B].factor = PASS_FACTOR;
+
+		struct table *table = comparison_query(
+			begin(&attempt), &(struct query){ .by = LABEL_TIMER }, sort.measure, NULL);
+		uint32_t *order = table_order(table, &sort, NULL);
+
+		found += table_key(table, order[0]).label == pass &&
+			 table_judgement(table, order[0])->verdict == VERDICT_SLOWER;
+		free(order);
+		table_free(table);
+		end(&attempt);
 	}
-}
-
-static bool applies(const struct outcomes *outcomes, struct measure measure)
-{
-	return measure.metric == METRIC_ELAPSED || outcomes->has_cpu;
-}
-
-static bool is_found(const struct runs *runs, const struct tree *slowed, unsigned split,
-		     label_id pass, struct measure measure)
-{
-	struct table *table =
-		compare(trace_of(runs->timers, split), trace_of(slowed, ~split), &timers, measure);
-	uint32_t *order = table_order(table, &(struct sort){ .measure = measure }, NULL);
-	const bool found = table_key(table, order[0]).label == pass &&
-			   table_judgement(table, order[0])->verdict == VERDICT_SLOWER;
-
-	free(order);
-	table_free(table);
-	return found;
-}
-
-static void judge_splits(struct outcomes *outcomes, const struct runs *runs, label_id pass)
-{
-	struct tree slowed[RUNS] = { 0 };
-
-	for (uint32_t run = 0; run < RUNS; run++)
-		slow_down(&slowed[run], &runs->timers[run], pass);
-	/* The last run is always in B, as swapping the sides would tell nothing new. */
-	for (unsigned split = 0; split < 1u << (RUNS - 1); split++) {
-		if (__builtin_popcount(split) != RUNS / 2)
-			continue;
-		outcomes->splits++;
-		for (size_t view = 0; view < COUNT_OF(views); view++)
-			if (applies(outcomes, views[view].measure))
-				outcomes->alarms[view] += raises_alarm(runs, split, &views[view]);
-		for (size_t clock = 0; clock < COUNT_OF(clocks); clock++)
-			if (applies(outcomes, clocks[clock].measure))
-				outcomes->found[clock] +=
-					is_found(runs, slowed, split, pass, clocks[clock].measure);
-	}
-	for (uint32_t run = 0; run < RUNS; run++)
-		tree_free(&slowed[run]);
-}
-
-static void judge_set(struct outcomes *outcomes, const char *folder)
-{
-	struct runs runs = { 0 };
-	const struct outcomes before = *outcomes;
-	double share;
-
-	for (uint32_t run = 0; run < RUNS; run++) {
-		tree_reset(&runs.timers[run]);
-		tree_reset(&runs.subjects[run]);
-	}
-	read_side(&runs, folder, SIDE_A);
-	read_side(&runs, folder, SIDE_B);
-
-	const label_id pass = choose_pass(&runs, &share);
-
-	outcomes->has_cpu =
-		runs.timers[0].nodes[runs.timers[0].node_count - 1].self.known & HAS_CPU;
-	judge_splits(outcomes, &runs, pass);
-	printf("  a set of %u splits: %u false alarms in the tree; %s (%.1f%%) found in %u\n",
-	       outcomes->splits - before.splits, outcomes->alarms[0] - before.alarms[0],
-	       label_name(pass), 100 * share, outcomes->found[0] - before.found[0]);
-	for (uint32_t run = 0; run < RUNS; run++) {
-		tree_free(&runs.timers[run]);
-		tree_free(&runs.subjects[run]);
-	}
+	target_check(100.0 * found / bench->tries, AT_LEAST, 90, "%% ranked first: %s x %g",
+		     label_name(pass), PASS_FACTOR);
 }
 
 int main(int argc, char **argv)
 {
-	struct outcomes outcomes = { 0 };
+	struct bench bench = { .rounds = UINT32_MAX };
 
-	if (argc < 2)
-		errx(2, "usage: noise FOLDER...");
-	for (int i = 1; i < argc; i++)
-		judge_set(&outcomes, argv[i]);
-	for (size_t i = 0; i < COUNT_OF(views); i++)
-		if (applies(&outcomes, views[i].measure))
-			target_check(100.0 * outcomes.alarms[i] / outcomes.splits, AT_MOST,
-				     MOST_FALSE_ALARMS, "%% false alarms: %s", views[i].name);
-	for (size_t i = 0; i < COUNT_OF(clocks); i++)
-		if (applies(&outcomes, clocks[i].measure))
-			target_check(100.0 * outcomes.found[i] / outcomes.splits, AT_LEAST,
-				     LEAST_FOUND, "%% found and ranked first: %s", clocks[i].name);
+	if (argc != 4 || (strcmp(argv[1], "idle") != 0 && strcmp(argv[1], "busy") != 0))
+		errx(2, "usage: noise idle|busy TRIES POOL");
+	bench.idle = strcmp(argv[1], "idle") == 0;
+	for (size_t i = 0; i < COUNT_OF(variants); i++) {
+		bench.pools[i] = noise_pool_read(argv[3], variants[i]);
+		if (bench.pools[i].count < bench.rounds)
+			bench.rounds = bench.pools[i].count;
+	}
+	bench.tries = (uint32_t)strtonum(argv[2], 1, (long long)bench.rounds * EQUALS, NULL);
+	if (bench.rounds < GATE_MOST_RUNS || bench.tries == 0)
+		errx(2, "%s: %d rounds are needed, and one for every %d tries", argv[3],
+		     GATE_MOST_RUNS, EQUALS);
+	printf("  %u runs of each of %zu variants. The %u tries of a variant share those runs, so\n"
+	       "  they are not independent: only %u tries of %d runs a side could be.\n",
+	       bench.rounds, COUNT_OF(variants), bench.tries, bench.rounds / GATE_RUNS_STEP,
+	       GATE_RUNS_STEP);
+	check_gate(&bench);
+	check_false_alarms(&bench);
+	check_slower_pass(&bench);
+	for (size_t i = 0; i < COUNT_OF(variants); i++)
+		noise_pool_free(&bench.pools[i]);
 	return target_exit_status();
 }

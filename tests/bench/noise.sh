@@ -1,34 +1,55 @@
 #!/bin/sh
-# Usage: noise.sh BUILD SETS
-# Records one compile twelve times a set, with GCC and with a recent Clang, and has it judged.
+# Usage: noise.sh BUILD ROUNDS TRIES idle|busy...
+# Records a pool of runs with GCC and with a recent Clang at each load, then has the pools judged.
+# They stay in BUILD/bench/noise-runs, where BUILD/bench/noise can judge them again.
 set -eu
 
 build=$1
-sets=$2
-runs=$build/bench/noise-runs
-sources="$PWD/common/format/encode.c $PWD/common/query/table.c $PWD/common/compare/noise/verdict.c"
+rounds=$2
+tries=$3
+shift 3
+pools=$build/bench/noise-runs
+busy_load=6
+loaders=
 status=0
 
 for clang in clang-19 clang-20 clang-21 clang-18 clang-17 clang-16; do
 	command -v "$clang" >/dev/null && break
 done
+if ! command -v gcc >/dev/null || ! command -v "$clang" >/dev/null; then
+	echo "noise: needs GCC and Clang 16 or later: run make deps bench" >&2
+	exit 2
+fi
 
-for compiler in gcc "$clang"; do
-	if ! command -v "$compiler" >/dev/null; then
-		echo "noise: needs GCC and Clang 16 or later: run make deps bench" >&2
-		exit 2
-	fi
-	compile="$compiler -O2 -std=c11 -iquote $PWD -D_GNU_SOURCE -c $sources"
-	rm -rf "${runs:?}/$compiler"
-	for set in $(seq "$sets"); do
-		folder=$runs/$compiler/$set
-		mkdir -p "$folder"
-		(cd "$folder" && "$build/ptview" bench "$compile" "$compile" >log 2>&1) || {
-			cat "$folder/log" >&2
-			exit 2
-		}
+# Other compiles make the load, as they do in CI. The one that is recorded is the last of them.
+start_load() {
+	for _ in $(seq $((busy_load - 1))); do
+		while gcc -O2 -iquote . -D_GNU_SOURCE -S -o /dev/null common/query/table.c; do :; done &
+		loaders="$loaders $!"
 	done
-	echo "Verdicts on $compiler -O2, six runs a side"
-	"$build/bench/noise" "$runs/$compiler"/* || status=1
+}
+
+stop_load() {
+	# shellcheck disable=SC2086
+	[ -z "$loaders" ] || kill $loaders
+	loaders=
+}
+
+trap stop_load EXIT
+trap 'exit 2' HUP INT TERM
+for load in "$@"; do
+	[ "$load" = idle ] || start_load
+	for compiler in gcc "$clang"; do
+		tests/bench/noise-record.sh "$build/ptview" "$compiler" "$rounds" "$pools/$load-$compiler"
+	done
+	stop_load
+done
+for load in "$@"; do
+	for compiler in gcc "$clang"; do
+		pool=$pools/$load-$compiler
+		awk -v name="$compiler -O2, $load" '{ sum += $1 }
+			END { printf "%s: a mean load of %.1f\n", name, sum / NR }' "$pool/load"
+		"$build/bench/noise" "$load" "$tries" "$pool" || status=1
+	done
 done
 exit "$status"

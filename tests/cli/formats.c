@@ -67,9 +67,10 @@ Test(formats, csv_of_a_comparison_has_both_sides_and_the_change)
 	cr_assert_str_eq(sh_ok("ptview diff --format csv a.pt b.pt | cut -d, -f1,6,17,28,40,44- | "
 			       "grep -e ^name -e ^ira -e ^old"),
 			 "name,a_elapsed_ns,b_elapsed_ns,delta_elapsed_ns,verdict,"
-			 "a_counter:spills,b_counter:spills,delta_counter:spills\n"
-			 "ira,30000000,60000000,30000000,untested,7,9,2\n"
-			 "old,2000000,,-2000000,untested,,,\n");
+			 "a_counter:spills,b_counter:spills,delta_counter:spills,"
+			 "unsure,change_low_ns,change_high_ns\n"
+			 "ira,30000000,60000000,30000000,untested,7,9,2,false,,\n"
+			 "old,2000000,,-2000000,untested,,,,false,,\n");
 }
 
 Test(formats, csv_quotes_names_and_holds_no_formula)
@@ -241,10 +242,15 @@ Test(formats, a_comparison_of_enough_runs_has_verdicts_and_spreads)
 	json_t *ira = json_row(sh_json("ptview diff --format json x.pt y.pt"), "ira");
 
 	assert_contains(text, "6 units in 6 runs (figures are means)");
-	assert_contains(text, " Verdict Spread A Spread B ");
+	assert_contains(text, " Verdict At least At most ");
 	assert_contains(text, "+20.0 ms +195% slower ");
 	cr_assert_str_eq(json_text(ira, "verdict"), "slower");
 	cr_assert_gt(json_figure(ira, "a.spread_ns"), 0);
+	cr_assert(json_is_false(json_at(ira, "unsure")));
+	cr_assert(json_figure(ira, "change_low_ns") > 15 * MS &&
+		  json_figure(ira, "change_low_ns") < 20 * MS);
+	cr_assert(json_figure(ira, "change_high_ns") > 20 * MS &&
+		  json_figure(ira, "change_high_ns") < 25 * MS);
 	assert_contains(sh_ok("ptview diff --format csv x.pt y.pt"), ",slower,false,");
 }
 

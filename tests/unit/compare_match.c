@@ -218,7 +218,7 @@ Test(compare_match, pass_managers_go_only_where_they_differ)
 
 Test(compare_match, a_short_row_may_be_below_the_threshold)
 {
-	struct comparison *pair = pair_of("unit a.c granularity_ns=500000\n  t e=9\n",
+	struct comparison *pair = pair_of("unit a.c granularity_ns=500000\n  t e=89\n",
 					  "unit a.c\n  t e=9\n  brief e=0.7\n  long e=40\n"
 					  "  often e=40 calls=1000\n");
 	const struct table *table = pair_table(pair, BY_TREE, ELAPSED);
@@ -228,6 +228,23 @@ Test(compare_match, a_short_row_may_be_below_the_threshold)
 	cr_assert_not(table_judgement(table, pair_row(table, "long"))->below_threshold);
 	cr_assert_not(table_judgement(table, pair_row(table, "t"))->below_threshold);
 	assert_contains(pair_lines(&pair_explain(pair)->warnings), "granularities differ");
+}
+
+Test(compare_match, a_large_pass_that_adds_to_the_total_is_new_however_short_its_spans)
+{
+	static const char *const calls[] = { "5000", "50000" };
+
+	for (size_t i = 0; i < COUNT_OF(calls); i++) {
+		const char *before = "unit a.c granularity_ns=500000\n  t e=9000\n";
+		struct comparison *pair = pair_of(
+			before, keep(xasprintf("%s  added e=7000 calls=%s\n", before, calls[i])));
+		const struct table *table = pair_table(pair, BY_TREE, ELAPSED);
+
+		cr_assert_eq(table_presence(table, pair_row(table, "added")), PRESENT_NEW);
+		comparison_swap(pair);
+		table = pair_table(pair, BY_TREE, ELAPSED);
+		cr_assert_eq(table_presence(table, pair_row(table, "added")), PRESENT_GONE);
+	}
 }
 
 Test(compare_match, only_the_side_that_lacks_a_row_can_have_dropped_it)

@@ -125,7 +125,7 @@ static enum verdict verdict_of(const struct table *table, const char *name)
 static bool flags_anything(const struct table *table)
 {
 	for (uint32_t row = 0; row < table_count(table); row++)
-		if (table_judgement(table, row)->verdict != VERDICT_SAME)
+		if (table_holds_change(table, row))
 			return true;
 	return verdict_of(table, NULL) != VERDICT_SAME;
 }
@@ -329,17 +329,17 @@ Test(compare_noise, one_step_of_a_rounded_clock_is_no_change)
 
 Test(compare_noise, critical_values_are_students)
 {
-	cr_assert_float_eq(statistics_critical_t(6, 6, 0.01), 3.7074, 1e-3);	/* 6 degrees */
-	cr_assert_float_eq(statistics_critical_t(4, 5, 0.05), 2.5706, 1e-3);	/* 5 */
-	cr_assert_float_eq(statistics_critical_t(10, 10, 0.001), 4.5869, 1e-3); /* 10 */
+	cr_assert_float_eq(statistics_critical_t(6, 0.01), 3.7074, 1e-3);
+	cr_assert_float_eq(statistics_critical_t(5, 0.05), 2.5706, 1e-3);
+	cr_assert_float_eq(statistics_critical_t(10, 0.001), 4.5869, 1e-3);
 }
 
 Test(compare_noise, an_estimate_ignores_an_outlier)
 {
 	const struct estimate estimate = statistics_estimate((double[]){ 4, 1000, 2, 1, 3, 5 }, 6);
 
-	cr_assert_float_eq(estimate.mean, 3.5, 1e-12);
-	cr_assert_float_eq(estimate.variance, 9.5 / 12, 1e-12);
+	cr_assert_float_eq(estimate.mean, 2.5, 1e-12);
+	cr_assert_float_eq(estimate.variance, 8.0 / 12, 1e-12);
 }
 
 static bool cancel(void *context, size_t done, size_t total)

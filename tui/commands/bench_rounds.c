@@ -28,6 +28,9 @@ struct bench_state {
 	const struct bench_rounds *rounds;
 	struct workspace workspace; /* holds the runs, where --prepare cannot clean them away */
 	int log_fd;
+	uint32_t runs;	      /* wanted so far */
+	uint32_t rounds_done; /* with the warm-ups */
+	int64_t started;
 	struct strings told; /* notes already printed, as every run repeats them */
 };
 
@@ -155,33 +158,34 @@ static bool record_run(struct bench_state *state, enum side side, uint32_t run)
 	return recorded;
 }
 
-static void tell_progress(const struct bench_rounds *rounds, uint32_t round, int64_t started)
+static void tell_progress(const struct bench_state *state)
 {
-	const bool warming = round < rounds->warm_ups;
+	const uint32_t round = state->rounds_done, warm_ups = state->rounds->warm_ups;
+	const bool warming = round < warm_ups;
 	const int64_t left = round == 0 ? 0
-					: (monotonic_ns() - started) / round *
-						  (rounds->warm_ups + rounds->runs - round);
+					: (monotonic_ns() - state->started) / round *
+						  (warm_ups + state->runs - round);
 
 	message("%s %u of %u%s%s%s", warming ? "warm-up" : "run",
-		1 + (warming ? round : round - rounds->warm_ups),
-		warming ? rounds->warm_ups : rounds->runs, left ? ", about " : "",
-		left ? number_duration(left).text : "", left ? " left" : "");
+		1 + (warming ? round : round - warm_ups), warming ? warm_ups : state->runs,
+		left ? ", about " : "", left ? number_duration(left).text : "",
+		left ? " left" : "");
 }
 
 /* Returns how many rounds of runs are complete. A warm-up's file is replaced by the first run's. */
-static uint32_t record_all(struct bench_state *state)
+static uint32_t record_wanted(struct bench_state *state)
 {
-	const struct bench_rounds *rounds = state->rounds;
-	const int64_t started = monotonic_ns();
+	const uint32_t warm_ups = state->rounds->warm_ups;
 
-	for (uint32_t round = 0; round < rounds->warm_ups + rounds->runs; round++) {
-		const uint32_t run = round < rounds->warm_ups ? 0 : round - rounds->warm_ups;
+	for (; state->rounds_done < warm_ups + state->runs; state->rounds_done++) {
+		const uint32_t run =
+			state->rounds_done < warm_ups ? 0 : state->rounds_done - warm_ups;
 
-		tell_progress(rounds, round, started);
+		tell_progress(state);
 		if (!record_run(state, SIDE_A, run) || !record_run(state, SIDE_B, run))
 			return run;
 	}
-	return rounds->runs;
+	return state->runs;
 }
 
 static bool save_run(struct save *save, const char *path, uint32_t run)
@@ -228,9 +232,21 @@ static bool save_side(struct bench_state *state, enum side side, uint32_t runs)
 	return false;
 }
 
+static bool wants_more(struct bench_state *state)
+{
+	const struct bench_rounds *rounds = state->rounds;
+	const uint32_t more =
+		rounds->more_runs ? rounds->more_runs(rounds->context, state->runs) : 0;
+
+	state->runs += more;
+	return more > 0;
+}
+
 int bench_rounds_record(const struct bench_rounds *rounds)
 {
-	struct bench_state state = { .rounds = rounds };
+	struct bench_state state = { .rounds = rounds,
+				     .runs = rounds->runs,
+				     .started = monotonic_ns() };
 	struct sigaction before[COUNT_OF(interrupts)];
 
 	catch_interrupts(before);
@@ -238,10 +254,14 @@ int bench_rounds_record(const struct bench_rounds *rounds)
 	if (state.log_fd == -1 || workspace_open(&state.workspace, "/ptview-bench.") == -1)
 		message_die("%s: %s", file_temporary_folder(), strerror(errno));
 
-	const uint32_t runs = record_all(&state);
-	const bool saved =
-		runs > 0 && save_side(&state, SIDE_A, runs) && save_side(&state, SIDE_B, runs);
+	uint32_t runs;
+	bool saved;
 
+	do {
+		runs = record_wanted(&state);
+		saved = runs > 0 && save_side(&state, SIDE_A, runs) &&
+			save_side(&state, SIDE_B, runs);
+	} while (saved && runs == state.runs && !interrupt && wants_more(&state));
 	if (saved)
 		message("wrote %u run%s each to %s and %s", runs, describe_plural(runs),
 			rounds->outputs[SIDE_A], rounds->outputs[SIDE_B]);
@@ -255,5 +275,5 @@ int bench_rounds_record(const struct bench_rounds *rounds)
 		sigaction(interrupts[i], &before[i], NULL);
 	if (interrupt)
 		return PROCESS_SIGNALLED + interrupt;
-	return saved && runs == rounds->runs ? EXIT_DONE : EXIT_TROUBLE;
+	return saved && runs == state.runs ? EXIT_DONE : EXIT_TROUBLE;
 }

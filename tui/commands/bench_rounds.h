@@ -13,6 +13,9 @@ struct bench_rounds {
 	uint32_t warm_ups, runs;
 	uint32_t granularity_us;
 	bool detail, show_output;
+	/* May be NULL. Once the outputs hold `runs` runs each, it says how many more to take. */
+	uint32_t (*more_runs)(void *context, uint32_t runs);
+	void *context;
 };
 
 /*

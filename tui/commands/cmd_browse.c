@@ -36,7 +36,7 @@ static const struct usage usage = {
 static int print(const struct query_options *options, bool follow)
 {
 	if (options->path_count == 2)
-		return cmd_diff_show(options, (struct fail_over){ 0 });
+		return cmd_diff_show(options, (struct diff_options){ 0 });
 
 	struct trace *trace = print_load(options->paths, options->path_count,
 					 &(struct load_options){ .follow = follow });

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/compare/explain/explain.h"
 #include "tui/commands/commands.h"
 #include "tui/commands/print.h"
 #include "tui/text/column.h"
@@ -12,11 +13,13 @@
 #include "tui/views/views.h"
 
 enum {
-	FLAG_FAIL_OVER = FLAG_LONG_ONLY
+	FLAG_FAIL_OVER = FLAG_LONG_ONLY,
+	FLAG_COMMON,
 };
 
 static const struct flag flags[] = {
 	{ FLAG_FAIL_OVER, "fail-over", "PERCENT", FAIL_OVER_HELP },
+	{ FLAG_COMMON, "common", NULL, COMMON_HELP },
 	{ 0 },
 };
 
@@ -38,22 +41,38 @@ static struct table *query_table(struct comparison *comparison, const struct que
 	return table;
 }
 
-static int print_pair(const struct query_options *options, struct fail_over limit, struct trace *a,
-		      struct trace *b)
+static struct comparison *compare(struct trace *a, struct trace *b, struct diff_options diff)
 {
-	const struct query *query = &options->query;
 	struct comparison *comparison = comparison_new(&(struct comparison_side){ .trace = a },
 						       &(struct comparison_side){ .trace = b });
+
+	if (diff.common)
+		comparison_keep_common(comparison);
+	return comparison;
+}
+
+static int print_pair(const struct query_options *options, struct diff_options diff,
+		      struct trace *a, struct trace *b)
+{
+	const struct query *query = &options->query;
+	const struct gate gate = fail_over_gate(diff.limit, options);
+	struct comparison *comparison = compare(a, b, diff);
+
+	if (diff.common && comparison_shared_units(comparison, NULL)->count == 0)
+		message_die("--common: the sides have no unit in common");
+
 	struct table *table = query_table(comparison, options);
 	struct table *phases = NULL;
 	struct query_options shown = *options;
 	struct measure measure = options->sort.measure;
 	int status = EXIT_DONE;
 
-	if (!options->sort_given) {
-		measure = shown.sort.measure = measure_shared_clock(table, measure);
-		shown.sort_given = true;
-	}
+	/* No row has a change in a clock that a side lacks. The explanation says so. */
+	if (!options->sort_given || metric_is_clock(measure.metric))
+		shown.sort.measure = measure_shared_clock(table, measure);
+	if (!options->sort_given)
+		measure = shown.sort.measure;
+	shown.sort_given = true;
 	measure.self = false;
 
 	struct explanation *explanation =
@@ -73,9 +92,8 @@ static int print_pair(const struct query_options *options, struct fail_over limi
 					       .traces = { a, b },
 					       .comparison = comparison,
 					       .explanation = explanation });
-	if (limit.set)
-		status = fail_over_judge(limit, table, explanation, measure,
-					 !scope_is_whole(&query->scope));
+	if (diff.limit.set)
+		status = fail_over_judge(&gate, comparison);
 	explanation_free(explanation);
 	table_free(phases);
 	table_free(table);
@@ -84,7 +102,7 @@ static int print_pair(const struct query_options *options, struct fail_over limi
 }
 
 /* Several comparisons make an array in JSON, and follow each other in text. */
-static int print_all(const struct query_options *options, struct fail_over limit)
+static int print_all(const struct query_options *options, struct diff_options diff)
 {
 	const size_t count = options->path_count;
 	const bool array = count > 2 && options->format == PRINTOUT_JSON;
@@ -103,7 +121,7 @@ static int print_all(const struct query_options *options, struct fail_over limit
 			shown.query =
 				(struct query){ .by = LABEL_STEP, .scope = options->query.scope };
 
-		const int status = print_pair(&shown, limit, traces[0], traces[i]);
+		const int status = print_pair(&shown, diff, traces[0], traces[i]);
 
 		worst = status > worst ? status : worst;
 	}
@@ -115,22 +133,47 @@ static int print_all(const struct query_options *options, struct fail_over limit
 	return worst;
 }
 
-int cmd_diff_show(const struct query_options *options, struct fail_over limit)
+int cmd_diff_show(const struct query_options *options, struct diff_options diff)
 {
 	if (options->format == PRINTOUT_CHROME)
 		usage_error("--format chrome holds no comparison; ptview report writes the builds");
-	if (limit.set || query_options_want_print(options))
-		return print_all(options, limit);
+	if (diff.limit.set || query_options_want_print(options))
+		return print_all(options, diff);
 	return main_loop_run(
 		&(struct viewer_options){ .paths = options->paths,
 					  .path_count = options->path_count,
 					  .compare = true,
+					  .common = diff.common,
 					  .query = options->query,
 					  .sort_chosen = options->sort_given ||
 							 options->sort.key != SORT_AMOUNT,
 					  .view_chosen = options->by_given,
 					  .sort = options->sort },
 		&views_all);
+}
+
+bool cmd_diff_is_unsure(const struct query_options *options, struct diff_options diff)
+{
+	struct trace *a = print_load(&options->paths[SIDE_A], 1, NULL);
+	struct trace *b = print_load(&options->paths[SIDE_B], 1, NULL);
+	struct comparison *comparison = compare(a, b, diff);
+	struct gate gate = fail_over_gate(diff.limit, options);
+
+	gate.provisional = true;
+
+	const struct gate_result result = gate_judge(&gate, comparison);
+
+	free(result.reason);
+	comparison_free(comparison);
+	trace_free(a);
+	trace_free(b);
+	return result.unsure;
+}
+
+void cmd_diff_check(const struct query_options *options, struct diff_options diff)
+{
+	if (diff.common && options->query.by == LABEL_STEP)
+		usage_error("--common chooses units, so it cannot be used with --by step");
 }
 
 static void check_paths(const struct query_options *options)
@@ -151,12 +194,15 @@ static void check_paths(const struct query_options *options)
 int cmd_diff(int argc, char **argv)
 {
 	struct query_options options = query_options_default();
-	struct fail_over limit = { 0 };
+	struct diff_options diff = { 0 };
 
 	for (int code; (code = usage_next(&usage, argc, argv)) != -1;)
-		if (!query_options_take(&options, code, optarg))
-			limit = fail_over_parse(optarg);
+		if (code == FLAG_COMMON)
+			diff.common = true;
+		else if (!query_options_take(&options, code, optarg))
+			diff.limit = fail_over_parse(optarg);
 	query_options_finish(&options, argc, argv);
 	check_paths(&options);
-	return cmd_diff_show(&options, limit);
+	cmd_diff_check(&options, diff);
+	return cmd_diff_show(&options, diff);
 }

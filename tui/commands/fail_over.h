@@ -2,10 +2,11 @@
 #ifndef COMMANDS_FAIL_OVER_H
 #define COMMANDS_FAIL_OVER_H
 
-#include "common/compare/explain/explain.h"
+#include "common/compare/gate.h"
+#include "tui/commands/query_options.h"
 
 #define FAIL_OVER_HELP                                                                             \
-	"exit with 1 if the total (or the scope) grew by more than PERCENT, beyond noise"
+	"exit with 1 if B grew by more than PERCENT, or with 2 if that cannot be judged"
 
 struct fail_over {
 	bool set;
@@ -15,11 +16,9 @@ struct fail_over {
 /* A bad argument is a usage error. */
 struct fail_over fail_over_parse(const char *text);
 
-/*
- * Returns the exit status, and says on standard error if the limit was passed or cannot be judged.
- * `explanation` explains `measure`. `scoped` is true if the query keeps only part of the trace.
+struct gate fail_over_gate(struct fail_over limit, const struct query_options *options);
+/* Returns the exit status, and says on standard error if the limit was passed or cannot be judged.
  */
-int fail_over_judge(struct fail_over limit, const struct table *table,
-		    const struct explanation *explanation, struct measure measure, bool scoped);
+int fail_over_judge(const struct gate *gate, struct comparison *comparison);
 
 #endif

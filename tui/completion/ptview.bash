@@ -8,8 +8,8 @@ _ptview_flags() {
 
 	case $1 in
 	report) echo "$rows" ;;
-	diff) echo "$rows --fail-over" ;;
-	bench) echo "$rows --fail-over --runs --warmup --prepare --output --detail --granularity --show-output" ;;
+	diff) echo "$rows --fail-over --common" ;;
+	bench) echo "$rows --fail-over --common --runs --warmup --prepare --output --detail --granularity --show-output" ;;
 	record) echo --output --append --detail --granularity --quiet ;;
 	merge) echo --output ;;
 	*) echo "$rows --follow" ;;

@@ -34,7 +34,10 @@ rows=(
 	'--top=[print only the costliest rows]:count: '
 	'--format=[print in this format]:format:(text json csv markdown folded chrome)'
 )
-gate=('--fail-over=[exit with 1 if the time grew by more]:percent: ')
+gate=(
+	'--fail-over=[exit with 1 if the time grew by more]:percent: '
+	'--common[compare only the units that both sides have]'
+)
 recording=(
 	'--detail[also record the timers of GCC itself]'
 	'--granularity=[let Clang drop shorter spans]:microseconds: '

@@ -171,11 +171,12 @@ static bool same_mark(struct row_mark left, struct row_mark right)
 }
 
 static struct cached_comparison *find_comparison(struct traces *traces,
-						 const struct row_mark sides[2])
+						 const struct row_mark sides[2], bool common)
 {
 	for (size_t i = 0; i < traces->comparison_count; i++)
 		if (same_mark(traces->comparisons[i].sides[SIDE_A], sides[SIDE_A]) &&
-		    same_mark(traces->comparisons[i].sides[SIDE_B], sides[SIDE_B]))
+		    same_mark(traces->comparisons[i].sides[SIDE_B], sides[SIDE_B]) &&
+		    comparison_keeps_common(traces->comparisons[i].comparison) == common)
 			return &traces->comparisons[i];
 	RESERVE(traces->comparisons, traces->comparison_capacity, traces->comparison_count + 1);
 
@@ -191,6 +192,8 @@ static struct cached_comparison *find_comparison(struct traces *traces,
 			compared[side].base = sides[side].drill->scope;
 	}
 	cached->comparison = comparison_new(&compared[SIDE_A], &compared[SIDE_B]);
+	if (common)
+		comparison_keep_common(cached->comparison);
 	cached->swapped = false;
 	return cached;
 }
@@ -205,7 +208,8 @@ struct dataset traces_dataset(struct traces *traces, const struct compare_mode *
 
 	if (drill->pair != NULL || compare_mode->compare) {
 		struct cached_comparison *cached =
-			find_comparison(traces, drill->pair != NULL ? drill->pair->marks : whole);
+			find_comparison(traces, drill->pair != NULL ? drill->pair->marks : whole,
+					drill->pair == NULL && compare_mode->common);
 
 		if (cached->swapped != compare_mode->swapped)
 			comparison_swap(cached->comparison);

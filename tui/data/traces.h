@@ -11,6 +11,7 @@ struct compare_mode {
 	bool compare; /* else all paths are added up as one build */
 	size_t other; /* the index of the path that is compared with the first */
 	bool swapped;
+	bool common; /* only the units that both sides have */
 };
 
 /* Borrows the paths, and reads nothing yet. */

@@ -83,6 +83,8 @@ static void write_headings(const struct printer *printer)
 		fputs(",kind", printer->file);
 	if (locations_apply(printer->printout->query->by))
 		fputs(",locations", printer->file);
+	if (table_compares(printer->table))
+		fputs(",unsure,change_low_ns,change_high_ns", printer->file);
 	fputc('\n', printer->file);
 }
 
@@ -178,6 +180,11 @@ static void write_row(const struct printer *printer, uint32_t row)
 	}
 	if (locations_apply(printer->printout->query->by))
 		write_locations(printer, row);
+	if (table_compares(table)) {
+		write_flag(printer->file, table_judgement(table, row)->unsure);
+		write_number(printer->file, table_bound(table, row, false));
+		write_number(printer->file, table_bound(table, row, true));
+	}
 	fputc('\n', printer->file);
 }
 

@@ -81,6 +81,9 @@ static void put_results(struct json_writer *out, const struct printer *printer, 
 
 	json_writer_percent(out, "percent", known, percent);
 	json_writer_string(out, "verdict", verdict_name(table_judgement(table, row)->verdict));
+	json_writer_flag(out, "unsure", table_judgement(table, row)->unsure);
+	json_writer_value(out, "change_low_ns", table_bound(table, row, false));
+	json_writer_value(out, "change_high_ns", table_bound(table, row, true));
 	if (row != TABLE_TOTAL)
 		json_writer_flag(out, "below_threshold",
 				 table_judgement(table, row)->below_threshold);
@@ -269,6 +272,8 @@ static void put_explanation(struct json_writer *out, const struct explanation *e
 	json_writer_line(out);
 	json_writer_percent(out, "matched_percent", explanation->has_matched, explanation->matched);
 	json_writer_integer(out, "runs_needed", COMPARISON_RUNS_NEEDED);
+	json_writer_string(out, "compilers", explanation->compilers);
+	json_writer_flag(out, "different_work", explanation->different_work);
 	json_writer_strings(out, "notes", &explanation->notes);
 	json_writer_line(out);
 	json_writer_open(out, "differences", '[');

@@ -75,6 +75,7 @@ const struct binding keys_bindings[] = {
 	{ "Comparing", { 'c' }, { ACTION_COMPARE, 0 }, "compare or combine the traces" },
 	{ NULL, { 'm' }, { ACTION_MARK, 0 }, "mark a row; a second mark compares the two" },
 	{ NULL, { 'x' }, { ACTION_SWAP, 0 }, "swap the sides" },
+	{ NULL, { '&' }, { ACTION_COMMON, 0 }, "only the units that both sides have" },
 	{ NULL, { 'z' }, { ACTION_HIDE_SMALL, 0 }, "hide small changes" },
 	{ NULL, { 'd' }, { ACTION_SORT_KEY, SORT_AMOUNT }, "sort by change" },
 	{ NULL, { '%' }, { ACTION_SORT_KEY, SORT_PERCENT }, "sort by percentage" },

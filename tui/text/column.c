@@ -15,11 +15,11 @@ enum column_need {
 	NEED_LAST_COUNTER = 1, /* each counter before it has one more */
 	NEED_CALLS_COMPARED = NEED_LAST_COUNTER + COLUMNS_MAX,
 	NEED_MEMORY,
-	NEED_SPREAD,
 	NEED_CALLS,
 	NEED_FLIPPED, /* self time beside totals, or the total beside self times */
 	NEED_SYSTEM,
 	NEED_OTHER_CLOCK,
+	NEED_INTERVAL,
 	NEED_RESERVED, /* such as a unit's peak memory */
 	NEED_VERDICT,
 	NEED_AVERAGE,
@@ -40,10 +40,10 @@ static const struct {
 	const char *title;
 	unsigned width; /* 0: the metric's */
 } kinds[] = {
-	[COLUMN_VALUE] = { "", 0 },	     [COLUMN_AVERAGE] = { "Average", 0 },
-	[COLUMN_SHARE] = { "%", 6 },	     [COLUMN_CHANGE] = { "Change", 0 },
-	[COLUMN_PERCENT] = { "%", 7 },	     [COLUMN_SPREAD] = { "Spread", 0 },
-	[COLUMN_VERDICT] = { "Verdict", 8 },
+	[COLUMN_VALUE] = { "", 0 },	  [COLUMN_AVERAGE] = { "Average", 0 },
+	[COLUMN_SHARE] = { "%", 6 },	  [COLUMN_CHANGE] = { "Change", 0 },
+	[COLUMN_PERCENT] = { "%", 7 },	  [COLUMN_LOW] = { "At least", 0 },
+	[COLUMN_HIGH] = { "At most", 0 }, [COLUMN_VERDICT] = { "Verdict", 8 },
 };
 
 /* A pipe has no width to keep a table readable, and Graal has dozens of counters. */
@@ -113,11 +113,9 @@ static void add_plain(struct column_chooser *chooser, enum column_kind kind, str
 
 static void add_sides(struct column_chooser *chooser, struct column column, bool named)
 {
-	const bool spread = column.kind == COLUMN_SPREAD;
-
-	add(chooser, column, named, spread ? "Spread A" : "A");
+	add(chooser, column, named, "A");
 	column.side = SIDE_B;
-	add(chooser, column, named, spread ? "Spread B" : "B");
+	add(chooser, column, named, "B");
 }
 
 static bool is_other_clock(const struct column_chooser *chooser, struct measure measure)
@@ -160,9 +158,10 @@ static void add_comparison(struct column_chooser *chooser, const struct sort *so
 		  sort->key == SORT_PERCENT ? NEED_ALWAYS + 1 : NEED_PERCENT);
 	if (total->verdict != VERDICT_UNTESTED)
 		add_plain(chooser, COLUMN_VERDICT, measure, NEED_VERDICT);
-	column = (struct column){ .kind = COLUMN_SPREAD, .measure = measure, .need = NEED_SPREAD };
-	if (total->has_spread && metric_is_clock(measure.metric))
-		add_sides(chooser, column, false);
+	if (total->has_spread && metric_is_clock(measure.metric)) {
+		add_plain(chooser, COLUMN_LOW, measure, NEED_INTERVAL);
+		add_plain(chooser, COLUMN_HIGH, measure, NEED_INTERVAL);
+	}
 }
 
 static bool self_is_total(const struct table *table, struct measure measure)
@@ -352,12 +351,14 @@ struct number column_cell(const struct column *column, const struct table *table
 		return number_change(table_change(table, row, measure), measure.metric);
 	case COLUMN_PERCENT:
 		return percent_cell(column, table, row);
-	case COLUMN_SPREAD:
-		return number_value(table_spread(table, row, column->side), METRIC_ELAPSED);
+	case COLUMN_LOW:
+	case COLUMN_HIGH:
+		return number_change(table_bound(table, row, column->kind == COLUMN_HIGH),
+				     METRIC_ELAPSED);
 	case COLUMN_VERDICT:
 		break;
 	}
-	return word(verdict_name(table_judgement(table, row)->verdict));
+	return word(verdict_word(table_judgement(table, row)));
 }
 
 bool column_sort(const struct column *column, const struct table *table, struct sort *sort)

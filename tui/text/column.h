@@ -11,7 +11,8 @@ enum column_kind {
 	COLUMN_SHARE,	/* of the total, in percent */
 	COLUMN_CHANGE,
 	COLUMN_PERCENT, /* of the row's own baseline; or "new", "gone", "below" */
-	COLUMN_SPREAD,	/* of one side's runs */
+	COLUMN_LOW,	/* the ends of the change's interval */
+	COLUMN_HIGH,
 	COLUMN_VERDICT,
 };
 

@@ -95,13 +95,7 @@ static char *causes_within(const struct explanation *explanation,
 								       : "within noise");
 	if (explanation->cause_count == 0)
 		return string_builder_finish(&text);
-	/* With drift the mean can move against the verdict. Then no amount is given. */
-	if (explanation->cause_verdict == VERDICT_SLOWER && causes[0].change <= 0)
-		string_builder_add(&text, "slower");
-	else if (explanation->cause_verdict == VERDICT_FASTER && causes[0].change >= 0)
-		string_builder_add(&text, "faster");
-	else
-		add_amount(&text, explanation, causes[0]);
+	add_amount(&text, explanation, causes[0]);
 	add_place(&text, causes[0], limits);
 	for (size_t i = 1; i < explanation->cause_count && i < limits->causes; i++) {
 		add_inner(&text, causes[i], causes[i - 1]);
@@ -146,7 +140,18 @@ char *headline_causes(const struct explanation *explanation, size_t width)
 char *headline_sentence(const struct explanation *explanation, size_t width)
 {
 	char *total = total_change(explanation);
-	const size_t used = strlen(total) + strlen(": ");
+
+	if (explanation->compilers) {
+		char *compilers = printable_fit(explanation->compilers, LONGEST_NAME, CUT_END);
+		char *longer = xasprintf("%s, %s", total, compilers);
+		const bool fits = width == 0 || printable_width(longer) <= width / 2;
+
+		free(compilers);
+		free(fits ? total : longer);
+		total = fits ? longer : total;
+	}
+
+	const size_t used = printable_width(total) + strlen(": ");
 
 	if (width > 0 && width <= used)
 		return total;
@@ -163,12 +168,12 @@ static const char *verdict_words(const struct explanation *explanation)
 {
 	static const char *const words[] = {
 		[VERDICT_UNTESTED] = "untested",
-		[VERDICT_SAME] = "total within noise",
+		[VERDICT_SAME] = "total shown to be the same",
 		[VERDICT_SLOWER] = "slower beyond noise",
 		[VERDICT_FASTER] = "faster beyond noise",
 	};
 
-	return words[explanation->verdict];
+	return explanation->unsure ? "no change of the total shown" : words[explanation->verdict];
 }
 
 char *headline_trust(const struct explanation *explanation)
@@ -185,8 +190,10 @@ char *headline_trust(const struct explanation *explanation)
 	if (!explanation->tested)
 		string_builder_add(&text, ", %d%s needed", COMPARISON_RUNS_NEEDED,
 				   runs[SIDE_A] == runs[SIDE_B] ? "" : " a side");
-	else if (explanation->has_noise)
-		string_builder_add(&text, ", spread %s", number_percent(explanation->noise).text);
+	else if (explanation->has_interval)
+		string_builder_add(&text, ", between %s and %s",
+				   number_percent_change(explanation->low_percent).text,
+				   number_percent_change(explanation->high_percent).text);
 	else if (!metric_is_clock(explanation->measure.metric))
 		string_builder_add(&text, ", but only times are tested");
 	return string_builder_finish(&text);

@@ -41,6 +41,24 @@ static void flip_setting(struct browser *browser, enum action action)
 		panes_apply_settings(browser, &settings);
 }
 
+static void toggle_common(struct browser *browser)
+{
+	struct view_settings settings = browser->settings;
+	struct comparison *comparison =
+		browser_dataset(browser, browser_pane(browser)->drill).comparison;
+
+	settings.compare_mode.common = !settings.compare_mode.common;
+	if (comparison == NULL)
+		browser_say(browser, "Nothing is being compared");
+	else if (refuse_among_marks(browser))
+		return;
+	else if (settings.compare_mode.common &&
+		 comparison_shared_units(comparison, NULL)->count == 0)
+		browser_say(browser, "The sides have no unit in common");
+	else
+		panes_apply_settings(browser, &settings);
+}
+
 static void step_to_trace(struct browser *browser, enum action action)
 {
 	const size_t others = traces_path_count(browser->traces) - 1;
@@ -176,6 +194,8 @@ bool compare_actions_act(struct browser *browser, enum action action)
 		toggle_compare(browser);
 	else if (action == ACTION_SWAP || action == ACTION_HIDE_SMALL)
 		flip_setting(browser, action);
+	else if (action == ACTION_COMMON)
+		toggle_common(browser);
 	else if (action == ACTION_NEXT_TRACE || action == ACTION_PREVIOUS_TRACE)
 		step_to_trace(browser, action);
 	else if (action == ACTION_MARK)

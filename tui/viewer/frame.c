@@ -58,6 +58,8 @@ static void write_guidance(const struct browser *browser, struct pen *pen)
 		write_hints(pen, "m compare with the marked row" HINT_GAP "Esc unmark");
 	else if (browser->depth > 1 && !pane->view->is_overlay)
 		write_hints(pen, "Esc back");
+	if (compares && browser->settings.compare_mode.common)
+		write_hints(pen, "& all units");
 	if (compares)
 		write_hints(pen, browser->settings.hide_small ? "z show small" : "z hide small");
 	write_hints(pen, pane->view->hints);

@@ -1,10 +1,12 @@
 #include "tui/viewer/header.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/string_builder.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/build_phrases.h"
+#include "tui/text/describe.h"
 #include "tui/text/headline.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
@@ -98,13 +100,20 @@ static void draw_trust(struct header_lines *header)
 	struct strings facts = { 0 };
 	struct pen pen = next_line(header);
 
+	if (explanation->common)
+		strings_add(&facts, "%zu unit%s in common", explanation->shared_units,
+			    describe_plural(explanation->shared_units));
+	if (explanation->compilers != NULL)
+		strings_add(&facts, "%s", explanation->compilers);
 	strings_take(&facts, headline_trust(explanation));
 	if (explanation->by_phase)
 		strings_add(&facts, "few timers in common");
-	else if (explanation->has_matched)
+	else if (explanation->has_matched && !explanation->different_work)
 		strings_add(&facts, "%s matched", number_percent(explanation->matched).text);
 	for (size_t i = 0; i < explanation->difference_count; i++)
-		strings_add(&facts, "%s changed", explanation->differences[i].key);
+		if (explanation->compilers == NULL ||
+		    strcmp(explanation->differences[i].key, PT_META_COMPILER) != 0)
+			strings_add(&facts, "%s changed", explanation->differences[i].key);
 	write_hint(&pen, " I more ");
 	for (size_t i = 0; i < facts.count; i++) {
 		pen_write(&pen, STYLE_PLAIN, i == 0 ? " " : "; ");
@@ -191,7 +200,11 @@ static void draw_warning(struct header_lines *header, const char *first, size_t 
 	struct pen pen = next_line(header);
 	char *hint = count > 1 ? xasprintf(" I all %zu ", count) : xstrdup(" I more ");
 
-	write_hint(&pen, hint);
+	if (header->explanation != NULL && header->explanation->different_work &&
+	    header->explanation->shared_units > 0)
+		pen_write_last(&pen, STYLE_STRONG, " & compares the common units ");
+	else
+		write_hint(&pen, hint);
 	pen_write(&pen, STYLE_WARNING, " ! ");
 	pen_write_raw(&pen, STYLE_WARNING, first, pen_room(&pen), CUT_END);
 	free(hint);

@@ -10,6 +10,7 @@ struct viewer_options {
 	const char *const *paths;
 	size_t path_count;
 	bool compare; /* the first path is the baseline of each other one; else all are one build */
+	bool common;  /* compare only the units that both sides have */
 	bool follow;
 	struct query query; /* of the first view; any `relabel` turns families on */
 	bool view_chosen;   /* else the viewer may open on a view that suits the traces better */

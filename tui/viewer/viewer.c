@@ -15,7 +15,9 @@
 
 struct compare_mode viewer_first_compare_mode(const struct viewer_options *options)
 {
-	return (struct compare_mode){ .compare = options->compare, .other = 1 };
+	return (struct compare_mode){ .compare = options->compare,
+				      .other = 1,
+				      .common = options->common };
 }
 
 struct browser *viewer_new(const struct viewer_options *options, const struct view_set *views,

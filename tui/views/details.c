@@ -169,7 +169,15 @@ static void add_verdict(struct details *details)
 		text_box_add(box, STYLE_PLAIN, "verdict", "untested: that takes %d runs a side",
 			     COMPARISON_RUNS_NEEDED);
 	else
-		text_box_add(box, STYLE_PLAIN, "verdict", "%s", verdict_name(judgement->verdict));
+		text_box_add(box, STYLE_PLAIN, "verdict", "%s", verdict_word(judgement));
+	if (judgement->has_spread)
+		text_box_add(box, STYLE_PLAIN, "interval", "between %s and %s",
+			     number_change(table_bound(details->table, details->row, false),
+					   METRIC_ELAPSED)
+				     .text,
+			     number_change(table_bound(details->table, details->row, true),
+					   METRIC_ELAPSED)
+				     .text);
 	if (judgement->has_spread)
 		text_box_add(box, STYLE_PLAIN, "spread", "%s in A, %s in B",
 			     number_duration(judgement->spread[SIDE_A]).text,

@@ -85,7 +85,8 @@ static struct cause enclosing_timer(const struct cause_chain *chain)
 		const double share =
 			chain->search->direction * (double)cause.change / chain->change;
 
-		if (key.aside || share < MAIN_SHARE || share > WHOLE_SHARE)
+		if (key.aside || share < MAIN_SHARE || share > WHOLE_SHARE ||
+		    map_get(&chain->search->moved, key.label) != MAP_MISSING)
 			continue;
 		if (timer.label == LABEL_NONE || cause_size(cause) < cause_size(timer) ||
 		    (cause.change == timer.change &&
@@ -165,7 +166,6 @@ static void take_first(struct explanation *explanation, const struct top_causes 
 {
 	const double total = fabs((double)explanation->change.amount);
 
-	explanation->cause_verdict = first->verdict;
 	if (cause_size(first->first) < MAIN_SHARE * total &&
 	    cause_size(first->second) >= MAIN_SHARE * cause_size(first->first))
 		explanation->runner_up = first->second;

@@ -30,10 +30,9 @@ static bool may_be_cause(const struct table *table, uint32_t row, struct measure
 			 int direction)
 {
 	const struct row_key key = table_key(table, row);
-	const int64_t change = table_change(table, row, measure).amount;
 
 	return !key.aside && is_worth_naming(table, key.label) &&
-	       (direction * change > 0 || cause_is_real(verdict_of(table, row), direction));
+	       direction * table_change(table, row, measure).amount > 0;
 }
 
 static bool outranks(const struct table *table, uint32_t row, uint32_t rival,
@@ -54,12 +53,13 @@ static bool outranks(const struct table *table, uint32_t row, uint32_t rival,
 }
 
 static uint32_t best_row(const struct table *table, struct measure measure, int direction,
-			 uint32_t except)
+			 const struct map *moved, uint32_t except)
 {
 	uint32_t best = ROW_NONE;
 
 	for (uint32_t row = 0; row < table_count(table); row++)
-		if (row != except && may_be_cause(table, row, measure, direction) &&
+		if (row != except && map_get(moved, table_key(table, row).label) == MAP_MISSING &&
+		    may_be_cause(table, row, measure, direction) &&
 		    outranks(table, row, best, measure, direction))
 			best = row;
 	return best;
@@ -83,9 +83,9 @@ static uint32_t innermost_row(const struct table *table, struct measure measure,
 }
 
 static struct top_causes causes_in_table(const struct table *table, struct measure measure,
-					 int direction)
+					 int direction, const struct map *moved)
 {
-	uint32_t first = best_row(table, measure, direction, ROW_NONE);
+	uint32_t first = best_row(table, measure, direction, moved, ROW_NONE);
 
 	/* Totals overlap, so naming a second row could count the same change twice. */
 	if (!measure.self && first != ROW_NONE) {
@@ -95,8 +95,8 @@ static struct top_causes causes_in_table(const struct table *table, struct measu
 	}
 
 	const struct measure total = { .metric = measure.metric, .counter = measure.counter };
-	const uint32_t opposite = best_row(table, measure, -direction, ROW_NONE);
-	const uint32_t second = best_row(table, measure, direction, first);
+	const uint32_t opposite = best_row(table, measure, -direction, moved, ROW_NONE);
+	const uint32_t second = best_row(table, measure, direction, moved, first);
 	const bool second_counts = verdict_of(table, second) != VERDICT_SAME ||
 				   verdict_of(table, first) == VERDICT_SAME;
 
@@ -140,7 +140,7 @@ struct top_causes causes_among(const struct cause_search *search, enum label_kin
 {
 	if (kind == search->timer_kind && causes_fixed(search, kind) && table_count(table) == 1)
 		return (struct top_causes){ 0 };
-	return causes_in_table(table, measure, search->direction);
+	return causes_in_table(table, measure, search->direction, &search->moved);
 }
 
 struct table *causes_query(struct cause_search *search, enum label_kind by, struct measure measure)
@@ -155,12 +155,20 @@ struct table *causes_query(struct cause_search *search, enum label_kind by, stru
 	return table;
 }
 
+/* Does only one of two different compilers name subjects of this kind? */
+static bool is_one_sided(const struct cause_search *search, enum label_kind kind)
+{
+	return search->compilers_differ && label_kind_is_subject(kind) &&
+	       trace_has(comparison_side(search->comparison, SIDE_A)->trace, kind) !=
+		       trace_has(comparison_side(search->comparison, SIDE_B)->trace, kind);
+}
+
 static struct top_causes find_by(struct cause_search *search, enum label_kind kind)
 {
 	struct measure measure = search->measure;
 	struct top_causes found = { 0 };
 
-	if (search->cancelled || !has_several(search, kind) ||
+	if (search->cancelled || !has_several(search, kind) || is_one_sided(search, kind) ||
 	    (kind != LABEL_TIMER && causes_fixed(search, kind)))
 		return found;
 	/* What a header, template or declaration costs is mostly what it brings in. */

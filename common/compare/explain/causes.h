@@ -19,6 +19,8 @@ struct cause_search {
 	struct measure measure;
 	enum label_kind timer_kind; /* what a CAUSE_TIMER is: LABEL_TIMER or LABEL_PHASE */
 	int direction;		    /* 1 looks for growth, -1 for savings */
+	bool compilers_differ;
+	struct map moved; /* its keys are timers that are no cause, whatever their change */
 	const struct progress *progress;
 	bool cancelled;
 };

@@ -5,12 +5,11 @@
 
 #include "common/compare/explain/cause_chain.h"
 #include "common/compare/explain/metadata.h"
+#include "common/compare/explain/moved_time.h"
 #include "common/trace/builds.h"
 
 /* A change of the total that would matter if it were real. */
 #define NOTABLE_PERCENT 5
-/* Of elapsed to CPU time, on a machine that had other work to do. */
-#define BUSY_RATIO 1.1
 /* If neither side has this share of its time in timers that both have, phases are compared. */
 #define LEAST_SHARED 0.25
 
@@ -56,8 +55,6 @@ static void take_total(struct explanation *explanation, const struct table *tree
 		explanation->empty[side] = rows_count(rows) == 0 &&
 					   rows_total(rows)->elapsed == 0 &&
 					   rows_total(rows)->cpu == 0;
-		explanation->incomplete[side] =
-			table_value(tree, TABLE_TOTAL, side, explanation->measure).partial;
 	}
 	if (explanation->empty[SIDE_A] && explanation->empty[SIDE_B]) {
 		explanation->change = (struct value){ 0 };
@@ -115,41 +112,27 @@ static void take_matched(struct explanation *explanation, const struct table *tr
 	strings_add(&explanation->notes, "%.0f%% of the time matched", floor(explanation->matched));
 }
 
-static bool spent_long_waiting(const struct table *table)
-{
-	const struct measure cpu = { .metric = METRIC_CPU }, elapsed = { .metric = METRIC_ELAPSED };
-	const struct value working = table_value(table, TABLE_TOTAL, SIDE_A, cpu);
-
-	return table_knows(table, METRIC_CPU) && table_change(table, TABLE_TOTAL, cpu).known &&
-	       !working.partial &&
-	       (double)table_value(table, TABLE_TOTAL, SIDE_A, elapsed).amount >
-		       BUSY_RATIO * (double)working.amount;
-}
-
 static void take_verdict(struct explanation *explanation, const struct table *timers)
 {
 	const struct judgement *total = table_judgement(timers, TABLE_TOTAL);
+	const double baseline =
+		(double)table_value(timers, TABLE_TOTAL, SIDE_A, explanation->measure).amount;
 
 	explanation->verdict = total->verdict;
-	for (enum side side = SIDE_A; total->has_spread && side <= SIDE_B; side++) {
-		const int64_t mean =
-			table_value(timers, TABLE_TOTAL, side, explanation->measure).amount;
-
-		if (mean <= 0)
-			continue;
-		explanation->has_noise = true;
-		explanation->noise = fmax(explanation->noise,
-					  100.0 * (double)total->spread[side] / (double)mean);
+	explanation->unsure = total->unsure;
+	explanation->has_interval = total->has_spread && baseline > 0;
+	if (explanation->has_interval) {
+		explanation->low_percent = 100 * (double)total->interval.low / baseline;
+		explanation->high_percent = 100 * (double)total->interval.high / baseline;
 	}
-	if (explanation->measure.metric == METRIC_ELAPSED &&
-	    explanation->noise >= NOTABLE_PERCENT && spent_long_waiting(timers))
+	if (explanation->measure.metric == METRIC_ELAPSED && measure_waited(timers) &&
+	    explanation->high_percent - explanation->low_percent >= 2 * NOTABLE_PERCENT)
 		strings_add(&explanation->notes,
 			    "the runs were kept waiting: CPU time will show smaller changes");
-	if (total->verdict == VERDICT_SAME && explanation->has_percent &&
+	if (total->unsure && explanation->has_percent &&
 	    fabs(explanation->percent) >= NOTABLE_PERCENT)
 		strings_add(&explanation->notes,
-			    "these runs cannot tell a change of all rows alike from the machine's "
-			    "drift: take more");
+			    "these runs cannot tell this change from noise: take more");
 }
 
 /* One side is enough: -O0 has few of the passes of -O2, yet those that it has are the same. */
@@ -224,8 +207,6 @@ static bool take_timers(struct explanation *explanation, struct cause_search *se
 	take_verdict(explanation, timers);
 	search->measure = explanation->measure;
 	search->direction = explanation->change.amount < 0 ? -1 : 1;
-	if (explanation->verdict == VERDICT_SLOWER || explanation->verdict == VERDICT_FASTER)
-		search->direction = explanation->verdict == VERDICT_SLOWER ? 1 : -1;
 	/* Peaks do not add up, so no row holds a share of their change. */
 	if (explanation->change.known && !peak)
 		cause_chain_fill(explanation, search, phases ? phases : timers);
@@ -235,24 +216,27 @@ static bool take_timers(struct explanation *explanation, struct cause_search *se
 }
 
 /* Work that only one side did is the commonest reason for a large change of a build. */
-static bool take_units(struct explanation *explanation, struct comparison *comparison,
-		       const struct progress *progress)
+static void take_units(struct explanation *explanation, const struct shared_units *shared,
+		       bool common)
 {
-	struct table *units =
-		comparison_join(comparison, &(struct query){ .by = LABEL_UNIT }, progress);
-	size_t only[2] = { 0, 0 };
+	if (explanation->empty[SIDE_A] || explanation->empty[SIDE_B])
+		return;
+	explanation->common = common;
+	explanation->shared_units = shared->count;
+	explanation->different_work = shared->different_work && !common;
+	if (explanation->different_work)
+		strings_take(&explanation->warnings, shared_units_describe(shared));
+	if (common)
+		strings_add(&explanation->notes, "only the %zu unit%s in both sides %s compared",
+			    shared->count, shared->count == 1 ? "" : "s",
+			    shared->count == 1 ? "is" : "are");
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		const size_t only = shared->only[side];
 
-	if (!units)
-		return false;
-	for (uint32_t row = 0; row < table_count(units); row++)
-		if (!is_on_both_sides(units, row) && !table_key(units, row).aside)
-			only[table_figures(units, row, SIDE_A, false) ? SIDE_A : SIDE_B]++;
-	for (enum side side = SIDE_A; side <= SIDE_B; side++)
-		if (only[side] > 0 && !explanation->empty[!side])
-			strings_add(&explanation->notes, "%zu unit%s only in %c", only[side],
-				    only[side] == 1 ? " is" : "s are", "AB"[side]);
-	table_free(units);
-	return true;
+		if (only > 0)
+			strings_add(&explanation->notes, "%zu unit%s only in %c", only,
+				    only == 1 ? " is" : "s are", "AB"[side]);
+	}
 }
 
 static double compilers_percent(const struct explanation *explanation)
@@ -271,7 +255,8 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 		search.scope = *scope;
 
 	const struct query query = { .by = LABEL_TIMER, .nested = true, .scope = search.scope };
-	struct table *tree = comparison_join(comparison, &query, progress);
+	const struct shared_units *shared = comparison_shared_units(comparison, progress);
+	struct table *tree = shared ? comparison_join(comparison, &query, progress) : NULL;
 
 	if (!tree)
 		return NULL;
@@ -284,9 +269,14 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 	choose_measure(explanation, tree, measure);
 	take_total(explanation, tree);
 	take_matched(explanation, tree);
+	if (!scope_has_kind(&search.scope, LABEL_UNIT))
+		take_units(explanation, shared, comparison_keeps_common(comparison));
 	if (comparison_splices(comparison))
 		strings_add(&explanation->notes, "pass managers differ and are left out");
-	metadata_compare(explanation, comparison);
+	metadata_compare(explanation, comparison, shared);
+	search.compilers_differ = !explanation->same_compiler;
+	if (search.compilers_differ)
+		search.moved = moved_time_find(tree, explanation->measure);
 
 	const bool peak = is_peak(tree, explanation->measure);
 
@@ -294,11 +284,14 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 	    builds_are_all(comparison_side(comparison, SIDE_B)->trace))
 		explanation->obstacle = "neither side has a unit, so only their steps are compared";
 	table_free(tree);
-	if ((!scope_is_whole(&query.scope) ||
-	     (take_units(explanation, comparison, progress) &&
-	      build_change_find(&explanation->build, comparison, compilers_percent(explanation),
-				progress))) &&
-	    take_timers(explanation, &search, peak))
+
+	const bool done = (!scope_is_whole(&query.scope) ||
+			   build_change_find(&explanation->build, comparison,
+					     compilers_percent(explanation), progress)) &&
+			  take_timers(explanation, &search, peak);
+
+	map_free(&search.moved);
+	if (done)
 		return explanation;
 	explanation_free(explanation);
 	return NULL;
@@ -314,6 +307,7 @@ void explanation_free(struct explanation *explanation)
 		free(explanation->differences[i].value[SIDE_B]);
 	}
 	free(explanation->differences);
+	free(explanation->compilers);
 	strings_free(&explanation->notes);
 	strings_free(&explanation->warnings);
 	free(explanation);

@@ -27,7 +27,9 @@ struct explanation {
 	double percent;
 	const char *obstacle; /* why the change is unknown; else NULL */
 	bool empty[2];	      /* by side: it has nothing in the scope */
-	bool incomplete[2];   /* some of its time was lost or never measured */
+	bool common;	      /* the units that only one side has are left out */
+	bool different_work;  /* as in struct shared_units; false once those units are left out */
+	size_t shared_units;  /* 0 if the scope names a unit */
 
 	bool by_phase; /* the sides have so few timers in common that phases stand in for them */
 	/* Each cause lies within the one before. */
@@ -37,16 +39,18 @@ struct explanation {
 	struct cause offset;	/* the largest change the other way, where it hides much */
 
 	bool tested;
-	enum verdict verdict;	    /* of the total */
-	enum verdict cause_verdict; /* of the first cause */
-	bool has_noise;
-	double noise; /* a standard deviation of the total's runs, in percent: the larger side's */
+	enum verdict verdict; /* of the total */
+	bool unsure;
+	bool has_interval;
+	double low_percent, high_percent; /* of the total's change */
 	uint32_t runs[2];
 	bool has_matched;
 	double matched; /* the percentage of both sides' time that lies on timer paths of both */
 
 	struct build_change build; /* only where the scope is whole */
 
+	bool same_compiler; /* or neither side names one */
+	char *compilers;    /* "Clang 16 to 19"; NULL unless each side names one, and they differ */
 	struct difference *differences;
 	size_t difference_count;
 	struct strings notes;	 /* to show with the headline: what matched, what was joined */

@@ -4,13 +4,6 @@
 
 #include "common/base/alloc.h"
 
-static bool is_real(const struct table *table, uint32_t row)
-{
-	const enum verdict verdict = table_judgement(table, row)->verdict;
-
-	return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
-}
-
 /* The weight of a branch is the largest change of any row in it, even if others cancel that. */
 static int64_t *weigh_branches(const struct table *table, struct measure measure)
 {
@@ -34,8 +27,8 @@ static bool outweighs(const struct table *table, const int64_t *weights, uint32_
 {
 	if (rival == ROW_NONE)
 		return true;
-	if (is_real(table, row) != is_real(table, rival))
-		return is_real(table, row);
+	if (table_holds_change(table, row) != table_holds_change(table, rival))
+		return table_holds_change(table, row);
 	if (weights[row] != weights[rival])
 		return weights[row] > weights[rival];
 	return label_compare_raw(table_key(table, row).label, table_key(table, rival).label) < 0;
@@ -54,8 +47,8 @@ uint32_t largest_change_child(const struct table *table, uint32_t row, struct me
 			best = child;
 	}
 	measure.self = true;
-	if (row != TABLE_TOTAL && best != ROW_NONE && !is_real(table, best) &&
-	    (is_real(table, row) ||
+	if (row != TABLE_TOTAL && best != ROW_NONE && !table_holds_change(table, best) &&
+	    (table_holds_change(table, row) ||
 	     llabs(table_change(table, row, measure).amount) > weights[best]))
 		best = ROW_NONE;
 	free(weights);

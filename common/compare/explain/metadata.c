@@ -20,7 +20,8 @@ struct side_units {
 	struct meta_summary meta;
 };
 
-static struct side_units units_of(const struct comparison_side *side)
+/* `names`, if not NULL, has those of the units to keep. */
+static struct side_units units_of(const struct comparison_side *side, const struct map *names)
 {
 	struct side_units units = { .items = xcalloc(trace_unit_count(side->trace),
 						     sizeof(*units.items)) };
@@ -28,7 +29,8 @@ static struct side_units units_of(const struct comparison_side *side)
 	for (size_t i = 0; i < trace_unit_count(side->trace); i++) {
 		const struct unit *unit = trace_unit(side->trace, i);
 
-		if (scope_keeps_unit(&side->base, unit)) {
+		if (scope_keeps_unit(&side->base, unit) &&
+		    (!names || map_get(names, unit->name) != MAP_MISSING)) {
 			units.items[units.count++] = unit;
 			meta_summary_add(&units.meta, &unit->meta);
 		}
@@ -157,24 +159,49 @@ static void compare_keys(struct explanation *explanation, const struct side_unit
 	string_table_free(&keys);
 }
 
-static void check_units(struct explanation *explanation, enum side side,
-			const struct side_units *units, const struct trace *trace)
+/* "Clang 16 to 19", or "GCC 12.2.0 to 12.3.0", or "GCC 12 to Clang 19". */
+static char *describe_compilers(const char *a, const char *b)
 {
-	size_t *in_run = xcalloc(PT_MAX_RUN + 1, sizeof(*in_run));
-	size_t unfinished = 0, fewest = SIZE_MAX, most = 0;
+	const size_t name = strcspn(a, "0123456789.");
+	const bool same_name = name == strcspn(b, "0123456789.") && strncmp(a, b, name) == 0 &&
+			       a[name] != '\0' && b[name] != '\0';
+	const size_t major_a = strcspn(a, "."), major_b = strcspn(b, ".");
+	const size_t skipped = same_name ? name : 0;
 
-	for (size_t i = 0; i < units->count; i++) {
-		unfinished += !units->items[i]->finished;
-		in_run[units->items[i]->run % (PT_MAX_RUN + 1)]++;
-	}
-	for (uint32_t i = 0; i < trace_run_count(trace); i++) {
-		const size_t count = in_run[trace_run(trace, i) % (PT_MAX_RUN + 1)];
+	if (major_a == major_b && strncmp(a, b, major_a) == 0)
+		return xasprintf("%s to %s", a, b + skipped);
+	return xasprintf("%.*s to %.*s", (int)major_a, a, (int)(major_b - skipped), b + skipped);
+}
 
-		fewest = count < fewest ? count : fewest;
-		most = count > most ? count : most;
+static void compare_compilers(struct explanation *explanation, const struct side_units units[2])
+{
+	const struct string_table *a = meta_summary_values(&units[SIDE_A].meta, PT_META_COMPILER);
+	const struct string_table *b = meta_summary_values(&units[SIDE_B].meta, PT_META_COMPILER);
+	const char *own[2] = { NULL, NULL };
+
+	/* A build may use several. Each side is known by the first that the other lacks. */
+	for (uint32_t i = (uint32_t)a->count; i-- > 0;)
+		if (string_table_find(b, string_table_text(a, i)) == MAP_MISSING)
+			own[SIDE_A] = string_table_text(a, i).text;
+	for (uint32_t i = (uint32_t)b->count; i-- > 0;)
+		if (string_table_find(a, string_table_text(b, i)) == MAP_MISSING)
+			own[SIDE_B] = string_table_text(b, i).text;
+	explanation->same_compiler = !own[SIDE_A] && !own[SIDE_B];
+	if (own[SIDE_A] && own[SIDE_B])
+		explanation->compilers = describe_compilers(own[SIDE_A], own[SIDE_B]);
+}
+
+static void check_units(struct explanation *explanation, enum side side,
+			const struct comparison_side *own)
+{
+	size_t unfinished = 0, fewest, most;
+
+	for (size_t i = 0; i < trace_unit_count(own->trace); i++) {
+		const struct unit *unit = trace_unit(own->trace, i);
+
+		unfinished += !unit->finished && scope_keeps_unit(&own->base, unit);
 	}
-	free(in_run);
-	explanation->incomplete[side] |= unfinished > 0;
+	shared_units_count_by_run(own->trace, &own->base, &fewest, &most);
 	if (unfinished > 0)
 		strings_add(&explanation->warnings,
 			    "%c has %zu unfinished unit%s, so its times are too low", "AB"[side],
@@ -185,7 +212,8 @@ static void check_units(struct explanation *explanation, enum side side,
 			    "AB"[side], fewest, most);
 }
 
-void metadata_compare(struct explanation *explanation, const struct comparison *comparison)
+void metadata_compare(struct explanation *explanation, const struct comparison *comparison,
+		      const struct shared_units *shared)
 {
 	struct side_units units[2];
 	int64_t granularities[2];
@@ -193,10 +221,12 @@ void metadata_compare(struct explanation *explanation, const struct comparison *
 	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
 		const struct comparison_side *own = comparison_side(comparison, side);
 
-		units[side] = units_of(own);
+		/* The flags of a unit that one side lacks have not changed. */
+		units[side] = units_of(own, shared->count > 0 ? &shared->names[side] : NULL);
 		granularities[side] = granularity_of(own->trace);
-		check_units(explanation, side, &units[side], own->trace);
+		check_units(explanation, side, own);
 	}
+	compare_compilers(explanation, units);
 	if (units[SIDE_A].count > 0 && units[SIDE_B].count > 0) {
 		compare_keys(explanation, units);
 		if (granularities[SIDE_A] != granularities[SIDE_B])

@@ -5,6 +5,7 @@
 #include "common/compare/explain/explain.h"
 
 /* Adds the differences of the metadata, and warnings about clocks and unfinished or uneven runs. */
-void metadata_compare(struct explanation *explanation, const struct comparison *comparison);
+void metadata_compare(struct explanation *explanation, const struct comparison *comparison,
+		      const struct shared_units *shared);
 
 #endif

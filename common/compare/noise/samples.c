@@ -68,17 +68,21 @@ const double *samples_of(const struct samples *samples, uint32_t row, bool self)
 	return samples->times[self] + (size_t)row * samples->all_runs;
 }
 
+double samples_mean(const struct samples *samples, const double *times, enum side side)
+{
+	const double *own = side == SIDE_A ? times : times + samples->runs[SIDE_A];
+	double sum = 0;
+
+	for (uint32_t run = 0; run < samples->runs[side]; run++)
+		sum += own[run];
+	return sum / samples->runs[side];
+}
+
 double samples_size(const struct samples *samples, uint32_t row, bool self)
 {
 	const double *times = samples_of(samples, row, self);
-	double means[2] = { 0, 0 };
 
-	for (uint32_t run = 0; run < samples->all_runs; run++) {
-		const enum side side = run < samples->runs[SIDE_A] ? SIDE_A : SIDE_B;
-
-		means[side] += times[run] / samples->runs[side];
-	}
-	return fmax(means[SIDE_A], means[SIDE_B]);
+	return fmax(samples_mean(samples, times, SIDE_A), samples_mean(samples, times, SIDE_B));
 }
 
 static double common_divisor(double left, double right)

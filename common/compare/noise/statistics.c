@@ -4,33 +4,37 @@
 
 #include "common/base/median.h"
 
-#define TRIMMED_ONE_IN 5
+#define TRIMMED_ONE_IN 3
 #define BISECTIONS 50
 
 static size_t kept_of(size_t count)
 {
-	return count - 2 * (count / TRIMMED_ONE_IN);
+	return count - count / TRIMMED_ONE_IN;
 }
 
 struct estimate statistics_estimate(double *values, size_t count)
 {
-	const size_t trimmed = count / TRIMMED_ONE_IN;
-	const double kept = (double)kept_of(count);
+	const size_t kept = kept_of(count);
 	double sum = 0, squares = 0;
 
 	sort_doubles(values, count);
-	for (size_t i = trimmed; i < count - trimmed; i++)
+	for (size_t i = 0; i < kept; i++)
 		sum += values[i];
 
-	const double low = values[trimmed], high = values[count - 1 - trimmed];
-	const double winsorised_mean = (sum + (double)trimmed * (low + high)) / (double)count;
+	const double highest = values[kept - 1];
+	const double winsorised_mean = (sum + (double)(count - kept) * highest) / (double)count;
 
 	for (size_t i = 0; i < count; i++) {
-		const double distance = fmin(fmax(values[i], low), high) - winsorised_mean;
+		const double distance = fmin(values[i], highest) - winsorised_mean;
 
 		squares += distance * distance;
 	}
-	return (struct estimate){ sum / kept, squares / (kept * (kept - 1)) };
+	return (struct estimate){ sum / (double)kept, squares / (double)(kept * (kept - 1)) };
+}
+
+size_t statistics_freedom(size_t count_a, size_t count_b)
+{
+	return kept_of(count_a) + kept_of(count_b) - 2;
 }
 
 double statistics_deviation(const double *values, size_t count)
@@ -57,9 +61,8 @@ static double chance_within(double angle, size_t freedom)
 	return freedom % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
 }
 
-double statistics_critical_t(size_t count_a, size_t count_b, double chance)
+double statistics_critical_t(size_t freedom, double chance)
 {
-	const size_t freedom = kept_of(count_a) + kept_of(count_b) - 2;
 	double low = 0, high = M_PI_2;
 
 	for (int i = 0; i < BISECTIONS; i++) {

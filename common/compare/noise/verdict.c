@@ -1,309 +1,167 @@
 #include "common/compare/noise/verdict.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "common/base/alloc.h"
-#include "common/base/median.h"
+#include "common/compare/noise/shift.h"
 #include "common/compare/noise/statistics.h"
-#include "common/compare/noise/t_test.h"
 
-/* The chance of a false alarm that each test takes. */
-#define TOTAL_CHANCE 0.01
-#define DRIFT_GROUP_CHANCE 0.001
-#define ROW_CHANCE 0.007	/* before its other conditions */
-#define SMALL_ROWS_CHANCE 0.003 /* all of them together */
-
-#define ROW_LEAST_T 4.0
-#define DRIFT_GROUP_LEAST_RATIO 1.02
-#define ROW_LEAST_RATIO 1.15
-#define SMALL_ROW_LEAST_RATIO 1.5
-#define SMALL_ROW_LEAST_NS 1e5
-/* Interruptions only add time, so the fastest runs are the cleanest: they must show the change. */
-#define BEST_SHARE 0.5
-#define TOTAL_BEST_SHARE 0.25
-#define LEAST_CLOCK_STEPS 1.5
-
-#define DRIFT_GROUP_SHARE 0.25 /* a row this large is also tested with its drift left in */
-#define WHOLE_SHARE 0.9	       /* and one this large by the criteria of the total */
-#define LEAST_ROWS_FOR_DISTURBANCE 5
-#define SHRINKAGE 0.25 /* of a row's variance towards the usual one */
+/* Of a false alarm: the total takes all of it, and a row its share of the time. */
+#define CHANCE 0.01
+/* Equal builds can differ by this much in a small row, run after run, as their memory layout does.
+ */
+#define ROW_BIAS 0.02
+#define SAME_WITHIN 0.1
+#define CLOCK_STEPS 1.5
+#define HALVINGS 32
 
 struct judge {
-	struct table *table;
 	const struct samples *samples;
-	double total; /* nanoseconds */
-	struct t_criteria total_criteria, drift_group_criteria, row_criteria, small_row_criteria;
-
-	double *curves; /* the drift to remove; NULL if it is not known */
-	double *moves;	/* of each curve: a real shift between the sides, left in the rows; or 0 */
-	const uint32_t *curve_of_row; /* NULL: all follow the first */
-	double usual_variance;	      /* of the large rows */
-	double usual_disturbance;     /* their variance times their size */
+	const struct drift *drift;
+	double t[HALVINGS]; /* critical values for a share of 1, 1/2, 1/4... of the time */
+	double total_t; /* the least for times as measured, as their drift is sampled only once */
 };
 
-static struct t_criteria make_criteria(const struct samples *samples, double chance, double ratio,
-				       double change)
+static struct judge judge_new(const struct samples *samples, const struct drift *drift)
 {
-	return (struct t_criteria){
-		.t = statistics_critical_t(samples->runs[SIDE_A], samples->runs[SIDE_B], chance),
-		.shift = { log(ratio), log(ratio) },
-		.change = change,
-		.best_share = BEST_SHARE,
-	};
+	const size_t freedom = statistics_freedom(samples->runs[SIDE_A], samples->runs[SIDE_B]);
+	struct judge judge = { .samples = samples, .drift = drift };
+
+	/* The usual variance of the large timers is a second sample of a row's. */
+	for (int i = 0; i < HALVINGS; i++)
+		judge.t[i] = statistics_critical_t(drift->slowness ? 2 * freedom : freedom,
+						   ldexp(CHANCE, -i));
+	judge.total_t = statistics_critical_t(freedom, CHANCE);
+	return judge;
 }
 
-static void set_criteria(struct judge *judge)
+/* A few runs can agree by luck, so a variance below the usual one is raised halfway to it. */
+static double error_of(const struct shift *shift, double usual_variance)
 {
-	const struct samples *samples = judge->samples;
-	const double step = LEAST_CLOCK_STEPS * samples_resolution(samples);
-
-	judge->total_criteria = make_criteria(samples, TOTAL_CHANCE, 1, step);
-	judge->drift_group_criteria =
-		make_criteria(samples, DRIFT_GROUP_CHANCE, DRIFT_GROUP_LEAST_RATIO, step);
-	judge->row_criteria = make_criteria(samples, ROW_CHANCE, ROW_LEAST_RATIO, step);
-	judge->row_criteria.t = fmax(judge->row_criteria.t, ROW_LEAST_T);
-	judge->small_row_criteria =
-		make_criteria(samples, SMALL_ROWS_CHANCE / (samples->rows + 1.0),
-			      SMALL_ROW_LEAST_RATIO, fmax(step, SMALL_ROW_LEAST_NS));
-	judge->small_row_criteria.t = fmax(judge->small_row_criteria.t, judge->row_criteria.t);
-	judge->total_criteria.best_share = TOTAL_BEST_SHARE;
+	return sqrt(fmax(shift->variance, (shift->variance + usual_variance) / 2));
 }
 
-static struct judgement judgement_of(const struct t_result *result, enum verdict verdict)
+/* In logarithms of B over A. */
+struct bounds {
+	double low, high;
+};
+
+/*
+ * A figure that moved against the other timers has changed, however the machine drifted. But most
+ * timers may have changed instead, so this only moves the bound that is nearer to zero, and no
+ * further than the times as measured bear out.
+ */
+static struct bounds bounds_of(const struct judge *judge, const double *times,
+			       const struct shift *measured, double share)
 {
-	return (struct judgement){
-		.verdict = verdict,
+	const struct drift *drift = judge->drift;
+	const int halvings = (int)fmin(round(-log2(share)), HALVINGS - 1);
+	const double bias = ROW_BIAS * (1 - share);
+	double margin = fmax(judge->t[halvings], judge->total_t) *
+				error_of(measured, drift->usual_variance) +
+			bias;
+	struct bounds bounds = { measured->estimate - margin, measured->estimate + margin };
+
+	if (drift->slowness == NULL)
+		return bounds;
+
+	const struct shift relative = shift_measure(judge->samples, times, drift->slowness);
+
+	if (relative.estimate < bounds.low || relative.estimate > bounds.high)
+		return bounds;
+	margin = judge->t[halvings] * error_of(&relative, drift->usual_residual) + bias;
+
+	const double low =
+		fmin(relative.estimate - margin, fmin(measured->estimate, measured->fastest));
+	const double high =
+		fmax(relative.estimate + margin, fmax(measured->estimate, measured->fastest));
+
+	return (struct bounds){ low > 0 ? fmax(low, bounds.low) : bounds.low,
+				high < 0 ? fmin(high, bounds.high) : bounds.high };
+}
+
+static int64_t nanoseconds(double amount)
+{
+	return llround(fmax(-0x1p62, fmin(amount, 0x1p62)));
+}
+
+/* `baseline` and `change` are the figures that are printed. `share` is above 0 and at most 1. */
+static struct judgement judge_times(const struct judge *judge, const double *times,
+				    int64_t baseline, int64_t change, double share)
+{
+	const uint32_t *runs = judge->samples->runs;
+	const struct shift shift = shift_measure(judge->samples, times, NULL);
+	const struct bounds bounds = bounds_of(judge, times, &shift, share);
+	const double scale = fmax(0, (double)baseline) + shift.pad;
+	const double rounding = CLOCK_STEPS * judge->drift->clock_step;
+	struct judgement judgement = {
 		.has_spread = true,
-		.spread = { llround(fmin(result->spread[SIDE_A], 0x1p62)),
-			    llround(fmin(result->spread[SIDE_B], 0x1p62)) },
+		.spread = { nanoseconds(statistics_deviation(times, runs[SIDE_A])),
+			    nanoseconds(statistics_deviation(times + runs[SIDE_A], runs[SIDE_B])) },
+		.undisturbed = { nanoseconds(fmax(scale * expm1(bounds.low) - rounding,
+						  -fabs((double)baseline))),
+				 nanoseconds(scale * expm1(bounds.high) + rounding) },
+		.estimate = nanoseconds(scale * expm1(shift.estimate)),
 	};
+	struct interval *interval = &judgement.interval;
+
+	interval->low = change < judgement.undisturbed.low ? change : judgement.undisturbed.low;
+	interval->high = change > judgement.undisturbed.high ? change : judgement.undisturbed.high;
+	judgement.verdict = interval->low > 0	 ? VERDICT_SLOWER
+			    : interval->high < 0 ? VERDICT_FASTER
+						 : VERDICT_SAME;
+	judgement.unsure = judgement.verdict == VERDICT_SAME &&
+			   fmax(-(double)interval->low, (double)interval->high) >
+				   SAME_WITHIN * fabs((double)baseline);
+	return judgement;
 }
 
-/* The drift of the whole trace is a fair baseline only for a scope that is a small part of it. */
-static bool is_small_part(const struct judge *judge, const struct drift *outer)
+struct judgement verdict_judge_total(const struct samples *samples, const double *times,
+				     const struct drift *drift)
 {
-	return outer->curve_count > 0 && judge->total < outer->total / 2;
+	const struct judge judge = judge_new(samples, drift);
+	const double baseline = samples_mean(samples, times, SIDE_A);
+
+	return judge_times(&judge, times, nanoseconds(baseline),
+			   nanoseconds(samples_mean(samples, times, SIDE_B) - baseline), 1);
 }
 
-/* Returns its shift if that is real; else 0. */
-static double judge_total(const struct judge *judge, const struct drift *outer)
-{
-	const struct samples *samples = judge->samples;
-	const double *times = samples_of(samples, samples->rows, false);
-	struct t_result result = t_test_run(samples, times, NULL);
-	enum verdict verdict = t_test_verdict(&result, &judge->total_criteria);
-
-	if (samples->unknown[samples->rows])
-		return 0;
-	if (verdict == VERDICT_SAME && is_small_part(judge, outer)) {
-		result = t_test_run(samples, times, outer->curves);
-		verdict = t_test_verdict(&result, &judge->row_criteria);
-	}
-
-	const struct judgement judgement = judgement_of(&result, verdict);
-
-	table_judge(judge->table, TABLE_TOTAL, &judgement);
-	return verdict == VERDICT_SAME ? 0 : result.shift;
-}
-
-/*
- * What all rows of a drift group did together is drift, unless the sides differ in it beyond noise,
- * or it accounts for a real change of the total. Then only the drift within each side is removed.
- */
-static double keep_real_move(const struct judge *judge, double *curve, double total_shift)
+static void judge_row(const struct judge *judge, struct table *table, uint32_t row, bool self)
 {
 	const struct samples *samples = judge->samples;
-	double *times = xcalloc(samples->all_runs, sizeof(*times));
+	const uint32_t index = row == TABLE_TOTAL ? samples->rows : row;
+	const struct measure measure = { .metric = samples->metric, .self = self };
+	const struct value change = table_change(table, row, measure);
+	const struct judgement before = *table_judgement(table, row);
+	const double share = (samples_size(samples, index, self) + 1) /
+			     (samples_size(samples, samples->rows, false) + 1);
+	struct judgement judgement = { VERDICT_SAME, .unsure = true, .below_threshold = true };
 
-	for (uint32_t run = 0; run < samples->all_runs; run++)
-		times[run] = judge->total * exp(curve[run]);
-
-	const struct t_result result = t_test_run(samples, times, NULL);
-
-	free(times);
-	if (t_test_verdict(&result, &judge->drift_group_criteria) == VERDICT_SAME &&
-	    (total_shift == 0 || result.shift / total_shift < 0.5))
-		return 0;
-	for (uint32_t run = 0; run < samples->all_runs; run++)
-		curve[run] += run < samples->runs[SIDE_A] ? result.shift / 2 : -result.shift / 2;
-	return result.shift;
-}
-
-static void set_curves(struct judge *judge, const struct drift *drift, bool own, double total_shift)
-{
-	const size_t runs = judge->samples->all_runs;
-	const uint32_t count = own ? drift->curve_count : 1;
-
-	judge->curves = xcalloc(count * runs, sizeof(double));
-	judge->moves = xcalloc(count, sizeof(double));
-	judge->curve_of_row = own ? drift->curve_of_row : NULL;
-	memcpy(judge->curves, drift->curves, count * runs * sizeof(double));
-	for (uint32_t i = 0; i < count; i++)
-		judge->moves[i] = keep_real_move(judge, judge->curves + i * runs, total_shift);
-}
-
-static size_t curve_of(const struct judge *judge, uint32_t row)
-{
-	return judge->curve_of_row ? judge->curve_of_row[row] : 0;
-}
-
-static struct t_result try_row(const struct judge *judge, uint32_t row, bool self)
-{
-	const struct samples *samples = judge->samples;
-
-	return t_test_run(samples, samples_of(samples, row, self),
-			  judge->curves ? judge->curves + curve_of(judge, row) * samples->all_runs
-					: NULL);
-}
-
-static bool holds(const struct judge *judge, uint32_t row, bool self, double share)
-{
-	return samples_size(judge->samples, row, self) >= share * judge->total;
-}
-
-static void find_usual_noise(struct judge *judge)
-{
-	double *variances = xcalloc(judge->samples->rows, sizeof(*variances));
-	double *disturbances = xcalloc(judge->samples->rows, sizeof(*disturbances));
-	size_t count = 0;
-
-	for (uint32_t row = 0; row < judge->samples->rows; row++) {
-		if (!holds(judge, row, true, DRIFT_LARGE_SHARE) ||
-		    table_key(judge->table, row).aside)
-			continue;
-
-		const struct t_result result = try_row(judge, row, true);
-
-		variances[count] = result.variance;
-		disturbances[count++] = result.variance * result.size;
-	}
-	if (count > 0)
-		judge->usual_variance = median(variances, count);
-	/* The upper quartile: trimming hides the interruptions of the rows that had few. */
-	sort_doubles(disturbances, count);
-	if (count >= LEAST_ROWS_FOR_DISTURBANCE)
-		judge->usual_disturbance = disturbances[(count - 1) * 3 / 4];
-	free(variances);
-	free(disturbances);
-}
-
-/*
- * A few runs can agree by luck, so a row's variance is corrected by that of the other rows. A small
- * row is never taken to be steadier than a large one. And where the machine interrupts at random, a
- * row of half the size is given twice the variance, whatever its own runs show.
- */
-static double believed_variance(const struct judge *judge, const struct t_result *result,
-				bool large)
-{
-	const double own = result->variance, usual = judge->usual_variance;
-
-	return fmax(large ? own + SHRINKAGE * (usual - own) : fmax(own, usual),
-		    judge->usual_disturbance / result->size);
-}
-
-static enum verdict verdict_with_drift(const struct judge *judge, uint32_t row, bool self)
-{
-	const struct samples *samples = judge->samples;
-	const struct t_result result = t_test_run(samples, samples_of(samples, row, self), NULL);
-
-	return t_test_verdict(&result, holds(judge, row, self, WHOLE_SHARE)
-					       ? &judge->total_criteria
-					       : &judge->drift_group_criteria);
-}
-
-static enum verdict verdict_of(const struct judge *judge, uint32_t row, bool self,
-			       struct t_result result)
-{
-	const bool large = holds(judge, row, self, DRIFT_LARGE_SHARE);
-	const double move = judge->moves ? judge->moves[curve_of(judge, row)] : 0;
-	struct t_criteria criteria = large ? judge->row_criteria : judge->small_row_criteria;
-
-	if (move != 0)
-		criteria.shift[move > 0] = fmin(criteria.shift[move > 0], fabs(move) / 2);
-	result.variance = believed_variance(judge, &result, large);
-
-	const enum verdict verdict = t_test_verdict(&result, &criteria);
-
-	if (verdict == VERDICT_SAME && holds(judge, row, self, DRIFT_GROUP_SHARE))
-		return verdict_with_drift(judge, row, self);
-	return verdict;
-}
-
-/* The changes of self time shown to be real in a row and below it, in nanoseconds. */
-struct findings {
-	double net, gross;
-};
-
-/* A parent is slower if something in it is, and that is not made up for. */
-static enum verdict inherited_verdict(struct findings findings, const struct t_result *result)
-{
-	if (fabs(findings.net) <= findings.gross / 2 || findings.net * result->change <= 0)
-		return VERDICT_SAME;
-	return findings.net > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
-}
-
-static void judge_row(const struct judge *judge, uint32_t row, bool self, struct findings *findings)
-{
-	struct t_result result = try_row(judge, row, true);
-	enum verdict verdict = verdict_of(judge, row, true, result);
-
-	if (verdict != VERDICT_SAME) {
-		findings->net += result.change;
-		findings->gross += fabs(result.change);
-	}
-	if (!self) {
-		result = try_row(judge, row, false);
-		verdict = verdict_of(judge, row, false, result);
-		if (verdict == VERDICT_SAME)
-			verdict = inherited_verdict(*findings, &result);
-	}
-
-	const struct judgement judgement = judgement_of(&result, verdict);
-
-	table_judge(judge->table, row, &judgement);
-}
-
-static void judge_rows(const struct judge *judge, bool self)
-{
-	const uint32_t count = judge->samples->rows;
-	struct findings *findings = xcalloc(count, sizeof(*findings));
-
-	for (uint32_t row = count; row-- > 0 && !parallel_cancelled();) {
-		const struct row_key key = table_key(judge->table, row);
-		const struct measure measure = { .metric = judge->samples->metric };
-
-		if (table_judgement(judge->table, row)->below_threshold)
-			table_judge(judge->table, row,
-				    &(struct judgement){ VERDICT_SAME, .below_threshold = true });
-		else if (!judge->samples->unknown[row] &&
-			 table_change(judge->table, row, measure).known)
-			judge_row(judge, row, self, &findings[row]);
-		if (key.parent != ROW_NONE &&
-		    key.aside == table_key(judge->table, key.parent).aside) {
-			findings[key.parent].net += findings[row].net;
-			findings[key.parent].gross += findings[row].gross;
-		}
-	}
-	free(findings);
+	if (!before.below_threshold && (samples->unknown[index] || !change.known))
+		return;
+	if (!before.below_threshold)
+		judgement = judge_times(judge, samples_of(samples, index, self),
+					table_value(table, row, SIDE_A, measure).amount,
+					change.amount, fmin(share, 1));
+	judgement.changed_inside = before.changed_inside;
+	table_judge(table, row, &judgement);
 }
 
 void verdict_judge_table(struct table *table, const struct samples *samples, bool self,
-			 const struct drift *drift, const struct drift *outer)
+			 const struct drift *drift)
 {
-	struct judge judge = { .table = table, .samples = samples, .total = drift->total };
+	const struct judge judge = judge_new(samples, drift);
 
-	set_criteria(&judge);
+	judge_row(&judge, table, TABLE_TOTAL, false);
+	for (uint32_t row = samples->rows; row-- > 0 && !parallel_cancelled();) {
+		const struct row_key key = table_key(table, row);
 
-	const double total_shift = judge_total(&judge, outer);
+		judge_row(&judge, table, row, self);
+		if (!self && key.parent != ROW_NONE && !key.aside &&
+		    table_holds_change(table, row)) {
+			struct judgement parent = *table_judgement(table, key.parent);
 
-	if (drift->curve_count > 0)
-		set_curves(&judge, drift, true, total_shift);
-	else if (is_small_part(&judge, outer))
-		set_curves(&judge, outer, false, 0);
-	find_usual_noise(&judge);
-	judge_rows(&judge, self);
-	free(judge.curves);
-	free(judge.moves);
+			parent.changed_inside = true;
+			table_judge(table, key.parent, &parent);
+		}
+	}
 }

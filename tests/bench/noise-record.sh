@@ -1,0 +1,68 @@
+#!/bin/sh
+# Usage: noise-record.sh PTVIEW COMPILER ROUNDS POOL
+# Records a pool of runs for noise.c to judge. A round compiles every variant of one small source
+# once, and adds that run to POOL/VARIANT.pt. Three variants are equal; the others are real changes.
+set -eu
+
+ptview=$1
+compiler=$2
+rounds=$3
+pool=$4
+variants='equal1 include-small function-large equal2 function-small include-large equal3 flag'
+
+# Chosen so that a small change adds about a tenth to the CPU time, and a large one a third.
+case $compiler in
+*clang*) inlines='330 1100' loops='2 6' ;;
+*) inlines='250 750' loops='2 6' ;;
+esac
+
+# write_function NAME LOOPS
+# Each prints its own name, or the compiler would merge those of one size.
+write_function() {
+	echo "int $1(int *v, const char *s, int n) { int t = 0;"
+	for i in $(seq "$2"); do
+		echo "for (int i = $i; i < n; i++) {"
+		echo "  if (s[i] == $i) t += v[i - $i] * t; else if (v[i] > t) v[i] ^= t >> $i;"
+		echo "  else t = printf(\"$1 %d\", t / (v[i] | $i)); }"
+	done
+	echo 'return t; }'
+}
+
+# write_header INLINE-FUNCTIONS
+write_header() {
+	for i in $(seq "$1"); do
+		echo "struct s$i { int a, b[$i]; struct s$i *next; };"
+		echo "static inline int get$i(struct s$i *p) { return p->next ? p->next->a : p->b[0]; }"
+	done
+}
+
+# write_source VARIANT
+write_source() {
+	extra=0
+	printf '#include <%s.h>\n' stdio stdlib string
+	case $1 in
+	include-small) write_header "${inlines% *}" >added.h && echo '#include "added.h"' ;;
+	include-large) write_header "${inlines#* }" >added.h && echo '#include "added.h"' ;;
+	function-small) extra=${loops% *} ;;
+	function-large) extra=${loops#* } ;;
+	esac
+	write_function short_one 1
+	write_function long_one 3
+	write_function grows $((2 + extra))
+}
+
+rm -rf "${pool:?}"
+for variant in $variants; do
+	mkdir -p "$pool/$variant"
+	(cd "$pool/$variant" && write_source "$variant" >unit.c)
+done
+for _ in $(seq "$rounds"); do
+	cut -d ' ' -f 1 /proc/loadavg >>"$pool/load"
+	for variant in $variants; do
+		cd "$pool/$variant"
+		[ "$variant" = flag ] && flags=-g || flags=
+		# shellcheck disable=SC2086
+		"$ptview" record --append -o "../$variant.pt" -- "$compiler" -O2 $flags -c unit.c \
+			2>log || { cat log >&2 && exit 2; }
+	done
+done
