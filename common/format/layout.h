@@ -91,6 +91,7 @@ enum pt_detail {
 #define PT_META_FAILED "failed"		/* why, if the compile did: "the source has errors" */
 #define PT_META_INVOCATION "invocation" /* the same for all compilers that one command started */
 #define PT_META_CLOCK "clock"		/* the method; two sides that differ in it get a warning */
+#define PT_META_THREADS "threads"	/* how many are added up in an imported unit, if several */
 #define PT_META_GRANULARITY "granularity_ns" /* shorter spans may have been dropped */
 #define PT_META_OVERHEAD "overhead_ns"	     /* the recorder's estimate of its own cost in a unit */
 

@@ -3,6 +3,8 @@
 #include "common/base/alloc.h"
 #include "common/llvm/llvm_pass.h"
 
+#define RANDOM_DIGITS 6
+
 static const struct {
 	const char *name;
 	enum detail_kind detail_kind;
@@ -61,4 +63,19 @@ bool llvm_detail_is_symbol(struct slice function)
 		if (memchr(function.text, *sign, function.length) != NULL)
 			return false;
 	return function.length > 0;
+}
+
+const char *llvm_detail_module(char *name)
+{
+	char *offset = strstr(name, " at "), *dash = strrchr(name, '-');
+
+	if (offset != NULL && slice_ends_with(slice_of(name), ")")) {
+		memcpy(offset, ")", sizeof(")"));
+	} else if (name[0] == '/' && dash != NULL &&
+		   strspn(dash + 1, "0123456789abcdef") == RANDOM_DIGITS &&
+		   strcmp(dash + 1 + RANDOM_DIGITS, ".o") == 0) {
+		memcpy(dash, ".o", sizeof(".o"));
+		return strrchr(name, '/') + 1;
+	}
+	return name;
 }

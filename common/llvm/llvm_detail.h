@@ -28,5 +28,7 @@ enum detail_kind llvm_detail_kind(const char *event_name);
 struct slice llvm_detail_function(struct slice detail);
 /* As opposed to "[module]", "f, g", "<unnamed loop>", or the "a.c" that Clang 14 gives a module. */
 bool llvm_detail_is_symbol(struct slice function);
+/* Drops what changes from link to link: "/tmp/a-9a2699.o" is "a.o", "l.a(b.o at 8)" "l.a(b.o)". */
+const char *llvm_detail_module(char *name);
 
 #endif

@@ -177,6 +177,14 @@ struct unit *datafile_add_unit(struct datafile *datafile, const char *name, cons
 	return unit;
 }
 
+struct open_work *datafile_add_open_work(struct datafile *datafile)
+{
+	struct stored_unit *stored = datafile->units[datafile->unit_count - 1];
+
+	stored->unit.finished = false;
+	return stored_unit_add_open(stored);
+}
+
 void datafile_add_build(struct datafile *datafile, struct build *build)
 {
 	build_finish(build);

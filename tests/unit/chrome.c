@@ -77,14 +77,8 @@ Test(chrome, an_end_closes_the_span_of_its_name)
 	assert_ns(total_at(crossed, "a")->elapsed, 3 * US);
 	assert_ns(total_at(crossed, "a > b")->elapsed + total_at(crossed, "b")->elapsed, 5 * US);
 	cr_assert_str_empty(warnings_of(crossed));
-
-	struct trace *lost = log_of(TRACE(EDGE("B", 0, "a"), EDGE("B", 1, "endless"),
-					  EDGE("E", 4, "a"), EDGE("B", 5, "c"), EDGE("E", 7, "?")));
-
-	cr_assert_eq(rows_count(tree_of(lost)), 2);
-	assert_ns(total_at(lost, "a")->elapsed, 4 * US);
-	assert_ns(total_at(lost, "c")->elapsed, 2 * US);
-	assert_contains(warnings_of(lost), "a beginning or an end: 1");
+	assert_ns(total_of(log_of(TRACE(EDGE("B", 5, "c"), EDGE("E", 7, "other"))))->elapsed,
+		  2 * US);
 }
 
 Test(chrome, a_loss_makes_the_total_partial_unless_the_compiler_states_it)
@@ -102,18 +96,47 @@ Test(chrome, a_loss_makes_the_total_partial_unless_the_compiler_states_it)
 	cr_assert(is_exact(total_of(log_of("[" SPAN(0, 5, "a"))), HAS_ELAPSED));
 }
 
-Test(chrome, threads_add_up_unless_a_compiler_states_its_total)
+Test(chrome, threads_add_up_and_replace_the_wait_for_them)
 {
 	struct trace *plain = log_of(TRACE(SPAN(0, 10, "work"), SPAN_ON(2, 2, 6, "work")));
 
 	assert_ns(total_of(plain)->elapsed, 16 * US);
 	assert_ns(trace_unit(plain, 0)->whole.elapsed, 10 * US);
 
-	struct trace *link = log_of(TRACE(SPAN(0, 10, "ExecuteLinker"), SPAN_ON(2, 2, 6, "work"),
-					  SPAN_ON(3, 2, 7, "work")));
+	struct trace *link = log_of(TRACE(SPAN(8, 2, "own"), SPAN(0, 10, "ExecuteLinker"),
+					  SPAN_ON(2, 2, 6, "work"), SPAN_ON(3, 2, 7, "work")));
 
-	assert_ns(total_of(link)->elapsed, 10 * US);
-	assert_ns(total_at(link, "~Worker threads > work")->elapsed, 13 * US);
+	assert_ns(total_at(link, "ExecuteLinker > work")->elapsed, 13 * US);
+	assert_ns(total_at(link, "ExecuteLinker > own")->elapsed, 2 * US);
+	assert_ns(total_of(link)->elapsed, (2 + 2 + 13) * US);
+	assert_ns(trace_unit(link, 0)->whole.elapsed, 10 * US);
+}
+
+Test(chrome, a_thread_that_repeats_others_is_an_aside)
+{
+	struct trace *trace = log_of(sample("written/trace-bazel-critical-path.json"));
+
+	assert_ns(total_at(trace, "~Critical Path")->elapsed, 4000 * MS);
+}
+
+Test(chrome, an_unnamed_span_goes_by_its_category)
+{
+	assert_ns(total_at(log_of(sample("written/trace-empty-name.json")),
+			   "loadPackages > package creation")
+			  ->elapsed,
+		  300 * MS);
+	assert_ns(total_at(log_of(TRACE(SPAN(0, 3, ""))), "(unnamed)")->elapsed, 3 * US);
+}
+
+Test(chrome, data_that_went_unread_is_never_a_time_of_0)
+{
+	const char *samples = sample("written/trace-samples.json");
+
+	assert_contains(refusal_of(samples), "in 4 samples");
+	assert_contains(warnings_of(log_of(replaced(samples, "\"dur\": 0", "\"dur\": 9"))),
+			"samples left out");
+	assert_contains(refusal_of(TRACE(SPAN(0, 0, "a"), EDGE("P", 1, "b"))), "in 1 samples");
+	assert_contains(refusal_of(TRACE(SPAN(0, 0, "a"), SPAN(0, -1, "b"))), "1 lack sound times");
 }
 
 Test(chrome, totals_are_asides_with_no_sum)
@@ -217,13 +240,13 @@ Test(chrome, every_prefix_gives_its_complete_events_and_its_length)
 
 Test(chrome, events_with_no_sound_times_are_counted)
 {
-	struct trace *trace = log_of(TRACE(
-		SPAN(0, 5, "good"), SPAN(0, -1, "negative"), SPAN(1e99, 1, "late"), SPAN(0, 1, ""),
-		SPAN(4000000000000000, 4000000000000000, "long"), EDGE("X", 0, "no duration"),
-		EDGE("B", 9, "backwards"), EDGE("E", 8, ""), EDGE("i", 1, "instant"), "7,"));
+	struct trace *trace =
+		log_of(TRACE(SPAN(0, 5, "good"), SPAN(0, -1, "negative"), SPAN(1e99, 1, "late"),
+			     SPAN(4000000000000000, 4000000000000000, "long"),
+			     EDGE("X", 0, "no duration"), EDGE("i", 1, "instant"), "7,"));
 
 	cr_assert_eq(rows_count(tree_of(trace)), 1);
-	assert_contains(warnings_of(trace), "sound times: 7");
+	assert_contains(warnings_of(trace), "sound times: 5");
 	assert_contains(refusal_of(TRACE(EDGE("i", 1, "instant"))), "no event with a duration");
 }
 

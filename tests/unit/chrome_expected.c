@@ -37,10 +37,11 @@ static int64_t count_spans(struct trace *trace)
 	return count;
 }
 
-/* Threads are merged, so all that shows of their number is whether any ran beside the first. */
-static void check_threads(struct trace *trace, const char *file, int64_t count)
+static int64_t count_threads(struct trace *trace)
 {
-	cr_assert_eq(find_row(tree_of(trace), "~Worker threads") != NULL, count > 1, "%s", file);
+	const char *threads = unit_meta(trace_unit(trace, 0), PT_META_THREADS);
+
+	return threads != NULL ? strtoll(threads, NULL, 10) : 1;
 }
 
 static void check_includes(struct trace *trace, int64_t elapsed)
@@ -61,9 +62,11 @@ static void check_real(const char *file, const char *what, const char *value)
 	cr_assert_str_empty(warnings_of(trace));
 	cr_assert_eq(trace_unit_count(trace), 1, "%s", file);
 	if (starts_with(what, "elapsed_us:")) {
-		assert_ns(total_at(trace, strchr(what, ':') + 1)->elapsed, number * US);
-		assert_ns(total_of(trace)->elapsed, number * US);
+		assert_ns(total_at(trace, strchr(what, ':') + 1)->elapsed,
+			  total_of(trace)->elapsed);
 		assert_ns(trace_unit(trace, 0)->whole.elapsed, number * US);
+		if (count_threads(trace) == 1)
+			assert_ns(total_of(trace)->elapsed, number * US);
 	} else if (strcmp(what, "costliest_codegen_function") == 0) {
 		cr_assert_str_eq(label_name(costliest_in_code_generation(trace)->key.label), value);
 	} else if (strcmp(what, "costliest_codegen_function_us") == 0) {
@@ -74,7 +77,7 @@ static void check_real(const char *file, const char *what, const char *value)
 		assert_ns(count_spans(trace), number);
 	} else {
 		cr_assert_str_eq(what, "thread_count");
-		check_threads(trace, file, number);
+		assert_ns(count_threads(trace), number);
 	}
 }
 
@@ -93,19 +96,31 @@ Test(chrome_expected, real_traces_give_their_answers)
 	cr_assert_geq(checked, 66);
 }
 
-/* `timer` is an event's name, perhaps with its detail. */
+/* `timer` is an event's name, perhaps with its detail or argument. */
+static const struct figures *figures_of(struct trace *trace, const char *timer)
+{
+	const struct row *row = find_row(rows_by(trace, LABEL_TIMER), timer);
+	const char *name = cut_before(joined(timer, " "), " "), *detail = timer + strlen(name) + 1;
+
+	if (strcmp(timer, "TOTAL") == 0)
+		return total_of(trace);
+	if (row == NULL && (strcmp(name, "Source") == 0 || *detail == '/'))
+		row = must_find_row(rows_by(trace, LABEL_HEADER), detail);
+	if (row == NULL && strcmp(name, "function") == 0)
+		return NULL; /* see the tests of demangling */
+	return &(row != NULL ? row : must_find_row(rows_by(trace, LABEL_TIMER), name))->total;
+}
+
 static void check_written(const char *file, const char *timer, const char *seconds)
 {
 	struct trace *trace = log_of(sample(joined("written/", file)));
-	const bool header = starts_with(timer, "Source ");
-	const struct row *row =
-		header ? must_find_row(rows_by(trace, LABEL_HEADER), timer + strlen("Source "))
-		       : must_find_row(rows_by(trace, LABEL_TIMER),
-				       cut_before(joined(timer, " "), " "));
+	const struct figures *figures = figures_of(trace, timer);
 
-	assert_ns(row->total.elapsed, llround(strtod(seconds, NULL) * 1e9));
-	cr_assert(is_exact(&row->total, HAS_ELAPSED));
-	cr_assert_not(row->total.known & (HAS_CPU | HAS_SPLIT));
+	if (figures == NULL)
+		return;
+	assert_ns(figures->elapsed, llround(strtod(seconds, NULL) * 1e9));
+	cr_assert(is_exact(figures, HAS_ELAPSED) || trace_open_count(trace) > 0);
+	cr_assert_not(figures->known & (HAS_CPU | HAS_SPLIT));
 }
 
 Test(chrome_expected, written_traces_give_their_answers)
@@ -121,5 +136,5 @@ Test(chrome_expected, written_traces_give_their_answers)
 			checked++;
 		}
 	}
-	cr_assert_geq(checked, 12);
+	cr_assert_geq(checked, 34);
 }

@@ -51,7 +51,6 @@ static void write_span(FILE *out, const struct model_span *span, uint32_t style)
 	const char *args = keep(xasprintf("\"args\":{\"detail\":\"%s\"}",
 					  span->header != NULL ? span->header : ""));
 	const unsigned duration = span->end - span->start;
-	const char *phases = span->header != NULL ? "be" : "BE";
 
 	if (style == 0)
 		fprintf(out,
@@ -71,10 +70,10 @@ static void write_span(FILE *out, const struct model_span *span, uint32_t style)
 			args, duration, span->name[0], span->name + 1, span->thread, span->start);
 	else
 		fprintf(out,
-			"{\"pid\":1,\"tid\":%u,\"ph\":\"%c\",\"ts\":%u,\"name\":\"%s\",%s},"
-			"{\"pid\":1,\"tid\":%u,\"ph\":\"%c\",\"ts\":%u,\"name\":\"%s\"},",
-			span->thread, phases[0], span->start, span->name, args, span->thread,
-			phases[1], span->end, span->name);
+			"{\"pid\":1,\"tid\":%u,\"ph\":\"b\",\"ts\":%u,\"name\":\"%s\",%s},"
+			"{\"pid\":1,\"tid\":%u,\"ph\":\"e\",\"ts\":%u,\"name\":\"%s\"},",
+			span->thread, span->start, span->name, args, span->thread, span->end,
+			span->name);
 }
 
 static struct trace *load(const struct model *model, uint64_t *seed)
@@ -84,8 +83,10 @@ static struct trace *load(const struct model *model, uint64_t *seed)
 	FILE *out = open_memstream(&text, &size);
 
 	fputs("{\"traceEvents\":[", out);
+	/* Only Clang's includes may be written as pairs that overlap. */
 	for (size_t i = 0; i < model->count; i++)
-		write_span(out, &model->spans[i], random_below(seed, 4));
+		write_span(out, &model->spans[i],
+			   random_below(seed, model->spans[i].header != NULL ? 4 : 3));
 	fputs("{}]}", out);
 	fclose(out);
 	return log_of(keep(text));

@@ -113,3 +113,12 @@ Test(import_mlir, the_old_headings_are_read)
 		listing_of(log_of(replaced(old, "Execution time", "Pass execution timing"))),
 		listing_of(log_of(text)));
 }
+
+Test(import_mlir, json_may_have_its_keys_in_any_order)
+{
+	const char *text = "[{\"passes\": [{}], \"name\": \" Parser \", \"wall\": "
+			   "{\"percentage\": 50.0, \"duration\": 0.25}}]";
+
+	assert_ns(total_at(log_of(text), "Parser")->elapsed, 250 * MS);
+	assert_contains(refusal_of(replaced(text, "0.25", "NaN")), "MLIR report is damaged");
+}

@@ -23,6 +23,7 @@ Test(import_nvcc, a_spreadsheet_changes_nothing)
 	const char *quoted = replaced(replaced(bare, ",", "\",\""), "\n", "\"\n\"");
 
 	cr_assert_str_eq(listing_of(log_of(bare)), expected);
+	cr_assert_str_eq(listing_of(log_of(replaced(text, "\n", ",remark\n"))), expected);
 	cr_assert_str_eq(listing_of(log_of(replaced(bare, ",", "\t"))), expected);
 	cr_assert_str_eq(listing_of(log_of(joined("\"", quoted))), expected);
 	cr_assert_str_eq(listing_of(log_of(replaced(replaced(bare, ",", ";"), ".", ","))),

@@ -12,6 +12,7 @@ struct trace_counts {
 	bool directories; /* the name of some unit has one */
 	struct builds_summary builds;
 	struct value overhead; /* the recorder's own cost */
+	struct value wall;     /* known if threads were added up */
 };
 
 /* Its pointers are borrowed, and last until the traces are reloaded. */

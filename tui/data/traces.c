@@ -84,6 +84,7 @@ void traces_follow(struct traces *traces, bool follow)
 static struct trace_counts count_trace(const struct trace *trace)
 {
 	struct trace_counts counts = { .overhead = notes_overhead(trace),
+				       .wall = notes_wall(trace),
 				       .builds = builds_summary(trace) };
 
 	for (size_t i = 0; i < trace_unit_count(trace); i++) {

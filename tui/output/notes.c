@@ -36,6 +36,22 @@ struct value notes_overhead(const struct trace *trace)
 	return overhead;
 }
 
+struct value notes_wall(const struct trace *trace)
+{
+	struct figures sum = { 0 };
+	bool threaded = false;
+
+	for (size_t i = 0; i < trace_unit_count(trace); i++) {
+		const struct unit *unit = trace_unit(trace, i);
+
+		threaded |= unit_meta(unit, PT_META_THREADS) != NULL;
+		figures_add(&sum, &unit->whole);
+		sum.missing |= ~unit->whole.known & HAS_ELAPSED;
+	}
+	sum.elapsed /= trace_run_count(trace);
+	return threaded ? figures_value(&sum, METRIC_ELAPSED) : (struct value){ 0 };
+}
+
 static const char *side_prefix(const struct printer *printer, enum side side)
 {
 	return !table_compares(printer->table) ? "" : side == SIDE_A ? "A: " : "B: ";
@@ -61,6 +77,7 @@ static char *describe_side(const struct printer *printer, enum side side)
 	const struct trace *trace = printout->traces[side];
 	const struct measure measure = printout->sort.measure;
 	const struct value total = table_value(printer->table, TABLE_TOTAL, side, measure);
+	const struct value wall = notes_wall(trace);
 	struct string_builder line = { 0 };
 
 	string_builder_add(&line, "%s%s", side_prefix(printer, side),
@@ -76,6 +93,8 @@ static char *describe_side(const struct printer *printer, enum side side)
 	if (total.known && measure.metric != METRIC_CALLS)
 		string_builder_add(&line, ", %s %s", number_value(total, measure.metric).text,
 				   measure_name(measure));
+	if (wall.known && scope_is_whole(&printout->query->scope))
+		string_builder_add(&line, ", %s wall", number_value(wall, METRIC_ELAPSED).text);
 	return string_builder_finish(&line);
 }
 

@@ -16,5 +16,7 @@ struct strings notes_closing(const struct printer *printer, bool with_warnings);
 const char *notes_grouping(const struct query *query);
 /* The recorder's estimate of its own cost in one run of the whole trace. */
 struct value notes_overhead(const struct trace *trace);
+/* The units' wall time per run. Known only if some unit's total adds up several threads. */
+struct value notes_wall(const struct trace *trace);
 
 #endif

@@ -212,6 +212,7 @@ static void put_traces(struct json_writer *out, const struct printer *printer)
 		json_writer_integer(out, "units", (int64_t)trace_unit_count(trace));
 		json_writer_integer(out, "runs", trace_run_count(trace));
 		json_writer_value(out, "overhead_ns", notes_overhead(trace));
+		json_writer_value(out, "wall_ns", notes_wall(trace));
 		put_build(out, trace);
 		json_writer_close(out, '}');
 	}

@@ -95,6 +95,9 @@ static void write_trace(const struct browser *browser, struct pen *pen,
 				     (unsigned)runs));
 	if (counts->builds.run_count > 0 && counts->units > 0)
 		write_fact(pen, counted(counts->units, "unit"));
+	if (counts->wall.known)
+		write_fact(pen,
+			   xasprintf("%s wall", number_value(counts->wall, METRIC_ELAPSED).text));
 	if (functions != NULL && functions->named_count > 0)
 		write_fact(pen, counted(functions->named_count, "function"));
 	if (counts->overhead.known)

@@ -21,7 +21,8 @@ struct chrome_losses {
 	size_t places;
 	uint64_t offset; /* of the first place */
 	const char *cause;
-	size_t unusable, unpaired, without_pid;
+	size_t unusable, unpaired, unended, samples, without_pid;
+	bool any_time; /* some span that was read lasts longer than 0 */
 };
 
 static void note_damage(struct chrome_losses *losses, uint64_t offset, const char *cause)
@@ -41,8 +42,11 @@ static bool recover(struct chrome_reader *reader, unsigned depth, struct chrome_
 	if (!reader->is_trace || json_state(json) != JSON_MALFORMED)
 		return false;
 	note_damage(losses, offset, cause);
-	span_set_note_damage(&reader->set);
-	return json_recover(json, depth);
+	reader->set.damaged = true;
+	if (!json_recover(json, depth))
+		return false;
+	pairing_note_damage(&reader->set.pairing);
+	return true;
 }
 
 /* Reads until the array ends or the tokenizer fails. Returns false if it gave up earlier. */
@@ -97,9 +101,29 @@ static void read_object(struct chrome_reader *reader, struct chrome_losses *loss
 			reader->left_open = false;
 		} else if (slice_is(key, "beginningOfTime")) {
 			json_number(json, SECONDS_PER_MICROSECOND_POWER, &reader->epoch_seconds);
+		} else if (slice_is(key, "samples") && json_peek(json) == JSON_ARRAY) {
+			json_enter(json, JSON_ARRAY);
+			for (; json_next_element(json); reader->set.samples++)
+				json_skip(json);
 		} else {
 			json_skip(json);
 		}
+	}
+}
+
+static void count_losses(const struct span_set *set, struct chrome_losses *losses)
+{
+	losses->unusable += set->unusable;
+	losses->unpaired += set->pairing.unpaired;
+	losses->samples += set->samples;
+	if (set->without_pid < set->span_count)
+		losses->without_pid += set->without_pid;
+	for (size_t i = 0; i < set->lane_count; i++) {
+		const struct lane *lane = &set->lanes[i];
+
+		losses->unended += lane->unended;
+		for (size_t at = 0; at < lane->count && !losses->any_time; at++)
+			losses->any_time = lane->spans[at].end > lane->spans[at].start;
 	}
 }
 
@@ -118,13 +142,10 @@ static void conclude(struct datafile *datafile, struct chrome_reader *reader,
 	} else {
 		if (json_state(json) != JSON_SOUND && !reader->left_open) {
 			note_damage(losses, json_offset(json), json_problem(json));
-			span_set_note_damage(set);
+			set->damaged = true;
 		}
 		span_set_finish(set);
-		losses->unusable += set->unusable;
-		losses->unpaired += set->unpaired;
-		if (set->without_pid < set->span_count)
-			losses->without_pid += set->without_pid;
+		count_losses(set, losses);
 		chrome_units_add(datafile, set, reader->epoch_seconds);
 	}
 }
@@ -132,7 +153,7 @@ static void conclude(struct datafile *datafile, struct chrome_reader *reader,
 /* Returns false if the next value is no trace. */
 static bool read_trace(struct datafile *datafile, struct json *json, struct chrome_losses *losses)
 {
-	struct chrome_reader reader = { .json = json };
+	struct chrome_reader reader = { .json = json, .set = SPAN_SET_EMPTY };
 	const enum json_type type = json_peek(json);
 
 	if (type == JSON_OBJECT)
@@ -150,6 +171,15 @@ static void report_losses(struct datafile *datafile, const struct chrome_losses 
 	if (datafile_unit_count(datafile) == 0 && losses->places > 0)
 		datafile_fail(datafile, "byte %" PRIu64 ": %s, and the trace has no complete event",
 			      losses->offset, losses->cause);
+	else if (!losses->any_time && losses->samples > 0)
+		datafile_fail(datafile,
+			      "the trace has its time in %zu samples, and only spans can be read",
+			      losses->samples);
+	else if (!losses->any_time && losses->unusable + losses->unpaired > 0)
+		datafile_fail(
+			datafile,
+			"the trace has no event with a duration; %zu lack sound times or a partner",
+			losses->unusable + losses->unpaired);
 	else if (datafile_unit_count(datafile) == 0)
 		datafile_fail(datafile, "the trace has no event with a duration");
 	if (datafile_failure(datafile) != NULL)
@@ -159,12 +189,18 @@ static void report_losses(struct datafile *datafile, const struct chrome_losses 
 			      losses->offset, losses->cause,
 			      losses->places > 1 ? ", and there is more damage further on" : "");
 	if (losses->unusable > 0)
-		datafile_warn(datafile,
-			      "events left out for want of a phase, a name or sound times: %zu",
+		datafile_warn(datafile, "events left out for want of a phase or sound times: %zu",
 			      losses->unusable);
 	if (losses->unpaired > 0)
 		datafile_warn(datafile, "spans left out for want of a beginning or an end: %zu",
 			      losses->unpaired);
+	if (losses->unended > 0)
+		datafile_warn(datafile,
+			      "spans that never end, and may have lasted longer than shown: %zu",
+			      losses->unended);
+	if (losses->samples > 0)
+		datafile_warn(datafile, "samples left out, as only spans can be read: %zu",
+			      losses->samples);
 	if (losses->without_pid > 0)
 		datafile_warn(datafile,
 			      "spans that lack a pid or tid, whose time may count twice: %zu",

@@ -1,7 +1,9 @@
 #include "common/import/chrome/chrome_event.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
+#include "common/base/alloc.h"
 #include "common/base/map.h"
 #include "common/input/json_scan.h"
 
@@ -28,6 +30,7 @@ static bool scan_llvm_span(struct chrome_event *event, struct json *json)
 	      json_scan_string(&at, &event->name)))
 		return false;
 	event->detail = (struct slice){ "", 0 };
+	event->source.length = event->category.length = 0;
 	if (json_scan_literal(&at, ",\"args\":{\"detail\":\"") &&
 	    !(json_scan_string(&at, &event->detail) && json_scan_literal(&at, "}")))
 		return false;
@@ -86,6 +89,23 @@ static void add_to_series(struct chrome_event *event, struct json *json, uint64_
 	event->series += hash_bytes(&identity, sizeof(identity), seed);
 }
 
+/* Such as "path", "jsFilePath", "file_name" and "location". */
+static bool names_source(struct slice key)
+{
+	static const char *const endings[] = { "path", "file", "filename", "file_name",
+					       "location" };
+
+	for (size_t i = 0; i < COUNT_OF(endings); i++) {
+		const size_t length = strlen(endings[i]);
+
+		if (key.length >= length &&
+		    strncasecmp(key.text + key.length - length, endings[i], length) == 0)
+			return !slice_ends_with(key, "rofile") &&
+			       !slice_ends_with(key, "llocation");
+	}
+	return slice_is(key, "loc");
+}
+
 static void read_arguments(struct chrome_event *event, struct json *json)
 {
 	struct slice key;
@@ -99,8 +119,24 @@ static void read_arguments(struct chrome_event *event, struct json *json)
 			read_text(json, &event->given_name_copy, &event->given_name);
 		else if (slice_is(key, "count"))
 			event->count = read_number(json, 0);
+		else if (slice_is(key, "line"))
+			event->line = read_number(json, 0);
+		else if (event->source.length == 0 && names_source(key))
+			read_text(json, &event->source_copy, &event->source);
 		else
 			json_skip(json);
+	}
+}
+
+static void read_scoped_id(struct chrome_event *event, struct json *json)
+{
+	struct slice key;
+
+	if (!json_enter(json, JSON_OBJECT))
+		return;
+	while (json_next_key(json, &key)) {
+		event->is_local = slice_is(key, "local");
+		add_to_series(event, json, 0);
 	}
 }
 
@@ -123,12 +159,13 @@ static void read_member(struct chrome_event *event, struct json *json, struct sl
 		read_text(json, &event->name_copy, &event->name);
 	} else if (slice_is(key, "args")) {
 		read_arguments(event, json);
-	} else if (slice_is(key, "cat") || slice_is(key, "id")) {
+	} else if (slice_is(key, "cat")) {
+		read_text(json, &event->category_copy, &event->category);
+		event->series += hash_bytes(event->category.text, event->category.length, 0);
+	} else if (slice_is(key, "id") || slice_is(key, "scope")) {
 		add_to_series(event, json, key.length);
 	} else if (slice_is(key, "id2")) {
-		if (json_enter(json, JSON_OBJECT))
-			while (json_next_key(json, &text))
-				add_to_series(event, json, 0);
+		read_scoped_id(event, json);
 	} else {
 		json_skip(json);
 	}
@@ -147,9 +184,13 @@ bool chrome_event_read(struct chrome_event *event, struct json *json)
 		.start = CHROME_NO_VALUE,
 		.duration = CHROME_NO_VALUE,
 		.count = CHROME_NO_VALUE,
+		.line = CHROME_NO_VALUE,
 		.name = { "", 0 },
+		.category = { "", 0 },
 		.detail = { "", 0 },
 		.name_copy = event->name_copy,
+		.category_copy = event->category_copy,
+		.source_copy = event->source_copy,
 		.detail_copy = event->detail_copy,
 		.given_name_copy = event->given_name_copy,
 	};
@@ -165,6 +206,8 @@ bool chrome_event_read(struct chrome_event *event, struct json *json)
 void chrome_event_free(struct chrome_event *event)
 {
 	free(event->name_copy.text);
+	free(event->category_copy.text);
 	free(event->detail_copy.text);
+	free(event->source_copy.text);
 	free(event->given_name_copy.text);
 }

@@ -18,10 +18,13 @@ struct chrome_event {
 	int64_t start, duration; /* nanoseconds, or CHROME_NO_VALUE */
 	int64_t count;		 /* of a "Total" event, or CHROME_NO_VALUE */
 	uint64_t series;	 /* a hash of the category and id that pair b with e */
-	struct slice name;
+	bool is_local;		 /* that id is stated to belong to its process */
+	struct slice name, category;
 	struct slice detail;
+	struct slice source; /* the first argument that names a file or a place in one; or empty */
+	int64_t line;	     /* beside a source, or CHROME_NO_VALUE */
 	struct slice given_name; /* only in a metadata event: of its process or thread */
-	struct string_builder name_copy, detail_copy, given_name_copy;
+	struct string_builder name_copy, category_copy, detail_copy, source_copy, given_name_copy;
 };
 
 /* Reads the next value. False if the tokenizer failed in it. */

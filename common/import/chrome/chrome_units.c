@@ -8,6 +8,7 @@
 #include "common/base/path.h"
 #include "common/import/chrome/join_names.h"
 #include "common/import/chrome/nesting.h"
+#include "common/import/chrome/workers.h"
 
 enum coverage {
 	COVERAGE_UNKNOWN,
@@ -22,7 +23,7 @@ struct time_range {
 
 static const struct lane *lane_at(const struct span_set *set, uint32_t index)
 {
-	return index != SPAN_SET_NONE ? &set->lanes[index] : NULL;
+	return index != LANE_NONE ? &set->lanes[index] : NULL;
 }
 
 /* A total event also counts the spans that LLVM dropped for being too short. */
@@ -74,7 +75,8 @@ static struct time_range measure(const struct span_set *set, const struct chrome
 	for (const struct lane *lane = lane_at(set, process->first_lane); lane != NULL;
 	     lane = lane_at(set, lane->next)) {
 		range.has_spans |= lane->count > 0;
-		range.has_thread_spans |= lane->count > 0 && lane->is_thread;
+		range.has_thread_spans |=
+			lane->count > 0 && lane->is_thread && lane->aside == LABEL_NONE;
 		for (size_t i = 0; i < lane->count; i++) {
 			if (lane->spans[i].start < range.start)
 				range.start = lane->spans[i].start;
@@ -88,12 +90,20 @@ static struct time_range measure(const struct span_set *set, const struct chrome
 static bool is_link(const struct llvm_events *events, const struct chrome_process *process)
 {
 	return process->root_count > 0 &&
-	       slice_is(string_table_text(&events->timer_texts, process->root.timer),
-			"ExecuteLinker");
+	       slice_is(string_table_text(&events->timer_texts, process->root), "ExecuteLinker");
+}
+
+static bool has_timings(const struct span_set *set, const struct chrome_process *process)
+{
+	const struct lane *lane = lane_at(set, process->first_lane);
+
+	while (lane != NULL && lane->count == 0)
+		lane = lane_at(set, lane->next);
+	return lane != NULL || process->total_count > 0;
 }
 
 static char *name_unit(const struct datafile *datafile, const struct span_set *set,
-		       const struct chrome_process *process)
+		       const struct chrome_process *process, bool alone)
 {
 	const struct llvm_events *events = &set->events;
 
@@ -101,25 +111,19 @@ static char *name_unit(const struct datafile *datafile, const struct span_set *s
 	    !is_link(events, process))
 		return path_normalise(
 			string_table_text(&events->detail_texts, process->module).text);
-	if (set->process_count == 1 || process->pid == CHROME_NO_VALUE)
+	if (alone || process->pid == CHROME_NO_VALUE)
 		return xstrdup(datafile_path(datafile));
 	if (process->name != NULL)
 		return xasprintf("%s (%s)", datafile_path(datafile), process->name);
 	return xasprintf("%s (process %" PRId64 ")", datafile_path(datafile), process->pid);
 }
 
-/*
- * The aside that a lane goes under, or LABEL_NONE. The main thread's span already covers the time
- * in which other threads ran.
- */
-static label_id aside_of(const struct lane *lane, const struct chrome_process *process,
-			 const struct time_range *range)
+/* The aside that a lane goes under, or LABEL_NONE. */
+static label_id aside_of(const struct lane *lane, const struct time_range *range)
 {
-	if (!lane->is_thread && range->has_thread_spans)
-		return label_timer(NULL, "Asynchronous spans");
-	if (process->root_count == 1 && !lane->has_root)
-		return label_timer(NULL, "Worker threads");
-	return LABEL_NONE;
+	if (!range->has_thread_spans)
+		return LABEL_NONE;
+	return lane->is_thread ? lane->aside : label_timer(NULL, "Asynchronous spans");
 }
 
 static void set_number(struct unit *unit, const char *key, int64_t number)
@@ -160,26 +164,67 @@ static void describe(struct unit *unit, const struct chrome_process *process)
 /* Lost spans make the total partial, unless a root span covers the whole compile. */
 static bool has_partial_total(const struct span_set *set, const struct chrome_process *process)
 {
-	return process->root_count == 0 && (set->damaged || set->unusable > 0 || set->unpaired > 0);
+	return process->root_count == 0 &&
+	       (set->damaged || set->unusable > 0 || set->pairing.unpaired > 0);
 }
 
-/* NULL if the process has no timings. */
-static struct unit *add_unit(struct nesting *nesting, const struct span_set *set,
-			     const struct chrome_process *process)
+/* Returns how many lanes were added up. */
+static int64_t add_lanes(struct nesting *nesting, struct span_set *set,
+			 const struct chrome_process *process, const struct time_range *range)
 {
-	const struct time_range range = measure(set, process);
+	struct workers workers = workers_prepare(set, process);
+	int64_t count = 0;
 
-	if (!range.has_spans && process->total_count == 0)
-		return NULL;
-
-	char *name = name_unit(nesting->datafile, set, process);
-
-	nesting_begin_unit(nesting, name);
 	for (const struct lane *lane = lane_at(set, process->first_lane); lane != NULL;
 	     lane = lane_at(set, lane->next)) {
-		if (lane->count > 0 && datafile_failure(nesting->datafile) == NULL)
-			nesting_add_lane(nesting, lane, aside_of(lane, process, &range));
+		struct lane_place place = { .aside = aside_of(lane, range) };
+
+		if (lane->count == 0 || datafile_failure(nesting->datafile) != NULL)
+			continue;
+		if (place.aside == LABEL_NONE && workers_include(process, lane)) {
+			place.path = &workers.path;
+			place.replaces = workers.waited;
+			workers.waited = 0;
+		}
+		count += place.aside == LABEL_NONE;
+		nesting_add_lane(nesting, lane, place);
 	}
+	free(workers.path.spans);
+	return count;
+}
+
+/* Says what the thread was in when the trace ended, as for a recorded compile that was killed. */
+static void add_open_work(struct datafile *datafile, struct span_set *set, const struct lane *lane)
+{
+	struct open_work *work = NULL;
+
+	for (size_t i = lane->count; i-- > lane->count - lane->unended;) {
+		const struct span *span = &lane->spans[i];
+		const struct source *source = llvm_events_source(&set->events, span->name);
+		const label_id subject = source != NULL ? source->subject : LABEL_NONE;
+
+		if (span->end < set->last_time)
+			continue;
+		if (work == NULL)
+			work = datafile_add_open_work(datafile);
+		strings_add(&work->timers, "%s%s%s",
+			    string_table_text(&set->events.timer_texts, span->name.timer).text,
+			    subject != LABEL_NONE ? " " : "",
+			    subject != LABEL_NONE ? label_name(subject) : "");
+		work->for_ns = span->end - span->start;
+	}
+}
+
+static struct unit *add_unit(struct nesting *nesting, struct span_set *set,
+			     const struct chrome_process *process, bool alone)
+{
+	const struct time_range range = measure(set, process);
+	char *name = name_unit(nesting->datafile, set, process, alone);
+
+	nesting_begin_unit(nesting, name);
+
+	const int64_t threads = add_lanes(nesting, set, process, &range);
+
 	nesting_add_totals(nesting, process, label_timer(NULL, "Compiler's totals"));
 
 	const bool partial = has_partial_total(set, process);
@@ -187,27 +232,41 @@ static struct unit *add_unit(struct nesting *nesting, const struct span_set *set
 
 	free(name);
 	describe(unit, process);
+	if (threads > 1)
+		set_number(unit, PT_META_THREADS, threads);
 	if (range.has_spans && !partial) {
 		unit->whole = figures_measured(HAS_ELAPSED);
 		unit->whole.elapsed = range.end - range.start;
 	}
+	for (const struct lane *lane = lane_at(set, process->first_lane); lane != NULL;
+	     lane = lane_at(set, lane->next))
+		if (lane->is_thread)
+			add_open_work(nesting->datafile, set, lane);
 	return unit;
 }
 
 void chrome_units_add(struct datafile *datafile, struct span_set *set, int64_t epoch_seconds)
 {
 	struct nesting nesting = { .datafile = datafile, .events = &set->events };
+	const struct attributes *places = &set->events.sources.template_places;
 	const enum coverage coverage = find_coverage(set);
 	const int64_t granularity = coverage == COVERAGE_DROPPED ? infer_granularity(set) : 0;
+	size_t unit_count = 0;
 
 	join_names(&set->events, coverage == COVERAGE_COMPLETE);
+	for (size_t i = 0; i < set->process_count; i++)
+		unit_count += has_timings(set, &set->processes[i]);
 	for (size_t i = 0; i < set->process_count && datafile_failure(datafile) == NULL; i++) {
-		struct unit *unit = add_unit(&nesting, set, &set->processes[i]);
+		if (!has_timings(set, &set->processes[i]))
+			continue;
 
-		if (unit != NULL)
-			set_start(unit, epoch_seconds);
-		if (unit != NULL && granularity > 0)
+		struct unit *unit = add_unit(&nesting, set, &set->processes[i], unit_count == 1);
+
+		set_start(unit, epoch_seconds);
+		if (granularity > 0)
 			set_number(unit, PT_META_GRANULARITY, granularity);
 	}
+	for (size_t i = 0; i < places->count; i++)
+		datafile_add_attribute(datafile, &places->items[i]);
 	nesting_free(&nesting);
 }

@@ -70,6 +70,16 @@ struct span_name llvm_events_add_span(struct llvm_events *events, struct slice n
 	return (struct span_name){ timer, add_detail(events, kind, detail) };
 }
 
+bool llvm_events_names_definition(const struct llvm_events *events, struct span_name name)
+{
+	const struct source *source = llvm_events_source(events, name);
+
+	return source != NULL
+		       ? source->kind == SOURCE_CLANG_NAME
+		       : name.detail != LLVM_EVENTS_NONE &&
+				 events->timers[name.timer].detail_kind == DETAIL_PARSED_FUNCTION;
+}
+
 /* The label of a text, made on first use and then kept in `*label`. */
 static inline label_id intern(label_id *label, enum label_kind kind,
 			      const struct string_table *table, uint32_t index)
@@ -128,7 +138,7 @@ struct span_labels llvm_events_labels(struct llvm_events *events, struct span_na
 	const label_id label = intern(&timer->label, LABEL_TIMER, &events->timer_texts, name.timer);
 	struct span_labels labels = { label, LABEL_NONE, LLVM_EVENTS_NONE };
 
-	if (name.detail == LLVM_EVENTS_NONE)
+	if (name.detail >= LLVM_EVENTS_SOURCE)
 		return labels;
 	if (timer->detail_kind == DETAIL_HEADER)
 		labels.counted = header_label(events, name.detail);
@@ -144,6 +154,7 @@ void llvm_events_free(struct llvm_events *events)
 {
 	string_table_free(&events->timer_texts);
 	string_table_free(&events->detail_texts);
+	sources_free(&events->sources);
 	free(events->timers);
 	free(events->details);
 }

@@ -6,10 +6,12 @@
 #define CHROME_LLVM_EVENTS_H
 
 #include "common/base/string_table.h"
+#include "common/import/chrome/sources.h"
 #include "common/llvm/llvm_detail.h"
 #include "common/names/label.h"
 
 #define LLVM_EVENTS_NONE UINT32_MAX
+#define LLVM_EVENTS_SOURCE (UINT32_C(1) << 31) /* added to the index of a source */
 
 struct llvm_event_name {
 	enum detail_kind detail_kind;
@@ -36,9 +38,10 @@ struct llvm_events {
 	struct llvm_event_name *timers;
 	struct llvm_detail *details;
 	size_t timer_capacity, detail_capacity;
+	struct sources sources;
 };
 
-/* Indexes into the timers and details of a struct llvm_events. */
+/* Indexes into the timers, and the details or sources, of a struct llvm_events. */
 struct span_name {
 	uint32_t timer, detail;
 };
@@ -53,6 +56,18 @@ struct span_labels {
 uint32_t llvm_events_timer(struct llvm_events *events, struct slice name);
 struct span_name llvm_events_add_span(struct llvm_events *events, struct slice name,
 				      struct slice detail);
+
+/* NULL if the span has none. It lasts until another is added. */
+static inline const struct source *llvm_events_source(const struct llvm_events *events,
+						      struct span_name name)
+{
+	return name.detail >= LLVM_EVENTS_SOURCE && name.detail != LLVM_EVENTS_NONE
+		       ? &events->sources.items[name.detail - LLVM_EVENTS_SOURCE]
+		       : NULL;
+}
+
+/* Is the span the parsing or evaluation of one function, class or variable? */
+bool llvm_events_names_definition(const struct llvm_events *events, struct span_name name);
 
 /* Call these two only after the last span was added and join_names has run. */
 struct span_labels llvm_events_labels(struct llvm_events *events, struct span_name name,

@@ -5,8 +5,7 @@
 #include "common/import/chrome/nesting.h"
 
 #include <stdlib.h>
-
-#include "common/base/alloc.h"
+#include <sys/param.h>
 
 #define PIECE_NODES 4096 /* a piece stays in the processor's cache */
 #define NODES_PER_SPAN 3
@@ -21,10 +20,13 @@ struct open_span {
 	int64_t self; /* so far, at its present place in the tree */
 	struct span_name name;
 	uint32_t node;
-	uint32_t counted_node;	/* of its header or template, or TREE_ROOT */
+	label_id source;	/* the innermost subject that an argument gave, or LABEL_NONE */
+	uint32_t counted_node;	/* of its header, template or source, or TREE_ROOT */
 	uint32_t function_node; /* TREE_ROOT unless this span enters another function */
 	uint32_t function;	/* the innermost so far, or LLVM_EVENTS_NONE */
 	bool in_header;
+	bool in_definition; /* of a function, a template, a class or a variable */
+	bool unended;
 };
 
 /* Quicker than tree_child. It may miss an older child and add a duplicate, which is harmless. */
@@ -40,6 +42,43 @@ static uint32_t child_of(struct nesting *nesting, uint32_t parent, label_id labe
 	return *recent;
 }
 
+static void locate(struct nesting *nesting, label_id subject, const struct source *source)
+{
+	datafile_add_attribute(
+		nesting->datafile,
+		&(struct attribute){ subject, PT_DEFINED_AT, source->file, source->line });
+}
+
+/* Returns the node that the span's timer goes under. */
+static uint32_t place_source(struct nesting *nesting, struct open_span *open,
+			     const struct source *source)
+{
+	const struct open_span *outer = open - 1;
+	uint32_t node = outer->node;
+
+	if (source->subject == LABEL_NONE || source->subject == outer->source ||
+	    (source->kind >= SOURCE_CLANG_NAME && outer->in_definition))
+		return node;
+	if (source->header != LABEL_NONE)
+		node = child_of(nesting, node, source->header);
+	if (source->line != 0)
+		locate(nesting, source->subject, source);
+	open->source = source->subject;
+	open->in_definition |= source->kind == SOURCE_CLANG_NAME;
+	return open->counted_node = child_of(nesting, node, source->subject);
+}
+
+/* Clang gives the line of a definition in the span around the one that names it. */
+static void locate_definition(struct nesting *nesting, const struct open_span *open)
+{
+	const struct source *around = llvm_events_source(nesting->events, open[-1].name);
+	const uint32_t node = MAX(open->counted_node, open->function_node);
+
+	if (around != NULL && around->kind == SOURCE_CLANG_PLACE && node != TREE_ROOT &&
+	    llvm_events_names_definition(nesting->events, open->name))
+		locate(nesting, nesting->piece.nodes[node].label, around);
+}
+
 static void place(struct nesting *nesting, size_t depth)
 {
 	struct open_span *open = &nesting->open[depth];
@@ -52,27 +91,48 @@ static void place(struct nesting *nesting, size_t depth)
 	open->function = outer->function;
 	open->in_header =
 		outer->in_header || events->timers[open->name.timer].detail_kind == DETAIL_HEADER;
-	if (labels.counted != LABEL_NONE)
+	open->source = outer->source;
+	open->in_definition = outer->in_definition;
+	if (labels.counted != LABEL_NONE) {
 		node = open->counted_node = child_of(nesting, node, labels.counted);
+		open->in_definition |=
+			events->timers[open->name.timer].detail_kind != DETAIL_HEADER;
+	} else if (llvm_events_source(events, open->name) != NULL) {
+		node = place_source(nesting, open, llvm_events_source(events, open->name));
+	}
 	if (labels.function != LLVM_EVENTS_NONE && labels.function != outer->function) {
 		open->function = labels.function;
+		open->in_definition = true;
 		node = open->function_node = tree_child(
 			&nesting->piece, node, llvm_events_function(events, labels.function));
 	}
+	if (open->in_definition && !outer->in_definition)
+		locate_definition(nesting, open);
 	open->node = child_of(nesting, node, labels.timer);
 }
 
-static void place_from(struct nesting *nesting, size_t depth)
+static void place_from_to(struct nesting *nesting, size_t depth, size_t last)
 {
-	for (; depth <= nesting->depth; depth++)
+	for (; depth <= last; depth++)
 		place(nesting, depth);
 }
 
 static void place_lane(struct nesting *nesting)
 {
-	nesting->open[0].node = nesting->aside != LABEL_NONE
-					? tree_aside(&nesting->piece, TREE_ROOT, nesting->aside)
-					: TREE_ROOT;
+	const struct lane *path = nesting->place.path;
+	struct open_span *open = nesting->open;
+	const struct open_span first = open[1];
+
+	open[0] =
+		(struct open_span){ .name.detail = LLVM_EVENTS_NONE, .function = LLVM_EVENTS_NONE };
+	if (nesting->place.aside != LABEL_NONE)
+		open[0].node = tree_aside(&nesting->piece, TREE_ROOT, nesting->place.aside);
+	for (size_t i = 0; path != NULL && i < path->count; i++) {
+		open[1].name = path->spans[i].name;
+		place_from_to(nesting, 1, 1);
+		open[0] = open[1];
+	}
+	open[1] = first;
 }
 
 static void charge(struct nesting *nesting, uint32_t node, int64_t calls, int64_t elapsed)
@@ -99,6 +159,8 @@ static void close_innermost(struct nesting *nesting)
 	pass_time(nesting, open->start);
 	nesting->depth--;
 	charge(nesting, open->node, 1, open->self);
+	if (open->unended)
+		nesting->piece.nodes[open->node].self.missing |= HAS_ELAPSED;
 	if (open->counted_node != TREE_ROOT)
 		charge(nesting, open->counted_node, 1, 0);
 	if (open->function_node == TREE_ROOT)
@@ -117,7 +179,7 @@ static bool lies_before(const struct span *span, const struct open_span *open)
 	return span->end < open->start || (span->end == open->start && span->start < span->end);
 }
 
-static void enter_span(struct nesting *nesting, const struct span *span)
+static void enter_span(struct nesting *nesting, const struct span *span, bool unended)
 {
 	while (nesting->depth > 0 && lies_before(span, &nesting->open[nesting->depth]))
 		close_innermost(nesting);
@@ -139,7 +201,8 @@ static void enter_span(struct nesting *nesting, const struct span *span)
 	stack[depth].start = span->start;
 	stack[depth].name = span->name;
 	stack[depth].self = 0;
-	place_from(nesting, depth);
+	stack[depth].unended = unended;
+	place_from_to(nesting, depth, nesting->depth);
 	if (span->start == span->end)
 		close_innermost(nesting);
 }
@@ -163,12 +226,13 @@ static bool make_room(struct nesting *nesting)
 			"too many spans of one thread overlap without lying inside each other");
 		return false;
 	}
-	if (nesting->piece.node_count < PIECE_NODES + nesting->depth * 2 * NODES_PER_SPAN &&
+	if (nesting->piece.node_count <
+		    PIECE_NODES + (nesting->depth + nesting->lane_depth) * 2 * NODES_PER_SPAN &&
 	    !nesting->piece.too_deep)
 		return true;
 	hand_over(nesting);
 	place_lane(nesting);
-	place_from(nesting, 1);
+	place_from_to(nesting, 1, nesting->depth);
 	return datafile_failure(nesting->datafile) == NULL && !parallel_cancelled();
 }
 
@@ -226,16 +290,23 @@ void nesting_begin_unit(struct nesting *nesting, const char *name)
 	tree_reset(&nesting->piece);
 }
 
-void nesting_add_lane(struct nesting *nesting, const struct lane *lane, label_id aside)
+void nesting_add_lane(struct nesting *nesting, const struct lane *lane, struct lane_place place)
 {
+	const size_t ended = lane->count - lane->unended;
 	uint32_t *order = find_order(lane);
 
-	RESERVE(nesting->open, nesting->open_capacity, 1);
-	nesting->open[0] = (struct open_span){ .function = LLVM_EVENTS_NONE };
-	nesting->aside = aside;
+	RESERVE(nesting->open, nesting->open_capacity, 2);
+	nesting->open[1] = (struct open_span){ 0 };
+	nesting->place = place;
+	nesting->lane_depth = place.path != NULL ? place.path->count : 0;
 	place_lane(nesting);
-	for (size_t i = lane->count; i-- > 0 && make_room(nesting); nesting->spans++)
-		enter_span(nesting, &lane->spans[order != NULL ? order[i] : i]);
+	if (place.replaces != 0)
+		charge(nesting, nesting->open[0].node, 0, -place.replaces);
+	for (size_t i = lane->count; i-- > 0 && make_room(nesting); nesting->spans++) {
+		const size_t index = order != NULL ? order[i] : i;
+
+		enter_span(nesting, &lane->spans[index], index >= ended);
+	}
 	while (nesting->depth > 0)
 		close_innermost(nesting);
 	free(order);

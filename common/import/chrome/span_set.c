@@ -2,20 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "common/base/alloc.h"
+#include <sys/param.h>
 
 #define MAX_TIME (INT64_MAX / 2) /* so that every difference fits */
-#define NO_BEGINNING (MAP_MISSING - 1)
-#define NAME_SEARCH_DEPTH 64 /* so that no trace takes quadratic time */
-
-/* A B or b event. */
-struct beginning {
-	int64_t start;
-	struct span_name name;
-	uint32_t process, lane;
-	uint32_t outer; /* of the same key, or NO_BEGINNING */
-};
+#define UNNAMED "(unnamed)"
 
 enum pairing_key {
 	KEY_THREAD,
@@ -39,7 +29,7 @@ static uint32_t find_process(struct span_set *set, int64_t pid)
 	if (index == next) {
 		RESERVE(set->processes, set->process_capacity, set->process_count + 1);
 		set->processes[set->process_count++] = (struct chrome_process){
-			.pid = pid, .first_lane = SPAN_SET_NONE, .module = LLVM_EVENTS_NONE
+			.pid = pid, .first_lane = LANE_NONE, .module = LLVM_EVENTS_NONE
 		};
 	}
 	return index;
@@ -74,24 +64,61 @@ static void locate(struct span_set *set, const struct chrome_event *event)
 	set->last.lane = find_lane(set, event, KEY_THREAD);
 }
 
-static void add_span(struct span_set *set, uint32_t process_index, uint32_t lane_index,
-		     struct span span)
+static void note_role(struct span_set *set, struct lane *lane, struct span_name name)
 {
-	struct chrome_process *process = &set->processes[process_index];
-	struct lane *lane = &set->lanes[lane_index];
-	const enum detail_kind kind = set->events.timers[span.name.timer].detail_kind;
+	struct chrome_process *process = &set->processes[set->last.process];
+	const enum detail_kind kind = set->events.timers[name.timer].detail_kind;
 
-	RESERVE(lane->spans, lane->capacity, lane->count + 1);
-	lane->spans[lane->count++] = span;
 	if (kind == DETAIL_ROOT) {
 		lane->has_root = true;
-		process->root = span.name;
+		process->root = name.timer;
 		process->root_count++;
-	} else if (kind == DETAIL_MODULE && span.name.detail != LLVM_EVENTS_NONE) {
+	} else if (kind == DETAIL_MODULE && name.detail < LLVM_EVENTS_SOURCE) {
 		process->has_several_modules |=
-			process->module != LLVM_EVENTS_NONE && process->module != span.name.detail;
-		process->module = span.name.detail;
+			process->module != LLVM_EVENTS_NONE && process->module != name.detail;
+		process->module = name.detail;
 	}
+}
+
+/* Does one function, class or variable take most of the event? LLVM has written it just before. */
+static bool is_named_inside(const struct span_set *set, const struct chrome_event *event)
+{
+	const struct lane *lane = &set->lanes[set->last.lane];
+	const struct span *last = lane->count > 0 ? &lane->spans[lane->count - 1] : NULL;
+
+	return last != NULL && last->name.timer != LLVM_EVENTS_NONE &&
+	       last->start >= event->start && last->end - event->start <= event->duration &&
+	       last->end - last->start > event->duration / 2 &&
+	       llvm_events_names_definition(&set->events, last->name);
+}
+
+static uint32_t find_source(struct span_set *set, const struct chrome_event *event, uint32_t detail)
+{
+	struct sources *sources = &set->events.sources;
+
+	if (detail != LLVM_EVENTS_NONE) {
+		if (event->source.length > 0 && slice_starts_with(event->name, "Instantiate"))
+			sources_locate_template(sources, event);
+		return detail;
+	}
+	if (event->source.length > 0 || event->detail.length == 0)
+		return sources_add_argument(sources, event) | LLVM_EVENTS_SOURCE;
+	return sources_add_detail(sources, event, is_named_inside(set, event)) | LLVM_EVENTS_SOURCE;
+}
+
+/* Of a complete or a begin event. */
+static inline struct span_name name_span(struct span_set *set, const struct chrome_event *event,
+					 struct lane *lane)
+{
+	const struct slice text = event->name.length > 0       ? event->name
+				  : event->category.length > 0 ? event->category
+							       : slice_of(UNNAMED);
+	struct span_name name = llvm_events_add_span(&set->events, text, event->detail);
+
+	if (event->source.length > 0 || event->duration >= SOURCES_COSTLY_NS)
+		name.detail = find_source(set, event, name.detail);
+	note_role(set, lane, name);
+	return name;
 }
 
 static void add_total(struct chrome_process *process, struct total_event total)
@@ -116,7 +143,7 @@ static bool is_time(int64_t time)
 static bool add_complete(struct span_set *set, const struct chrome_event *event)
 {
 	if (!is_time(event->start) || event->duration < 0 ||
-	    event->duration > MAX_TIME - event->start || event->name.length == 0)
+	    event->duration > MAX_TIME - event->start)
 		return false;
 	locate(set, event);
 	count_span(set, event, KEY_THREAD);
@@ -128,9 +155,12 @@ static bool add_complete(struct span_set *set, const struct chrome_event *event)
 	}
 	if (set->complete_count++ == 0 || event->duration < set->shortest)
 		set->shortest = event->duration;
-	add_span(set, set->last.process, set->last.lane,
-		 (struct span){ event->start, event->start + event->duration,
-				llvm_events_add_span(&set->events, event->name, event->detail) });
+
+	struct lane *lane = &set->lanes[set->last.lane];
+	const int64_t end = event->start + event->duration;
+
+	set->last_time = MAX(set->last_time, end);
+	lane_add(lane, (struct span){ event->start, end, name_span(set, event, lane) });
 	return true;
 }
 
@@ -142,108 +172,83 @@ static enum pairing_key pairing_of(const struct chrome_event *event)
 	return slice_is(event->name, "Source") ? KEY_INCLUDES : KEY_SERIES;
 }
 
-static bool add_beginning(struct span_set *set, const struct chrome_event *event)
+static bool add_edge(struct span_set *set, const struct chrome_event *event, bool is_end)
 {
 	if (!is_time(event->start))
 		return false;
+	locate(set, event);
 
 	const enum pairing_key kind = pairing_of(event);
-	const uint64_t key = key_of(event, kind);
-	/* An unnamed beginning is kept too, or its end would close another span. */
-	const struct slice name = event->name.length > 0 ? event->name : slice_of("?");
-
-	locate(set, event);
-	RESERVE(set->beginnings, set->beginning_capacity, set->beginning_count + 1);
-	set->beginnings[set->beginning_count] = (struct beginning){
-		.start = event->start,
-		.name = llvm_events_add_span(&set->events, name, event->detail),
-		.process = set->last.process,
+	const struct series_key key = {
+		.local = key_of(event, kind),
+		.shared = kind == KEY_SERIES && !event->is_local ? event->series : 0,
 		.lane = kind == KEY_SERIES ? find_lane(set, event, kind) : set->last.lane,
-		.outer = map_get_or_put(&set->innermost_by_key, key, NO_BEGINNING),
+		.in_pairs = kind == KEY_INCLUDES,
 	};
-	map_put(&set->innermost_by_key, key, (uint32_t)set->beginning_count++);
-	count_span(set, event, kind);
-	set->unpaired++;
+
+	if (is_end) {
+		const struct span_name name = {
+			event->name.length > 0 ? llvm_events_timer(&set->events, event->name)
+					       : LLVM_EVENTS_NONE,
+			sources_add_argument(&set->events.sources, event) | LLVM_EVENTS_SOURCE,
+		};
+
+		pairing_add_end(&set->pairing, &key, set->lanes, event->start, name);
+	} else {
+		count_span(set, event, kind);
+		pairing_add_beginning(&set->pairing, &key, event->start,
+				      name_span(set, event, &set->lanes[key.lane]));
+	}
 	return true;
 }
 
-/* Removes and returns the innermost open span of this name, or else the innermost of all. */
-static uint32_t take_beginning(struct span_set *set, uint64_t key, uint32_t innermost,
-			       struct slice name)
+/* Bazel draws these as threads: the actions that held up the build, and the pauses of all. */
+static bool repeats_others(struct slice thread)
 {
-	struct beginning *all = set->beginnings;
-	uint32_t at = innermost, inner = NO_BEGINNING;
-
-	for (int i = 0; name.length > 0 && at != NO_BEGINNING && i < NAME_SEARCH_DEPTH; i++) {
-		const struct slice open =
-			string_table_text(&set->events.timer_texts, all[at].name.timer);
-
-		if (open.length == name.length && memcmp(open.text, name.text, name.length) == 0) {
-			if (at == innermost)
-				break;
-			all[inner].outer = all[at].outer;
-			return at;
-		}
-		inner = at;
-		at = all[at].outer;
-	}
-	map_put(&set->innermost_by_key, key, all[innermost].outer);
-	return innermost;
-}
-
-static bool add_ending(struct span_set *set, const struct chrome_event *event)
-{
-	const uint64_t key = key_of(event, pairing_of(event));
-	const uint32_t innermost = map_get(&set->innermost_by_key, key);
-
-	if (innermost >= NO_BEGINNING) {
-		set->unpaired++;
-		return true;
-	}
-
-	const uint32_t index = take_beginning(set, key, innermost, event->name);
-	const struct beginning beginning = set->beginnings[index];
-
-	set->beginning_count -= index + 1 == set->beginning_count;
-	set->unpaired--;
-	if (!is_time(event->start) || event->start < beginning.start)
-		return false;
-	add_span(set, beginning.process, beginning.lane,
-		 (struct span){ beginning.start, event->start, beginning.name });
-	return true;
+	return slice_is(thread, "Critical Path") || slice_is(thread, "Garbage Collector");
 }
 
 static void add_metadata(struct span_set *set, const struct chrome_event *event)
 {
 	const bool of_process = slice_is(event->name, "process_name");
+	const struct slice given = event->given_name;
 
-	if (event->given_name.length == 0 ||
-	    !(of_process || (slice_is(event->name, "thread_name") && event->tid == event->pid)))
+	if (given.length == 0 || !(of_process || slice_is(event->name, "thread_name")))
 		return;
 	locate(set, event);
+	if (!of_process && repeats_others(given))
+		set->lanes[set->last.lane].aside =
+			label_intern(LABEL_TIMER, LABEL_NONE, given.text, given.length);
+	if (!of_process && event->tid != event->pid)
+		return;
 
 	struct chrome_process *process = &set->processes[set->last.process];
 	char **name = of_process ? &process->name : &process->main_thread_name;
 
 	free(*name);
-	*name = xstrndup(event->given_name.text, event->given_name.length);
+	*name = xstrndup(given.text, given.length);
 }
 
 static bool add_event(struct span_set *set, const struct chrome_event *event)
 {
-	switch (event->phase) {
-	case 'X':
+	if (event->phase == 'X')
 		return add_complete(set, event);
+	if (event->phase != 'M' && is_time(event->start))
+		set->last_time = MAX(set->last_time, event->start);
+	switch (event->phase) {
 	case 'B':
 	case 'b':
 	case 'S':
-		return add_beginning(set, event);
+		return add_edge(set, event, false);
 	case 'E':
 	case 'e':
 	case 'F':
-		return add_ending(set, event);
+		return add_edge(set, event, true);
 	case 'M':
 		add_metadata(set, event);
+		return true;
+	case 'P':
+		set->samples++;
 		return true;
 	default: /* instants, counters and flows take no time */
 		return event->phase != '\0' || event->empty;
@@ -255,27 +260,15 @@ void span_set_add(struct span_set *set, const struct chrome_event *event)
 	set->unusable += !add_event(set, event);
 }
 
-static void forget_beginnings(struct span_set *set)
-{
-	map_free(&set->innermost_by_key);
-	set->beginning_count = 0;
-}
-
-void span_set_note_damage(struct span_set *set)
-{
-	set->damaged = true;
-	forget_beginnings(set);
-}
-
 /* Finds total events that lack their count. Each starts at 0, alone on a thread of its own. */
 static void find_bare_totals(struct span_set *set, struct chrome_process *process)
 {
-	if (set->lanes[process->first_lane].next == SPAN_SET_NONE)
+	if (set->lanes[process->first_lane].next == LANE_NONE)
 		return;
-	for (uint32_t at = process->first_lane; at != SPAN_SET_NONE; at = set->lanes[at].next) {
+	for (uint32_t at = process->first_lane; at != LANE_NONE; at = set->lanes[at].next) {
 		struct lane *lane = &set->lanes[at];
 
-		if (lane->count != 1 || lane->spans[0].start != 0)
+		if (lane->count != 1 || lane->unended > 0 || lane->spans[0].start != 0)
 			continue;
 
 		const struct span *span = &lane->spans[0];
@@ -291,7 +284,7 @@ static void find_bare_totals(struct span_set *set, struct chrome_process *proces
 
 void span_set_finish(struct span_set *set)
 {
-	forget_beginnings(set);
+	pairing_finish(&set->pairing, set->lanes, set->lane_count, set->last_time);
 	for (size_t i = 0; i < set->process_count; i++)
 		find_bare_totals(set, &set->processes[i]);
 }
@@ -308,8 +301,7 @@ void span_set_free(struct span_set *set)
 	llvm_events_free(&set->events);
 	map_free(&set->processes_by_pid);
 	map_free(&set->lanes_by_key);
-	map_free(&set->innermost_by_key);
+	pairing_free(&set->pairing);
 	free(set->processes);
 	free(set->lanes);
-	free(set->beginnings);
 }

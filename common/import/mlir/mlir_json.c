@@ -15,8 +15,7 @@ struct mlir_json {
 	unsigned opening; /* how much of "[{" the last lines held, and nothing else */
 };
 
-/* An object of the array. Its keys may come in any order, so rows are listed before they are read.
- */
+/* An object of the array. Its keys may come in any order, so rows are listed first. */
 struct json_row {
 	char *name;
 	uint32_t depth;
@@ -45,6 +44,12 @@ static bool read_duration(struct json *json, int64_t *nanoseconds)
 	return found && json_state(json) == JSON_SOUND;
 }
 
+static char *copy_trimmed(struct slice text)
+{
+	text = scan_trim(text.text, text.text + text.length);
+	return text.length > 0 ? xstrndup(text.text, text.length) : NULL;
+}
+
 static void read_rows(struct json *json, struct json_rows *rows, uint32_t depth);
 
 static void read_row(struct json *json, struct json_rows *rows, uint32_t depth)
@@ -68,7 +73,7 @@ static void read_row(struct json *json, struct json_rows *rows, uint32_t depth)
 		else if (!slice_is(key, "name") || row.name != NULL)
 			json_skip(json);
 		else if (json_string(json, &name))
-			row.name = xstrndup(name.text, name.length);
+			row.name = copy_trimmed(name);
 	}
 	rows->items[index] = row;
 	/* MLIR ends each list of passes with an empty object. */
@@ -99,11 +104,14 @@ static void add_report(struct log *log, uint64_t line, const struct json_rows *r
 	const struct log_report whole = { .kind = &mlir_kind,
 					  .line = line,
 					  .incomplete = !has_total,
-					  .damage = { has_total && !sound, line } };
+					  .damage = { !sound && (has_total || report.count == 0),
+						      line } };
 
 	mlir_build_tree(&report, log, &tree);
 	if (has_total || tree.node_count > 1)
 		log_add_report(log, &whole, &tree);
+	else
+		log_empty_report(log, &whole);
 	tree_free(&tree);
 }
 
@@ -134,7 +142,7 @@ static void close_document(struct mlir_json *mlir, struct log *log)
 /* The first key of a report, if the line holds it. The brackets before it may have their own. */
 static const char *find_start(struct mlir_json *mlir, const char *text)
 {
-	static const char *const keys[] = { "\"user\"", "\"wall\"", "\"name\"" };
+	static const char *const keys[] = { "\"user\"", "\"wall\"", "\"name\"", "\"passes\"" };
 
 	if (scan_words(&text, "["))
 		mlir->opening = 1;

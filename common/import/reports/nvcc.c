@@ -131,10 +131,13 @@ static bool read_row(const struct nvcc *nvcc, const char *text, struct slice cel
 		     int64_t *elapsed)
 {
 	const bool headed = nvcc->separator != '\0';
-	const char separator = headed ? nvcc->separator : ',';
+	const char separator = (char)(headed ? nvcc->separator : ',');
 	struct nvcc_fields fields;
 
-	split(text, separator, separator == ',' && strstr(text, " , nvcc , ") != NULL, &fields);
+	split(text, separator, false, &fields);
+	if (fields.count != nvcc->field_count && separator == ',' &&
+	    strstr(text, " , nvcc , ") != NULL)
+		split(text, separator, true, &fields);
 	for (size_t column = 0; column < COLUMN_COUNT; column++) {
 		const size_t place = headed ? nvcc->places[column] : columns[column].usual_place;
 
