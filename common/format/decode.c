@@ -141,8 +141,9 @@ bool pt_get_include(struct pt_cursor *cursor, struct pt_include *include)
 	const uint64_t place = get_varint(cursor);
 
 	include->line = (includer == include->includer ? include->line : 0) +
-			(uint32_t)pt_unzigzag(place >> 4);
+			(uint32_t)pt_unzigzag(place >> 5);
 	include->includer = includer != 0 ? checked_id(cursor, includer) : 0;
+	include->in_system_header = place & 16;
 	include->angled = place & 8;
 	include->written_parts = place & PT_MAX_WRITTEN_PARTS;
 	return !cursor->failed;

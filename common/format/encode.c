@@ -249,7 +249,8 @@ void pt_put_include(struct pt_buffer *payload, struct pt_include *last,
 
 	pt_put_varint(payload, pt_zigzag((int64_t)include->includer - last->includer));
 	pt_put_varint(payload, pt_zigzag((int64_t)include->header - last->header));
-	pt_put_varint(payload, pt_zigzag(include->line - last_line) << 4 |
+	pt_put_varint(payload, pt_zigzag(include->line - last_line) << 5 |
+				       (include->in_system_header ? 16u : 0) |
 				       (include->angled ? 8u : 0) | include->written_parts);
 	*last = *include;
 }

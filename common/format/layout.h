@@ -122,6 +122,7 @@ struct pt_include {
 	uint8_t written_parts; /* the directive spells this many last parts of the path; 0: unknown
 				*/
 	bool angled;
+	bool in_system_header; /* the compiler takes the includer for one, as after -isystem */
 };
 
 struct pt_count {

@@ -38,6 +38,7 @@ void includes_add(const struct include_directive *directive, const char *path)
 		.line = directive->line,
 		.written_parts = written_parts(directive->name, path),
 		.angled = directive->angled,
+		.in_system_header = directive->in_system_header,
 	};
 
 	if (include.header != 0)

@@ -12,7 +12,7 @@ struct include_directive {
 	const char *includer; /* a header's path, or NULL for the unit's own file */
 	unsigned line;	      /* 0 for the command line */
 	const char *name;     /* as written, without its quotes or brackets */
-	bool angled;
+	bool angled, in_system_header;
 };
 
 /* `path` is the header that the directive found, even if a guard then skipped it. */

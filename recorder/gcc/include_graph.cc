@@ -101,7 +101,7 @@ static void on_include(cpp_reader *reader, location_t location, const unsigned c
 {
 	finish_directive(nullptr);
 	pending = { innermost_header(), static_cast<unsigned>(LOCATION_LINE(location)),
-		    xstrdup(name), angled != 0 };
+		    xstrdup(name), angled != 0, in_system_header_at(location) != 0 };
 	pending_is_next = strcmp(reinterpret_cast<const char *>(keyword), "include_next") == 0;
 	if (next_include != nullptr)
 		next_include(reader, location, keyword, name, angled, comments);
@@ -110,7 +110,7 @@ static void on_include(cpp_reader *reader, location_t location, const unsigned c
 static void on_header_change(cpp_reader *reader, const line_map_ordinary *map)
 {
 	if (map != nullptr && map->reason == LC_ENTER) {
-		const include_directive by_option = { innermost_header(), 0, "", false };
+		const include_directive by_option = { innermost_header(), 0, "", false, false };
 
 		if (pending.name == nullptr)
 			includes_add(&by_option, LINEMAP_FILE(map));

@@ -6,7 +6,7 @@
 #include "tests/support/need.h"
 #include "tests/support/shell.h"
 
-#define FLAGS "-nostdinc -Ifirst -Isecond -include forced.h -c"
+#define FLAGS "-nostdinc -isystem first -isystem second -include forced.h -c"
 
 static void write_project(void)
 {
@@ -38,9 +38,10 @@ static const char *graph_of(const char *file)
 	for (size_t i = 0; i < includes.count; i++) {
 		const struct pt_include *each = &includes.items[i];
 
-		text = keep(xasprintf("%s%s:%u %s %c%u\n", text, path_of(each->includer),
+		text = keep(xasprintf("%s%s:%u %s %c%u%s\n", text, path_of(each->includer),
 				      each->line, path_of(each->header), each->angled ? '<' : '"',
-				      each->line > 0 ? each->written_parts : 0));
+				      each->line > 0 ? each->written_parts : 0,
+				      each->in_system_header ? " system" : ""));
 	}
 	write_file("graph", text);
 	return sh_ok("LC_ALL=C sort graph");
@@ -48,7 +49,7 @@ static const char *graph_of(const char *file)
 
 static void check_graph(const char *compiler)
 {
-	static const char expected[] = "first/lib/locks.h:2 second/lib/locks.h <2\n"
+	static const char expected[] = "first/lib/locks.h:2 second/lib/locks.h <2 system\n"
 				       "main:0 forced.h \"0\n"
 				       "main:1 src/util/log.h \"2\n"
 				       "main:6 src/util/codecs.h \"2\n"

@@ -38,6 +38,7 @@ static const void *const *(*ast_context)(const struct decl *decl);
 static const void *(*language_options)(const struct decl *decl);
 static struct presumed_location (*presume)(const void *sources, uint32_t location,
 					   bool obey_line_directives);
+static int (*file_kind)(const void *sources, uint32_t location);
 
 bool ast_find(void)
 {
@@ -57,6 +58,8 @@ bool ast_find(void)
 		HOST_SYMBOL("_ZNK5clang4Decl11getLangOptsEv", NULL, &language_options),
 		HOST_SYMBOL("_ZNK5clang13SourceManager14getPresumedLocENS_14SourceLocationEb", NULL,
 			    &presume),
+		HOST_SYMBOL("_ZNK5clang13SourceManager21getFileCharacteristicENS_14SourceLocationE",
+			    NULL, &file_kind),
 	};
 
 	return host_find(needed, COUNT_OF(needed));
@@ -110,6 +113,11 @@ struct ast_place ast_place(const struct decl *decl)
 struct ast_place ast_place_in_file(const void *sources, uint32_t location)
 {
 	return place_of(sources, location, false);
+}
+
+bool ast_is_in_system_header(const void *sources, uint32_t location)
+{
+	return file_kind(sources, location) != 0;
 }
 
 const struct decl *ast_function(const struct decl *decl)

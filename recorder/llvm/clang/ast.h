@@ -31,6 +31,7 @@ void ast_name(const struct decl *decl, struct cxx_string *name);
 struct ast_place ast_place(const struct decl *decl);
 /* Of a location in a source manager. It takes no notice of #line. */
 struct ast_place ast_place_in_file(const void *sources, uint32_t location);
+bool ast_is_in_system_header(const void *sources, uint32_t location);
 
 /* The first declaration of the function that `decl` declares, or NULL if it is no function. */
 const struct decl *ast_function(const struct decl *decl);

@@ -72,13 +72,16 @@ static void on_directive(void *self, uint32_t location, const void *token, struc
 	join(includer, slice_of(""), slice_of(place.file));
 	join(path, folder, in_folder);
 	snprintf(written, sizeof(written), "%.*s", (int)name.length, name.text);
-	own_listener(&(struct include_directive){ .includer = place.is_included ? includer : NULL,
-						  .line = strcmp(place.file, "<built-in>") != 0
-								  ? place.line
-								  : 0,
-						  .name = written,
-						  .angled = angled },
-		     path);
+
+	const struct include_directive directive = {
+		.includer = place.is_included ? includer : NULL,
+		.line = strcmp(place.file, "<built-in>") != 0 ? place.line : 0,
+		.name = written,
+		.angled = angled,
+		.in_system_header = ast_is_in_system_header(sources, location),
+	};
+
+	own_listener(&directive, path);
 }
 
 /* InclusionDirective is the first method that both it and a PreprocessingRecord override. */

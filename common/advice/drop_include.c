@@ -1,0 +1,168 @@
+/* Finds the #include lines of the project's own files that cost most, every other way allowed for.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/advice/adviser_private.h"
+#include "common/advice/dominators.h"
+#include "common/base/slice.h"
+
+struct directive {
+	struct pt_include include;
+	int64_t saving;
+	int64_t base; /* the time of the units that gain */
+	uint32_t unit_count, other_way_count;
+};
+
+struct directives {
+	struct directive *items;
+	size_t count, capacity;
+	struct map indexes;
+};
+
+static void *begin(const struct trace *trace)
+{
+	(void)trace;
+	return xcalloc(PARALLEL_MAX_WORKERS, sizeof(struct directives));
+}
+
+static void add(struct directives *directives, const struct directive *more)
+{
+	const uint32_t place[] = { more->include.includer, more->include.line,
+				   more->include.header };
+	const uint32_t index =
+		map_get_or_put(&directives->indexes, hash_bytes(place, sizeof(place), 0),
+			       (uint32_t)directives->count);
+
+	if (index == directives->count) {
+		RESERVE(directives->items, directives->capacity, directives->count + 1);
+		directives->items[directives->count++] = *more;
+		return;
+	}
+
+	struct directive *sum = &directives->items[index];
+
+	sum->saving = saturating_add(sum->saving, more->saving);
+	sum->base = saturating_add(sum->base, more->base);
+	sum->unit_count += more->unit_count;
+	sum->other_way_count += more->other_way_count;
+}
+
+static void visit(void *state, unsigned worker, struct header_graph *graph)
+{
+	if (!graph->is_whole)
+		return;
+
+	int64_t *weights = dominators_weigh_edges(graph);
+
+	for (uint32_t i = 0; i < graph->edge_count; i++) {
+		const struct graph_edge *edge = &graph->edges[i];
+		const bool gains = weights[i] != DOMINATORS_OTHER_WAY;
+
+		if (edge->include.line != 0 && !graph->files[edge->from].is_system)
+			add((struct directives *)state + worker,
+			    &(struct directive){ edge->include, gains ? weights[i] : 0,
+						 gains ? graph->total : 0, gains, !gains });
+	}
+	free(weights);
+}
+
+static struct slice stem_of(label_id file)
+{
+	const char *name = basename(label_name(file)), *dot = strrchr(name, '.');
+
+	return (struct slice){ name, dot != NULL ? (size_t)(dot - name) : strlen(name) };
+}
+
+/* As vm.h is to vm.c. */
+static bool is_own_header(const struct pt_include *include)
+{
+	const struct slice source = stem_of(include->includer), header = stem_of(include->header);
+
+	return label_kind(include->includer) == LABEL_UNIT && !include->angled &&
+	       source.length == header.length &&
+	       memcmp(source.text, header.text, source.length) == 0;
+}
+
+static void advise(const struct directive *directive, uint32_t runs, struct advice *advice)
+{
+	struct advice_item item = {
+		.kind = ADVICE_DROP_INCLUDE,
+		.saving = directive->saving / runs,
+		.unit_count = (directive->unit_count + runs - 1) / runs,
+		.other_way_count = directive->other_way_count / runs,
+		.file = directive->include.includer,
+		.line = directive->include.line,
+	};
+
+	if (is_own_header(&directive->include))
+		return;
+	advice_item_add_part(&item,
+			     (struct advice_part){ directive->include.header, item.saving,
+						   header_graph_spell(&directive->include) });
+	advice_add_above_noise(advice, &item, directive->base / runs);
+}
+
+static void finish(void *state, struct trace *trace, struct advice *advice)
+{
+	struct directives *all = state;
+
+	for (size_t worker = 1; worker < PARALLEL_MAX_WORKERS; worker++)
+		for (size_t i = 0; i < all[worker].count; i++)
+			add(all, &all[worker].items[i]);
+	for (size_t i = 0; i < all->count; i++)
+		advise(&all->items[i], trace_run_count(trace), advice);
+	for (size_t worker = 0; worker < PARALLEL_MAX_WORKERS; worker++) {
+		free(all[worker].items);
+		map_free(&all[worker].indexes);
+	}
+	free(all);
+}
+
+static uint32_t edge_of(const struct advice_item *item, const struct header_graph *graph)
+{
+	const uint32_t file = map_get(&graph->indexes, item->file);
+
+	if (file == MAP_MISSING)
+		return HEADER_GRAPH_NONE;
+	for (uint32_t i = graph->files[file].first_edge; i < graph->files[file + 1].first_edge; i++)
+		if (graph->edges[i].include.line == item->line &&
+		    graph->edges[i].include.header == item->parts[0].label)
+			return i;
+	return HEADER_GRAPH_NONE;
+}
+
+static void take_chain(const struct header_graph *graph, const uint32_t *reached_by, uint32_t last,
+		       struct evidence_unit *evidence)
+{
+	for (uint32_t edge = last; edge != HEADER_GRAPH_NONE;
+	     edge = reached_by[graph->edges[edge].from])
+		evidence->chain_length++;
+	evidence->chain = xcalloc(evidence->chain_length, sizeof(*evidence->chain));
+	for (size_t i = evidence->chain_length; i-- > 0; last = reached_by[graph->edges[last].from])
+		evidence->chain[i] = graph->edges[last].include;
+}
+
+static bool explain(const struct advice_item *item, struct header_graph *graph,
+		    struct evidence_unit *evidence)
+{
+	const uint32_t edge = edge_of(item, graph);
+
+	if (edge == HEADER_GRAPH_NONE)
+		return false;
+
+	uint32_t *with = header_graph_search(graph, HEADER_GRAPH_NONE);
+	uint32_t *without = header_graph_search(graph, edge);
+	const uint32_t other_way = without[graph->edges[edge].to];
+
+	for (uint32_t file = 0; file < graph->file_count; file++)
+		if (with[file] != HEADER_GRAPH_NONE && without[file] == HEADER_GRAPH_NONE)
+			evidence->saving =
+				saturating_add(evidence->saving, graph->files[file].time);
+	take_chain(graph, without, other_way != HEADER_GRAPH_NONE ? other_way : edge, evidence);
+	free(with);
+	free(without);
+	return true;
+}
+
+const struct adviser drop_include_adviser = { "drop-include", begin, visit, finish, explain };
