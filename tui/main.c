@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <string.h>
 
+#include "common/names/llvm_demangler.h"
 #include "tui/commands/commands.h"
 #include "tui/record/compilers/lld.h"
 #include "tui/text/message.h"
@@ -51,5 +52,8 @@ int main(int argc, char **argv)
 	const int status = dispatch(argc, argv);
 
 	message_check_output();
+	if (llvm_demangler_was_missed())
+		message("some C++ names are shown mangled; to read them, install LLVM 18 or later, "
+			"such as Debian's libllvm19");
 	return status;
 }

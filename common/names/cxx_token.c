@@ -91,6 +91,10 @@ static const char *after_token(const char *at, enum cxx_kind *kind)
 		return after_brackets(at, '}');
 	if (*at == '<' && starts_with(at, "<lambda("))
 		return after_brackets(at, '>');
+	if (*at == '<' && starts_with(at, "<lambda_")) /* Microsoft's */
+		return after_brackets(at, '>');
+	if (*at == '\'' && starts_with(at, "'lambda") && strchr(at, '(') != NULL) /* LLVM's */
+		return after_brackets(strchr(at, '('), ')');
 	*kind = CXX_HIDDEN;
 	if (*at == '[' && starts_with(at, "[abi:"))
 		return after_brackets(at, ']');

@@ -65,6 +65,12 @@ void need_clang(void)
 	setenv("CLANGXX", keep(xasprintf("clang++-%s", version)), 1);
 }
 
+void need_llvm_library(void)
+{
+	if (sh("/sbin/ldconfig -p | grep -E 'libLLVM[-.so]+(1[89]|[2-9][0-9])'").status != 0)
+		lacking("libLLVM 18 or later");
+}
+
 void need_privilege(void)
 {
 	if (sh("unshare -m true && setpriv --reuid 65534 true").status != 0)

@@ -14,6 +14,8 @@ void need_other_gcc(void);
 void need_cross_gcc(void);
 /* Sets $CLANG and $CLANGXX to a Clang of version 16 or later. */
 void need_clang(void);
+/* libLLVM of version 18 or later, which comes with Clang. */
+void need_llvm_library(void);
 /* Root, with leave to mount. A container often withholds that, so even CI may skip the test. */
 void need_privilege(void);
 

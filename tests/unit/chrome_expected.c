@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/support/need.h"
 #include "tests/unit/log_support.h"
 
 #define FIELD_SIZE 256
@@ -101,13 +102,17 @@ static const struct figures *figures_of(struct trace *trace, const char *timer)
 {
 	const struct row *row = find_row(rows_by(trace, LABEL_TIMER), timer);
 	const char *name = cut_before(joined(timer, " "), " "), *detail = timer + strlen(name) + 1;
+	const struct query function = {
+		.by = LABEL_FUNCTION,
+		.scope = { { { .kind = LABEL_FUNCTION, .text = detail } }, .term_count = 1 },
+	};
 
 	if (strcmp(timer, "TOTAL") == 0)
 		return total_of(trace);
 	if (row == NULL && (strcmp(name, "Source") == 0 || *detail == '/'))
 		row = must_find_row(rows_by(trace, LABEL_HEADER), detail);
 	if (row == NULL && strcmp(name, "function") == 0)
-		return NULL; /* see the tests of demangling */
+		return rows_total(must_query(trace, &function));
 	return &(row != NULL ? row : must_find_row(rows_by(trace, LABEL_TIMER), name))->total;
 }
 
@@ -116,14 +121,12 @@ static void check_written(const char *file, const char *timer, const char *secon
 	struct trace *trace = log_of(sample(joined("written/", file)));
 	const struct figures *figures = figures_of(trace, timer);
 
-	if (figures == NULL)
-		return;
 	assert_ns(figures->elapsed, llround(strtod(seconds, NULL) * 1e9));
 	cr_assert(is_exact(figures, HAS_ELAPSED) || trace_open_count(trace) > 0);
 	cr_assert_not(figures->known & (HAS_CPU | HAS_SPLIT));
 }
 
-Test(chrome_expected, written_traces_give_their_answers)
+Test(chrome_expected, written_traces_give_their_answers, .init = need_llvm_library)
 {
 	char file[FIELD_SIZE], timer[FIELD_SIZE], seconds[FIELD_SIZE];
 	size_t checked = 0;

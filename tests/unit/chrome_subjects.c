@@ -115,9 +115,9 @@ Test(chrome_subjects, real_names_join_in_old_and_new_clang)
 			const char *name = label_name(rows_at(rows, j)->key.label);
 
 			symbols += starts_with(name, "_Z");
-			/* Only the overloads, and the template itself, have nothing to join. */
+			/* Only the overloads have nothing to join. */
 			if (!starts_with(name, "_Z"))
-				assert_contains("[outside functions] geo::scale apply", name);
+				assert_contains("[outside functions] geo::scale", name);
 		}
 		cr_assert_eq(symbols, 8);
 	}
@@ -137,6 +137,8 @@ Test(chrome_subjects, spellings_agree_only_where_they_mean_the_same)
 	cr_assert(agree("A::operator<<<char[3]>", "A::operator<< <char [3]>"));
 	cr_assert(agree("std::_Rb_tree<A>::f", "std::_Rb_tree<A, std::allocator<A> >::f"));
 	cr_assert(agree("index", "index[abi:cxx11]"));
+	cr_assert(agree("run<(lambda at a.cpp:9:35)>", "run<f(int)::'lambda0'(int)>"));
+	cr_assert(agree("run<(lambda at a.cpp:9:35)>", "run<f::<lambda_1>>"));
 	cr_assert_not(agree("f<const int *>", "f<int *const>"));
 	cr_assert_not(agree("pair<const A, B>::f", "pair<A, const B>::f"));
 	cr_assert_not(agree("Head<1, std::less<A>>::f", "Head<1, std::less<B>>::f"));

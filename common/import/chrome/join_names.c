@@ -31,9 +31,10 @@ static void propose_function(struct name_index *names, uint32_t name, uint32_t f
 {
 	const struct signature *signature = &names->signatures[name];
 
-	/* What is parsed is the template, not any one of its instances. */
+	/* What is parsed is the template, so it goes with an instance only if that is the only one.
+	 */
 	propose(&names->by_last_component, signature->last,
-		signature->is_instance ? SEVERAL : function);
+		signature->is_instance && !names->complete ? SEVERAL : function);
 }
 
 static void add_name(struct name_index *names, uint32_t index)

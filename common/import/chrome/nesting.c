@@ -268,17 +268,31 @@ static int compare_spans(const void *left_index, const void *right_index, void *
 	return (left > right) - (left < right);
 }
 
-/* NULL if the file's own order will do. */
+/* NULL if the file's own order will do. Few spans are out of place, so only those are sorted. */
 static uint32_t *find_order(const struct lane *lane)
 {
 	if (is_in_order(lane))
 		return NULL;
 
 	uint32_t *order = xcalloc(lane->count, sizeof(*order));
+	uint32_t *strays = xcalloc(lane->count, sizeof(*strays));
+	size_t kept = 0, stray_count = 0;
 
-	for (uint32_t i = 0; i < lane->count; i++)
-		order[i] = i;
-	qsort_r(order, lane->count, sizeof(*order), compare_spans, lane->spans);
+	for (uint32_t i = 0; i < lane->count; i++) {
+		if (kept == 0 || compare_spans(&order[kept - 1], &i, lane->spans) < 0) {
+			order[kept++] = i;
+		} else { /* either may be the one that is out of place */
+			strays[stray_count++] = order[--kept];
+			strays[stray_count++] = i;
+		}
+	}
+	qsort_r(strays, stray_count, sizeof(*strays), compare_spans, lane->spans);
+	for (size_t at = lane->count; stray_count > 0;)
+		order[--at] = kept > 0 && compare_spans(&order[kept - 1], &strays[stray_count - 1],
+							lane->spans) > 0
+				      ? order[--kept]
+				      : strays[--stray_count];
+	free(strays);
 	return order;
 }
 
