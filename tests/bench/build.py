@@ -1,4 +1,5 @@
-"""Watches whole builds of some of ptview's own C sources. The witness is time(1).
+"""Watches whole builds of some of ptview's own C sources. The witnesses are bash's time, which
+gives wait4's figure to the millisecond, and time(1) for memory.
 
 make, cmake, meson, autoconf
          the share of CPU time in named steps, the total against wait4's, the watcher's cost,
@@ -30,8 +31,10 @@ IDLE_SECONDS = 5
 FLAGS = f"-O2 -g -D_GNU_SOURCE -iquote{ROOT}"
 
 # The shell's parent is ptview, whose CPU time between the two readings is the cost of watching.
-WATCHED = """read before rest </proc/$PPID/schedstat
-env time -f '%U %S' -o witness sh -c "$0" >log 2>&1 || { cat log >&2; exit 1; }
+WATCHED = """LC_NUMERIC=C
+read before rest </proc/$PPID/schedstat
+TIMEFORMAT='%3U %3S'
+{ time sh -c "$0" >log 2>&1; } 2>witness || { cat log >&2; exit 1; }
 read after rest </proc/$PPID/schedstat
 echo $((after - before)) >cost"""
 
@@ -77,7 +80,7 @@ class Watched(NamedTuple):
 def watch(ptview: str, work: Path, command: str) -> Watched:
     (work / "trace.pt").unlink(missing_ok=True)
     with open(work / "notes", "w", encoding="utf-8") as notes:
-        measure([ptview, "record", "-q", "--", "sh", "-c", WATCHED, command], work, notes)
+        measure([ptview, "record", "-q", "--", "bash", "-c", WATCHED, command], work, notes)
     table = json.loads(subprocess.check_output(
         [ptview, "report", "--by", "step", "--format", "json", "trace.pt"], cwd=work))
     if table["warnings"]:
