@@ -21,11 +21,12 @@
 #define LONGEST_TICK_NS (100 * MS)
 /*
  * The watcher may spend this share of the build's CPU time, and a head start for short builds.
- * Beyond that it looks only at ticks, and those come later the more it owes.
+ * The more it owes beyond that, the later ticks come; and at the most, it looks only at ticks.
  */
 #define COST_SHARE 0.0075
-#define HEAD_START_NS (6 * MS)
-#define TICK_PER_DEBT 20
+#define HEAD_START_NS (4 * MS)
+#define MOST_DEBT_NS (3 * MS)
+#define TICK_PER_DEBT 25
 /* How long a session is known to be another's, as its id may come round again. */
 #define SESSIONS_KEPT_NS (1000 * MS)
 #define LINGER_NS (3000 * MS)
@@ -48,6 +49,7 @@ struct watcher {
 
 	/* Nanoseconds from the start of the build. */
 	int64_t now, looked_at, ticked_at, changed_at, worked_at, ended_at;
+	int64_t look_at;	   /* the next look between ticks */
 	int64_t ends[RECENT_ENDS]; /* a ring */
 	size_t end_count;
 	int64_t boot_time;  /* CLOCK_BOOTTIME at the start */
@@ -202,6 +204,9 @@ static void end_process(struct watcher *watcher, uint32_t index, int64_t time)
 
 	watched_end(set, index, time);
 	watcher->ended_cpu += set->build->steps[index].own.cpu + set->items[index].unread;
+	/* Only the first end since a look sets the next, so a stream of them cannot put it off. */
+	if (watcher->ended_at <= watcher->looked_at)
+		watcher->look_at = watcher->now + SHORTEST_PAUSE_NS;
 	watcher->changed_at = watcher->ended_at = watcher->now;
 	watcher->ends[watcher->end_count++ % RECENT_ENDS] = time;
 	/* A subreaper in the build waits for the children in its place. */
@@ -256,6 +261,7 @@ static void look(struct watcher *watcher)
 
 	new_pids_look(&watcher->pids, consider, watcher);
 	watcher->looked_at = watcher->now;
+	watcher->look_at = 2 * watcher->now - watcher->changed_at + SHORTEST_PAUSE_NS;
 	for (size_t i = set->living_count; i-- > 0;)
 		if (watcher->now - set->build->steps[set->living[i]].start < TICK_NS)
 			read_process(watcher, set->living[i]);
@@ -289,15 +295,13 @@ static bool is_settled(const struct watcher *watcher)
 	       step->unfinished && step->start >= watcher->ended_at;
 }
 
-static int pause_in_ms(const struct watcher *watcher, bool eager)
+static int64_t next_look(const struct watcher *watcher)
 {
-	const int64_t until_tick = next_tick(watcher) - watcher->now;
-	const int64_t since_change = watcher->now - watcher->changed_at + SHORTEST_PAUSE_NS;
-	const int64_t pause = eager && since_change < until_tick && !is_settled(watcher)
-				      ? since_change
-				      : until_tick;
+	const int64_t tick = next_tick(watcher);
 
-	return pause > MS ? (int)(pause / MS) : 1;
+	return watcher->debt < MOST_DEBT_NS && watcher->look_at < tick && !is_settled(watcher)
+		       ? watcher->look_at
+		       : tick;
 }
 
 static int compare_descending(const void *left, const void *right)
@@ -331,18 +335,17 @@ static bool take_turn(struct watcher *watcher)
 
 	watcher->debt = debt(watcher);
 
-	const bool eager = watcher->debt <= 0;
+	const int64_t pause = next_look(watcher) - watcher->now;
 	const int count =
-		epoll_wait(watcher->epoll, events, MAX_EVENTS, pause_in_ms(watcher, eager));
+		epoll_wait(watcher->epoll, events, MAX_EVENTS, pause > MS ? (int)(pause / MS) : 1);
 
 	watcher->now = monotonic_ns() - watcher->set.began;
 
 	const bool ready = take_events(watcher, events, count);
-	const bool due = watcher->now + MS > next_tick(watcher);
 
-	if (eager || due)
+	if (watcher->now + MS > next_look(watcher))
 		look(watcher);
-	if (due)
+	if (watcher->now + MS > next_tick(watcher))
 		tick(watcher);
 	return ready;
 }
