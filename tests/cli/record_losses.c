@@ -152,7 +152,7 @@ Test(record_losses, the_time_up_to_a_kill_goes_to_the_open_timer_and_function)
 	cr_assert_str_eq(json_text(report, "traces.0.build.failed.0.unit"), "module");
 }
 
-/* Evaluating one constant would take many minutes. The kernel's limit on CPU time is the witness.
+/* Evaluating one constant would take many minutes. The kernel stops it after about a second.
  */
 static void assert_stuck(const char *compiler)
 {
@@ -172,7 +172,7 @@ static void assert_stuck(const char *compiler)
 	assert_contains(outcome.err, "stuck.cc failed: the compiler died");
 	cr_assert_neq(outcome.status, 0);
 	cr_assert_neq(strcmp(json_text(report, "rows.0.name"), "[outside source]"), 0);
-	cr_assert_gt(json_figure(report, "rows.0.cpu_ns"), 800 * MS);
+	cr_assert_gt(json_figure(report, "rows.0.cpu_ns"), kernel / 4 * 3);
 	cr_assert_leq(json_figure(report, "total.cpu_ns"), kernel + 20 * MS);
 }
 
