@@ -38,8 +38,8 @@ struct histogram {
 	struct size_bin bins[BIN_COUNT];
 };
 
-struct growth_fits {
-	struct histogram *histograms;
+struct histograms {
+	struct histogram *items;
 	size_t count, capacity;
 	struct map indexes; /* by timer */
 };
@@ -255,64 +255,90 @@ void growth_free(struct growth *growth)
 	free(growth);
 }
 
-static struct histogram *histogram_of(struct growth_fits *fits, label_id timer)
+static struct histogram *histogram_of(struct histograms *all, label_id timer)
 {
-	const uint32_t index = map_get_or_put(&fits->indexes, timer, (uint32_t)fits->count);
+	const uint32_t index = map_get_or_put(&all->indexes, timer, (uint32_t)all->count);
 
-	if (index == fits->count) {
-		RESERVE(fits->histograms, fits->capacity, fits->count + 1);
-		fits->histograms[fits->count++] = (struct histogram){ .timer = timer };
+	if (index == all->count) {
+		RESERVE(all->items, all->capacity, all->count + 1);
+		all->items[all->count++] = (struct histogram){ .timer = timer };
 	}
-	return &fits->histograms[index];
+	return &all->items[index];
 }
 
 static void take_into_histogram(void *context, unsigned worker, label_id timer,
 				const struct growth_point *point)
 {
-	histogram_add(histogram_of((struct growth_fits *)context + worker, timer), point);
+	histogram_add(histogram_of((struct histograms *)context + worker, timer), point);
 }
 
-static void release_histograms(struct growth_fits *fits)
+enum metric growth_clock(const struct table *table, enum metric sorted)
 {
-	free(fits->histograms);
-	map_free(&fits->indexes);
+	if (metric_is_clock(sorted) && sorted != METRIC_ELAPSED)
+		return sorted;
+	for (enum side side = SIDE_A; side <= (enum side)table_compares(table); side++) {
+		const struct value cpu = table_value(table, TABLE_TOTAL, side,
+						     (struct measure){ .metric = METRIC_CPU });
+
+		if (!cpu.known || cpu.partial)
+			return METRIC_ELAPSED;
+	}
+	return METRIC_CPU;
 }
 
-struct growth_fits *growth_of_all(struct trace *trace, const struct scope *scope,
-				  enum metric metric, const struct progress *progress)
+static void add_histograms(struct histograms *sum, const struct histograms *more)
 {
-	struct growth_fits parts[PARALLEL_MAX_WORKERS] = { 0 };
-	const bool finished = growth_samples_take(
+	for (size_t i = 0; i < more->count; i++) {
+		const struct histogram *from = &more->items[i];
+		struct histogram *to = histogram_of(sum, from->timer);
+
+		histogram_widen(to, from->smallest, from->largest);
+		for (size_t bin = 0; bin < BIN_COUNT; bin++)
+			bin_add(&to->bins[bin], from->bins[bin]);
+	}
+}
+
+struct row_fitting {
+	const struct table *table;
+	const struct histograms *histograms;
+	double *exponents;
+};
+
+static void fit_row(void *context, unsigned worker, size_t row)
+{
+	const struct row_fitting *work = context;
+	const struct row_key key = table_key(work->table, (uint32_t)row);
+	const uint32_t index = map_get(&work->histograms->indexes, key.label);
+	const struct growth_fit fit = index != MAP_MISSING && !key.aside
+					      ? histogram_fit(&work->histograms->items[index])
+					      : (struct growth_fit){ 0 };
+
+	(void)worker;
+	work->exponents[row] = fit.found ? fit.exponent : NAN;
+}
+
+bool growth_of_rows(struct trace *trace, const struct scope *scope, const struct table *table,
+		    enum metric metric, double **exponents, const struct progress *progress)
+{
+	struct histograms parts[PARALLEL_MAX_WORKERS] = { 0 };
+	struct row_fitting work = { table, parts, xcalloc(table_count(table) + 1, sizeof(double)) };
+	bool finished = growth_samples_take(
 		trace,
 		&(struct growth_sampling){ scope, LABEL_NONE, metric, take_into_histogram, parts },
 		progress);
-	struct growth_fits *fits = finished ? xcalloc(1, sizeof(*fits)) : NULL;
 
-	for (struct growth_fits *part = parts; part < parts + PARALLEL_MAX_WORKERS; part++) {
-		for (size_t i = 0; finished && i < part->count; i++) {
-			const struct histogram *from = &part->histograms[i];
-			struct histogram *to = histogram_of(fits, from->timer);
-
-			histogram_widen(to, from->smallest, from->largest);
-			for (size_t bin = 0; bin < BIN_COUNT; bin++)
-				bin_add(&to->bins[bin], from->bins[bin]);
-		}
-		release_histograms(part);
+	for (size_t worker = 1; worker < PARALLEL_MAX_WORKERS; worker++)
+		add_histograms(parts, &parts[worker]);
+	finished = finished && parallel_for(table_count(table), fit_row, &work, progress);
+	*exponents = NULL;
+	for (uint32_t row = 0; finished && row < table_count(table); row++)
+		if (!isnan(work.exponents[row]))
+			*exponents = work.exponents;
+	if (*exponents == NULL)
+		free(work.exponents);
+	for (size_t worker = 0; worker < PARALLEL_MAX_WORKERS; worker++) {
+		free(parts[worker].items);
+		map_free(&parts[worker].indexes);
 	}
-	return fits;
-}
-
-struct growth_fit growth_fits_get(const struct growth_fits *fits, label_id timer)
-{
-	const uint32_t index = map_get(&fits->indexes, timer);
-
-	return index != MAP_MISSING ? histogram_fit(&fits->histograms[index])
-				    : (struct growth_fit){ 0 };
-}
-
-void growth_fits_free(struct growth_fits *fits)
-{
-	if (fits != NULL)
-		release_histograms(fits);
-	free(fits);
+	return finished;
 }

@@ -45,10 +45,13 @@ struct growth *growth_of_timer(struct trace *trace, const struct scope *scope, l
 			       enum metric metric, const struct progress *progress);
 void growth_free(struct growth *growth);
 
-/* The fits of all timers in one pass, equal to those of growth_of_timer. NULL if cancelled. */
-struct growth_fits *growth_of_all(struct trace *trace, const struct scope *scope,
-				  enum metric metric, const struct progress *progress);
-struct growth_fit growth_fits_get(const struct growth_fits *fits, label_id timer);
-void growth_fits_free(struct growth_fits *fits);
+/* For a table that is sorted by `sorted`. CPU time replaces elapsed time, as it is less noisy. */
+enum metric growth_clock(const struct table *table, enum metric sorted);
+/*
+ * Fits all timers in one pass. Sets `exponents` to one for each row, NAN where there is no fit, for
+ * the caller to free; or to NULL if no row has one. Returns false if cancelled.
+ */
+bool growth_of_rows(struct trace *trace, const struct scope *scope, const struct table *table,
+		    enum metric metric, double **exponents, const struct progress *progress);
 
 #endif

@@ -48,6 +48,17 @@ static label_id run_query(struct trace *trace, const struct query *query, enum s
 	return label;
 }
 
+static void fit_growth(struct trace *trace)
+{
+	struct table *table =
+		table_of(query_run(trace, &(struct query){ .by = LABEL_TIMER }, NULL));
+	double *exponents;
+
+	growth_of_rows(trace, NULL, table, METRIC_ELAPSED, &exponents, NULL);
+	free(exponents);
+	table_free(table);
+}
+
 static void run_queries(struct trace *trace)
 {
 	struct query scoped = { .by = LABEL_FUNCTION, .scope.term_count = 1 };
@@ -69,7 +80,7 @@ static void run_queries(struct trace *trace)
 		if (trace_has(trace, by))
 			run_query(trace, &(struct query){ .by = by, .relabel = family_relabel },
 				  SORT_NAME);
-	growth_fits_free(growth_of_all(trace, NULL, METRIC_ELAPSED, NULL));
+	fit_growth(trace);
 }
 
 void exercise(struct datafile *datafile)

@@ -74,22 +74,33 @@ static void count_to(const char *name, uint64_t steps)
 }
 
 /* In CPU time, which a loaded machine leaves alone. */
+static double exponent_of(struct trace *trace, const char *timer)
+{
+	const struct growth *growth =
+		keep(growth_of_timer(trace, NULL, label_timer(NULL, timer), METRIC_CPU, NULL));
+
+	return growth->fit.exponent;
+}
+
 Test(end_to_end, recorded_linear_and_quadratic_work_show_their_exponents)
 {
 	record();
 	ptrec_unit_begin("a.c");
-	for (uint64_t size = 200; size < 4000; size += size / 8) {
-		ptrec_function_begin(keep(xasprintf("f%d", (int)size)));
-		ptrec_count(ptrec_counter_get("size"), (int64_t)size);
-		count_to("linear", size * 2000);
-		count_to("quadratic", size * size * 4);
-		ptrec_function_end();
+	/* In several rounds, so that a change of the processor's speed hits all sizes alike. */
+	for (int round = 0; round < 8; round++) {
+		for (uint64_t size = 200; size < 4000; size += size / 8) {
+			ptrec_function_begin(keep(xasprintf("f%d", (int)size)));
+			ptrec_count(ptrec_counter_get("size"), round == 0 ? (int64_t)size : 0);
+			count_to("linear", size * 500);
+			count_to("quadratic", size * size);
+			ptrec_function_end();
+		}
 	}
 	ptrec_unit_end();
 
-	struct growth_fits *fits = keep(growth_of_all(finish_cleanly(), NULL, METRIC_CPU, NULL));
-	const double linear = growth_fits_get(fits, label_timer(NULL, "linear")).exponent;
-	const double quadratic = growth_fits_get(fits, label_timer(NULL, "quadratic")).exponent;
+	struct trace *trace = finish_cleanly();
+	const double linear = exponent_of(trace, "linear");
+	const double quadratic = exponent_of(trace, "quadratic");
 
 	cr_assert_float_eq(linear, 1, 0.35, "linear work has the exponent %f", linear);
 	cr_assert_float_eq(quadratic, 2, 0.35, "quadratic work has the exponent %f", quadratic);

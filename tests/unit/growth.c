@@ -3,6 +3,7 @@
 
 #include "common/query/growth.h"
 #include "tests/support/fixture.h"
+#include "tests/support/json.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"
 
@@ -41,7 +42,6 @@ Test(growth, finds_the_exponents_and_the_outlier)
 	struct trace *trace = generated(40);
 	const struct growth *linear = growth_of(trace, "linear", METRIC_ELAPSED);
 	const struct growth *square = growth_of(trace, "square", METRIC_ELAPSED);
-	struct growth_fits *fits = growth_of_all(trace, NULL, METRIC_ELAPSED, NULL);
 
 	cr_assert_float_eq(linear->fit.exponent, 1, 0.05);
 	cr_assert_eq(linear->outlier_count, 1);
@@ -49,10 +49,7 @@ Test(growth, finds_the_exponents_and_the_outlier)
 	cr_assert_float_eq(square->fit.exponent, 2, 0.05);
 	cr_assert_float_eq(square->fit.factor, 1000, 200, "recursion counts once");
 	cr_assert_eq(square->outlier_count, 0);
-	cr_assert_eq(growth_fits_get(fits, label_timer(NULL, "square")).exponent,
-		     square->fit.exponent);
-	cr_assert_eq(growth_fits_get(fits, label_timer(NULL, "backend")).point_count, 40);
-	growth_fits_free(fits);
+	cr_assert_eq(growth_of(trace, "backend", METRIC_ELAPSED)->fit.point_count, 40);
 }
 
 Test(growth, too_few_points_or_an_unknown_clock_give_no_fit)
@@ -111,4 +108,20 @@ Test(growth, a_pass_is_fitted_against_the_size_that_it_saw)
 	for (size_t i = 0; i < COUNT_OF(seen); i++)
 		cr_assert_eq(growth_of(trace, seen[i].timer, METRIC_ELAPSED)->points[0].size,
 			     seen[i].size, "%s", seen[i].timer);
+}
+
+Test(growth, reports_of_timers_give_the_exponents)
+{
+	must_save("a.pt", generated(40));
+
+	const char *text = sh_ok("ptview report --by timer a.pt");
+	json_t *report = sh_json("ptview report --by timer --format json a.pt");
+
+	assert_contains(text, "Exp  Timer");
+	assert_contains(text, "1.0  linear");
+	assert_contains(text, "2.0  square");
+	cr_assert_float_eq(
+		json_number_value(json_object_get(json_row(report, "square"), "exponent")),
+		growth_of(generated(40), "square", METRIC_ELAPSED)->fit.exponent, 0.001);
+	assert_lacks(sh_ok("ptview report --by timer --function f1 a.pt"), "Exp");
 }

@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "common/query/growth.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
 #include "tui/text/message.h"
@@ -125,6 +126,22 @@ void print_table(const struct query_options *options, struct printout printout)
 		message_die("standard output: %s", strerror(cause));
 }
 
+/* A fit is over all functions, so it would not describe the rows of a narrower scope. */
+static double *find_exponents(const struct query_options *options, struct trace *trace,
+			      const struct table *table)
+{
+	const struct query *query = &options->query;
+	double *exponents = NULL;
+
+	if (query->by == LABEL_TIMER && !query->nested &&
+	    !scope_has_kind(&query->scope, LABEL_FUNCTION) &&
+	    (options->format == PRINTOUT_TEXT || options->format == PRINTOUT_JSON))
+		growth_of_rows(trace, &query->scope, table,
+			       growth_clock(table, options->sort.measure.metric), &exponents,
+			       message_progress("Fitting"));
+	return exponents;
+}
+
 void print_report(const struct query_options *asked, struct trace *trace)
 {
 	struct query_options shown = *asked;
@@ -145,6 +162,11 @@ void print_report(const struct query_options *asked, struct trace *trace)
 	if (options->query.scope.term_count > 0 && !table_matched(table))
 		print_warnings(trace);
 	print_check_table(options, table);
-	print_table(options, (struct printout){ .table = table, .traces = { trace } });
+
+	double *exponents = find_exponents(options, trace, table);
+
+	print_table(options, (struct printout){
+				     .table = table, .traces = { trace }, .exponents = exponents });
+	free(exponents);
 	table_free(table);
 }

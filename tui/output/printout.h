@@ -28,6 +28,7 @@ struct printout {
 	const struct comparison *comparison;   /* names the sides; may be NULL */
 	const struct explanation *explanation; /* what a comparison opens with; may be NULL */
 	const struct locations *locations;     /* of the rows; may be NULL */
+	const double *exponents;	       /* of growth, by row, NAN for none; may be NULL */
 	struct sort sort;
 	/*
 	 * The rows to write, depth first, each after its parent. NULL means all, in the order of

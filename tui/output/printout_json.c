@@ -1,4 +1,5 @@
 /* The JSON format of ptview(1), one row a line. Fields may be added, and never changed. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "tui/output/field.h"
@@ -126,6 +127,14 @@ static void put_locations(struct json_writer *out, const struct printer *printer
 	json_writer_close(out, ']');
 }
 
+static void put_exponent(struct json_writer *out, const double *exponents, uint32_t row)
+{
+	if (exponents != NULL && !isnan(exponents[row]))
+		json_writer_thousandths(out, "exponent", llround(exponents[row] * 1000));
+	else
+		json_writer_null(out, "exponent");
+}
+
 static void put_row(struct json_writer *out, const struct printer *printer, uint32_t row)
 {
 	const struct row_key key = table_key(printer->table, row);
@@ -151,6 +160,9 @@ static void put_row(struct json_writer *out, const struct printer *printer, uint
 		free(path);
 	}
 	put_results(out, printer, row);
+	if (printer->printout->query->by == LABEL_TIMER && !printer->printout->query->nested &&
+	    !table_compares(printer->table))
+		put_exponent(out, printer->printout->exponents, row);
 	json_writer_flag(out, "aside", key.aside);
 	json_writer_close(out, '}');
 }

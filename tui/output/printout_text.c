@@ -14,6 +14,7 @@
 #define LEAST_NAME_ROOM 12 /* a line wraps rather than cut a name shorter */
 #define HEADLINE_WIDTH 160
 #define GAP 2
+#define EXPONENT_HEADING "Exp"
 
 static void write_lines(FILE *file, struct strings lines)
 {
@@ -65,6 +66,8 @@ static void write_headings(const struct printer *printer, const struct columns *
 			(int)(column->width - printable_width(column->heading)), "",
 			column->heading, GAP, "");
 	}
+	if (printer->printout->exponents != NULL)
+		fprintf(printer->file, EXPONENT_HEADING "%*s", GAP, "");
 	fprintf(printer->file, "%s\n", heading);
 	free(heading);
 }
@@ -73,6 +76,7 @@ static void write_headings(const struct printer *printer, const struct columns *
 static size_t write_cells(const struct printer *printer, const struct columns *columns,
 			  uint32_t row)
 {
+	const double *exponents = printer->printout->exponents;
 	size_t width = 0;
 
 	for (size_t i = 0; i < columns->count; i++) {
@@ -81,6 +85,11 @@ static size_t write_cells(const struct printer *printer, const struct columns *c
 		fprintf(printer->file, "%*s%*s", (int)column->width,
 			column_cell(column, printer->table, row).text, GAP, "");
 		width += column->width + GAP;
+	}
+	if (exponents != NULL) {
+		fprintf(printer->file, "%*s%*s", (int)strlen(EXPONENT_HEADING),
+			row != TABLE_TOTAL ? number_exponent(exponents[row]).text : "", GAP, "");
+		width += strlen(EXPONENT_HEADING) + GAP;
 	}
 	return width;
 }

@@ -92,19 +92,7 @@ static bool add_members(const struct table_spec *spec, struct table_data *next)
 
 enum metric table_data_growth_clock(const struct table_data *data)
 {
-	const struct table *table = data->result->table;
-	const enum metric sorted = data->sort.measure.metric;
-
-	if (metric_is_clock(sorted) && sorted != METRIC_ELAPSED)
-		return sorted;
-	for (enum side side = SIDE_A; side <= (enum side)table_compares(table); side++) {
-		const struct value cpu = table_value(table, TABLE_TOTAL, side,
-						     (struct measure){ .metric = METRIC_CPU });
-
-		if (!cpu.known || cpu.partial)
-			return METRIC_ELAPSED;
-	}
-	return METRIC_CPU;
+	return growth_clock(data->result->table, data->sort.measure.metric);
 }
 
 /*
@@ -115,36 +103,15 @@ static bool add_exponents(const struct table_spec *spec, struct table_data *next
 {
 	const struct query_key *query_key = &next->result->key;
 	const struct dataset *dataset = &query_key->dataset;
-	const struct table *table = next->result->table;
-	const enum metric metric = table_data_growth_clock(next);
 
 	if (next->exponents != NULL || query_key->drill->pair != NULL ||
 	    drill_path_holds(query_key->drill, LABEL_FUNCTION) ||
 	    !dataset_has(dataset, LABEL_COUNTER) ||
 	    !(dataset_is_small(dataset) || spec->by_exponent))
 		return true;
-
-	struct growth_fits *fits =
-		growth_of_all(dataset->traces[dataset->side_count - 1], &query_key->drill->scope,
-			      metric, spec->progress(spec->context, "Fitting"));
-	bool any = false;
-
-	if (fits == NULL)
-		return false;
-	next->exponents = xcalloc(table_count(table), sizeof(double));
-	for (uint32_t row = 0; row < table_count(table); row++) {
-		const struct row_key key = table_key(table, row);
-		const struct growth_fit fit = growth_fits_get(fits, key.label);
-
-		next->exponents[row] = fit.found && !key.aside ? fit.exponent : NAN;
-		any |= fit.found;
-	}
-	growth_fits_free(fits);
-	if (!any) {
-		free(next->exponents);
-		next->exponents = NULL;
-	}
-	return true;
+	return growth_of_rows(dataset->traces[dataset->side_count - 1], &query_key->drill->scope,
+			      next->result->table, table_data_growth_clock(next), &next->exponents,
+			      spec->progress(spec->context, "Fitting"));
 }
 
 /* In a large trace only the Source view waits for them. Others show them once details have. */

@@ -43,7 +43,6 @@ bool table_data_make(const struct table_spec *spec, const struct table_data *las
 /* Frees what `data` does not share with `kept`. */
 void table_data_free(struct table_data *data, const struct table_data *kept);
 
-/* The clock for growth fits. CPU time replaces elapsed time where it can, as it is less noisy. */
 enum metric table_data_growth_clock(const struct table_data *data);
 
 #endif

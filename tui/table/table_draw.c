@@ -169,12 +169,9 @@ static void write_exponent(struct table_line *line)
 {
 	const uint32_t row = line->entry.row;
 	const double exponent = row != ROW_NONE ? line->entry.widget->data.exponents[row] : NAN;
-	char *text = isnan(exponent) ? xstrdup(row != ROW_NONE ? NUMBER_UNKNOWN : "")
-				     : xasprintf("%.1f", fabs(exponent) < 0.05 ? 0 : exponent);
 
-	write_cell(line, exponent >= STEEP_EXPONENT ? STYLE_WARNING : STYLE_PLAIN, text,
-		   WIDTHS_EXPONENT);
-	free(text);
+	write_cell(line, exponent >= STEEP_EXPONENT ? STYLE_WARNING : STYLE_PLAIN,
+		   row != ROW_NONE ? number_exponent(exponent).text : "", WIDTHS_EXPONENT);
 }
 
 static void write_figures(struct table_line *line)

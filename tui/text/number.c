@@ -144,3 +144,12 @@ struct number number_change(struct value change, enum metric metric)
 {
 	return marked(change, metric, change.amount > 0 ? "+" : "");
 }
+
+struct number number_exponent(double exponent)
+{
+	struct number number = { NUMBER_UNKNOWN };
+
+	if (!isnan(exponent))
+		snprintf(number.text, sizeof(number.text), "%.1f", exponent);
+	return number;
+}

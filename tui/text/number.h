@@ -22,6 +22,8 @@ struct number number_count(int64_t count);
 struct number number_percent(double percent);
 /* A change: "0%", "+0.4%", "-8.0%", "+82%", and from a hundredfold on "x120". */
 struct number number_percent_change(double percent);
+/* Of growth: "1.0", or the mark for unknown if it is NAN. */
+struct number number_exponent(double exponent);
 
 /* In the metric's unit, with the marks above. Counts of a million and more become "12.3M". */
 struct number number_value(struct value value, enum metric metric);

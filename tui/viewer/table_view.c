@@ -184,6 +184,7 @@ int table_view_save(struct browser *browser, struct pane *pane, const char *path
 				     .traces = { dataset.traces[SIDE_A], dataset.traces[SIDE_B] },
 				     .comparison = dataset.comparison,
 				     .explanation = table_widget_explanation(widget),
+				     .exponents = widget->data.exponents,
 				     .sort = widget->data.sort,
 				     .order = rows,
 				     .filter =
