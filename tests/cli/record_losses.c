@@ -152,8 +152,7 @@ Test(record_losses, the_time_up_to_a_kill_goes_to_the_open_timer_and_function)
 	cr_assert_str_eq(json_text(report, "traces.0.build.failed.0.unit"), "module");
 }
 
-/* Evaluating one constant would take many minutes. The kernel stops it after about a second.
- */
+/* Evaluating one constant would take many minutes. The kernel stops it within a second. */
 static void assert_stuck(const char *compiler)
 {
 	write_file("stuck.cc",
