@@ -11,8 +11,8 @@ static const struct {
 	const char *name;
 	int (*run)(int argc, char **argv);
 } commands[] = {
-	{ "report", cmd_report }, { "diff", cmd_diff },	  { "record", cmd_record },
-	{ "bench", cmd_bench },	  { "merge", cmd_merge },
+	{ "report", cmd_report }, { "advise", cmd_advise }, { "diff", cmd_diff },
+	{ "record", cmd_record }, { "bench", cmd_bench },   { "merge", cmd_merge },
 };
 
 static void do_nothing(int signal_number)

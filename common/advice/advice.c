@@ -10,7 +10,7 @@
 #define NOISE_SHARE 0.02
 #define NOISE_NS 10000000
 
-static const struct adviser *const advisers[ADVICE_KIND_COUNT] = {
+const struct adviser *const advisers[ADVICE_KIND_COUNT] = {
 	[ADVICE_DROP_INCLUDE] = &drop_include_adviser,
 	[ADVICE_PRECOMPILE] = &precompile_adviser,
 	[ADVICE_SPLIT] = &split_adviser,
@@ -19,11 +19,6 @@ static const struct adviser *const advisers[ADVICE_KIND_COUNT] = {
 struct search {
 	void *states[ADVICE_KIND_COUNT];
 	uint32_t without_graph[PARALLEL_MAX_WORKERS];
-};
-
-struct explaining {
-	const struct advice_item *item;
-	struct evidence found[PARALLEL_MAX_WORKERS];
 };
 
 const char *advice_kind_name(enum advice_kind kind)
@@ -140,82 +135,4 @@ void advice_free(struct advice *advice)
 		item_free(&advice->items[i]);
 	free(advice->items);
 	free(advice);
-}
-
-static void add_evidence(struct evidence *evidence, const struct evidence_unit *unit)
-{
-	RESERVE(evidence->units, evidence->capacity, evidence->count + 1);
-	evidence->units[evidence->count++] = *unit;
-}
-
-static void explain_unit(void *context, unsigned worker, struct header_graph *graph)
-{
-	struct explaining *explaining = context;
-	struct evidence_unit found = { .unit = graph->unit->name };
-
-	if (advisers[explaining->item->kind]->explain(explaining->item, graph, &found))
-		add_evidence(&explaining->found[worker], &found);
-}
-
-static int compare_evidence(const void *first, const void *second)
-{
-	const struct evidence_unit *left = first, *right = second;
-
-	if (left->saving != right->saving)
-		return left->saving > right->saving ? -1 : 1;
-	return label_compare_raw(left->unit, right->unit);
-}
-
-/* Units of one name, as in several runs, become one. */
-static struct evidence *join_evidence(struct evidence *found, uint32_t run_count)
-{
-	struct evidence *evidence = xcalloc(1, sizeof(*evidence));
-	struct map indexes = { 0 };
-
-	for (size_t worker = 0; worker < PARALLEL_MAX_WORKERS; worker++) {
-		for (size_t i = 0; i < found[worker].count; i++) {
-			struct evidence_unit *unit = &found[worker].units[i];
-			const uint32_t index =
-				map_get_or_put(&indexes, unit->unit, (uint32_t)evidence->count);
-
-			unit->saving /= run_count;
-			if (index == evidence->count) {
-				add_evidence(evidence, unit);
-				continue;
-			}
-			evidence->units[index].saving =
-				saturating_add(evidence->units[index].saving, unit->saving);
-			free(unit->chain);
-		}
-		free(found[worker].units);
-	}
-	map_free(&indexes);
-	if (evidence->count > 0)
-		qsort(evidence->units, evidence->count, sizeof(*evidence->units), compare_evidence);
-	return evidence;
-}
-
-struct evidence *advice_explain(struct trace *trace, const struct advice *advice,
-				const struct advice_item *item, const struct progress *progress)
-{
-	struct explaining explaining = { .item = item };
-	const bool finished =
-		advisers[item->kind]->explain == NULL ||
-		header_graph_visit_units(trace, advice->clock, explain_unit, &explaining, progress);
-	struct evidence *evidence = join_evidence(explaining.found, trace_run_count(trace));
-
-	if (finished)
-		return evidence;
-	evidence_free(evidence);
-	return NULL;
-}
-
-void evidence_free(struct evidence *evidence)
-{
-	if (evidence == NULL)
-		return;
-	for (size_t i = 0; i < evidence->count; i++)
-		free(evidence->units[i].chain);
-	free(evidence->units);
-	free(evidence);
 }

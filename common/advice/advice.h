@@ -64,9 +64,9 @@ const char *advice_kind_name(enum advice_kind kind);
 /* What an item means for one unit. */
 struct evidence_unit {
 	label_id unit;
-	int64_t saving; /* 0 if it would get the header another way */
-	/* From the unit's own file to the header: through the item's line, or else the other way.
-	 */
+	int64_t saving;
+	bool has_other_way; /* to a dropped header, so it saves nothing */
+	/* From the unit's own file to that header: through the item's line, or the other way. */
 	struct pt_include *chain;
 	size_t chain_length;
 };
@@ -76,9 +76,9 @@ struct evidence {
 	size_t count, capacity;
 };
 
-/* Reads the units again. NULL if cancelled. */
-struct evidence *advice_explain(struct trace *trace, const struct advice *advice,
-				const struct advice_item *item, const struct progress *progress);
-void evidence_free(struct evidence *evidence);
+/* Reads the units again, for `count` items from `first` on. An array, or NULL if cancelled. */
+struct evidence *advice_explain(struct trace *trace, const struct advice *advice, size_t first,
+				size_t count, const struct progress *progress);
+void evidence_free(struct evidence *evidence, size_t count);
 
 #endif

@@ -20,6 +20,7 @@ struct adviser {
 };
 
 extern const struct adviser drop_include_adviser, precompile_adviser, split_adviser;
+extern const struct adviser *const advisers[ADVICE_KIND_COUNT];
 
 /* Is a saving large enough to be measured, in units that take `base` together? */
 bool advice_is_above_noise(int64_t saving, int64_t base);

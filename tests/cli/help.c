@@ -6,7 +6,9 @@
 
 #define LONG_FLAGS " | grep -o -e '--[a-z][a-z-]*' | sort -u"
 
-static const char *const commands[] = { "", "report", "diff", "record", "bench", "merge" };
+static const char *const commands[] = {
+	"", "report", "advise", "diff", "record", "bench", "merge"
+};
 
 static const char *flags_in_help(const char *command)
 {

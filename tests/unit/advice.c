@@ -79,7 +79,8 @@ Test(advice, a_dropped_include_saves_only_what_no_other_way_brings_in)
 	cr_assert_null(find(advice, ADVICE_DROP_INCLUDE, "b.cc", 2), "1 ms is noise");
 	cr_assert_null(find(advice, ADVICE_DROP_INCLUDE, NULL, 40), "not the project's file");
 
-	const struct evidence *evidence = keep(advice_explain(trace, advice, item, NULL));
+	const struct evidence *evidence =
+		keep(advice_explain(trace, advice, (size_t)(item - advice->items), 1, NULL));
 
 	cr_assert_eq(evidence->count, 3);
 	cr_assert(evidence->units[0].saving == 120 * MS && evidence->units[0].chain_length == 2);
@@ -123,7 +124,7 @@ Test(advice, savings_agree_with_taking_each_include_away_in_graphs_with_cycles)
 			const char *from = includes[i].includer != 0
 						   ? files[includes[i].includer - 1].path
 						   : NULL;
-			const struct advice_item asked = {
+			struct advice_item asked = {
 				.file = from != NULL ? label_get(LABEL_HEADER, from)
 						     : label_get(LABEL_UNIT, "a.c"),
 				.line = i + 1,
@@ -135,8 +136,9 @@ Test(advice, savings_agree_with_taking_each_include_away_in_graphs_with_cycles)
 			};
 			const struct advice_item *item =
 				find(advice, ADVICE_DROP_INCLUDE, NULL, i + 1);
-			const struct evidence *evidence =
-				keep(advice_explain(trace, advice, &asked, NULL));
+			const struct evidence *evidence = keep(advice_explain(
+				trace, &(struct advice){ .items = &asked, .clock = advice->clock },
+				0, 1, NULL));
 
 			cr_assert_eq(item != NULL ? item->saving : 0, evidence->units[0].saving,
 				     "round %d, line %u", round, i + 1);

@@ -27,6 +27,7 @@ static const struct usage usage = {
 		"Commands, each with its own --help:\n"
 		"  record    run a build, and record every compile in it\n"
 		"  report    print the rows of all paths, added up\n"
+		"  advise    say what to change, and what it will save\n"
 		"  diff      compare traces with a baseline\n"
 		"  bench     run two builds in turn, and compare them\n"
 		"  merge     join traces and reports into one file\n",

@@ -10,6 +10,7 @@ enum {
 
 int cmd_browse(int argc, char **argv); /* ptview with no subcommand */
 int cmd_report(int argc, char **argv);
+int cmd_advise(int argc, char **argv);
 int cmd_diff(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_bench(int argc, char **argv);

@@ -8,6 +8,7 @@ _ptview_flags() {
 
 	case $1 in
 	report) echo "$rows" ;;
+	advise) echo --top --evidence --item --format ;;
 	diff) echo "$rows --fail-over --common" ;;
 	bench) echo "$rows --fail-over --common --runs --warmup --prepare --output --detail --granularity --show-output" ;;
 	record) echo --output --append --detail --granularity --quiet ;;
@@ -23,9 +24,12 @@ _ptview_values() {
 	--by) echo tree timer phase source function header template declaration unit directory group file step ;;
 	--sort) echo elapsed user system cpu calls memory peak wall start name counter:size ;;
 	--order) echo change percent a b ;;
-	--format) echo text json csv markdown folded chrome ;;
+	--format)
+		echo text json markdown
+		[[ ${COMP_WORDS[1]} == advise ]] || echo csv folded chrome
+		;;
 	--timer | --function | --unit | --header | --template | --group | --top | --fail-over) ;;
-	--declaration | --phase) ;;
+	--declaration | --phase | --item) ;;
 	--runs | --warmup | --prepare | --granularity) ;;
 	*) return 1 ;;
 	esac
@@ -64,7 +68,7 @@ _ptview() {
 	elif ((COMP_CWORD == 1)); then
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$word")
-		choices='report diff record bench merge'
+		choices='report advise diff record bench merge'
 	fi
 	mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

@@ -6,6 +6,7 @@ local -a subcommands common rows gate recording
 
 subcommands=(
 	'report:print the rows of all paths, added up'
+	'advise:say what to change, and what it will save'
 	'diff:compare traces'
 	'record:run a build and record its compilers'
 	'bench:record two commands in turn and compare them'
@@ -43,7 +44,7 @@ recording=(
 	'--granularity=[let Clang drop shorter spans]:microseconds: '
 )
 
-if ((CURRENT > 2)) && [[ $words[2] == (report|diff|record|bench|merge) ]]; then
+if ((CURRENT > 2)) && [[ $words[2] == (report|advise|diff|record|bench|merge) ]]; then
 	subcommand=$words[2]
 	shift words
 	((CURRENT--))
@@ -57,6 +58,12 @@ browse)
 	;;
 report)
 	_arguments -S $common $rows '*:path:_files'
+	;;
+advise)
+	_arguments -S $common '--top=[print only the first items]:count: ' \
+		'--evidence[also print the evidence of each item]' \
+		'--item=[print one item, with its evidence]:number: ' \
+		'--format=[print in this format]:format:(text json markdown)' '*:path:_files'
 	;;
 diff)
 	_arguments -S $common $rows $gate '*:path:_files'
