@@ -1,6 +1,6 @@
 /*
  * What passes between ptview record and the hook. Both are of one build and one machine, so none
- * of this has to stay as it is. The recording's folder holds:
+ * of this has to stay as it is. The directory of the recording holds:
  *
  *	traces/		  what the compilers recorded, and the time trace NAME.json of a job
  *	jobs/NAME	  a compile that writes a time trace: struct job_usage, and then keys and

@@ -7,6 +7,7 @@
 #include "recorder/llvm/clang/declarations.h"
 #include "recorder/llvm/clang/include_graph.h"
 #include "recorder/llvm/host.h"
+#include "recorder/llvm/profiler/sizes.h"
 #include "recorder/llvm/thread_local.h"
 
 #define MAX_NOTES 256 /* functions and namespaces, one inside the other */
@@ -37,7 +38,7 @@ static const char *(*value_name)(const void *value, size_t *length);
 
 static bool is_at_file_scope(void)
 {
-	return front_ends > 0 && templates == 0 && !functions_are_open();
+	return front_ends > 0 && templates == 0 && functions_innermost() == NULL;
 }
 
 static void mark_boundary(const struct decl *decl)
@@ -145,6 +146,8 @@ static void note_ending(const void *identity)
 	const struct open_note open = notes[--note_count];
 
 	emitting = NULL;
+	if (open.note.kind == NOTE_EMITTING)
+		sizes_measure(functions_innermost());
 	if (open.note.kind == NOTE_PARSING_NAMESPACE) {
 		declarations_leave_namespace(open.outer);
 	} else if (open.visit.entered != NULL) {
@@ -168,6 +171,7 @@ static void hooked_new_block(void *block, void *context, const void *name, void 
 		/* A thunk comes first where the function itself is only an alias. */
 		if (symbol.length > 0 && !slice_starts_with(symbol, "_ZT"))
 			functions_add_symbol(emitting, symbol);
+		sizes_see_module(function);
 		emitting = NULL;
 	}
 	real_new_block(block, context, name, function, before);

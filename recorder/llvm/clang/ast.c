@@ -30,6 +30,7 @@ static const char *(*kind_name)(const struct decl *decl);
 static void (*qualified_name)(struct cxx_string *name, const struct decl *decl);
 static const struct decl *(*as_function)(const struct decl *decl);
 static const struct decl *(*first_declaration)(const struct decl *function);
+static bool (*is_templated)(const struct decl *decl);
 static bool (*is_global)(const struct decl *function);
 static bool (*is_in_anonymous_namespace)(const struct decl *decl);
 static const struct decl *(*unit_of)(const struct decl *decl);
@@ -49,6 +50,7 @@ bool ast_find(void)
 		HOST_SYMBOL("_ZN5clang4Decl13getAsFunctionEv", NULL, &as_function),
 		HOST_SYMBOL("_ZN5clang12FunctionDecl16getCanonicalDeclEv", NULL,
 			    &first_declaration),
+		HOST_SYMBOL("_ZNK5clang4Decl11isTemplatedEv", NULL, &is_templated),
 		HOST_SYMBOL("_ZNK5clang12FunctionDecl8isGlobalEv", NULL, &is_global),
 		HOST_SYMBOL("_ZNK5clang4Decl22isInAnonymousNamespaceEv", NULL,
 			    &is_in_anonymous_namespace),
@@ -124,7 +126,7 @@ const struct decl *ast_function(const struct decl *decl)
 {
 	const struct decl *function = as_function(decl);
 
-	return function != NULL ? first_declaration(function) : NULL;
+	return function != NULL && !is_templated(function) ? first_declaration(function) : NULL;
 }
 
 bool ast_is_local(const struct decl *function)

@@ -33,7 +33,10 @@ struct ast_place ast_place(const struct decl *decl);
 struct ast_place ast_place_in_file(const void *sources, uint32_t location);
 bool ast_is_in_system_header(const void *sources, uint32_t location);
 
-/* The first declaration of the function that `decl` declares, or NULL if it is no function. */
+/*
+ * The first declaration of the function that `decl` declares, or NULL if it is no function. A
+ * template is none, though its instances are.
+ */
 const struct decl *ast_function(const struct decl *decl);
 /* Is the function static, or in an anonymous namespace? */
 bool ast_is_local(const struct decl *function);

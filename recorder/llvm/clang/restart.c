@@ -214,11 +214,25 @@ static void take_back_copies(const struct arguments *arguments, struct words *co
 	}
 }
 
+/* -working-directory has moved the driver, after it had read the files that these words name. */
+static bool is_repeatable(const struct arguments *arguments)
+{
+	const struct words *command = &arguments->command;
+	const char *program = command->count > 0 ? command->items[0] : "";
+
+	if (!words_have(&arguments->compiler, "-working-directory"))
+		return true;
+	for (size_t i = 1; i < command->count; i++)
+		if (command->items[i][0] == '@' && command->items[i][1] != '/')
+			return false;
+	return (program[0] == '/' || strchr(program, '/') == NULL) &&
+	       words_value(command, "--config") == NULL;
+}
+
 void restart_unchanged(const struct arguments *arguments, bool with_hook)
 {
 	struct words compiler = arguments_without_hook(arguments);
-	/* That option has moved the driver, so its command would now mean other files. */
-	const bool repeatable = !words_have(&compiler, "-working-directory");
+	const bool repeatable = is_repeatable(arguments);
 	/* A driver that is writing a crash report would only crash again. */
 	const bool copied =
 		driver_copied_command(arguments) && !words_have(&compiler, "-frewrite-includes");

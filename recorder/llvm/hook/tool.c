@@ -126,7 +126,8 @@ void tool_start(void)
 	const unsigned layout = has_profiler ? check_program(trial, NULL) : PROFILER_UNKNOWN;
 
 	if (layout == PROFILER_UNKNOWN) {
-		if (is_linker ? words_value(&command, "-plugin-opt=") != NULL : has_profiler)
+		/* Clang names the processor only to a link with LTO. */
+		if (is_linker ? words_value(&command, "-plugin-opt=mcpu=") != NULL : has_profiler)
 			process_unit_refuse(unit_name(&command),
 					    "its LLVM is not a shared library that the hook knows; "
 					    "turn on its own time trace, and open that");

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "common/base/path.h"
+#include "recorder/llvm/profiler/sizes.h"
 #include "recorder/llvm/table.h"
 #include "recorder/llvm/thread_local.h"
 
@@ -59,6 +60,7 @@ struct open_event events_open(const struct event_type *type, struct slice detail
 		break;
 	case DETAIL_SYMBOL:
 		event.visit = functions_enter(functions_by_symbol(detail, true));
+		sizes_measure_later(functions_innermost());
 		break;
 	case DETAIL_PASS:
 	case DETAIL_ANALYSIS:

@@ -119,9 +119,9 @@ void functions_leave(struct function_visit visit)
 	}
 }
 
-bool functions_are_open(void)
+struct function *functions_innermost(void)
 {
-	return innermost != NULL;
+	return innermost;
 }
 
 static void release_function(void *record)

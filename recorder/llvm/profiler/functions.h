@@ -10,6 +10,7 @@ struct function {
 	const void *declaration; /* Clang's, or NULL */
 	const char *symbol;	 /* that it is named by, or NULL */
 	unsigned visits;
+	unsigned size; /* as counted so far */
 };
 
 /* Both return NULL if memory runs out. */
@@ -30,7 +31,8 @@ struct function_visit {
 /* `function` may be NULL. */
 struct function_visit functions_enter(struct function *function);
 void functions_leave(struct function_visit visit);
-bool functions_are_open(void);
+/* NULL outside every function. */
+struct function *functions_innermost(void);
 
 /* When the thread ends. */
 void functions_free(void);

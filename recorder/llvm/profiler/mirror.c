@@ -8,6 +8,7 @@
 #include "recorder/llvm/profiler/events.h"
 #include "recorder/llvm/profiler/modules.h"
 #include "recorder/llvm/profiler/profiler.h"
+#include "recorder/llvm/profiler/sizes.h"
 #include "recorder/llvm/thread_local.h"
 
 #define MAX_DEPTH 256 /* LLVM's events nest a dozen deep; any beyond count for their parent */
@@ -85,6 +86,7 @@ static void before_change(void)
 	copy_stack(mirror, stack);
 	if (stack == NULL)
 		return;
+	sizes_catch_up();
 	ptrec_mark();
 	changing = stack;
 	size_before = stack->size;
