@@ -39,6 +39,9 @@ static struct frame *frames;
 static size_t depth;
 static bool forwards; /* the build asked for a time trace, so the profiler gets every event too */
 static void (*ended)(void);
+/* Before version 19: the function that begins and ends the events of headers. */
+static const void *header_callback;
+static const void *(*function_around)(const void *code);
 
 static void *(*real_begin)(struct slice name, struct slice detail);
 static void *(*real_begin_async)(struct slice name, struct slice detail);
@@ -108,6 +111,8 @@ static void *begin_lazy(struct slice name, struct lazy_detail detail,
 
 static void *hooked_begin(struct slice name, struct slice detail)
 {
+	if (header_callback == NULL && function_around != NULL && slice_is(name, "Source"))
+		header_callback = function_around(__builtin_return_address(0));
 	return begin_plain(name, detail, real_begin);
 }
 
@@ -143,10 +148,35 @@ static void pop(struct frame *frame, bool by_handle)
 		depth--;
 }
 
+static bool is_header(const struct frame *frame)
+{
+	return frame->activity.type->detail_kind == DETAIL_HEADER;
+}
+
+/*
+ * The parser looks one token ahead, so it enters or leaves a header before it ends the declaration
+ * in front. Clang itself then ends the wrong event. The caller tells which one was meant.
+ */
+static struct frame *frame_ended_by(const void *caller)
+{
+	static const void *header_caller;
+	struct frame *top = &frames[depth - 1];
+
+	if (header_callback == NULL)
+		return top;
+	if (caller != header_caller && (header_caller == NULL || is_header(top)) &&
+	    function_around(caller) == header_callback)
+		header_caller = caller;
+	for (size_t i = depth; i-- > 0;)
+		if (!frames[i].ended && is_header(&frames[i]) == (caller == header_caller))
+			return &frames[i];
+	return top;
+}
+
 static void hooked_end_last(void)
 {
 	if (is_recorded && !mirror_catch_up() && depth > 0)
-		pop(&frames[depth - 1], false);
+		pop(frame_ended_by(__builtin_return_address(0)), false);
 	else
 		real_end_last();
 }
@@ -184,6 +214,11 @@ static const struct profiler_stack *hooked_instance(void)
 	return forwards ? profiler_stack() : NULL;
 }
 
+bool front_end_is_idle(void)
+{
+	return depth == 0;
+}
+
 bool front_end_crash(void)
 {
 	if (!is_recorded)
@@ -216,6 +251,7 @@ bool front_end_start(void (*on_end)(void))
 			    hooked_end, &real_end),
 		HOST_SYMBOL("_ZN4llvm23RestorePrettyStackStateEPKv", hooked_restore_stack,
 			    &real_restore_stack),
+		HOST_SYMBOL("_Unwind_FindEnclosingFunction", NULL, &function_around),
 	};
 	static const struct host_symbol of_program =
 		HOST_SYMBOL(PROFILER_INSTANCE, hooked_instance, NULL);

@@ -9,6 +9,8 @@
 
 /* Starts the mirror too, and opens ExecuteCompiler. `on_end` is called when that has ended. */
 bool front_end_start(void (*on_end)(void));
+/* Has every event that began also ended? */
+bool front_end_is_idle(void);
 /* If the compile has not ended, leaves the trace as it stands and returns true. */
 bool front_end_crash(void);
 

@@ -88,7 +88,8 @@ static void judge(void)
 	expect_function("_ZN5space5twiceIiEET_S1_", "space::twice", 3, false);
 	while (space != NULL && strcmp(ast_kind(space), "Namespace") != 0)
 		space = ast_next(unit, space);
-	if (!saw_include || space == NULL || ast_last(ast_namespace(space)) != hidden)
+	if (!saw_include || space == NULL || ast_last(ast_namespace(space)) != hidden ||
+	    !front_end_is_idle())
 		check_fail();
 	check_pass(layout);
 }
