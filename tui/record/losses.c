@@ -102,11 +102,12 @@ static bool is_accounted(const struct loss_search *search, const char *path)
 	return string_table_find(&search->accounted, slice_of(path)) != MAP_MISSING;
 }
 
-/* As when ptview, in the place of cc1, builds the plugin for a GCC that it has not met before. */
+/* As when the plugin is built for a new GCC, or the hook asks Clang's driver for its jobs. */
 static bool serves_a_compiler(const struct watched_set *set, uint32_t index)
 {
 	while ((index = set->build->steps[index].parent) != STEP_NONE)
-		if (set->items[index].role == TOOL_GCC_COMPILER)
+		if (set->items[index].role == TOOL_GCC_COMPILER ||
+		    set->items[index].role == TOOL_CLANG_COMPILER)
 			return true;
 	return false;
 }

@@ -23,6 +23,7 @@ struct open_note {
 static const struct event_type *front_end_type, *declaration_type, *initializer_type;
 static unsigned front_ends, templates; /* how many are open */
 static bool times_declarations;	       /* as from version 17; before, an initializer must end one */
+static bool merges_statics;
 
 /* An event whose timer starts inside the function that the next note names. */
 static struct activity *waiting;
@@ -74,7 +75,8 @@ static struct function *function_of(const struct decl *decl, const char *name)
 
 	if (function != NULL && place.file != NULL)
 		ptrec_subject_locate(function->subject, place.file, place.line,
-				     ast_is_local(first) ? PTREC_LOCATE_STATIC : 0);
+				     !merges_statics && ast_is_local(first) ? PTREC_LOCATE_STATIC
+									    : 0);
 	return function;
 }
 
@@ -190,6 +192,11 @@ void activities_start(void)
 	if (host_find(&name, 1))
 		host_redirect(ast_library(), &block, 1);
 	crash_notes_listen(&listener);
+}
+
+void activities_merge_statics(void)
+{
+	merges_statics = true;
 }
 
 void activities_stop(void)

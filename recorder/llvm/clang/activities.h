@@ -18,6 +18,8 @@ struct activity {
 
 void activities_start(void);
 void activities_stop(void);
+/* For LTO: the link cannot tell which functions were static, and each must keep one row. */
+void activities_merge_statics(void);
 
 bool activities_need_detail(const struct event_type *type);
 void activities_begin(struct activity *activity, const struct event_type *type,

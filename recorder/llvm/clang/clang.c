@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "recorder/llvm/clang/activities.h"
 #include "recorder/llvm/clang/front_end.h"
 #include "recorder/llvm/clang/restart.h"
 #include "recorder/llvm/clang/time_trace.h"
@@ -31,6 +32,8 @@ static void record(unsigned layout)
 {
 	static struct words meta;
 
+	if (words_value(&arguments.compiler, "-flto") != NULL)
+		activities_merge_statics();
 	meta = arguments_describe(&arguments);
 	recording = process_unit_begin(arguments.source, &meta);
 	if (recording && (!mirror_install(layout) || !front_end_start(wind_down))) {
