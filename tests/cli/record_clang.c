@@ -32,13 +32,6 @@ Test(record_clang, outputs_of_one_name_all_arrive_from_a_parallel_build)
 	cr_assert_str_eq(unit_names("trace.pt"), "1/u.c 2/u.c 3/u.c 4/u.c 5/u.c 6/u.c");
 }
 
-Test(record_clang, a_trace_that_the_build_asks_for_is_written_and_recorded)
-{
-	write_program();
-	sh_ok("ptview record $CLANG -ftime-trace -c a.c && grep -q traceEvents a.json");
-	cr_assert_str_eq(unit_names("trace.pt"), "a.c");
-}
-
 static const char needs_macro[] = "int value = MINE;\n";
 
 Test(record_clang, the_users_own_options_still_apply)

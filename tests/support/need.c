@@ -53,6 +53,14 @@ void need_program(const char *name)
 		lacking(name);
 }
 
+void need_clang_version(int version)
+{
+	setenv("CLANG", keep(xasprintf("clang-%d", version)), 1);
+	setenv("CLANGXX", keep(xasprintf("clang++-%d", version)), 1);
+	setenv("CLANG_VERSION", keep(xasprintf("%d", version)), 1);
+	need_program(getenv("CLANG"));
+}
+
 void need_clang(void)
 {
 	const char *version = sh("for n in 19 $(seq 30 -1 16); do "
@@ -61,8 +69,13 @@ void need_clang(void)
 
 	if (version[0] == '\0')
 		lacking("Clang 16 or later");
-	setenv("CLANG", keep(xasprintf("clang-%s", version)), 1);
-	setenv("CLANGXX", keep(xasprintf("clang++-%s", version)), 1);
+	need_clang_version((int)strtol(version, NULL, 10));
+}
+
+void need_lld(void)
+{
+	need_program(keep(xasprintf("ld.lld-%s", getenv("CLANG_VERSION"))));
+	setenv("LLD", keep(xasprintf("-fuse-ld=lld-%s", getenv("CLANG_VERSION"))), 1);
 }
 
 void need_llvm_library(void)

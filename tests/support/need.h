@@ -14,6 +14,10 @@ void need_other_gcc(void);
 void need_cross_gcc(void);
 /* Sets $CLANG and $CLANGXX to a Clang of version 16 or later. */
 void need_clang(void);
+/* Sets them to this version. Both set $CLANG_VERSION too. */
+void need_clang_version(int version);
+/* Sets $LLD to the option with which $CLANG links by its own version of lld. */
+void need_lld(void);
 /* libLLVM of version 18 or later, which comes with Clang. */
 void need_llvm_library(void);
 /* Root, with leave to mount. A container often withholds that, so even CI may skip the test. */
