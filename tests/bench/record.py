@@ -30,6 +30,7 @@ MOST_ADDED_WITH_DETAIL_PERCENT = 25
 MOST_OUTSIDE_PERCENT = 10
 MOST_HEADER_DIFFERENCE_PERCENT = 20
 MOST_GCC_DIFFERENCE_PERCENT = 20
+MOST_CLANG_DIFFERENCE_PERCENT = 5
 LEAST_WITNESSED_SHARE = 0.02
 MOST_IDLE_MS = 10
 IDLE_RUNS = 21
@@ -192,7 +193,48 @@ def witness_gcc(bench: Bench, compiler: Compiler) -> list[bool]:
     return results
 
 
-WITNESSES: dict[str, Callable[[Bench, Compiler], list[bool]]] = {"gcc": witness_gcc}
+def clang_spans(path: Path) -> list[tuple[int, int, str]]:
+    """Start and end in microseconds, and the timer. A header may be a pair of events."""
+    events = json.loads(path.read_bytes())["traceEvents"]
+    spans = []
+    for event, following in zip(events, events[1:]):
+        name = event["name"]
+        if event["ph"] == "b":
+            spans.append((event["ts"], following["ts"], name))
+        elif event["ph"] == "X" and not name.startswith("Total "):
+            timer = event["args"]["detail"] if name in ("RunPass", "RunLoopPass") else name
+            spans.append((event["ts"], event["ts"] + event["dur"], timer))
+    return sorted(spans)
+
+
+def witness_clang(bench: Bench, compiler: Compiler) -> list[bool]:
+    results = []
+    for project in projects(bench, compiler):
+        run(bench, recorded(bench, build(project, "-O2", "-ftime-trace",
+                                         "-ftime-trace-granularity=0")))
+        calls: Counter[str] = Counter()
+        micros: Counter[str] = Counter()
+        for number in range(len(project.sources)):
+            counted_until: Counter[str] = Counter()  # a timer inside itself counts once
+            for start, end, name in clang_spans(bench.work / f"{number}.json"):
+                calls[name] += 1
+                micros[name] += max(0, end - max(start, counted_until[name]))
+                counted_until[name] = max(end, counted_until[name])
+        ours = {row["name"]: row for row in report(bench, "timer")[1]}
+        apart = {name: abs(100 * (ours[name]["elapsed_ns"] / 1000 / micros[name] - 1))
+                 for name in micros
+                 if micros[name] > LEAST_WITNESSED_SHARE * micros["ExecuteCompiler"]}
+        worst = max(apart, key=apart.__getitem__)
+        results += [
+            at_most(f"{project.language}: of {len(calls)} timers, those with other calls",
+                    sum(ours.get(name, {}).get("calls") != calls[name] for name in calls), 0),
+            at_most(f"{project.language}: worst of {len(apart)}, {worst[:32]}, % apart",
+                    apart[worst], MOST_CLANG_DIFFERENCE_PERCENT)]
+    return results
+
+
+WITNESSES: dict[str, Callable[[Bench, Compiler], list[bool]]] = {"gcc": witness_gcc,
+                                                                 "clang": witness_clang}
 
 
 def witness(bench: Bench, compiler: Compiler) -> list[bool]:
