@@ -31,7 +31,7 @@ static const struct usage usage = {
 	.command = "record",
 	.synopsis = "[OPTION]... -- COMMAND...",
 	.about = "Run a build unchanged, and record in one trace its processes, and each compile\n"
-		 "by GCC, Clang or a program linked with libptrec. The exit status is the\n"
+		 "by GCC, Clang, lld or a program linked with libptrec. The exit status is the\n"
 		 "command's.\n",
 	.flags = { flags },
 	.runs_command = true,
