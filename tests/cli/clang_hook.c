@@ -257,6 +257,7 @@ static void assert_compares(const char *before)
 			       before);
 	json_t *rows = json_at(diff, "rows");
 
+	assert_contains(sh("ptview diff %s trace.pt", before).err, "A is from Clang's time trace");
 	cr_assert_gt(json_array_size(rows), 100);
 	for (size_t i = 0; i < json_array_size(rows); i++)
 		if (!json_is_true(json_at(json_array_get(rows, i), "aside")))
