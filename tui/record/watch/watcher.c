@@ -49,8 +49,8 @@ struct watcher {
 
 	/* Nanoseconds from the start of the build. */
 	int64_t now, looked_at, ticked_at, changed_at, worked_at, ended_at;
-	int64_t look_at;	   /* the next look between ticks */
-	int64_t ends[RECENT_ENDS]; /* a ring */
+	int64_t look_at;	     /* the next look between ticks */
+	uint32_t ended[RECENT_ENDS]; /* a ring of steps */
 	size_t end_count;
 	int64_t boot_time;  /* CLOCK_BOOTTIME at the start */
 	int64_t own_cpu;    /* the watcher's, at the start */
@@ -148,16 +148,23 @@ static bool is_our_orphan(struct watcher *watcher, pid_t pid, pid_t parent)
 	return ours;
 }
 
-/* The kernel's figure is rounded down to a tick. Ends are exact, and mostly cause what follows. */
-static int64_t start_of(const struct watcher *watcher, const struct procfs_stat *stat)
+/*
+ * The kernel's figure is rounded down to a tick. A process mostly begins because a sibling has
+ * ended, and on a busy machine the watcher may have learnt of that a tick late.
+ */
+static int64_t start_of(const struct watcher *watcher, const struct procfs_stat *stat,
+			uint32_t parent)
 {
 	const int64_t earliest = stat->started_ns - watcher->boot_time;
-	const int64_t latest = earliest + procfs_tick_ns();
+	const int64_t latest = earliest + 2 * procfs_tick_ns();
 	int64_t start = earliest > watcher->looked_at ? earliest : watcher->looked_at;
 
-	for (size_t i = 0; i < RECENT_ENDS; i++)
-		if (watcher->ends[i] > start && watcher->ends[i] < latest)
-			start = watcher->ends[i];
+	for (size_t i = 0; i < RECENT_ENDS && i < watcher->end_count; i++) {
+		const struct step *ended = &watcher->set.build->steps[watcher->ended[i]];
+
+		if (ended->parent == parent && ended->end > start && ended->end < latest)
+			start = ended->end;
+	}
 	return start;
 }
 
@@ -186,7 +193,7 @@ static void consider(void *context, pid_t pid)
 		parent = watched_find(set, stat.parent);
 	}
 
-	const uint32_t index = watched_add(set, pid, parent, start_of(watcher, &stat));
+	const uint32_t index = watched_add(set, pid, parent, start_of(watcher, &stat, parent));
 
 	set->items[index].orphan = parent == STEP_NONE;
 	set->items[index].only_forked = stat.only_forked;
@@ -208,7 +215,7 @@ static void end_process(struct watcher *watcher, uint32_t index, int64_t time)
 	if (watcher->ended_at <= watcher->looked_at)
 		watcher->look_at = watcher->now + SHORTEST_PAUSE_NS;
 	watcher->changed_at = watcher->ended_at = watcher->now;
-	watcher->ends[watcher->end_count++ % RECENT_ENDS] = time;
+	watcher->ended[watcher->end_count++ % RECENT_ENDS] = index;
 	/* A subreaper in the build waits for the children in its place. */
 	for (size_t i = 0; i < set->living_count; i++) {
 		struct watched *child = &set->items[set->living[i]];
