@@ -11,8 +11,9 @@ static const struct {
 	const char *name;
 	int (*run)(int argc, char **argv);
 } commands[] = {
-	{ "report", cmd_report }, { "advise", cmd_advise }, { "diff", cmd_diff },
-	{ "record", cmd_record }, { "bench", cmd_bench },   { "merge", cmd_merge },
+	{ "report", cmd_report },   { "advise", cmd_advise }, { "diff", cmd_diff },
+	{ "record", cmd_record },   { "bench", cmd_bench },   { "merge", cmd_merge },
+	{ "history", cmd_history },
 };
 
 static void do_nothing(int signal_number)

@@ -94,7 +94,10 @@ bool parallel_for(size_t count, parallel_job *job, void *context, const struct p
 {
 	struct work work = { .job = job, .context = context, .count = count };
 	pthread_t threads[PARALLEL_MAX_WORKERS];
-	const size_t limit = worker_limit(), wanted = count < limit ? count : limit;
+	/* Within work that has a job for every core, more threads would gain nothing. */
+	const size_t cores = worker_limit();
+	const size_t limit = current_work != NULL && current_work->count >= cores ? 1 : cores;
+	const size_t wanted = count < limit ? count : limit;
 
 	sem_init(&work.finished, 0, 0);
 

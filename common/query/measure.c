@@ -64,7 +64,7 @@ bool measure_waited(const struct table *table)
 	const struct measure cpu = { .metric = METRIC_CPU }, elapsed = { .metric = METRIC_ELAPSED };
 	bool waited = false;
 
-	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+	for (enum side side = SIDE_A; side <= (table_compares(table) ? SIDE_B : SIDE_A); side++) {
 		const struct value working = table_value(table, TABLE_TOTAL, side, cpu);
 
 		if (working.amount <= 0 || working.partial)

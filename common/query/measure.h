@@ -22,7 +22,7 @@ struct measure measure_shared_clock(const struct table *table, struct measure wa
  * have no total, as each row counts the entries of its own label, so a clock stands in for them.
  */
 struct measure measure_for_total(const struct table *table, struct measure sorted);
-/* Did either side of a comparison spend much of its elapsed time waiting, as its CPU time shows? */
+/* Did either side spend much of its elapsed time waiting, as its CPU time shows? */
 bool measure_waited(const struct table *table);
 
 #endif

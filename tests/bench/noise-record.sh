@@ -2,18 +2,21 @@
 # Usage: noise-record.sh PTVIEW COMPILER ROUNDS POOL
 # Records a pool of runs for noise.c to judge. A round compiles every variant of one small source
 # once, and adds that run to POOL/VARIANT.pt. Three variants are equal; the others are real changes.
+# NOISE_VARIANTS chooses other variants.
 set -eu
 
 ptview=$1
 compiler=$2
 rounds=$3
 pool=$4
-variants='equal1 include-small function-large equal2 function-small include-large equal3 flag'
+all='equal1 include-small function-large equal2 function-small include-large equal3 flag'
+variants=${NOISE_VARIANTS:-$all}
 
-# Chosen so that a small change adds about a tenth to the CPU time, and a large one a third.
+# Chosen so that a small change adds about a tenth to the CPU time, a step 15%, and a large one a
+# third.
 case $compiler in
-*clang*) inlines='330 1100' loops='2 6' ;;
-*) inlines='250 750' loops='2 6' ;;
+*clang*) inlines='330 1100' loops='2 6' step='380 4' ;;
+*) inlines='250 750' loops='2 6' step='420 3' ;;
 esac
 
 # write_function NAME LOOPS
@@ -43,6 +46,8 @@ write_source() {
 	case $1 in
 	include-small) write_header "${inlines% *}" >added.h && echo '#include "added.h"' ;;
 	include-large) write_header "${inlines#* }" >added.h && echo '#include "added.h"' ;;
+	include-step) write_header "${step% *}" >added.h && echo '#include "added.h"' ;;
+	function-step) extra=${step#* } ;;
 	function-small) extra=${loops% *} ;;
 	function-large) extra=${loops#* } ;;
 	esac

@@ -2,13 +2,15 @@
 # Usage: noise.sh BUILD ROUNDS TRIES idle|busy...
 # Records a pool of runs with GCC and with a recent Clang at each load, then has the pools judged.
 # They stay in BUILD/bench/noise-runs, where BUILD/bench/noise can judge them again.
+# NOISE_JUDGE names another program than noise.
 set -eu
 
 build=$1
 rounds=$2
 tries=$3
 shift 3
-pools=$build/bench/noise-runs
+judge=$build/bench/${NOISE_JUDGE:-noise}
+pools=$judge-runs
 busy_load=6
 loaders=
 status=0
@@ -49,7 +51,7 @@ for load in "$@"; do
 		pool=$pools/$load-$compiler
 		awk -v name="$compiler -O2, $load" '{ sum += $1 }
 			END { printf "%s: a mean load of %.1f\n", name, sum / NR }' "$pool/load"
-		"$build/bench/noise" "$load" "$tries" "$pool" || status=1
+		"$judge" "$load" "$tries" "$pool" || status=1
 	done
 done
 exit "$status"

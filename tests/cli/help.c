@@ -6,9 +6,8 @@
 
 #define LONG_FLAGS " | grep -o -e '--[a-z][a-z-]*' | sort -u"
 
-static const char *const commands[] = {
-	"", "report", "advise", "diff", "record", "bench", "merge"
-};
+static const char *const commands[] = { "",	  "report", "advise",  "diff",
+					"record", "bench",  "history", "merge" };
 
 static const char *flags_in_help(const char *command)
 {

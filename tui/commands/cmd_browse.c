@@ -30,6 +30,7 @@ static const struct usage usage = {
 		"  advise    say what to change, and what it will save\n"
 		"  diff      compare traces with a baseline\n"
 		"  bench     run two builds in turn, and compare them\n"
+		"  history   find the commits at which the time changed\n"
 		"  merge     join traces and reports into one file\n",
 	.flags = { flags, query_options_flags },
 };

@@ -14,6 +14,7 @@ int cmd_advise(int argc, char **argv);
 int cmd_diff(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_bench(int argc, char **argv);
+int cmd_history(int argc, char **argv);
 int cmd_merge(int argc, char **argv);
 
 #endif

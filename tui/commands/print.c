@@ -56,7 +56,7 @@ void print_check_table(const struct query_options *options, const struct table *
 		usage_error("--order needs two traces to compare");
 }
 
-static size_t terminal_width(void)
+size_t print_width(void)
 {
 	struct winsize size;
 
@@ -109,7 +109,7 @@ void print_table(const struct query_options *options, struct printout printout)
 	else if (!options->sort_given)
 		printout.sort.measure = measure_known(printout.table, printout.sort.measure);
 	printout.top = options->top;
-	printout.width = terminal_width();
+	printout.width = print_width();
 	message_progress_end();
 
 	const bool written = printout_write(&printout, options->format, stdout) == 0;

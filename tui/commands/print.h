@@ -13,6 +13,9 @@ struct trace *print_load(const char *const *paths, size_t count, const struct lo
 /* On standard error. */
 void print_warnings(const struct trace *trace);
 
+/* The columns of standard output, or 0 if it is no terminal. */
+size_t print_width(void);
+
 /* Fails if the scope matches nothing, or no row has the counter to sort by. */
 void print_check_table(const struct query_options *options, const struct table *table);
 /*

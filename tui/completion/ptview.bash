@@ -7,7 +7,7 @@ _ptview_flags() {
 		--sort --order --self --reverse --top --format'
 
 	case $1 in
-	report) echo "$rows" ;;
+	report | history) echo "$rows" ;;
 	advise) echo --top --evidence --item --format ;;
 	diff) echo "$rows --fail-over --common" ;;
 	bench) echo "$rows --fail-over --common --runs --warmup --prepare --output --detail --granularity --show-output" ;;
@@ -68,7 +68,7 @@ _ptview() {
 	elif ((COMP_CWORD == 1)); then
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$word")
-		choices='report advise diff record bench merge'
+		choices='report advise diff record bench history merge'
 	fi
 	mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

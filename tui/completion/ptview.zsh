@@ -10,6 +10,7 @@ subcommands=(
 	'diff:compare traces'
 	'record:run a build and record its compilers'
 	'bench:record two commands in turn and compare them'
+	'history:find the commits at which the time changed'
 	'merge:join traces and reports into one file'
 )
 common=(
@@ -44,7 +45,7 @@ recording=(
 	'--granularity=[let Clang drop shorter spans]:microseconds: '
 )
 
-if ((CURRENT > 2)) && [[ $words[2] == (report|advise|diff|record|bench|merge) ]]; then
+if ((CURRENT > 2)) && [[ $words[2] == (report|advise|diff|record|bench|history|merge) ]]; then
 	subcommand=$words[2]
 	shift words
 	((CURRENT--))
@@ -56,7 +57,7 @@ case $subcommand in
 browse)
 	_arguments -S $common $rows '--follow[watch a running compile]' '*:path:_files'
 	;;
-report)
+report | history)
 	_arguments -S $common $rows '*:path:_files'
 	;;
 advise)

@@ -71,8 +71,8 @@ static void on_tick(void *context, int64_t now)
 static void begin_watching(struct record_state *state)
 {
 	struct workspace *workspace = &state->workspace;
-	const time_t now = time(NULL);
-	char started[sizeof("2026-12-25T17:00:00Z")];
+	struct timespec now;
+	char started[sizeof("2026-12-25T17:00:00.000Z")];
 	struct tm parts;
 
 	state->watcher =
@@ -84,7 +84,14 @@ static void begin_watching(struct record_state *state)
 	struct build *build = watcher_set(state->watcher)->build;
 	char *output = source_names_absolute(build->directory, state->options->output);
 
-	strftime(started, sizeof(started), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+	/* With milliseconds, so that a history can put quick builds in order. */
+	clock_gettime(CLOCK_REALTIME, &now);
+
+	const size_t length = strftime(started, sizeof(started), "%Y-%m-%dT%H:%M:%S",
+				       gmtime_r(&now.tv_sec, &parts));
+
+	snprintf(started + length, sizeof(started) - length, ".%03uZ",
+		 (unsigned)(now.tv_nsec / 1000000) % 1000);
 	build->started = build_text(build, slice_of(started));
 	arc4random_buf(&build->id, sizeof(build->id));
 	build->id |= 1;

@@ -20,6 +20,7 @@ void actions_perform(struct browser *browser, struct action_request request)
 {
 	const enum action action = request.action;
 	const bool in_overlay = browser_pane(browser)->view->is_overlay;
+	const bool goes_back = action == ACTION_ESCAPE || action == ACTION_BACK;
 
 	if (tabs_act(browser, request) || compare_actions_act(browser, action))
 		return;
@@ -27,8 +28,9 @@ void actions_perform(struct browser *browser, struct action_request request)
 		browser->views->open[action](browser);
 	else if (action == ACTION_ESCAPE && browser->mark.drill != NULL && !in_overlay)
 		browser->mark.drill = NULL;
-	else if (action == ACTION_ESCAPE || action == ACTION_BACK ||
-		 (action == ACTION_QUIT && in_overlay))
+	else if (goes_back && browser->is_inner && browser->depth == 1)
+		browser->left = true;
+	else if (goes_back || (action == ACTION_QUIT && in_overlay))
 		panes_pop(browser);
 	else if (action == ACTION_QUIT)
 		browser->quit = true;

@@ -53,6 +53,10 @@ struct browser {
 	char *notice; /* printable; shown in the footer until the next key */
 	bool touched; /* a key has been pressed */
 	bool quit;
+
+	/* A viewer of other traces that is shown in place of this one, until Esc leaves it. */
+	struct browser *inner;
+	bool is_inner, left;
 };
 
 /* The pane on the screen. */

@@ -56,7 +56,7 @@ static void write_guidance(const struct browser *browser, struct pen *pen)
 	pen->limit -= reserved;
 	if (browser->mark.drill != NULL && pane->table_widget != NULL)
 		write_hints(pen, "m compare with the marked row" HINT_GAP "Esc unmark");
-	else if (browser->depth > 1 && !pane->view->is_overlay)
+	else if ((browser->depth > 1 || browser->is_inner) && !pane->view->is_overlay)
 		write_hints(pen, "Esc back");
 	if (compares && browser->settings.compare_mode.common)
 		write_hints(pen, "& all units");

@@ -290,6 +290,13 @@ int header_draw(const struct browser *browser)
 	const char *warning;
 	const size_t warning_count = count_warnings(&header, &warning);
 
+	if (browser->views->draw_title != NULL) {
+		if (height > 2)
+			browser->views->draw_title(browser, next_line(&header));
+		if (!alone)
+			draw_tabs(&header);
+		return header.used;
+	}
 	if (height > 2)
 		title_draw(browser, next_line(&header), alone, warning_count > 0);
 	if (alone)

@@ -5,6 +5,7 @@
 
 #include "tui/terminal/terminal.h"
 #include "tui/text/message.h"
+#include "tui/viewer/browser.h"
 #include "tui/viewer/viewer.h"
 
 #define REFRESH_MS 500
@@ -69,7 +70,9 @@ static int time_to_wait(const struct main_loop *loop, int64_t due)
 {
 	const int64_t left = due - now_ms();
 
-	return !traces_follows(loop->traces) ? TERMINAL_FOR_EVER : left > 0 ? (int)left : 0;
+	return !traces_follows(viewer_shown(loop->browser)->traces) ? TERMINAL_FOR_EVER
+	       : left > 0					    ? (int)left
+								    : 0;
 }
 
 /*

@@ -20,13 +20,17 @@ int save_view_canvas(struct canvas *canvas, const char *path)
 		free(line);
 	}
 	canvas_free(canvas);
+	return save_view_text(string_builder_finish(&text), path);
+}
 
+int save_view_text(char *text, const char *path)
+{
 	struct replacement *replacement = replacement_begin(path);
-	const bool written = replacement != NULL && file_write_all(replacement_fd(replacement),
-								   text.text, text.length) == 0;
+	const bool written = replacement != NULL &&
+			     file_write_all(replacement_fd(replacement), text, strlen(text)) == 0;
 	const int cause = errno;
 
-	free(text.text);
+	free(text);
 	if (written)
 		return replacement_commit(replacement);
 	if (replacement != NULL)

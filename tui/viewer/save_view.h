@@ -11,5 +11,7 @@
 void save_view_begin(struct browser *browser);
 /* Replaces `path` atomically with the canvas's text, and frees the canvas. 0, or -1 and errno. */
 int save_view_canvas(struct canvas *canvas, const char *path);
+/* Likewise, and frees the text. */
+int save_view_text(char *text, const char *path);
 
 #endif

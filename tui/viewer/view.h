@@ -72,6 +72,9 @@ struct view_set {
 	/* The view with such rows; the tree of timers if there is none. */
 	const struct view *(*find)(enum label_kind by, bool nested);
 	const struct view *of_builds; /* opens first where there are steps and no units; or NULL */
+	/* If not NULL, draws the title line, and nothing else is said about the traces. */
+	void (*draw_title)(const struct browser *browser, struct pen pen);
+	void *context; /* for the views themselves */
 	/* For the keys that open a view that is not a tab. */
 	void (*open[ACTION_COUNT])(struct browser *browser);
 };

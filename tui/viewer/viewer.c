@@ -39,8 +39,19 @@ struct browser *viewer_new(const struct viewer_options *options, const struct vi
 	return browser;
 }
 
+static void close_inner(struct browser *browser)
+{
+	struct traces *traces = browser->inner->traces;
+
+	viewer_free(browser->inner);
+	traces_free(traces);
+	browser->inner = NULL;
+}
+
 void viewer_free(struct browser *browser)
 {
+	if (browser->inner != NULL)
+		close_inner(browser);
 	panes_free(browser);
 	query_cache_free(&browser->cache);
 	drill_path_free(browser->root);
@@ -147,6 +158,28 @@ bool viewer_start(struct browser *browser, char **error)
 	return false;
 }
 
+void viewer_open_inner(struct browser *browser, const struct viewer_options *options,
+		       const struct view_set *views)
+{
+	struct traces *traces = traces_new(options->paths, options->path_count, false);
+	const struct compare_mode compare_mode = viewer_first_compare_mode(options);
+	char *error = NULL;
+
+	browser->inner = viewer_new(options, views, traces, browser->host);
+	browser->inner->is_inner = true;
+	if (traces_load(traces, &compare_mode, browser_progress(browser, "Reading"), &error) &&
+	    viewer_start(browser->inner, &error))
+		return;
+	close_inner(browser);
+	browser_say(browser, "%s", error != NULL ? error : "Cancelled");
+	free(error);
+}
+
+struct browser *viewer_shown(struct browser *browser)
+{
+	return browser->inner != NULL ? browser->inner : browser;
+}
+
 static void end_task(struct browser *browser)
 {
 	if (browser->task.cancelled)
@@ -157,6 +190,7 @@ static void end_task(struct browser *browser)
 
 void viewer_refresh(struct browser *browser)
 {
+	browser = viewer_shown(browser);
 	browser->task.quiet_ticks = REFRESH_QUIET_TICKS;
 	if (panes_reload(browser))
 		prefer_steps(browser);
@@ -181,6 +215,13 @@ void viewer_press(struct browser *browser, struct key_event event)
 {
 	if (event.key == 0)
 		return;
+	if (browser->inner != NULL) {
+		viewer_press(browser->inner, event);
+		browser->quit = browser->inner->quit;
+		if (browser->inner->left)
+			close_inner(browser);
+		return;
+	}
 	free(browser->notice);
 	browser->notice = NULL;
 	browser->touched = true;
@@ -203,6 +244,7 @@ void viewer_press(struct browser *browser, struct key_event event)
 
 void viewer_settle(struct browser *browser)
 {
+	browser = viewer_shown(browser);
 	browser->task.yields = true;
 	prompt_settle(&browser->prompt, browser);
 	end_task(browser);
@@ -210,7 +252,7 @@ void viewer_settle(struct browser *browser)
 
 void viewer_draw(struct browser *browser)
 {
-	frame_draw(browser);
+	frame_draw(viewer_shown(browser));
 }
 
 bool viewer_has_quit(const struct browser *browser)

@@ -22,6 +22,15 @@ void viewer_free(struct browser *browser);
  */
 bool viewer_start(struct browser *browser, char **error);
 
+/*
+ * Shows other traces in place of this viewer, until Esc goes back from their first view. Borrows
+ * the options for that long. If they cannot be opened, says why.
+ */
+void viewer_open_inner(struct browser *browser, const struct viewer_options *options,
+		       const struct view_set *views);
+/* The viewer itself, or the inner one that is shown in its place. */
+struct browser *viewer_shown(struct browser *browser);
+
 /* Gives the key to the open prompt; else to the view on the screen; else to actions.c. */
 void viewer_press(struct browser *browser, struct key_event event);
 /* Does the searching that was put off while more keys were waiting. */

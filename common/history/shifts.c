@@ -1,0 +1,178 @@
+#include "common/history/shifts.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+#include "common/base/alloc.h"
+
+/* At one level: one slow run is no shift. */
+#define LEAST_POINTS (SHIFTS_POINTS_NEEDED / 2)
+/*
+ * A busy spell looks like a shift that no part bears out. Such a shift needs this many slow points,
+ * and as many again for each sign that the machine has such spells, up to the most.
+ */
+#define SPELL_POINTS 3
+#define MOST_SPELL_POINTS 10
+/* In the placing of a shift, costs are those of a normal distribution, in natural logarithms. */
+#define VOTING_GAIN 9
+#define MOST_COST 6  /* of one odd value */
+#define DOUBT_COST 2 /* a place that costs no more than this above the best is possible too */
+
+struct search {
+	const struct signals *signals;
+	struct level_limits limits;
+	struct shifts shifts;
+};
+
+static size_t window_first(size_t first, size_t at)
+{
+	return at - MIN(at - first, EVIDENCE_WINDOW);
+}
+
+static size_t window_end(size_t at, size_t end)
+{
+	return MIN(end, at + EVIDENCE_WINDOW);
+}
+
+/* Cuts wherever any signal seems to jump. Many such cuts are dropped again. */
+static void propose(struct search *search, size_t first, size_t end)
+{
+	const struct signals *signals = search->signals;
+	double best_score = 0;
+	size_t best = 0;
+
+	for (size_t at = first + LEAST_POINTS; at + LEAST_POINTS <= end; at++) {
+		double score = 0;
+
+		for (size_t i = 0; i < signals->count; i++) {
+			const struct movement jump =
+				signal_quick_jump(&signals->items[i], window_first(first, at), at,
+						  window_end(at, end));
+
+			score += MAX(0, jump.gain - EVIDENCE_STRONG);
+		}
+		if (score > best_score) {
+			best_score = score;
+			best = at;
+		}
+	}
+	if (best == 0)
+		return;
+	propose(search, first, best);
+	search->shifts.items[search->shifts.count++].at = best;
+	propose(search, best, end);
+}
+
+static double misfit(double distance)
+{
+	return fmin(distance * distance / 2, MOST_COST);
+}
+
+/* Moves the shift to where the single points fit the two levels best. */
+static void place(const struct signals *signals, size_t first, size_t end,
+		  struct level_shift *shift)
+{
+	double costs[2 * EVIDENCE_WINDOW + 1] = { 0 }; /* of each place, against that of `first` */
+
+	for (const struct signal *signal = signals->items; signal < signals->items + signals->count;
+	     signal++) {
+		if (signal_quick_jump(signal, first, shift->at, end).gain < VOTING_GAIN)
+			continue;
+
+		const double before = evidence_middle(signal->values, first, shift->at);
+		const double after = evidence_middle(signal->values, shift->at, end);
+		double cost = 0;
+
+		for (size_t at = first; at < end; at++) {
+			cost += misfit(signal->values[at] - before) -
+				misfit(signal->values[at] - after);
+			costs[at + 1 - first] += cost;
+		}
+	}
+	for (size_t at = first + LEAST_POINTS; at + LEAST_POINTS <= end; at++)
+		if (costs[at - first] < costs[shift->at - first])
+			shift->at = at;
+
+	const double possible = costs[shift->at - first] + DOUBT_COST;
+
+	shift->earliest = shift->latest = shift->at;
+	while (shift->earliest > first + 1 && costs[shift->earliest - 1 - first] <= possible)
+		shift->earliest--;
+	while (shift->latest + 1 < end && costs[shift->latest + 1 - first] <= possible)
+		shift->latest++;
+}
+
+/* The signs are that the series comes back down, and each fast point that is near the slow level.
+ */
+static bool outlasts_a_spell(const struct signals *signals, size_t first, size_t at, size_t end,
+			     const struct level levels[2])
+{
+	const bool rises = levels[1].amount > levels[0].amount;
+	const double near = (levels[!rises].amount + 3 * levels[rises].amount) / 4;
+	size_t signs = rises ? end < signals->points : first > 0;
+
+	for (size_t i = rises ? first : at; i < (rises ? at : end); i++)
+		signs += signals->amounts[i] > near;
+	return (rises ? end - at : at - first) >=
+	       MIN(SPELL_POINTS * (1 + signs), MOST_SPELL_POINTS);
+}
+
+/* Places the shift afresh between its neighbours, and tells whether it holds. */
+static bool judge(const struct search *search, size_t previous, struct level_shift *shift,
+		  size_t next)
+{
+	const struct signals *signals = search->signals;
+
+	place(signals, window_first(previous, shift->at), window_end(shift->at, next), shift);
+
+	const size_t at = shift->at, first = window_first(previous, at), end = window_end(at, next);
+	const struct evidence evidence = evidence_weigh(signals, first, at, end);
+	const bool borne_out = evidence.moved >= search->limits.fraction;
+	struct level levels[2] = { evidence_level(signals->amounts, first, at, 0, at),
+				   evidence_level(signals->amounts, at, end, 0, at) };
+	const double machine = fabs(evidence.rise - evidence_rise(levels[0], levels[1]));
+
+	shift->alike = !borne_out && signals->count > 1;
+	shift->correction = 1;
+	/* The parts overrule the levels only by as much as the machine is seen to vary. */
+	if (borne_out && machine > search->limits.fraction &&
+	    machine < 2 * fmax(signals->items[0].noise, fmax(levels[0].added, levels[1].added)))
+		shift->correction = exp(evidence.rise - evidence_rise(levels[0], levels[1]));
+	levels[1].amount *= shift->correction;
+	if (evidence.abrupt <= 0 || !evidence_is_large(levels[0], levels[1], search->limits))
+		return false;
+	return borne_out || (evidence.whole && evidence_is_clear(levels[0], levels[1], 1) &&
+			     outlasts_a_spell(signals, first, at, end, levels));
+}
+
+/* Dropping a cut gives its neighbours more points, so all are judged again until none goes. */
+static void prune(struct search *search)
+{
+	struct shifts *shifts = &search->shifts;
+
+	for (size_t count = 0; count != shifts->count;) {
+		count = shifts->count;
+		shifts->count = 0;
+		for (size_t i = 0; i < count; i++) {
+			struct level_shift shift = shifts->items[i];
+
+			if (judge(search,
+				  shifts->count > 0 ? shifts->items[shifts->count - 1].at : 0,
+				  &shift,
+				  i + 1 < count ? shifts->items[i + 1].at
+						: search->signals->points))
+				shifts->items[shifts->count++] = shift;
+		}
+	}
+}
+
+struct shifts shifts_find(const struct signals *signals, struct level_limits limits)
+{
+	struct search search = { signals,
+				 limits,
+				 { xcalloc(signals->points, sizeof(struct level_shift)), 0 } };
+
+	propose(&search, 0, signals->points);
+	prune(&search);
+	return search.shifts;
+}

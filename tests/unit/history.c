@@ -1,0 +1,240 @@
+/* Shifts and creep in series whose truth is known. */
+#include <criterion/criterion.h>
+#include <math.h>
+
+#include "common/history/series.h"
+#include "tests/support/commits.h"
+#include "tests/support/fixture.h"
+#include "tests/support/random.h"
+#include "tests/support/shell.h"
+
+#define POINTS 30
+#define PARTS 8
+#define TRIES 100
+
+/* The work of each part at each point, and how slow the machine is there. */
+struct model {
+	double work[POINTS][PARTS];
+	double machine[POINTS];
+	uint64_t seed;
+};
+
+/* With this chance, a run is from 20% to 60% slower. */
+static struct model flat_model(uint64_t seed, double slow_chance)
+{
+	struct model model = { .seed = seed };
+
+	for (size_t i = 0; i < POINTS; i++) {
+		const bool slow = random_fraction(&model.seed) < slow_chance;
+
+		model.machine[i] = 1 + 0.04 * random_fraction(&model.seed) +
+				   (slow ? 0.2 + 0.4 * random_fraction(&model.seed) : 0);
+		for (size_t part = 0; part < PARTS; part++)
+			model.work[i][part] = 1e9 / PARTS;
+	}
+	return model;
+}
+
+/* Adds a fraction of the whole to the first `parts` parts, at the points from `first` to `end`. */
+static void grow(struct model *model, size_t first, size_t end, size_t parts, double fraction)
+{
+	for (size_t i = first; i < end; i++)
+		for (size_t part = 0; part < parts; part++)
+			model->work[i][part] += 1e9 * fraction / (double)parts;
+}
+
+static const struct levels *levels_of(struct model *model)
+{
+	double totals[POINTS] = { 0 }, parts[PARTS][POINTS], slowness[POINTS];
+	struct levels *levels = keep(xmalloc(sizeof(*levels)));
+
+	for (size_t i = 0; i < POINTS; i++) {
+		for (size_t part = 0; part < PARTS; part++)
+			totals[i] += parts[part][i] = model->work[i][part] * model->machine[i] *
+						      (1 + 0.05 * random_fraction(&model->seed));
+		slowness[i] = log(parts[PARTS - 1][i] * parts[PARTS - 2][i]) / 2;
+	}
+
+	struct signals signals = signals_of(totals, POINTS, 0);
+
+	for (size_t part = 0; part < PARTS; part++)
+		signals_add_part(&signals, parts[part], slowness, 0);
+	*levels = levels_find(&signals, (struct level_limits){ 0.03, 0 });
+	signals_free(&signals);
+	return levels;
+}
+
+static bool is_shift(const struct levels *levels, size_t index, size_t at, double percent)
+{
+	return index < levels->count && !levels->changes[index].creep &&
+	       levels->changes[index].at == at &&
+	       fabs(100 * (levels->changes[index].after / levels->changes[index].before - 1) -
+		    percent) < 5;
+}
+
+Test(history, a_step_is_placed_and_sized_among_slow_runs)
+{
+	size_t right = 0;
+
+	for (uint64_t seed = 0; seed < TRIES; seed++) {
+		struct model model = flat_model(seed, 0.4);
+		const size_t at = 2 + seed % (POINTS - 3);
+
+		grow(&model, at, POINTS, 2, 0.15);
+
+		const struct levels *levels = levels_of(&model);
+
+		right += levels->count == 1 && is_shift(levels, 0, at, 15);
+	}
+	cr_assert_geq(right, 90, "%zu", right);
+}
+
+Test(history, slow_runs_and_short_spells_are_no_change)
+{
+	size_t wrong = 0;
+
+	for (uint64_t seed = 0; seed < TRIES; seed++) {
+		struct model model = flat_model(seed, seed % 2 ? 0.3 : 0);
+
+		for (size_t i = 0; i <= seed % 4; i++)
+			model.machine[2 + seed % (POINTS - 8) + i] = 1.5;
+		wrong += levels_of(&model)->count > 0;
+	}
+	cr_assert_leq(wrong, 2, "%zu", wrong);
+}
+
+Test(history, a_step_of_all_parts_is_found_but_may_be_the_machine)
+{
+	size_t right = 0;
+
+	for (uint64_t seed = 0; seed < TRIES; seed++) {
+		struct model model = flat_model(seed, 0);
+
+		model.machine[seed % 8] = model.machine[POINTS - 1 - seed % 7] = 1.6;
+		grow(&model, 17, POINTS, PARTS, 0.15);
+
+		const struct levels *levels = levels_of(&model);
+
+		right += levels->count == 1 && is_shift(levels, 0, 17, 15) &&
+			 levels->changes[0].alike;
+	}
+	cr_assert_geq(right, 95, "%zu", right);
+}
+
+Test(history, a_step_keeps_its_size_when_the_machine_is_slow_on_one_side)
+{
+	struct model model = flat_model(1, 0);
+
+	for (size_t i = 20; i < POINTS; i++)
+		model.machine[i] = 1.2 + 0.1 * (double)(i * 3 % 5);
+	grow(&model, 20, POINTS, 1, 0.15);
+	cr_assert(is_shift(levels_of(&model), 0, 20, 15));
+}
+
+Test(history, a_change_that_is_taken_back_is_two_shifts)
+{
+	struct model model = flat_model(2, 0.2);
+
+	grow(&model, 10, 13, 1, 0.25);
+
+	const struct levels *levels = levels_of(&model);
+
+	cr_assert_eq(levels->count, 2);
+	cr_assert(is_shift(levels, 0, 10, 25) && is_shift(levels, 1, 13, -20));
+}
+
+Test(history, creep_is_no_staircase_and_hides_no_step)
+{
+	size_t creeps = 0, steps = 0;
+
+	for (uint64_t seed = 0; seed < TRIES; seed++) {
+		struct model model = flat_model(seed, 0.1);
+
+		for (size_t i = 1; i < POINTS; i++)
+			grow(&model, i, POINTS, seed % 2 ? PARTS : 2, 0.2 / (POINTS - 1));
+
+		const struct levels *levels = levels_of(&model);
+
+		creeps += levels->count == 1 && levels->changes[0].creep &&
+			  fabs(levels->last / levels->first - 1.2) < 0.06;
+		for (size_t i = 15; i < POINTS; i++)
+			model.work[i][3] += 0.2e9;
+		levels = levels_of(&model);
+		for (size_t i = 0; i < levels->count; i++)
+			steps += is_shift(levels, i, 15, 18);
+	}
+	cr_assert_geq(creeps, 85, "%zu", creeps);
+	cr_assert_geq(steps, 85, "%zu", steps);
+}
+
+Test(history, any_short_or_odd_series_has_finite_levels)
+{
+	static const double amounts[] = { 0, 0, 5, 0, -3, 1e18, 7, 7, 7, 0, 1, 1e18 };
+
+	for (size_t first = 0; first < COUNT_OF(amounts); first++) {
+		for (size_t count = 1; first + count <= COUNT_OF(amounts); count++) {
+			struct signals signals = signals_of(amounts + first, count, 0);
+			struct levels levels =
+				levels_find(&signals, (struct level_limits){ 0.03, 0 });
+
+			for (size_t i = 0; i < count; i++)
+				cr_assert(isfinite(levels.fitted[i]));
+			cr_assert(count >= SHIFTS_POINTS_NEEDED || levels.count == 0);
+			levels_free(&levels);
+			signals_free(&signals);
+		}
+	}
+}
+
+static struct series *series_of(const char *path, struct query query)
+{
+	char *error = NULL;
+	const struct history *history = keep(history_load(&path, 1, NULL, &error));
+
+	cr_assert_not_null(history, "%s", error);
+	return keep(series_query(history, &query, (struct measure){ .metric = METRIC_CPU }, NULL));
+}
+
+Test(history, only_the_rows_that_changed_shift_on_a_busy_machine)
+{
+	struct commit commits[20] = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(commits); i++)
+		commits[i] = (struct commit){ .ira = i >= 9 ? 150 : 0, .slower = i % 3 ? 0.5 : 0 };
+
+	const struct series *series =
+		series_of(commits_write(commits, COUNT_OF(commits)), (struct query){ LABEL_TIMER });
+
+	cr_assert(is_shift(&series->total.levels, 0, 9, 15));
+	cr_assert_eq(series->count, 5);
+	for (const struct series_row *row = series->rows; row < series->rows + series->count; row++)
+		if (row->key.label == label_timer(NULL, "ira"))
+			cr_assert(is_shift(&row->levels, 0, 9, 75));
+		else
+			cr_assert_eq(row->levels.count, 0, "%s", label_name(row->key.label));
+}
+
+Test(history, a_row_that_is_large_only_later_has_its_earlier_figures)
+{
+	sh_ok("mkdir traces");
+	for (int point = 0; point < 4; point++) {
+		const char *text = keep(xasprintf("unit a.c\n  fn:late e=%d u=%d s=0\n",
+						  point ? 9 : 1, point ? 9 : 1));
+
+		text = keep(xasprintf("%s%s", text,
+				      sh_ok("seq %d | sed 's/.*/  fn:f& e=5 u=5 s=0/'; "
+					    "echo '  fn:tiny e=2 u=2 s=0'",
+					    SERIES_LARGEST_ROWS)));
+		fixture_file(keep(xasprintf("traces/%d.pt", point)), text);
+	}
+
+	const struct series *series =
+		series_of(scratch_path("traces"), (struct query){ .by = LABEL_FUNCTION });
+	const struct series_row *row = series->rows;
+
+	cr_assert(series->drops_rows);
+	cr_assert_eq(series->count, SERIES_LARGEST_ROWS + 1);
+	while (row->key.label != label_get(LABEL_FUNCTION, "late"))
+		row++;
+	cr_assert(row->amounts[0] == 1 * MS && row->amounts[3] == 9 * MS);
+}
