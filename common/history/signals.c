@@ -11,6 +11,8 @@
 /* Of a normal distribution cut so, the root mean square of a difference of two values. */
 #define KEPT_DEVIATION 0.936
 #define LEAST_NOISE 0.004
+/* Smaller moves of the slowness are mostly its own error. */
+#define LEAST_MOVE 0.1
 #define LEAST_MOVES 5
 /* A median of three has about half the variance of a single value. */
 #define SMOOTHING 2
@@ -30,7 +32,7 @@ static double noise_of(const double *values, size_t count, double *scratch)
 
 /*
  * A busy machine slows some timers a little more than others. This is the median ratio of the
- * moves from point to point, where the slowness moved most. A shift is only one of those moves.
+ * moves from point to point, where the slowness moved. A shift is only one of those moves.
  */
 static double sensitivity(const double *values, const double *slowness, size_t count,
 			  double *scratch)
@@ -38,12 +40,7 @@ static double sensitivity(const double *values, const double *slowness, size_t c
 	size_t used = 0;
 
 	for (size_t i = 1; i < count; i++)
-		scratch[i - 1] = fabs(slowness[i] - slowness[i - 1]);
-
-	const double usual = count > 1 ? median(scratch, count - 1) : 0;
-
-	for (size_t i = 1; i < count; i++)
-		if (fabs(slowness[i] - slowness[i - 1]) > usual)
+		if (fabs(slowness[i] - slowness[i - 1]) > LEAST_MOVE)
 			scratch[used++] =
 				(values[i] - values[i - 1]) / (slowness[i] - slowness[i - 1]);
 	return used >= LEAST_MOVES ? median(scratch, used) : 1;

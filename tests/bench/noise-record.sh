@@ -15,7 +15,7 @@ variants=${NOISE_VARIANTS:-$all}
 # Chosen so that a small change adds about a tenth to the CPU time, a step 15%, and a large one a
 # third.
 case $compiler in
-*clang*) inlines='330 1100' loops='2 6' step='380 4' ;;
+*clang*) inlines='330 1100' loops='2 6' step='290 4' ;;
 *) inlines='250 750' loops='2 6' step='420 3' ;;
 esac
 

@@ -45,7 +45,8 @@ Test(history, the_first_screen_gives_the_shifts_and_the_rows)
 	assert_shows(ui, " in regex, through util/codecs.h");
 	assert_shows(ui, "▼ c140000: -");
 	assert_shows(ui, "c070000 (07.pt) 1.20 s 2 units");
-	assert_selected(ui, "c070000 +1 ▁▁▁▁▁▁▁███x███");
+	assert_selected(ui, "c070000 +1 [total]");
+	assert_shows(ui, "▁▁▁▁▁▁▁███x█████████ parse");
 	assert_above(ui, " parse\n", " ira\n");
 	cr_assert_lt(column_of(ui, "▲─"), column_of(ui, "x─"));
 	cr_assert_lt(column_of(ui, "x─"), column_of(ui, "▼─"));
