@@ -12,8 +12,7 @@
 #define CREEP_FACTOR 1.7
 /* A point is typical if it lies within this fraction of the change from its level. */
 #define TYPICAL_SHARE 0.2
-/* The ends themselves will do if their difference is within twice that. */
-#define ODD_DEVIATIONS 4
+#define FAR_DEVIATIONS 4
 
 /* The levels at both ends of a stretch, each from the points near it. */
 static void end_levels(const double *amounts, size_t first, size_t end, double slope,
@@ -35,12 +34,11 @@ static double find_creep(const struct signals *signals, struct level_limits limi
 	if (end - first < LEAST_CREEP_POINTS)
 		return 0;
 
-	const struct evidence evidence = evidence_weigh(signals, first, 0, end);
 	const double slope =
 		evidence_rise(evidence_level(signals->amounts, first, first + near, 0, 0),
 			      evidence_level(signals->amounts, end - near, end, 0, 0)) /
 		(double)(end - first - near);
-	const bool borne_out = evidence.moved >= limits.fraction;
+	const bool borne_out = evidence_weigh(signals, first, 0, end).moved >= limits.fraction;
 	struct level ends[2];
 
 	end_levels(signals->amounts, first, end, slope, ends);
@@ -48,9 +46,15 @@ static double find_creep(const struct signals *signals, struct level_limits limi
 	limits.fraction *= CREEP_FACTOR;
 	if (!evidence_is_large(ends[0], ends[1], limits))
 		return 0;
-	return borne_out || (evidence.whole && evidence_is_clear(ends[0], ends[1], CREEP_FACTOR))
-		       ? slope
-		       : 0;
+
+	/* The slope through n points has an error of the noise over the root of n / 12. */
+	const double deviations = fabs(evidence_rise(ends[0], ends[1])) *
+				  sqrt((double)(end - first) / 12) / signals->items[0].noise;
+
+	if (!borne_out &&
+	    (deviations < FAR_DEVIATIONS || !evidence_is_clear(ends[0], ends[1], CREEP_FACTOR)))
+		return 0;
+	return slope;
 }
 
 static void add_change(struct levels *levels, struct level_change change)
@@ -120,6 +124,7 @@ static void choose_typical(struct level_change *change, const double *amounts,
 	const double size = ends[1] - ends[0];
 	double slower[2];
 
+	/* The ends themselves will do if their difference is near enough to that of the levels. */
 	memcpy(change->typical, starts, sizeof(starts));
 	if (fabs(amounts[change->at] - amounts[change->from] - size) <=
 	    2 * TYPICAL_SHARE * fabs(size))
@@ -181,7 +186,7 @@ struct levels levels_find(const struct signals *signals, struct level_limits lim
 	levels.last = levels.fitted[points - 1];
 	levels.last_is_odd = points >= SHIFTS_POINTS_NEEDED &&
 			     fabs(signals->amounts[points - 1] - levels.last) >
-				     levels.last * fmax(ODD_DEVIATIONS * levels.noise,
+				     levels.last * fmax(FAR_DEVIATIONS * levels.noise,
 							CREEP_FACTOR * limits.fraction);
 	return levels;
 }

@@ -69,8 +69,8 @@ const struct binding keys_bindings[] = {
 	{ "In Build", { '+', '=' }, { ACTION_ZOOM_IN, 0 }, "zoom in; E fits the step" },
 	{ NULL, { '-' }, { ACTION_ZOOM_OUT, 0 }, "zoom out; C fits the build" },
 	{ NULL, { 'v' }, { ACTION_IDLE_CORES, 0 }, "the steps during which cores stood idle" },
-	{ NULL, { ']' }, { ACTION_NEXT_BUILD, 0 }, "next run or build" },
-	{ NULL, { '[' }, { ACTION_PREVIOUS_BUILD, 0 }, "previous run or build" },
+	{ NULL, { ']' }, { ACTION_NEXT_BUILD, 0 }, "next run or build; in History, change" },
+	{ NULL, { '[' }, { ACTION_PREVIOUS_BUILD, 0 }, "previous run or build; likewise" },
 
 	{ "Comparing", { 'c' }, { ACTION_COMPARE, 0 }, "compare or combine the traces" },
 	{ NULL, { 'm' }, { ACTION_MARK, 0 }, "mark a row; a second mark compares the two" },
