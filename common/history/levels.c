@@ -80,17 +80,30 @@ static void fit_stretch(struct levels *levels, const struct signals *signals,
 		add_change(levels, creep);
 }
 
+/* Does creep end or begin at the shift? */
+static bool meets_creep(const struct levels *levels, const struct level_shift *shift)
+{
+	for (size_t i = 0; i < levels->count; i++)
+		if (levels->changes[i].creep && (levels->changes[i].at + 1 == shift->at ||
+						 levels->changes[i].from == shift->at))
+			return true;
+	return false;
+}
+
 /*
  * If the machine was slow for all the points on one side of a shift, the levels give the wrong
- * size. The parts that did not move give the right one. No level is raised by this.
+ * size. The parts that did not move give the right one, unless they crept. No level is raised.
  */
 static void correct_levels(struct levels *levels, const struct shifts *shifts, size_t points)
 {
+	const struct level_shift *next = shifts->items;
 	double factor = 1, highest = 1;
 
-	for (size_t at = 0, next = 0; at < points; at++) {
-		if (next < shifts->count && shifts->items[next].at == at)
-			factor *= shifts->items[next++].correction;
+	for (size_t at = 0; at < points; at++) {
+		if (next < shifts->items + shifts->count && next->at == at) {
+			factor *= meets_creep(levels, next) ? 1 : next->correction;
+			next++;
+		}
 		levels->fitted[at] *= factor;
 		highest = fmax(highest, factor);
 	}
