@@ -110,6 +110,7 @@ Test(log_damage, a_report_cut_short_does_not_cost_its_neighbours)
 	static const char *const cases[][2] = {
 		{ GCC, " tree " },
 		{ MLIR, "    0.0127" },
+		{ RUSTC, "time:   0.033" },
 		{ "written/llvm-group.txt", "   0.1000" },
 		{ "real/go1.19-hello.bench.txt", "BenchmarkCompile:main:be" },
 	};

@@ -1,6 +1,7 @@
 /* rustc -Ztime-passes: as text, as lines of JSON, and in the old indented form. */
 #include <string.h>
 
+#include "common/import/log/held_reports.h"
 #include "common/import/log/importer.h"
 #include "common/import/log/inclusive.h"
 #include "common/import/reports/rustc_passes.h"
@@ -37,9 +38,8 @@ struct rustc {
 	struct rustc_passes passes;
 	struct tree tree;
 	struct log_report report; /* its line is 0 between crates */
-	size_t running;		  /* crates begun and not ended; more than one are mixed */
-	size_t torn_count;
-	bool any_torn;
+	enum report_state state;
+	struct held_reports held;
 };
 
 static bool scan_megabytes(const char **cursor, int64_t *bytes)
@@ -176,13 +176,10 @@ static void close_crate(struct rustc *rustc, struct log *log, const struct figur
 		tree_add(&rustc->tree, TREE_ROOT, total);
 		rustc->report.incomplete = false;
 	}
-	if (rustc->torn_count > 0)
-		log_torn(log, rustc->report.line, text_kind.compiler, rustc->torn_count);
-	else
-		log_add_report(log, &rustc->report, &rustc->tree);
-	rustc->any_torn |= rustc->torn_count > 0;
+	/* Old versions print no total, so their reports never wait for one. */
+	held_reports_add(&rustc->held, log, &rustc->report, &rustc->tree, rustc->state,
+			 !rustc->report.incomplete);
 	rustc->report = (struct log_report){ 0 };
-	rustc->running = rustc->torn_count = 0;
 }
 
 /* Cargo passes on whole lines of all the crates that it builds at once. */
@@ -190,16 +187,16 @@ static void follow_crates(struct rustc *rustc, struct log *log, const struct log
 			  const struct rustc_row *row)
 {
 	const bool is_first = slice_is(row->name, FIRST_PASS);
+	const bool begins = is_first || slice_is(row->name, OLD_FIRST_PASS);
 
-	if (slice_is(row->name, OLD_FIRST_PASS) || (is_first && rustc->running == 0))
+	if (begins)
 		close_crate(rustc, log, NULL);
 	if (rustc->report.line == 0) {
 		rustc->report = (struct log_report){ .kind = row->kind, .line = line->number };
-		rustc->torn_count = rustc->any_torn && !is_first && !slice_is(row->name, "total");
+		rustc->state =
+			!begins && held_reports_resume(&rustc->held) ? REPORT_REST : REPORT_SOUND;
 	}
-	if (is_first && ++rustc->running > 1)
-		rustc->torn_count += rustc->torn_count == 0 ? 2 : 1;
-	rustc->report.incomplete |= row->promises_total || is_first;
+	rustc->report.incomplete |= row->promises_total || is_first || rustc->state == REPORT_REST;
 }
 
 static void rustc_read(void *state, struct log *log, const struct log_line *line)
@@ -223,10 +220,8 @@ static void rustc_read(void *state, struct log *log, const struct log_line *line
 	log_time(log, figures, HAS_ELAPSED, row.elapsed);
 	if (!slice_is(row.name, "total")) {
 		row.pass.label = log_timer(log, LABEL_NONE, row.name);
-		if (rustc->torn_count == 0 && log_has_room(log, rustc->passes.count))
+		if (log_has_room(log, rustc->passes.count))
 			rustc_passes_add(&rustc->passes, &row.pass, row.kind->rounding_ns);
-	} else if (rustc->running > 1) {
-		rustc->running--;
 	} else {
 		close_crate(rustc, log, figures);
 	}
@@ -237,6 +232,7 @@ static void rustc_finish(void *state, struct log *log)
 	struct rustc *rustc = state;
 
 	close_crate(rustc, log, NULL);
+	held_reports_release(&rustc->held, log);
 	rustc_passes_free(&rustc->passes);
 	tree_free(&rustc->tree);
 }
