@@ -9,6 +9,8 @@
 /* Paired runs of a build resolve about 1% of its time. */
 #define NOISE_SHARE 0.02
 #define NOISE_NS 10000000
+/* Of the whole build. Without it, a large one has an item for nearly every line of every unit. */
+#define LEAST_SHARE 1e-4
 
 const struct adviser *const advisers[ADVICE_KIND_COUNT] = {
 	[ADVICE_DROP_INCLUDE] = &drop_include_adviser,
@@ -17,13 +19,28 @@ const struct adviser *const advisers[ADVICE_KIND_COUNT] = {
 };
 
 struct search {
+	struct trace *trace;
+	struct advice *advice;
 	void *states[ADVICE_KIND_COUNT];
-	uint32_t without_graph[PARALLEL_MAX_WORKERS];
+	uint32_t with_headers[PARALLEL_MAX_WORKERS], without_graph[PARALLEL_MAX_WORKERS];
+};
+
+/* The short steps before and after the reading of the units hold the bar at one of its ends. */
+struct held_progress {
+	const struct progress *shown;
+	size_t done, total;
 };
 
 const char *advice_kind_name(enum advice_kind kind)
 {
 	return advisers[kind]->name;
+}
+
+label_id advice_source_file(label_id file)
+{
+	return label_local_file(file) != LABEL_NONE
+		       ? label_local_file(file)
+		       : label_get(LABEL_SOURCE_FILE, label_name(file));
 }
 
 bool advice_is_above_noise(int64_t saving, int64_t base)
@@ -42,7 +59,9 @@ static void item_free(struct advice_item *item)
 
 void advice_add_above_noise(struct advice *advice, struct advice_item *item, int64_t base)
 {
-	if (!advice_is_above_noise(item->saving, base)) {
+	if (!advice_is_above_noise(item->saving, base) ||
+	    (item->kind != ADVICE_SPLIT &&
+	     (double)item->saving < LEAST_SHARE * (double)advice->total)) {
 		item_free(item);
 		return;
 	}
@@ -82,6 +101,7 @@ static void search_unit(void *context, unsigned worker, struct header_graph *gra
 {
 	struct search *search = context;
 
+	search->with_headers[worker] += graph->file_count > 1;
 	search->without_graph[worker] += !graph->is_whole;
 	for (size_t kind = 0; kind < ADVICE_KIND_COUNT; kind++)
 		if (advisers[kind]->visit != NULL)
@@ -101,27 +121,55 @@ static int compare_items(const void *first, const void *second)
 	return (left->line > right->line) - (left->line < right->line);
 }
 
+static bool tick_held(void *context, size_t done, size_t total)
+{
+	const struct held_progress *held = context;
+
+	(void)done, (void)total;
+	return held->shown->tick(held->shown->context, held->done, held->total);
+}
+
+static void finish_kinds(void *context, unsigned worker, size_t index)
+{
+	struct search *search = context;
+
+	(void)worker, (void)index;
+	for (size_t kind = 0; kind < ADVICE_KIND_COUNT; kind++)
+		advisers[kind]->finish(search->states[kind], search->trace, search->advice);
+}
+
 struct advice *advice_find(struct trace *trace, const struct progress *progress)
 {
 	struct advice *advice = xcalloc(1, sizeof(*advice));
-	struct search search = { 0 };
+	struct search search = { .trace = trace, .advice = advice };
+	struct held_progress held = { progress, 0, trace_unit_count(trace) };
+	const struct progress *at_an_end =
+		progress != NULL ? &(struct progress){ tick_held, &held } : NULL;
 
 	for (size_t kind = 0; kind < ADVICE_KIND_COUNT; kind++)
 		if (advisers[kind]->begin != NULL)
 			search.states[kind] = advisers[kind]->begin(trace);
 
-	const bool finished =
-		choose_clock(trace, advice, progress) &&
+	const bool read =
+		choose_clock(trace, advice, at_an_end) &&
+		trace_attributes(trace, at_an_end) != NULL &&
 		header_graph_visit_units(trace, advice->clock, search_unit, &search, progress);
 
+	held.done = held.total;
+
+	const bool finished = read && parallel_for(1, finish_kinds, &search, at_an_end);
+
 	for (size_t kind = 0; kind < ADVICE_KIND_COUNT; kind++)
-		advisers[kind]->finish(search.states[kind], trace, advice);
+		if (advisers[kind]->release != NULL)
+			advisers[kind]->release(search.states[kind]);
 	if (!finished) {
 		advice_free(advice);
 		return NULL;
 	}
-	for (size_t worker = 0; worker < PARALLEL_MAX_WORKERS; worker++)
+	for (size_t worker = 0; worker < PARALLEL_MAX_WORKERS; worker++) {
+		advice->with_headers += search.with_headers[worker];
 		advice->without_graph += search.without_graph[worker];
+	}
 	if (advice->count > 0)
 		qsort(advice->items, advice->count, sizeof(*advice->items), compare_items);
 	return advice;

@@ -52,7 +52,8 @@ struct advice {
 	size_t count, capacity;
 	enum metric clock;	/* CPU time, or elapsed time if any unit has none */
 	int64_t total;		/* of all units, in that clock */
-	uint32_t without_graph; /* units that have headers, but no include graph */
+	uint32_t with_headers;	/* units, of all runs together */
+	uint32_t without_graph; /* those of them that have no include graph */
 };
 
 /* NULL if cancelled. */
@@ -60,6 +61,8 @@ struct advice *advice_find(struct trace *trace, const struct progress *progress)
 void advice_free(struct advice *advice);
 /* As JSON spells it: "drop-include". */
 const char *advice_kind_name(enum advice_kind kind);
+/* The LABEL_SOURCE_FILE of a header or a unit: its path from the root, if that is known. */
+label_id advice_source_file(label_id file);
 
 /* What an item means for one unit. */
 struct evidence_unit {

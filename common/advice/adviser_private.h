@@ -11,12 +11,13 @@ struct adviser {
 	void *(*begin)(const struct trace *trace);
 	/* On the workers, once for each unit. */
 	void (*visit)(void *state, unsigned worker, struct header_graph *graph);
-	/* Adds its items, and frees the state. If the work was cancelled, they are thrown away. */
+	/* Adds its items. On one worker, so a long loop should end on parallel_cancelled(). */
 	void (*finish)(void *state, struct trace *trace, struct advice *advice);
 	/* On the workers. Fills in all but the name, or returns false if the unit is not concerned.
 	 */
 	bool (*explain)(const struct advice_item *item, struct header_graph *graph,
 			struct evidence_unit *evidence);
+	void (*release)(void *state);
 };
 
 extern const struct adviser drop_include_adviser, precompile_adviser, split_adviser;

@@ -1,5 +1,4 @@
-/* Finds the #include lines of the project's own files that cost most, every other way allowed for.
- */
+/* Finds the costly #include lines of the project's files, allowing for every other way in. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,22 +83,49 @@ static bool is_own_header(const struct pt_include *include)
 	       memcmp(source.text, header.text, source.length) == 0;
 }
 
-static void advise(const struct directive *directive, uint32_t runs, struct advice *advice)
+/* What these hold is part of the includer's own code. */
+static bool is_fragment(label_id header)
 {
+	static const char *const endings[] = { ".c",   ".cc",  ".cpp", ".cxx", ".def",
+					       ".inc", ".inl", ".ipp", ".tcc" };
+
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (ends_with(label_name(header), endings[i]))
+			return true;
+	return false;
+}
+
+/* Its includes are all that such a file is for. */
+static bool only_forwards(struct trace *trace, label_id file)
+{
+	size_t count;
+	const struct attribute *all =
+		attributes_of(trace_attributes(trace, NULL), advice_source_file(file), &count);
+
+	for (size_t i = 0; i < count; i++)
+		if (all[i].key == PT_ONLY_DIRECTIVES)
+			return true;
+	return false;
+}
+
+static void advise(const struct directive *directive, struct trace *trace, struct advice *advice)
+{
+	const struct pt_include *include = &directive->include;
+	const uint32_t runs = trace_run_count(trace);
 	struct advice_item item = {
 		.kind = ADVICE_DROP_INCLUDE,
 		.saving = directive->saving / runs,
 		.unit_count = (directive->unit_count + runs - 1) / runs,
 		.other_way_count = directive->other_way_count / runs,
-		.file = directive->include.includer,
-		.line = directive->include.line,
+		.file = include->includer,
+		.line = include->line,
 	};
 
-	if (is_own_header(&directive->include))
+	if (!advice_is_above_noise(item.saving, directive->base / runs) || is_own_header(include) ||
+	    is_fragment(include->header) || only_forwards(trace, include->includer))
 		return;
-	advice_item_add_part(&item,
-			     (struct advice_part){ directive->include.header, item.saving,
-						   header_graph_spell(&directive->include) });
+	advice_item_add_part(&item, (struct advice_part){ include->header, item.saving,
+							  header_graph_spell(include) });
 	advice_add_above_noise(advice, &item, directive->base / runs);
 }
 
@@ -107,11 +133,17 @@ static void finish(void *state, struct trace *trace, struct advice *advice)
 {
 	struct directives *all = state;
 
-	for (size_t worker = 1; worker < PARALLEL_MAX_WORKERS; worker++)
+	for (size_t worker = 1; worker < PARALLEL_MAX_WORKERS && !parallel_cancelled(); worker++)
 		for (size_t i = 0; i < all[worker].count; i++)
 			add(all, &all[worker].items[i]);
-	for (size_t i = 0; i < all->count; i++)
-		advise(&all->items[i], trace_run_count(trace), advice);
+	for (size_t i = 0; i < all->count && !parallel_cancelled(); i++)
+		advise(&all->items[i], trace, advice);
+}
+
+static void release(void *state)
+{
+	struct directives *all = state;
+
 	for (size_t worker = 0; worker < PARALLEL_MAX_WORKERS; worker++) {
 		free(all[worker].items);
 		map_free(&all[worker].indexes);
@@ -166,4 +198,6 @@ static bool explain(const struct advice_item *item, struct header_graph *graph,
 	return true;
 }
 
-const struct adviser drop_include_adviser = { "drop-include", begin, visit, finish, explain };
+const struct adviser drop_include_adviser = {
+	"drop-include", begin, visit, finish, explain, release
+};

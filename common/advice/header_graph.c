@@ -10,6 +10,15 @@
 
 #define IN_ASIDE (HEADER_GRAPH_NONE - 1)
 
+/* A header, however its path is spelled. */
+struct header {
+	label_id label;
+	bool is_system;
+	bool is_outside; /* of the project's root */
+	const struct unit *last_unit;
+	uint32_t file; /* in that unit's graph */
+};
+
 /* One worker's room. */
 struct builder {
 	struct header_graph graph;
@@ -19,8 +28,9 @@ struct builder {
 	size_t unsorted_count, unsorted_capacity;
 	uint32_t *node_files; /* the innermost header of each node of a piece */
 	size_t node_capacity;
-	struct map plain_labels; /* by label, the same for all spellings of a path */
-	struct map system_labels;
+	struct header *headers;
+	size_t header_count, header_capacity;
+	struct map header_indexes; /* by every label */
 };
 
 struct visiting {
@@ -30,20 +40,38 @@ struct visiting {
 	struct builder builders[PARALLEL_MAX_WORKERS];
 };
 
-static label_id plain_label(struct builder *builder, label_id header)
+label_id header_graph_label(label_id header)
 {
-	label_id plain = map_get(&builder->plain_labels, header);
+	if (label_local_file(header) != LABEL_NONE)
+		return header;
 
-	if (plain == MAP_MISSING) {
-		char *path = path_normalise(label_name(header));
+	char *path = path_normalise(label_name(header));
+	const label_id plain = label_get(LABEL_HEADER, path);
 
-		plain = label_local_file(header) != LABEL_NONE ? header
-							       : label_get(LABEL_HEADER, path);
-		map_put(&builder->plain_labels, header, plain);
-		map_put(&builder->system_labels, plain, system_header_name(path) != NULL);
-		free(path);
-	}
+	free(path);
 	return plain;
+}
+
+static struct header *header_of(struct builder *builder, label_id label)
+{
+	uint32_t index = map_get(&builder->header_indexes, label);
+
+	if (index != MAP_MISSING)
+		return &builder->headers[index];
+
+	const label_id plain = header_graph_label(label), file = label_local_file(plain);
+
+	index = map_get_or_put(&builder->header_indexes, plain, (uint32_t)builder->header_count);
+	map_put(&builder->header_indexes, label, index);
+	if (index == builder->header_count) {
+		RESERVE(builder->headers, builder->header_capacity, builder->header_count + 1);
+		builder->headers[builder->header_count++] = (struct header){
+			.label = plain,
+			.is_system = system_header_name(label_name(plain)) != NULL,
+			.is_outside = file != LABEL_NONE && label_name(file)[0] == '/',
+		};
+	}
+	return &builder->headers[index];
 }
 
 static uint32_t add_file(struct builder *builder, label_id label, bool is_system)
@@ -57,21 +85,22 @@ static uint32_t add_file(struct builder *builder, label_id label, bool is_system
 	return graph->file_count++;
 }
 
-static uint32_t file_of(struct builder *builder, label_id header)
+static uint32_t file_of(struct builder *builder, label_id label)
 {
-	if (header == LABEL_NONE)
+	if (label == LABEL_NONE)
 		return HEADER_GRAPH_ROOT;
 
-	/* Nearly every label is plain already. */
-	uint32_t index = map_get(&builder->graph.indexes, header);
+	struct header *header = header_of(builder, label);
 
-	if (index != MAP_MISSING)
-		return index;
-	header = plain_label(builder, header);
-	index = map_get(&builder->graph.indexes, header);
-	return index != MAP_MISSING
-		       ? index
-		       : add_file(builder, header, map_get(&builder->system_labels, header));
+	if (header->last_unit != builder->graph.unit) {
+		/* Where the unit lies under no root either, nothing tells what is the project's. */
+		const bool has_root = label_name(builder->graph.unit->name)[0] != '/';
+
+		header->last_unit = builder->graph.unit;
+		header->file = add_file(builder, header->label,
+					header->is_system || (header->is_outside && has_root));
+	}
+	return header->file;
 }
 
 static void add_edge(struct builder *builder, uint32_t from, uint32_t to, struct pt_include include)
@@ -81,6 +110,7 @@ static void add_edge(struct builder *builder, uint32_t from, uint32_t to, struct
 	include.includer = files[from].label;
 	include.header = files[to].label;
 	files[from].is_system |= include.in_system_header && from != HEADER_GRAPH_ROOT;
+	files[to].is_system |= include.in_system_header && from != HEADER_GRAPH_ROOT;
 	RESERVE(builder->unsorted, builder->unsorted_capacity, builder->unsorted_count + 1);
 	builder->unsorted[builder->unsorted_count++] = (struct graph_edge){ from, to, include };
 }
@@ -140,31 +170,53 @@ static int compare_edges(const void *first, const void *second)
 {
 	const struct graph_edge *left = first, *right = second;
 
-	if (left->from != right->from)
-		return left->from < right->from ? -1 : 1;
 	if (left->include.line != right->include.line)
 		return left->include.line < right->include.line ? -1 : 1;
 	return (left->to > right->to) - (left->to < right->to);
 }
 
-static void sort_edges(struct builder *builder)
+/* A counting sort by includer. It keeps their order, which is nearly always that of the lines. */
+static void group_edges(struct builder *builder)
 {
 	struct header_graph *graph = &builder->graph;
-	size_t next = 0;
 
-	if (builder->unsorted_count > 0)
-		qsort(builder->unsorted, builder->unsorted_count, sizeof(*builder->unsorted),
-		      compare_edges);
-	RESERVE(graph->edges, builder->edge_capacity, builder->unsorted_count);
+	RESERVE(graph->edges, builder->edge_capacity, builder->unsorted_count + 1);
+	for (size_t i = 0; i < builder->unsorted_count; i++)
+		graph->files[builder->unsorted[i].from].first_edge++;
+	for (uint32_t file = 1; file < graph->file_count; file++)
+		graph->files[file].first_edge += graph->files[file - 1].first_edge;
+	graph->files[graph->file_count].first_edge = (uint32_t)builder->unsorted_count;
+	for (size_t i = builder->unsorted_count; i-- > 0;)
+		graph->edges[--graph->files[builder->unsorted[i].from].first_edge] =
+			builder->unsorted[i];
+}
+
+static bool are_sorted(const struct graph_edge *edges, uint32_t count)
+{
+	for (uint32_t i = 1; i < count; i++)
+		if (compare_edges(&edges[i - 1], &edges[i]) > 0)
+			return false;
+	return true;
+}
+
+/* Drops the repeats too, which come from headers that are read more than once. */
+static void sort_edges(struct header_graph *graph)
+{
 	graph->edge_count = 0;
-	for (uint32_t file = 0; file <= graph->file_count; file++) {
-		graph->files[file].first_edge = graph->edge_count;
-		for (; next < builder->unsorted_count && builder->unsorted[next].from == file;
-		     next++)
-			if (next == 0 || compare_edges(&builder->unsorted[next - 1],
-						       &builder->unsorted[next]) != 0)
-				graph->edges[graph->edge_count++] = builder->unsorted[next];
+	for (struct graph_file *file = graph->files; file < graph->files + graph->file_count;
+	     file++) {
+		struct graph_edge *edges = &graph->edges[file[0].first_edge];
+		const uint32_t count = file[1].first_edge - file[0].first_edge;
+
+		if (!are_sorted(edges, count))
+			qsort(edges, count, sizeof(*edges), compare_edges);
+		file->first_edge = graph->edge_count;
+		for (uint32_t i = 0; i < count; i++)
+			if (i == 0 ||
+			    compare_edges(&graph->edges[graph->edge_count - 1], &edges[i]) != 0)
+				graph->edges[graph->edge_count++] = edges[i];
 	}
+	graph->files[graph->file_count].first_edge = graph->edge_count;
 }
 
 static void end_unit(void *context, unsigned worker, const struct unit *unit)
@@ -173,7 +225,8 @@ static void end_unit(void *context, unsigned worker, const struct unit *unit)
 	struct builder *builder = &visiting->builders[worker];
 
 	(void)unit;
-	sort_edges(builder);
+	group_edges(builder);
+	sort_edges(&builder->graph);
 	builder->graph.is_whole |= builder->graph.file_count == 1;
 	visiting->visit(visiting->context, worker, &builder->graph);
 }
@@ -197,8 +250,8 @@ bool header_graph_visit_units(struct trace *trace, enum metric clock, header_gra
 		free(builder->includes.items);
 		free(builder->unsorted);
 		free(builder->node_files);
-		map_free(&builder->plain_labels);
-		map_free(&builder->system_labels);
+		free(builder->headers);
+		map_free(&builder->header_indexes);
 	}
 	return finished;
 }

@@ -32,6 +32,9 @@ struct header_graph {
 	struct map indexes; /* of the files, by label */
 };
 
+/* The label that graphs have for a header. */
+label_id header_graph_label(label_id header);
+
 typedef void header_graph_visitor(void *context, unsigned worker, struct header_graph *graph);
 
 /* Shows each unit's graph to `visit`, on all cores. Returns false if cancelled. */

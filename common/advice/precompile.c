@@ -31,7 +31,8 @@ struct candidate {
 
 struct group {
 	pthread_mutex_t lock;
-	uint32_t unit_count;
+	uint32_t member_count; /* of units with these settings, in all runs */
+	uint32_t unit_count;   /* of those that have headers */
 	int64_t total;
 	struct candidate *candidates;
 	size_t count, capacity;
@@ -42,6 +43,7 @@ struct group {
 struct groups {
 	struct string_table settings;
 	struct group *items; /* in the order of `settings` */
+	uint32_t runs;
 };
 
 /* For the caller to free. A header precompiled as C cannot be loaded as C++. */
@@ -64,13 +66,15 @@ static void *begin(const struct trace *trace)
 {
 	struct groups *groups = xcalloc(1, sizeof(*groups));
 
+	groups->items = xcalloc(trace_unit_count(trace) + 1, sizeof(*groups->items));
+	groups->runs = trace_run_count(trace);
 	for (size_t i = 0; i < trace_unit_count(trace); i++) {
 		char *settings = settings_of(trace_unit(trace, i));
 
-		string_table_add(&groups->settings, slice_of(settings));
+		groups->items[string_table_add(&groups->settings, slice_of(settings))]
+			.member_count++;
 		free(settings);
 	}
-	groups->items = xcalloc(groups->settings.count + 1, sizeof(*groups->items));
 	for (size_t i = 0; i < groups->settings.count; i++)
 		pthread_mutex_init(&groups->items[i].lock, NULL);
 	return groups;
@@ -142,6 +146,8 @@ static void visit(void *state, unsigned worker, struct header_graph *graph)
 		&groups->items[string_table_find(&groups->settings, slice_of(settings))];
 
 	free(settings);
+	if (group->member_count / groups->runs < LEAST_UNITS)
+		return;
 	pthread_mutex_lock(&group->lock);
 	add_unit(group, graph);
 	pthread_mutex_unlock(&group->lock);
@@ -193,11 +199,15 @@ static uint32_t best_header(const struct choice *choice)
 	double most = LEAST_SHARE * (double)group->total / choice->runs;
 	uint32_t best = HEADER_GRAPH_NONE;
 
-	for (uint32_t i = 0; i < group->count; i++) {
+	for (uint32_t i = 0; i < group->count && !parallel_cancelled(); i++) {
 		const struct gain gain = group->candidates[i].is_named ? gain_of(choice, i, false)
 								       : (struct gain){ 0 };
 
-		if (gain.saved - gain.cost > most) {
+		/* The order of the candidates is that of the threads, so it may not break a tie. */
+		if (gain.saved - gain.cost > most ||
+		    (best != HEADER_GRAPH_NONE && gain.saved - gain.cost == most &&
+		     label_compare_raw(group->candidates[i].include.header,
+				       group->candidates[best].include.header) < 0)) {
 			most = gain.saved - gain.cost;
 			best = i;
 		}
@@ -239,11 +249,19 @@ static void finish(void *state, struct trace *trace, struct advice *advice)
 {
 	struct groups *groups = state;
 
+	(void)trace;
+	for (uint32_t i = 0; i < groups->settings.count; i++)
+		advise(&groups->items[i], string_table_text(&groups->settings, i).text,
+		       groups->runs, advice);
+}
+
+static void release(void *state)
+{
+	struct groups *groups = state;
+
 	for (uint32_t i = 0; i < groups->settings.count; i++) {
 		struct group *group = &groups->items[i];
 
-		advise(group, string_table_text(&groups->settings, i).text, trace_run_count(trace),
-		       advice);
 		for (size_t at = 0; at < group->count; at++)
 			free(group->candidates[at].includes);
 		free(group->candidates);
@@ -270,4 +288,4 @@ static bool explain(const struct advice_item *item, struct header_graph *graph,
 	return is_in_group;
 }
 
-const struct adviser precompile_adviser = { "precompile", begin, visit, finish, explain };
+const struct adviser precompile_adviser = { "precompile", begin, visit, finish, explain, release };

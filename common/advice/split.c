@@ -67,13 +67,26 @@ static struct shares shares_in(struct trace *trace, label_id unit, enum label_ki
 	return shares;
 }
 
+/* 0 unless the function is known to be defined in the unit's own file. */
+static uint32_t line_in(struct trace *trace, label_id unit, label_id function)
+{
+	size_t count;
+	const struct attribute *all =
+		attributes_of(trace_attributes(trace, NULL), function, &count);
+
+	for (size_t i = 0; i < count; i++)
+		if (attribute_is_location(&all[i]) && all[i].other == advice_source_file(unit))
+			return all[i].number;
+	return 0;
+}
+
 static void advise(struct trace *trace, const struct build *build, const struct step *step,
 		   uint32_t slots, struct advice *advice)
 {
 	const int64_t duration = step->end - step->start;
 	const double to_fill = idle_slot_time(build, step, slots) / slots;
 
-	if (!advice_is_above_noise((int64_t)to_fill, build->whole.elapsed))
+	if (!advice_is_above_noise((int64_t)to_fill, build->whole.elapsed) || parallel_cancelled())
 		return;
 
 	const struct shares headers = shares_in(trace, step->unit, LABEL_HEADER, advice->clock);
@@ -88,9 +101,11 @@ static void advise(struct trace *trace, const struct build *build, const struct 
 		.duration = duration,
 	};
 
-	if (functions.of_largest > 0.5)
+	if (functions.of_largest > 0.5) {
 		advice_item_add_part(&item,
 				     (struct advice_part){ functions.largest, item.saving, NULL });
+		item.line = line_in(trace, item.file, functions.largest);
+	}
 	advice_add_above_noise(advice, &item, build->whole.elapsed);
 }
 

@@ -103,6 +103,7 @@ enum pt_attribute_key {
 	PT_DEFINED_AT = 1,     /* `other` is a source file, and `number` a line in it or 0 */
 	PT_DEFINED_LOCALLY_AT, /* the same, for a name that other files may reuse, as if static */
 	PT_RELATIVE_TO, /* of a source file: `other` is the directory that its name starts from */
+	PT_ONLY_DIRECTIVES, /* of a source file, which is also `other`: it has no code of its own */
 };
 
 /* A fact about a subject. A subject may have several with one key. */

@@ -14,12 +14,9 @@ static void put_unless_zero(struct json_writer *out, const char *key, int64_t am
 	json_writer_value(out, key, (struct value){ .amount = amount, .known = amount != 0 });
 }
 
-/* A header's path from the project's root, where that is known. */
 static const char *path_of(label_id file)
 {
-	if (file == LABEL_NONE)
-		return NULL;
-	return label_name(label_local_file(file) != LABEL_NONE ? label_local_file(file) : file);
+	return file != LABEL_NONE ? label_name(advice_source_file(file)) : NULL;
 }
 
 /* What stands between the delimiters of the item's directive. */

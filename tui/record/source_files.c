@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/names/system_header.h"
+#include "tui/record/base/directives.h"
 #include "tui/record/base/source_names.h"
 
 /* Paths and names are kept as labels of kind LABEL_SOURCE_FILE. */
@@ -51,12 +52,6 @@ static bool claim(struct source_files *files, label_id path, label_id name)
 	return true;
 }
 
-void source_files_add_unit(struct source_files *files, const char *path, const char *name)
-{
-	if (path != NULL && ends_with(path, name))
-		claim(files, file_label(path), file_label(name));
-}
-
 /* The first path to want a name gets it. A later one keeps more of itself. */
 static label_id name_of(struct source_files *files, label_id path)
 {
@@ -82,6 +77,23 @@ static void save_root(struct source_files *files, label_id path, label_id name)
 					     .key = PT_RELATIVE_TO,
 					     .other = label_intern(LABEL_SOURCE_FILE, LABEL_NONE,
 								   label_name(path), length - 1) });
+}
+
+/* Advice needs to know, and may be asked for where the sources are gone or have changed. */
+static void save_if_only_directives(struct source_files *files, const char *path, label_id name)
+{
+	if (directives_are_all(path))
+		save_attribute(files->save,
+			       &(struct attribute){ name, PT_ONLY_DIRECTIVES, name, 0 });
+}
+
+void source_files_add_unit(struct source_files *files, const char *path, const char *name)
+{
+	if (path == NULL || !ends_with(path, name) ||
+	    !claim(files, file_label(path), file_label(name)))
+		return;
+	save_root(files, file_label(path), file_label(name));
+	save_if_only_directives(files, path, file_label(name));
 }
 
 static label_id absolute(const struct source_files *files, label_id label)
@@ -117,6 +129,8 @@ static label_id rename_header(struct source_files *files, label_id header)
 
 	const label_id file = rename_path(files, path);
 
+	if (map_get(&files->headers, file) == MAP_MISSING)
+		save_if_only_directives(files, label_name(path), file);
 	header = map_get_or_put(&files->headers, file, label_in_file(header, file));
 	save_attribute(files->save, &(struct attribute){ header, PT_DEFINED_LOCALLY_AT, file, 0 });
 	return header;
