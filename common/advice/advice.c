@@ -121,6 +121,22 @@ static int compare_items(const void *first, const void *second)
 	return (left->line > right->line) - (left->line < right->line);
 }
 
+static void rank(struct advice *advice)
+{
+	struct map dropped = { 0 };
+
+	if (advice->count > 0)
+		qsort(advice->items, advice->count, sizeof(*advice->items), compare_items);
+	for (uint32_t i = 0; i < advice->count; i++) {
+		struct advice_item *item = &advice->items[i];
+
+		item->is_repeat = item->kind == ADVICE_DROP_INCLUDE &&
+				  label_kind(item->file) == LABEL_UNIT &&
+				  map_get_or_put(&dropped, item->parts[0].label, i) != i;
+	}
+	map_free(&dropped);
+}
+
 static bool tick_held(void *context, size_t done, size_t total)
 {
 	const struct held_progress *held = context;
@@ -170,8 +186,7 @@ struct advice *advice_find(struct trace *trace, const struct progress *progress)
 		advice->with_headers += search.with_headers[worker];
 		advice->without_graph += search.without_graph[worker];
 	}
-	if (advice->count > 0)
-		qsort(advice->items, advice->count, sizeof(*advice->items), compare_items);
+	rank(advice);
 	return advice;
 }
 

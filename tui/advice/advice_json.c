@@ -1,8 +1,10 @@
 /* The JSON format of ptview-advise(1), one item a line. Fields may be added, and never changed. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/query/measure.h"
+#include "tui/advice/advice_phrases.h"
 #include "tui/advice/advice_printout.h"
 #include "tui/output/json_writer.h"
 #include "tui/output/printer.h"
@@ -87,6 +89,7 @@ static void put_evidence(struct json_writer *out, const struct evidence *evidenc
 static void put_item(struct json_writer *out, const struct advice_printout *printout, size_t index)
 {
 	const struct advice_item *item = &printout->advice->items[printout->first + index];
+	char *sentence = advice_phrases_sentence(item);
 
 	json_writer_line(out);
 	json_writer_open(out, NULL, '{');
@@ -102,31 +105,38 @@ static void put_item(struct json_writer *out, const struct advice_printout *prin
 	json_writer_string(out, "settings", item->settings);
 	put_unless_zero(out, "cost_ns", item->cost);
 	put_unless_zero(out, "duration_ns", item->duration);
+	json_writer_string(out, "text", sentence);
 	put_parts(out, item);
 	if (printout->evidence != NULL)
 		put_evidence(out, &printout->evidence[index]);
 	json_writer_close(out, '}');
+	free(sentence);
 }
 
-void advice_printout_json(const struct advice_printout *printout, FILE *file)
+void advice_json_write(const struct advice_printout *printout, FILE *file)
 {
 	const struct advice *advice = printout->advice;
+	const size_t count = MIN(printout->count, advice->count - printout->first);
 	struct json_writer out = { .file = file };
+	struct strings notes = { 0 };
 
+	advice_phrases_add_gaps(&notes, advice, printout->trace);
 	json_writer_open(&out, NULL, '{');
 	json_writer_integer(&out, "schema", SCHEMA);
 	json_writer_string(&out, "clock",
 			   measure_name((struct measure){ .metric = advice->clock }));
-	json_writer_integer(&out, "total_ns", advice->total);
+	put_unless_zero(&out, "total_ns", advice->total);
 	json_writer_integer(&out, "units_without_graph", advice->without_graph);
 	json_writer_line(&out);
 	json_writer_open(&out, "advice", '[');
-	for (size_t i = 0; i < printout->count; i++)
+	for (size_t i = 0; i < count; i++)
 		put_item(&out, printout, i);
 	json_writer_close(&out, ']');
 	json_writer_line(&out);
-	json_writer_integer(&out, "items_left_out", (int64_t)(advice->count - printout->count));
+	json_writer_integer(&out, "items_left_out", (int64_t)(advice->count - count));
+	json_writer_strings(&out, "notes", &notes);
 	json_writer_strings(&out, "warnings", trace_warnings(printout->trace));
 	json_writer_close(&out, '}');
 	fputc('\n', file);
+	strings_free(&notes);
 }

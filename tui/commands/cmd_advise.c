@@ -26,17 +26,16 @@ static const struct flag flags[] = {
 static const struct usage usage = {
 	.command = "advise",
 	.synopsis = "[OPTION]... PATH...",
-	.about = "List changes that would make the build faster, ranked by predicted saving: "
-		 "includes\n"
-		 "to drop, headers to precompile, templates to build once, and units to split.\n"
-		 "The savings overlap, so do not add them up.\n",
+	.about = "List changes that would make the build faster, ranked by predicted saving:\n"
+		 "includes to drop, headers to precompile, templates to build once, and units to\n"
+		 "split. The savings overlap, so do not add them up.\n",
 	.flags = { flags },
 };
 
 struct options {
 	enum printout_format format;
 	size_t top, item; /* 0 if not given */
-	bool evidence;
+	bool evidence, skips_repeats;
 };
 
 static struct options parse(int argc, char **argv)
@@ -51,19 +50,19 @@ static struct options parse(int argc, char **argv)
 		else if (code == FLAG_EVIDENCE)
 			options.evidence = true;
 		else if (!printout_format_by_name(optarg, &options.format) ||
-			 (options.format != PRINTOUT_TEXT && options.format != PRINTOUT_JSON &&
-			  options.format != PRINTOUT_MARKDOWN))
+			 !advice_printout_has_format(options.format))
 			usage_error("--format takes text, json or markdown, not '%s'", optarg);
 	}
 	if (options.item > 0 && options.top > 0)
 		usage_error("--item and --top do not go together");
 	if (optind >= argc)
 		usage_error("no file or directory was given");
+	options.evidence |= options.item > 0;
+	options.skips_repeats = options.top == 0 && !options.evidence;
 	if (options.item > 0)
 		options.top = 1;
 	else if (options.top == 0)
 		options.top = options.format == PRINTOUT_JSON ? SIZE_MAX : DEFAULT_TOP;
-	options.evidence |= options.item > 0;
 	return options;
 }
 
@@ -84,10 +83,12 @@ int cmd_advise(int argc, char **argv)
 					    ? advice_explain(trace, advice, first, count,
 							     message_progress("Explaining"))
 					    : NULL;
-	const struct advice_printout printout = { trace, advice, first, count, evidence, 0 };
+	const struct advice_printout printout = {
+		trace, advice, first, count, options.skips_repeats, evidence, print_width()
+	};
 
 	message_progress_end();
-	advice_printout_json(&printout, stdout);
+	advice_printout_write(&printout, options.format, stdout);
 	fflush(stdout);
 	print_warnings(trace);
 	evidence_free(evidence, count);

@@ -5,12 +5,14 @@
 #include "common/load/load.h"
 #include "common/query/query.h"
 #include "common/query/table.h"
+#include "tui/advice/advice_phrases.h"
 #include "tui/text/describe.h"
 #include "tui/text/number.h"
 #include "tui/text/shorten.h"
 
 #define SHOWN 5
 #define NAME_WIDTH 60
+#define ADVICE_WIDTH 77
 
 static void list_kind(struct trace *trace, enum label_kind kind, struct strings *lines)
 {
@@ -45,6 +47,23 @@ static void list_kind(struct trace *trace, enum label_kind kind, struct strings 
 	table_free(table);
 }
 
+static void add_best_advice(struct trace *trace, struct strings *lines)
+{
+	struct advice *advice = advice_find(trace, NULL);
+
+	if (advice->count > 0) {
+		char *saving = advice_phrases_saving(advice, advice->items);
+		char *sentence = advice_phrases_fit(advice->items, ADVICE_WIDTH);
+
+		strings_add(lines, "Best advice%s, saving %s:",
+			    advice->count > 1 ? " (ptview advise has more)" : "", saving);
+		strings_add(lines, "  %s", sentence);
+		free(sentence);
+		free(saving);
+	}
+	advice_free(advice);
+}
+
 void closing_summary_add(const char *path, struct strings *lines)
 {
 	char *error = NULL;
@@ -68,5 +87,6 @@ void closing_summary_add(const char *path, struct strings *lines)
 		list_kind(trace, LABEL_STEP, lines);
 	list_kind(trace, LABEL_UNIT, lines);
 	list_kind(trace, LABEL_FUNCTION, lines);
+	add_best_advice(trace, lines);
 	trace_free(trace);
 }

@@ -4,7 +4,7 @@
 
 #include "common/base/strings.h"
 
-/* Adds lines that sum up a trace's build, and list its few costliest steps, units and functions. */
+/* Adds lines on a trace's build, its costliest steps, units and functions, and the best advice. */
 void closing_summary_add(const char *path, struct strings *lines);
 
 #endif

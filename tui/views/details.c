@@ -1,6 +1,7 @@
 /* The Details view: all that is known about the selected row. */
 #include <stdlib.h>
 
+#include "common/advice/rebuild.h"
 #include "tui/output/printer.h"
 #include "tui/text/describe.h"
 #include "tui/viewer/panes.h"
@@ -252,6 +253,40 @@ static void add_units(struct details *details, struct browser *browser, const st
 	query_cache_release(result);
 }
 
+static void add_rebuild(struct details *details, struct browser *browser, struct trace *trace,
+			const char *label)
+{
+	const struct measure cpu = { .metric = METRIC_CPU };
+	const struct measure clock = measure_known_clock(details->table, cpu);
+	struct rebuild rebuild;
+
+	if (!rebuild_find(trace, table_key(details->table, details->row).label, clock.metric,
+			  &rebuild, browser_progress(browser, "Finding units")))
+		text_box_add(&details->box, STYLE_FAINT, label, "not read");
+	else if (rebuild.unit_count > 0 && rebuild.total > 0)
+		text_box_add(
+			&details->box, STYLE_PLAIN, label,
+			"%s%s unit%s, %s of %s time, %s of all compiling",
+			rebuild.is_lower_bound ? "at least " : "",
+			number_count(rebuild.unit_count).text, describe_plural(rebuild.unit_count),
+			number_duration(rebuild.time).text,
+			clock.metric == METRIC_CPU ? "CPU" : measure_name(clock),
+			number_percent(100.0 * (double)rebuild.time / (double)rebuild.total).text);
+	else
+		text_box_add(&details->box, STYLE_FAINT, label, "no unit is known to include it");
+}
+
+static void add_cost_of_touching(struct details *details, struct browser *browser,
+				 const struct dataset *dataset)
+{
+	static const char *const labels[2][2] = { { "rebuilds" }, { "in A", "in B" } };
+
+	text_box_add_heading(&details->box, "Cost of touching it");
+	for (size_t side = 0; side < dataset->side_count; side++)
+		add_rebuild(details, browser, dataset->traces[side],
+			    labels[dataset->side_count > 1][side > 0]);
+}
+
 static void add_unit_metadata(struct details *details, const struct dataset *dataset)
 {
 	for (size_t side = 0; side < dataset->side_count; side++) {
@@ -272,6 +307,8 @@ static void describe(struct details *details, struct browser *browser, const str
 	add_figures(details);
 	if (table_compares(details->table))
 		add_change(details);
+	if (label_kind(table_key(details->table, details->row).label) == LABEL_HEADER)
+		add_cost_of_touching(details, browser, &dataset);
 	if (table->view->by == LABEL_UNIT)
 		add_unit_metadata(details, &dataset);
 	else if (table->view->by == LABEL_STEP)

@@ -81,6 +81,20 @@ static void add_lines(struct text_box *box, struct source_text *text, uint32_t l
 		text->problem = "it no longer has that line";
 }
 
+void source_lines_add_at(struct text_box *box, struct trace *trace, struct location location)
+{
+	struct source_text text = source_text_find(trace, location.file);
+
+	text_box_add(box, STYLE_PLAIN, "file", "%s", text.path);
+	if (text.doubt != NULL)
+		text_box_add(box, STYLE_WARNING, "", "%s", text.doubt);
+	if (text.problem == NULL)
+		add_lines(box, &text, location.line);
+	if (text.problem != NULL)
+		text_box_add(box, STYLE_WARNING, "not shown", "%s", text.problem);
+	source_text_free(&text);
+}
+
 void source_lines_add(struct text_box *box, struct browser *browser, const struct pane *table)
 {
 	const struct row_source source = source_of_selection(browser, table);
@@ -89,19 +103,9 @@ void source_lines_add(struct text_box *box, struct browser *browser, const struc
 		text_box_add(box, STYLE_FAINT, "defined at", "not read");
 	if (source.first.file == LABEL_NONE)
 		return;
-
-	struct source_text text = source_text_find(source.trace, source.first.file);
-
 	if (source.first.line > 0 || source.count > 1)
 		add_locations(box, &source);
-	text_box_add(box, STYLE_PLAIN, "file", "%s", text.path);
-	if (text.doubt != NULL)
-		text_box_add(box, STYLE_WARNING, "", "%s", text.doubt);
-	if (text.problem == NULL)
-		add_lines(box, &text, source.first.line);
-	if (text.problem != NULL)
-		text_box_add(box, STYLE_WARNING, "not shown", "%s", text.problem);
-	source_text_free(&text);
+	source_lines_add_at(box, source.trace, source.first);
 }
 
 static const char *editor(void)
@@ -138,6 +142,22 @@ static void run_editor(struct browser *browser, const struct source_text *text, 
 	free(script);
 }
 
+void source_lines_edit_at(struct browser *browser, struct trace *trace, struct location location)
+{
+	if (location.file == LABEL_NONE) {
+		browser_say(browser, "No line of source is known for this row");
+		return;
+	}
+
+	struct source_text text = source_text_find(trace, location.file);
+
+	if (text.problem != NULL)
+		browser_say(browser, "%s: %s", text.path, text.problem);
+	else
+		run_editor(browser, &text, location.line);
+	source_text_free(&text);
+}
+
 void source_lines_edit(struct browser *browser)
 {
 	const struct pane *table = browser_base_pane(browser_pane(browser));
@@ -146,16 +166,5 @@ void source_lines_edit(struct browser *browser)
 			? source_of_selection(browser, table)
 			: (struct row_source){ 0 };
 
-	if (source.first.file == LABEL_NONE) {
-		browser_say(browser, "No line of source is known for this row");
-		return;
-	}
-
-	struct source_text text = source_text_find(source.trace, source.first.file);
-
-	if (text.problem != NULL)
-		browser_say(browser, "%s: %s", text.path, text.problem);
-	else
-		run_editor(browser, &text, source.first.line);
-	source_text_free(&text);
+	source_lines_edit_at(browser, source.trace, source.first);
 }

@@ -10,4 +10,8 @@ void source_lines_add(struct text_box *box, struct browser *browser, const struc
 /* Runs the user's editor at the first location of the selected row. */
 void source_lines_edit(struct browser *browser);
 
+/* The same two for a given place. The trace's attributes must have been read. */
+void source_lines_add_at(struct text_box *box, struct trace *trace, struct location location);
+void source_lines_edit_at(struct browser *browser, struct trace *trace, struct location location);
+
 #endif

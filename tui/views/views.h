@@ -11,6 +11,8 @@ extern const struct view tables_tree, tables_timers, tables_functions, tables_un
 	tables_templates, tables_groups, tables_files, tables_directories, tables_source,
 	tables_phases, flame_view;
 
+extern const struct view advice_view;
+
 /* Only --by and drilling open this one. */
 extern const struct view tables_declarations;
 
