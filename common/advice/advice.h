@@ -27,7 +27,7 @@ struct advice_item {
 	enum advice_kind kind;
 	int64_t saving; /* in the advice's clock; for a split, wall time */
 	bool is_upper_bound;
-	bool is_repeat; /* a larger item drops the same header from another unit's own file */
+	bool is_repeat;	     /* a larger item drops the same header from another unit's own file */
 	uint32_t unit_count; /* that gain */
 
 	/* Where the change is made: a header or a unit, or else LABEL_NONE and 0. */

@@ -11,6 +11,8 @@ struct directive {
 	int64_t saving;
 	int64_t base; /* the time of the units that gain */
 	uint32_t unit_count, other_way_count;
+	bool is_own; /* some unit takes its file for the project's, though others may use -isystem
+		      */
 };
 
 struct directives {
@@ -45,6 +47,7 @@ static void add(struct directives *directives, const struct directive *more)
 	sum->base = saturating_add(sum->base, more->base);
 	sum->unit_count += more->unit_count;
 	sum->other_way_count += more->other_way_count;
+	sum->is_own |= more->is_own;
 }
 
 static void visit(void *state, unsigned worker, struct header_graph *graph)
@@ -56,12 +59,15 @@ static void visit(void *state, unsigned worker, struct header_graph *graph)
 
 	for (uint32_t i = 0; i < graph->edge_count; i++) {
 		const struct graph_edge *edge = &graph->edges[i];
+		const struct graph_file *file = &graph->files[edge->from];
 		const bool gains = weights[i] != DOMINATORS_OTHER_WAY;
 
-		if (edge->include.line != 0 && !graph->files[edge->from].is_system)
+		if (edge->include.line != 0 &&
+		    (!file->is_system || label_local_file(file->label) != LABEL_NONE))
 			add((struct directives *)state + worker,
 			    &(struct directive){ edge->include, gains ? weights[i] : 0,
-						 gains ? graph->total : 0, gains, !gains });
+						 gains ? graph->total : 0, gains, !gains,
+						 !file->is_system });
 	}
 	free(weights);
 }
@@ -121,8 +127,9 @@ static void advise(const struct directive *directive, struct trace *trace, struc
 		.line = include->line,
 	};
 
-	if (!advice_is_above_noise(item.saving, directive->base / runs) || is_own_header(include) ||
-	    is_fragment(include->header) || only_forwards(trace, include->includer))
+	if (!directive->is_own || !advice_is_above_noise(item.saving, directive->base / runs) ||
+	    is_own_header(include) || is_fragment(include->header) ||
+	    only_forwards(trace, include->includer))
 		return;
 	advice_item_add_part(&item, (struct advice_part){ include->header, item.saving,
 							  header_graph_spell(include) });

@@ -20,8 +20,8 @@ static void visit(void *context, unsigned worker, struct header_graph *graph)
 	struct search *search = context;
 	const bool has = map_get(&graph->indexes, search->header) != MAP_MISSING;
 
-	add(&search->found[worker],
-	    &(struct rebuild){ has, has ? graph->total : 0, graph->total, !has && !graph->is_whole });
+	add(&search->found[worker], &(struct rebuild){ has, has ? graph->total : 0, graph->total,
+						       !has && !graph->is_whole });
 }
 
 bool rebuild_find(struct trace *trace, label_id header, enum metric clock, struct rebuild *rebuild,

@@ -47,14 +47,13 @@ static struct wording word_drop(const struct advice_item *item, bool tersely)
 {
 	const uint32_t others = item->other_way_count;
 
-	return (struct wording){
-		"", item->file,
-		xasprintf(":%" PRIu32 ": drop %s if it can go", item->line,
-			  item->parts[0].code + (tersely ? strlen(DIRECTIVE) : 0)),
-		others > 0 ? xasprintf(" (%s %s it another way)", number_count(others).text,
-				       others == 1 ? "unit gets" : "units get")
-			   : NULL
-	};
+	return (struct wording){ "", item->file,
+				 xasprintf(":%" PRIu32 ": drop %s if it can go", item->line,
+					   item->parts[0].code + (tersely ? strlen(DIRECTIVE) : 0)),
+				 others > 0 ? xasprintf(" (%s %s it another way)",
+							number_count(others).text,
+							others == 1 ? "unit gets" : "units get")
+					    : NULL };
 }
 
 static struct wording word_precompile(const struct advice_item *item)
@@ -72,12 +71,12 @@ static struct wording word_split(const struct advice_item *item)
 {
 	const bool function = item->part_count > 0;
 
-	return (struct wording){
-		function ? "split the function " : "split ",
-		function ? item->parts[0].label : item->file, xstrdup(" to save wall time"),
-		function ? xasprintf(" (cores stand idle while %s compiles)", label_shown(item->file))
-			 : xstrdup(" (cores stand idle while it compiles)")
-	};
+	return (struct wording){ function ? "split the function " : "split ",
+				 function ? item->parts[0].label : item->file,
+				 xstrdup(" to save wall time"),
+				 function ? xasprintf(" (cores stand idle while %s compiles)",
+						      label_shown(item->file))
+					  : xstrdup(" (cores stand idle while it compiles)") };
 }
 
 static struct wording word_extern_template(const struct advice_item *item)
@@ -125,8 +124,8 @@ static char *shortened(const struct advice_item *item, size_t width)
 	const size_t room = width > used + LEAST_NAME_WIDTH ? width - used : LEAST_NAME_WIDTH;
 	char *name = wording.name != LABEL_NONE ? shorten_label(wording.name, room) : xstrdup("");
 	char *sentence = xasprintf("%s%s%s", wording.before, name, after);
-	char *fitted = printable_fit(sentence, width,
-				     wording.name != LABEL_NONE ? CUT_MIDDLE : CUT_END);
+	char *fitted =
+		printable_fit(sentence, width, wording.name != LABEL_NONE ? CUT_MIDDLE : CUT_END);
 
 	free(sentence);
 	free(name);
@@ -181,6 +180,7 @@ void advice_phrases_add_gaps(struct strings *lines, const struct advice *advice,
 	if (builds_count(trace) == 0)
 		strings_add(lines, "There are no steps, so there is no advice on what to split.");
 	if (lines->count > before)
-		strings_add(lines, "To get the rest, build with GCC or Clang under: ptview record -- "
-				   "COMMAND");
+		strings_add(lines,
+			    "To get the rest, build with GCC or Clang under: ptview record -- "
+			    "COMMAND");
 }

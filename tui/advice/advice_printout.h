@@ -9,8 +9,8 @@
 struct advice_printout {
 	const struct trace *trace;
 	const struct advice *advice;
-	size_t first, count; /* of the items to write; there may be fewer */
-	bool skips_repeats;  /* in text and Markdown without evidence */
+	size_t first, count;		 /* of the items to write; there may be fewer */
+	bool skips_repeats;		 /* in text and Markdown without evidence */
 	const struct evidence *evidence; /* one for each item, or NULL */
 	size_t width;			 /* columns that text should fit in; 0 keeps whole names */
 };

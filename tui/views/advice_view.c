@@ -160,10 +160,9 @@ static struct location location_of(const struct advice_list *list)
 	for (size_t i = 0; i < count; i++)
 		if (attribute_is_location(&all[i]))
 			return (struct location){ .file = all[i].other, .line = all[i].number };
-	return (struct location){
-		.file = item->file != LABEL_NONE ? advice_source_file(item->file) : LABEL_NONE,
-		.line = item->line
-	};
+	return (struct location){ .file = item->file != LABEL_NONE ? advice_source_file(item->file)
+								   : LABEL_NONE,
+				  .line = item->line };
 }
 
 static void add_page(struct text_box *box, struct advice_page *page)
