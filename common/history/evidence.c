@@ -49,6 +49,24 @@ bool evidence_is_clear(struct level before, struct level after, double caution)
 	       caution * CLEAR * fmax(before.added, after.added);
 }
 
+double evidence_surprise(const double *amounts, size_t first, size_t at, size_t end)
+{
+	double fastest[2] = { INFINITY, INFINITY }, chance = 1;
+	size_t left = end - first;
+
+	for (size_t i = first; i < end; i++)
+		fastest[i >= at] = MIN(fastest[i >= at], amounts[i]);
+
+	const double floor = MAX(fastest[0], fastest[1]);
+	size_t own = fastest[0] < floor ? at - first : end - at;
+
+	/* Each point below the floor happens to be of the fast side. */
+	for (size_t i = first; i < end; i++)
+		if (amounts[i] < floor)
+			chance *= (double)own-- / (double)left--;
+	return -log(chance);
+}
+
 double evidence_middle(const double *values, size_t first, size_t end)
 {
 	double sorted[EVIDENCE_WINDOW];

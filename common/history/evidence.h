@@ -8,6 +8,8 @@
 
 /* The most points that a level is taken from. */
 #define EVIDENCE_WINDOW 20
+/* A surprise that is beyond noise: one chance in 2,000. */
+#define EVIDENCE_SURPRISING 7.6
 /* The square of a t statistic that is beyond noise. */
 #define EVIDENCE_STRONG 25
 
@@ -29,6 +31,12 @@ double evidence_rise(struct level before, struct level after);
 bool evidence_is_large(struct level before, struct level after, struct level_limits limits);
 /* Is it far more than the machine usually adds? A larger `caution` than 1 asks for more. */
 bool evidence_is_clear(struct level before, struct level after, double caution);
+
+/*
+ * Slow runs hide a jump from any mean, but not from the fastest runs. This is how unlikely it is by
+ * chance that no point on one side is as fast as so many on the other, as minus a logarithm.
+ */
+double evidence_surprise(const double *amounts, size_t first, size_t at, size_t end);
 
 /* What the signals say that moved beyond their noise. */
 struct evidence {

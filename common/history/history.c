@@ -15,10 +15,10 @@
 /* A point's count of units is held against the median of this many points around it. */
 #define NEIGHBOURHOOD 5
 
-static void add_point(struct history *history, char *path)
+static void add_point(struct history *history, const char *path)
 {
 	RESERVE(history->points, history->capacity, history->count + 1);
-	history->points[history->count++] = (struct point){ .path = path };
+	history->points[history->count++] = (struct point){ .path = xstrdup(path) };
 }
 
 static bool is_directory(const char *path)
@@ -42,9 +42,11 @@ static int add_entries(struct history *history, const char *directory)
 	if (count == -1)
 		return -1;
 	for (int i = 0; i < count; i++) {
-		add_point(history,
-			  xasprintf("%s%s%s", directory, ends_with(directory, "/") ? "" : "/",
-				    entries[i]->d_name));
+		char *path = xasprintf("%s%s%s", directory, ends_with(directory, "/") ? "" : "/",
+				       entries[i]->d_name);
+
+		add_point(history, path);
+		free(path);
 		free(entries[i]);
 	}
 	free(entries);
@@ -245,7 +247,7 @@ static bool read_points(struct history *history, const char *const *paths, size_
 		directories += is_directory(paths[i]);
 	for (size_t i = 0; i < count; i++) {
 		if (directories != 1 || !is_directory(paths[i])) {
-			add_point(history, xstrdup(paths[i]));
+			add_point(history, paths[i]);
 			continue;
 		}
 		directory = paths[i];

@@ -140,7 +140,8 @@ void point_read(struct point *point)
 
 	take_facts(point, trace, &builds);
 	divide(point, trace, DIVISION_TIMERS, LABEL_TIMER);
-	divide(point, trace, DIVISION_UNITS, LABEL_UNIT);
+	if (point->units > 1)
+		divide(point, trace, DIVISION_UNITS, LABEL_UNIT);
 	if (point->units <= FEW_UNITS)
 		divide(point, trace, DIVISION_SOURCE, LABEL_SUBJECT);
 	point->skipped = find_failure(trace, &builds);

@@ -13,10 +13,13 @@
  */
 #define SPELL_POINTS 3
 #define MOST_SPELL_POINTS 10
+/* Across half as many points, a jump keeps all of its rise, and a slope half. */
+#define ABRUPT_SHARE 0.8
 /* In the placing of a shift, costs are those of a normal distribution, in natural logarithms. */
 #define VOTING_GAIN 9
-#define MOST_COST 6  /* of one odd value */
-#define DOUBT_COST 2 /* a place that costs no more than this above the best is possible too */
+#define LEAST_QUIET 0.2
+#define MOST_COST 6.0 /* of one odd value */
+#define DOUBT_COST 2  /* a place that costs no more than this above the best is possible too */
 
 struct search {
 	const struct signals *signals;
@@ -42,12 +45,14 @@ static void propose(struct search *search, size_t first, size_t end)
 	size_t best = 0;
 
 	for (size_t at = first + LEAST_POINTS; at + LEAST_POINTS <= end; at++) {
-		double score = 0;
+		const size_t from = window_first(first, at), to = window_end(at, end);
+		const double surprise =
+			signals->count == 1 ? evidence_surprise(signals->amounts, from, at, to) : 0;
+		double score = MAX(0, surprise - EVIDENCE_SURPRISING);
 
 		for (size_t i = 0; i < signals->count; i++) {
 			const struct movement jump =
-				signal_quick_jump(&signals->items[i], window_first(first, at), at,
-						  window_end(at, end));
+				signal_quick_jump(&signals->items[i], from, at, to);
 
 			score += MAX(0, jump.gain - EVIDENCE_STRONG);
 		}
@@ -63,9 +68,51 @@ static void propose(struct search *search, size_t first, size_t end)
 	propose(search, best, end);
 }
 
-static double misfit(double distance)
+/* Of the whole, a slow value is likely enough, but a fast one is not. */
+static double misfit(double distance, bool of_whole)
 {
-	return fmin(distance * distance / 2, MOST_COST);
+	const double cost = distance * distance / 2;
+
+	if (!of_whole)
+		return fmin(cost, MOST_COST);
+	return distance > 0 ? 2 * log1p(cost / 2) : fmin(cost, 2 * MOST_COST);
+}
+
+/* The noise of the whole without its slow runs, in units of all its noise. */
+static double quiet_noise(const struct signals *signals, size_t first, size_t at, size_t end)
+{
+	const size_t bounds[] = { first, at, end };
+	double sum = 0;
+
+	for (size_t side = 0; side < 2; side++)
+		sum += (double)(bounds[side + 1] - bounds[side]) *
+		       evidence_rise(evidence_level(signals->amounts, bounds[side],
+						    bounds[side + 1], 0, 0),
+				     (struct level){ .amount = evidence_middle(signals->amounts,
+									       bounds[side],
+									       bounds[side + 1]) });
+	return fmin(fmax(sum / (double)(end - first) / signals->items[0].noise, LEAST_QUIET), 1);
+}
+
+/* Adds one signal's cost of each place to `costs`, if it tells the two levels apart. */
+static void vote(const struct signals *signals, size_t index, size_t first, size_t at, size_t end,
+		 double *costs)
+{
+	const struct signal *signal = &signals->items[index];
+	const double unit = index == 0 ? quiet_noise(signals, first, at, end) : 1;
+	double cost = 0;
+
+	if (index > 0 && signal_quick_jump(signal, first, at, end).gain < VOTING_GAIN)
+		return;
+
+	const double before = evidence_middle(signal->values, first, at);
+	const double after = evidence_middle(signal->values, at, end);
+
+	for (size_t i = first; i < end; i++) {
+		cost += misfit((signal->values[i] - before) / unit, index == 0) -
+			misfit((signal->values[i] - after) / unit, index == 0);
+		costs[i + 1 - first] += cost;
+	}
 }
 
 /* Moves the shift to where the single points fit the two levels best. */
@@ -74,21 +121,8 @@ static void place(const struct signals *signals, size_t first, size_t end,
 {
 	double costs[2 * EVIDENCE_WINDOW + 1] = { 0 }; /* of each place, against that of `first` */
 
-	for (const struct signal *signal = signals->items; signal < signals->items + signals->count;
-	     signal++) {
-		if (signal_quick_jump(signal, first, shift->at, end).gain < VOTING_GAIN)
-			continue;
-
-		const double before = evidence_middle(signal->values, first, shift->at);
-		const double after = evidence_middle(signal->values, shift->at, end);
-		double cost = 0;
-
-		for (size_t at = first; at < end; at++) {
-			cost += misfit(signal->values[at] - before) -
-				misfit(signal->values[at] - after);
-			costs[at + 1 - first] += cost;
-		}
-	}
+	for (size_t i = 0; i < signals->count; i++)
+		vote(signals, i, first, shift->at, end, costs);
 	for (size_t at = first + LEAST_POINTS; at + LEAST_POINTS <= end; at++)
 		if (costs[at - first] < costs[shift->at - first])
 			shift->at = at;
@@ -102,8 +136,7 @@ static void place(const struct signals *signals, size_t first, size_t end,
 		shift->latest++;
 }
 
-/* The signs are that the series comes back down, and each fast point that is near the slow level.
- */
+/* The signs are that the series comes back down, and each run on the fast side that is as slow. */
 static bool outlasts_a_spell(const struct signals *signals, size_t first, size_t at, size_t end,
 			     const struct level levels[2])
 {
@@ -115,6 +148,16 @@ static bool outlasts_a_spell(const struct signals *signals, size_t first, size_t
 		signs += signals->amounts[i] > near;
 	return (rises ? end - at : at - first) >=
 	       MIN(SPELL_POINTS * (1 + signs), MOST_SPELL_POINTS);
+}
+
+/* By the fastest runs alone. */
+static bool floor_jumps(const double *amounts, size_t first, size_t at, size_t end, double rise)
+{
+	const double near = evidence_rise(evidence_level(amounts, (first + at) / 2, at, 0, at),
+					  evidence_level(amounts, at, (at + end + 1) / 2, 0, at));
+
+	return near / rise > ABRUPT_SHARE &&
+	       evidence_surprise(amounts, first, at, end) >= EVIDENCE_SURPRISING;
 }
 
 /* Places the shift afresh between its neighbours, and tells whether it holds. */
@@ -139,10 +182,17 @@ static bool judge(const struct search *search, size_t previous, struct level_shi
 	    machine < 2 * fmax(signals->items[0].noise, fmax(levels[0].added, levels[1].added)))
 		shift->correction = exp(evidence.rise - evidence_rise(levels[0], levels[1]));
 	levels[1].amount *= shift->correction;
-	if (evidence.abrupt <= 0 || !evidence_is_large(levels[0], levels[1], search->limits))
+	if (!evidence_is_large(levels[0], levels[1], search->limits))
 		return false;
-	return borne_out || (evidence.whole && evidence_is_clear(levels[0], levels[1], 1) &&
-			     outlasts_a_spell(signals, first, at, end, levels));
+	if (borne_out)
+		return evidence.abrupt > 0;
+	if (!outlasts_a_spell(signals, first, at, end, levels))
+		return false;
+	if (evidence.whole && evidence_is_clear(levels[0], levels[1], 1))
+		return evidence.abrupt > 0;
+	/* Where parts could have borne it out and did not, the machine is the likelier cause. */
+	return !shift->alike && evidence.abrupt >= 0 &&
+	       floor_jumps(signals->amounts, first, at, end, evidence_rise(levels[0], levels[1]));
 }
 
 /* Dropping a cut gives its neighbours more points, so all are judged again until none goes. */

@@ -131,6 +131,34 @@ Test(history, a_step_keeps_its_size_when_the_machine_is_slow_on_one_side)
 	cr_assert(is_shift(levels_of(&model), 0, 20, 15));
 }
 
+Test(history, the_fastest_runs_show_a_step_in_a_series_with_no_parts)
+{
+	size_t right = 0, wrong = 0;
+
+	for (uint64_t seed = 0; seed < TRIES; seed++) {
+		const struct model model = flat_model(seed, 0.2);
+
+		for (int stepped = 0; stepped <= 1; stepped++) {
+			double amounts[POINTS];
+
+			for (size_t i = 0; i < POINTS; i++)
+				amounts[i] = model.machine[i] * (stepped && i >= 15 ? 1.15e9 : 1e9);
+
+			struct signals signals = signals_of(amounts, POINTS, 0);
+			struct levels levels =
+				levels_find(&signals, (struct level_limits){ 0.03, 0 });
+
+			wrong += !stepped && levels.count > 0;
+			right += stepped && levels.count == 1 && levels.changes[0].earliest <= 15 &&
+				 levels.changes[0].latest >= 15;
+			levels_free(&levels);
+			signals_free(&signals);
+		}
+	}
+	cr_assert_geq(right, 80, "%zu", right);
+	cr_assert_leq(wrong, 2, "%zu", wrong);
+}
+
 Test(history, a_change_that_is_taken_back_is_two_shifts)
 {
 	struct model model = flat_model(2, 0.2);
