@@ -9,6 +9,7 @@
 #include "tui/history/history_phrases.h"
 #include "tui/history/sparkline.h"
 #include "tui/output/markdown.h"
+#include "tui/output/printer.h"
 #include "tui/text/describe.h"
 #include "tui/text/message.h"
 #include "tui/text/printable.h"
@@ -77,17 +78,6 @@ static const struct series_row *row_at(const struct history_printout *printout, 
 					   : &printout->series->total;
 }
 
-static void write_lines(FILE *file, struct strings lines)
-{
-	for (size_t i = 0; i < lines.count; i++) {
-		char *line = printable(lines.items[i]);
-
-		fprintf(file, "%s\n", line);
-		free(line);
-	}
-	strings_free(&lines);
-}
-
 static void write_padded(FILE *file, char *text, size_t width)
 {
 	fprintf(file, "%s%*s  ", text, (int)(width - printable_width(text)), "");
@@ -145,12 +135,12 @@ static void write_text(const struct history_printout *printout, FILE *file)
 	const struct strings notes = closing(printout, file != stdout);
 
 	strings_take(&opening, subject(printout->series));
-	write_lines(file, opening);
+	printout_text_lines(file, opening);
 	fputc('\n', file);
 	write_text_rows(printout, file);
 	if (notes.count > 0)
 		fputc('\n', file);
-	write_lines(file, notes);
+	printout_text_lines(file, notes);
 }
 
 static void write_code_cell(FILE *file, char *text)

@@ -32,6 +32,9 @@ const char *printer_group(label_id label);
 enum side printer_side_count(const struct printer *printer);
 const char *printer_side_name(const struct printer *printer, enum side side);
 
+/* Makes raw lines printable, writes them, and frees them. */
+void printout_text_lines(FILE *file, struct strings lines);
+
 /* The writers, each in the file of its name. */
 void printout_text(const struct printer *printer);
 void printout_json(const struct printer *printer);

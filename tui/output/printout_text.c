@@ -16,7 +16,7 @@
 #define GAP 2
 #define EXPONENT_HEADING "Exp"
 
-static void write_lines(FILE *file, struct strings lines)
+void printout_text_lines(FILE *file, struct strings lines)
 {
 	for (size_t i = 0; i < lines.count; i++) {
 		char *line = printable(lines.items[i]);
@@ -146,7 +146,7 @@ void printout_text(const struct printer *printer)
 		fprintf(printer->file, "%s\n", headline);
 		free(headline);
 	}
-	write_lines(printer->file, notes_opening(printer));
+	printout_text_lines(printer->file, notes_opening(printer));
 	fputc('\n', printer->file);
 	write_headings(printer, &columns);
 	for (size_t i = 0; printer_has_row(printer, i); i++)
@@ -160,6 +160,6 @@ void printout_text(const struct printer *printer)
 
 	if (closing.count > 0)
 		fputc('\n', printer->file);
-	write_lines(printer->file, closing);
+	printout_text_lines(printer->file, closing);
 	row_names_free(&names);
 }
