@@ -10,3 +10,11 @@ bool llvm_pass_is_wrapper(const char *name)
 	       slice_holds(text, "PassAdaptor<") || slice_is(text, "DevirtSCCRepeatedPass") ||
 	       slice_is(text, "ModuleInlinerWrapperPass");
 }
+
+bool llvm_pass_is_scaffolding(const char *name)
+{
+	const struct slice text = slice_of(name);
+
+	return llvm_pass_is_wrapper(name) || slice_is(text, "OptModule") ||
+	       slice_is(text, "OptFunction") || slice_ends_with(text, " Pass Manager");
+}

@@ -5,12 +5,12 @@
 #include "common/query/rows_private.h"
 
 #define USE_CACHE_SIZE 8192
-#define OFF_PATH UINT32_MAX
 
 /* How much of the scope a node's path has met. */
 struct scope_progress {
 	uint32_t terms;
-	uint32_t path; /* timers of the scope's path, or OFF_PATH */
+	uint32_t path; /* timers of the scope's path */
+	bool off_path; /* another timer came after those */
 	bool kept;
 };
 
@@ -70,16 +70,28 @@ static bool keeps_whole_units(const struct plan *plan)
 	return plan->node_terms == 0 && plan->path_length == 0;
 }
 
+static void follow_path(const struct plan *plan, struct scope_progress *progress,
+			const struct label_use *use)
+{
+	const label_id *path = plan->query->scope.path;
+
+	for (uint32_t i = use->rejoins ? 0 : progress->path;
+	     i < progress->path + !progress->off_path && i < plan->path_length; i++) {
+		if (use->timer == path[i] || use->label == path[i]) {
+			progress->path = i + 1;
+			progress->off_path = false;
+			return;
+		}
+	}
+	progress->off_path = true;
+}
+
 static struct scope_progress advance(const struct plan *plan, struct scope_progress progress,
 				     const struct label_use *use)
 {
 	progress.terms = (progress.terms & ~use->undone) | use->terms;
-	if (progress.path < plan->path_length && use->timer != LABEL_NONE) {
-		const label_id wanted = plan->query->scope.path[progress.path];
-
-		progress.path =
-			use->timer == wanted || use->label == wanted ? progress.path + 1 : OFF_PATH;
-	}
+	if (plan->path_length > 0 && use->timer != LABEL_NONE)
+		follow_path(plan, &progress, use);
 	progress.kept = progress.terms == plan->node_terms && progress.path == plan->path_length;
 	return progress;
 }

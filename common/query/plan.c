@@ -1,5 +1,6 @@
 #include "common/query/plan.h"
 
+#include "common/llvm/llvm_pass.h"
 static uint32_t kinds_read(enum label_kind kind)
 {
 	return grouping_of(kind) != NULL ? grouping_of(kind)->reads : LABEL_BIT(kind);
@@ -49,7 +50,8 @@ void plan_make(struct plan *plan, const struct query *query)
 		.path_length = scope->path_length,
 		.grouping = grouping,
 		.reads = grouping->reads | (scope->path_length > 0 ? LABEL_BIT(LABEL_TIMER) : 0),
-		.exclusive = grouping->exclusive && !query->nested,
+		.exclusive = grouping->exclusive && !query->nested && !query->inclusive,
+		.folds = query->folded && query->by == LABEL_TIMER,
 		.remainder = grouping_remainder(grouping),
 		.ungrouped = label_get(LABEL_GROUP, "[no group]"),
 	};
@@ -60,6 +62,19 @@ void plan_make(struct plan *plan, const struct query *query)
 		plan->path_length = 0;
 	}
 	plan->detail = least_detail(plan);
+}
+
+static void leave_out_scaffolding(const struct plan *plan, struct label_use *use)
+{
+	const bool path_folded = plan->query->scope.path_folded;
+
+	use->rejoins = path_folded;
+	if (!(plan->folds || path_folded) || !llvm_pass_is_scaffolding(label_name(use->label)))
+		return;
+	if (path_folded)
+		use->timer = LABEL_NONE;
+	if (plan->folds)
+		use->row = LABEL_NONE;
 }
 
 struct label_use plan_label_use(const struct plan *plan, label_id label)
@@ -102,11 +117,14 @@ struct label_use plan_label_use(const struct plan *plan, label_id label)
 	}
 	if (phase != LABEL_NONE)
 		use.undone |= plan->phase_terms;
+	if (kind == LABEL_TIMER)
+		leave_out_scaffolding(plan, &use);
 	return use;
 }
 
 struct label_use plan_use_in_aside(const struct plan *plan, struct label_use use)
 {
+	use.rejoins = false;
 	use.terms &= ~plan->phase_terms;
 	use.undone &= ~plan->phase_terms;
 	if (plan->query->by == LABEL_PHASE)

@@ -17,6 +17,7 @@ struct plan {
 	const struct grouping *grouping;
 	uint32_t reads;	    /* the kinds of label that the rows or the scope refer to */
 	bool exclusive;	    /* a row's total is its self time */
+	bool folds;	    /* the rows are timers, without scaffolding */
 	label_id remainder; /* the row for what lies outside every label of the grouped kind */
 	label_id ungrouped; /* the group of timers that have none */
 	enum pt_detail detail;
@@ -28,6 +29,7 @@ struct label_use {
 	label_id row;		/* the label of its row, if it is of the grouped kind */
 	label_id timer;		/* its label in a path of timers, or LABEL_NONE */
 	uint32_t terms, undone; /* masks of the terms that it meets, and that it undoes */
+	bool rejoins;		/* if it is on the scope's path already, it leads back there */
 };
 
 void plan_make(struct plan *plan, const struct query *query);

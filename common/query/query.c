@@ -69,6 +69,8 @@ struct rows *query_run(struct trace *trace, const struct query *query,
 	}
 	if (query->by == LABEL_DIRECTORY)
 		rows = directories_add_up(rows, query->nested);
+	if (state.plan.folds && query->nested)
+		rows = rows_fold_recursion(rows);
 	rows_mean_of_extremes(rows);
 	if (!query->one_run && runs > 1)
 		rows_mean_of_sums(rows, runs, query->nested);

@@ -60,6 +60,9 @@ void rows_absorb(struct rows *sum, struct rows *more);
 /* Call it once all counts are in. */
 void rows_list_counters(struct rows *rows);
 
+/* Takes over the tree, and returns one in which no row lies inside another of its label. */
+struct rows *rows_fold_recursion(struct rows *tree);
+
 /* Turns each run's maxima and minima into their mean over the runs that have them. */
 void rows_mean_of_extremes(struct rows *rows);
 /* Turns sums over several runs into means that still add up to the nanosecond. */

@@ -100,6 +100,7 @@ struct scope scope_within(const struct scope *outer, const struct scope *inner)
 	if (inner->path_length > 0) {
 		both.path = inner->path;
 		both.path_length = inner->path_length;
+		both.path_folded = inner->path_folded;
 	}
 	return both;
 }

@@ -25,6 +25,7 @@ struct scope {
 	size_t term_count;
 	const label_id *path; /* borrowed; if given, a path's timers must begin with these */
 	size_t path_length;
+	bool path_folded; /* the path is one of a folded tree; see struct query */
 };
 
 enum label_kind scope_term_kind(const struct scope_term *term);

@@ -13,6 +13,7 @@ enum {
 	FLAG_BY = 1024,
 	FLAG_CHAINS,
 	FLAG_FAMILIES,
+	FLAG_SCAFFOLDING,
 	FLAG_SORT,
 	FLAG_ORDER,
 	FLAG_SELF,
@@ -29,6 +30,8 @@ const struct flag query_options_flags[] = {
 	{ FLAG_CHAINS, "chains", NULL,
 	  "nest each function, header, template or declaration under the one that led to it" },
 	{ FLAG_FAMILIES, "families", NULL, "join the instances of a template or function" },
+	{ FLAG_SCAFFOLDING, "scaffolding", NULL,
+	  "show pass managers and each level of recursion, as JSON and CSV always do" },
 	{ FLAG_SCOPE + LABEL_TIMER, "timer", "NAME", "keep only the time in this timer" },
 	{ FLAG_SCOPE + LABEL_FUNCTION, "function", "NAME", "keep only the time in this function" },
 	{ FLAG_SCOPE + LABEL_UNIT, "unit", "NAME",
@@ -143,6 +146,8 @@ bool query_options_take(struct query_options *options, int code, const char *arg
 		options->chains = true;
 	else if (code == FLAG_FAMILIES)
 		options->families = true;
+	else if (code == FLAG_SCAFFOLDING)
+		options->scaffolding = true;
 	else if (code == FLAG_SORT)
 		take_sort(options, argument);
 	else if (code == FLAG_ORDER)
@@ -170,6 +175,7 @@ void query_options_finish(struct query_options *options, int argc, char **argv)
 	if (options->format == PRINTOUT_CHROME && (query->scope.term_count > 0 || options->top > 0))
 		usage_error("--format chrome writes every step, so it takes no scope and no --top");
 	query->nested |= options->chains || !options->by_given || query->by == LABEL_DIRECTORY;
+	query->folded = query_options_for_people(options) && !options->scaffolding;
 	if (options->families)
 		query->relabel = family_relabel;
 	if (optind >= argc)
@@ -181,4 +187,9 @@ void query_options_finish(struct query_options *options, int argc, char **argv)
 bool query_options_want_print(const struct query_options *options)
 {
 	return options->format_given || !isatty(STDOUT_FILENO);
+}
+
+bool query_options_for_people(const struct query_options *options)
+{
+	return options->format == PRINTOUT_TEXT || options->format == PRINTOUT_MARKDOWN;
 }

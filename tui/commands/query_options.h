@@ -20,7 +20,7 @@ extern const struct flag query_options_flags[];
 struct query_options {
 	struct query query; /* --by, --chains, the scopes, and the relabelling of --families */
 	bool by_given;
-	bool chains, families;
+	bool chains, families, scaffolding;
 	struct sort sort; /* --sort, --order, --self, --reverse */
 	bool sort_given;
 	size_t top; /* 0 if not given */
@@ -37,5 +37,7 @@ bool query_options_take(struct query_options *options, int code, const char *arg
 void query_options_finish(struct query_options *options, int argc, char **argv);
 /* Should rows be printed rather than browsed: is --format given, or the output no terminal? */
 bool query_options_want_print(const struct query_options *options);
+/* Is the format text or Markdown? Programs read the others, and rely on their defaults. */
+bool query_options_for_people(const struct query_options *options);
 
 #endif

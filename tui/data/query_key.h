@@ -11,6 +11,7 @@ struct query_key {
 	enum label_kind by;
 	bool nested;
 	bool families;
+	bool folded;
 	bool explain;		/* asks for a comparison's explanation, not for rows */
 	struct measure measure; /* to explain, or to give verdicts on */
 };

@@ -34,7 +34,7 @@ struct fold_list {
 	struct scroll scroll;
 	struct folds folds, filtered_folds;
 	bool filtered;
-	bool moved;	   /* by the user; until then the first line is selected */
+	bool moved;	   /* by the user; until then the selection stays at the top */
 	uint64_t selected; /* the identity of the selected entry */
 	struct peek peek;
 };

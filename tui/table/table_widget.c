@@ -64,6 +64,19 @@ static void select_first_hit(struct fold_list *list)
 	}
 }
 
+/* A row in brackets is only what is left over, so it is a poor place to start. */
+static size_t first_named_line(const struct fold_list *list, const struct table *table)
+{
+	for (size_t line = 0; line < list->scroll.count && line < list->scroll.height; line++) {
+		const uint32_t row = list->outline.rows[list->lines[line]];
+
+		if (row < table_count(table) && !table_key(table, row).aside &&
+		    label_name(table_key(table, row).label)[0] != '[')
+			return line;
+	}
+	return 0;
+}
+
 static bool make_list(struct table_widget *widget, const struct table_spec *spec,
 		      const struct table_data *data)
 {
@@ -82,6 +95,8 @@ static bool make_list(struct table_widget *widget, const struct table_spec *spec
 	if (widget->filter != NULL && matches == NULL)
 		return false;
 	fold_list_show(&widget->list, outline_build(&rules), widget->filter != NULL);
+	if (!widget->list.moved)
+		widget->list.scroll.cursor = first_named_line(&widget->list, rules.table);
 	if (widget->filter_changed ? widget->filter != NULL
 				   : rules.target != LABEL_NONE && !widget->list.moved)
 		select_first_hit(&widget->list);

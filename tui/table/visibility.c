@@ -61,10 +61,12 @@ static struct row_weights weigh_all(const struct visibility_rules *rules)
 		scales.own[row] = weigh(rules, row);
 		if (rules->nested)
 			raise_to(&scales.own[row], scales.heaviest_child[row]);
+		if (key.aside && !(key.parent != ROW_NONE && table_key(rules->table, key.parent).aside))
+			continue;
 		if (rules->nested && key.parent != ROW_NONE)
 			raise_to(&scales.heaviest_child[key.parent], scales.own[row]);
 		/* A row in brackets holds the rest of the build, and would dwarf the others. */
-		if (rules->nested || label_kind(key.label) != LABEL_REMAINDER)
+		if (!key.aside && (rules->nested || label_kind(key.label) != LABEL_REMAINDER))
 			raise_to(&scales.heaviest, scales.own[row]);
 	}
 	return scales;
@@ -159,6 +161,8 @@ uint8_t *visibility_flags(const struct visibility_rules *rules)
 	} else {
 		for (uint32_t row = 0; row < count; row++) {
 			flags[row] = VISIBILITY_KEPT;
+			if (table_key(rules->table, row).aside)
+				continue;
 			if (rules->nested && is_heavy(scales.own[row], scales.heaviest))
 				flags[row] |= VISIBILITY_HEAVY;
 			if (rules->nested && is_heavy(scales.heaviest_child[row], scales.heaviest))

@@ -33,17 +33,18 @@ const struct binding keys_bindings[] = {
 	  "that view" },
 	{ NULL, { PRESS_TAB }, { ACTION_NEXT_TAB, 0 }, "next view" },
 	{ NULL, { PRESS_BACK_TAB }, { ACTION_PREVIOUS_TAB, 0 }, "previous view" },
-	{ NULL, { 'O' }, { ACTION_SOURCE, 0 }, "Source: what in the code is slow" },
-	{ NULL, { 'H' }, { ACTION_PHASES, 0 }, "Phases" },
-	{ NULL, { '0' }, { ACTION_BUILD, 0 }, "Build: the steps on a timeline" },
+	{ NULL, { 'O' }, { ACTION_TAB, 0 }, "Source: what in the code is slow" },
+	{ NULL, { 'H' }, { ACTION_TAB, 0 }, "Phases" },
+	{ NULL, { '0' }, { ACTION_TAB, 0 }, "Build: the steps on a timeline" },
 	{ NULL, { 'L' }, { ACTION_STEPS, 0 }, "Steps, by their share of the wall time" },
 	{ NULL, { 'K' }, { ACTION_PEAKS, 0 }, "what needed the most memory" },
-	{ NULL, { 'D' }, { ACTION_DIRECTORIES, 0 }, "Directories" },
+	{ NULL, { 'D' }, { ACTION_TAB, 0 }, "Directories" },
 	{ NULL, { 'i' }, { ACTION_DETAILS, 0 }, "details of the row" },
 	{ NULL, { 'I' }, { ACTION_ABOUT, 0 }, "details of the trace, and its warnings" },
 	{ NULL, { 'b' }, { ACTION_CALLERS, 0 }, "callers, or a header's include chains" },
 	{ NULL, { 'p' }, { ACTION_GROWTH, 0 }, "plot a timer against function size" },
 	{ NULL, { 'f' }, { ACTION_FAMILIES, 0 }, "families of templates and functions" },
+	{ NULL, { 'Z' }, { ACTION_SCAFFOLDING, 0 }, "show or fold pass managers and recursion" },
 	{ NULL, { 'W' }, { ACTION_WHOLE_NAMES, 0 }, "whole names" },
 
 	{ "Sorting (again to reverse)",
@@ -108,7 +109,7 @@ struct action_request keys_request(int key)
 			if (binding->keys[k] != key)
 				continue;
 			if (binding->request.action == ACTION_TAB)
-				return (struct action_request){ ACTION_TAB, k };
+				return (struct action_request){ ACTION_TAB, (uint32_t)key };
 			return binding->request;
 		}
 	}

@@ -16,6 +16,16 @@ static void flip_families(struct browser *browser)
 		browser_say(browser, "Families are in the Functions, Templates and Source views");
 }
 
+static void flip_scaffolding(struct browser *browser)
+{
+	struct view_settings settings = browser->settings;
+
+	settings.scaffolding = !settings.scaffolding;
+	if (panes_apply_settings(browser, &settings))
+		browser_say(browser, "Pass managers and recursion are %s",
+			    settings.scaffolding ? "shown; Z folds them" : "folded");
+}
+
 void actions_perform(struct browser *browser, struct action_request request)
 {
 	const enum action action = request.action;
@@ -36,6 +46,8 @@ void actions_perform(struct browser *browser, struct action_request request)
 		browser->quit = true;
 	else if (action == ACTION_FAMILIES)
 		flip_families(browser);
+	else if (action == ACTION_SCAFFOLDING)
+		flip_scaffolding(browser);
 	else if (action == ACTION_WHOLE_NAMES)
 		browser->settings.whole_names = !browser->settings.whole_names;
 	else if (action == ACTION_SAVE)

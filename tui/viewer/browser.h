@@ -17,7 +17,9 @@ struct view_settings {
 	struct sort sort;
 	bool sort_chosen; /* else each view sorts by what suits it */
 	bool by_exponent; /* where there is such a column */
+	bool totals_chosen; /* in a view that opens on self time */
 	bool families;
+	bool scaffolding; /* show pass managers, and each level of recursion */
 	bool hide_small;
 	bool whole_names;
 };

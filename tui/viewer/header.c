@@ -159,6 +159,7 @@ static void draw_tabs(struct header_lines *header)
 
 	if (tabs_include(header->browser, pane->view)) {
 		tabs_draw(header->browser, &pen);
+		header->used = pen.y + 1;
 	} else {
 		pen_space(&pen, STYLE_PLAIN, 1);
 		pen_write(&pen, STYLE_CURRENT, pane->view->title);

@@ -16,6 +16,7 @@ struct viewer_options {
 	bool view_chosen;   /* else the viewer may open on a view that suits the traces better */
 	struct sort sort;
 	bool sort_chosen;
+	bool scaffolding;
 };
 
 /* The terminal, or a test's stand-in for it. The functions are called during long work. */

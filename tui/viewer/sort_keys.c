@@ -17,6 +17,17 @@ static bool is_current(const struct table_data *data, struct sort_choice choice)
 	       measure_equal(choice.sort.measure, data->sort.measure);
 }
 
+/* A view that opens on self time keeps that choice apart from the other views'. */
+static bool apply(struct browser *browser, struct view_settings settings, bool self)
+{
+	settings.sort.measure.self = self;
+	if (browser_pane(browser)->view->self_first) {
+		settings.totals_chosen = !self;
+		settings.sort.measure.self = browser->settings.sort.measure.self;
+	}
+	return panes_apply_settings(browser, &settings);
+}
+
 /* Choosing the present order again reverses it. */
 static bool choose(struct browser *browser, const struct table_data *data,
 		   struct sort_choice choice)
@@ -27,7 +38,7 @@ static bool choose(struct browser *browser, const struct table_data *data,
 	settings.sort.reverse = is_current(data, choice) && !data->sort.reverse;
 	settings.sort_chosen = true;
 	settings.by_exponent = choice.by_exponent;
-	return panes_apply_settings(browser, &settings);
+	return apply(browser, settings, choice.sort.measure.self);
 }
 
 static void choose_metric(struct browser *browser, const struct table_widget *widget,
@@ -136,14 +147,6 @@ static void choose_column(struct browser *browser, const struct table_widget *wi
 		choose(browser, &widget->data, choice);
 }
 
-static void flip_self(struct browser *browser, const struct table_widget *widget)
-{
-	struct view_settings settings = browser->settings;
-
-	settings.sort.measure.self = !widget->data.sort.measure.self;
-	panes_apply_settings(browser, &settings);
-}
-
 bool sort_keys_act(struct browser *browser, struct table_widget *widget,
 		   struct action_request request)
 {
@@ -158,7 +161,7 @@ bool sort_keys_act(struct browser *browser, struct table_widget *widget,
 	else if (request.action == ACTION_SORT_COLUMN)
 		choose_column(browser, widget, request.argument);
 	else if (request.action == ACTION_SELF)
-		flip_self(browser, widget);
+		apply(browser, browser->settings, !widget->data.sort.measure.self);
 	else
 		return false;
 	return true;

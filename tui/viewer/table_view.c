@@ -41,6 +41,7 @@ struct query_key table_view_query_key(const struct browser *browser, const struc
 				       .drill = drill,
 				       .by = view->by,
 				       .nested = view->nested,
+.folded = view->by == LABEL_TIMER && !browser->settings.scaffolding,
 				       .measure = browser->settings.sort.measure };
 
 	query_key.families = view->has_families && browser->settings.families &&
@@ -69,6 +70,8 @@ static struct sort sort_for(const struct browser *browser, const struct pane *pa
 	if (pane->view->by == LABEL_STEP && !browser->settings.sort_chosen &&
 	    browser_dataset(browser, pane->drill).comparison == NULL)
 		sort.measure.metric = METRIC_WALL_SHARE;
+	if (pane->view->self_first)
+		sort.measure.self = !browser->settings.totals_chosen;
 	return sort;
 }
 
@@ -113,15 +116,15 @@ void table_view_draw(struct browser *browser, struct pane *pane, struct area are
 	table_draw(pane->table_widget, &options, browser->host->canvas, area);
 }
 
-static struct drill_path *drill_to_path(struct drill_path *drill, const struct table *table,
-					uint32_t row)
+static struct drill_path *drill_to_path(const struct pane *pane, uint32_t row)
 {
+	const struct table *table = table_widget_table(pane->table_widget);
 	const size_t length = (size_t)table_depth(table, row) + 1;
 	label_id *path = xcalloc(length, sizeof(*path));
 
 	for (size_t i = length; i-- > 0; row = table_key(table, row).parent)
 		path[i] = table_key(table, row).label;
-	return drill_path_with_path(drill, path, length);
+	return drill_path_with_path(pane->drill, path, length, pane->table_widget->data.result->key.folded);
 }
 
 struct drill_path *table_view_drill_path(struct browser *browser, const struct pane *pane,
@@ -131,7 +134,7 @@ struct drill_path *table_view_drill_path(struct browser *browser, const struct p
 	const label_id label = table_key(table, row).label;
 
 	if (pane->view->nested && pane->view->by == LABEL_TIMER)
-		return drill_to_path(pane->drill, table, row);
+		return drill_to_path(pane, row);
 
 	/* So that the next view adds up to this row. */
 	const bool innermost = pane->view->by == LABEL_SUBJECT && !pane->view->nested;

@@ -1,11 +1,12 @@
 #include "tui/viewer/tabs.h"
 
-#include "tui/viewer/panes.h"
-#include <stdio.h>
+#include <stdlib.h>
 
-#define WHOLE_TITLE 16
-/* A tab with no digit keeps this many letters, however little room there is. */
-#define LEAST_LETTERS 2
+#include "tui/viewer/panes.h"
+
+#define GAP 2
+/* A taller screen may spend a second line on them. */
+#define HEIGHT_FOR_ONE_LINE 19
 
 /* The index of the view's tab, or the number of tabs if it has none. */
 static uint32_t index_of(const struct view_set *views, const struct view *view)
@@ -31,11 +32,6 @@ static bool applies(const struct browser *browser, uint32_t index)
 	return view == pane->view || view->applies == NULL || view->applies(view, &dataset);
 }
 
-static bool is_shown(const struct browser *browser, uint32_t index)
-{
-	return browser->views->tabs[index].why_not != NULL || applies(browser, index);
-}
-
 /* The tab of the pane on the screen, or of the last pane that led to it. */
 static uint32_t current_tab(const struct browser *browser)
 {
@@ -55,15 +51,11 @@ static void open_tab(struct browser *browser, uint32_t index)
 		browser_say(browser, "%s", tab->why_not);
 }
 
-static void open_by_digit(struct browser *browser, int digit)
+static void open_by_key(struct browser *browser, int key)
 {
-	for (uint32_t i = 0; i < browser->views->tab_count; i++) {
-		if (browser->views->tabs[i].digit == digit && is_shown(browser, i)) {
+	for (uint32_t i = 0; i < browser->views->tab_count; i++)
+		if (browser->views->tabs[i].key == key)
 			open_tab(browser, i);
-			return;
-		}
-	}
-	browser_say(browser, "This trace has no view %c", digit);
 }
 
 /* The first tab always applies, so this ends. */
@@ -81,7 +73,7 @@ static void open_neighbour(struct browser *browser, bool next)
 bool tabs_act(struct browser *browser, struct action_request request)
 {
 	if (request.action == ACTION_TAB)
-		open_by_digit(browser, '1' + (int)request.argument);
+		open_by_key(browser, (int)request.argument);
 	else if (request.action == ACTION_SELECT_TAB)
 		open_tab(browser, request.argument);
 	else if (request.action == ACTION_NEXT_TAB || request.action == ACTION_PREVIOUS_TAB)
@@ -91,69 +83,62 @@ bool tabs_act(struct browser *browser, struct action_request request)
 	return true;
 }
 
-/* Where room is short, the last tabs give up their titles first, as they are the least used. */
-struct tab_spacing {
-	uint32_t titled; /* the tabs before this index, and the open one, have their titles */
-	int gap;	 /* columns between tabs */
-};
-
-struct tab_caption {
-	char text[WHOLE_TITLE + sizeof("1 ")];
-};
-
-static struct tab_caption caption_of(const struct browser *browser, uint32_t index,
-				     struct tab_spacing spacing)
+static char *caption_of(const struct view_tab *tab)
 {
-	const struct view_tab *tab = &browser->views->tabs[index];
-	const int letters = tab->view == browser_pane(browser)->view || index < spacing.titled
-				    ? WHOLE_TITLE
-				    : 0;
-	struct tab_caption caption;
-
-	if (tab->digit == 0)
-		snprintf(caption.text, sizeof(caption.text), "%.*s",
-			 letters > 0 ? letters : LEAST_LETTERS, tab->view->title);
-	else
-		snprintf(caption.text, sizeof(caption.text), "%c%s%.*s", tab->digit,
-			 letters > 0 ? " " : "", letters, tab->view->title);
-	return caption;
+	return xasprintf("%c %s", tab->key, tab->view->title);
 }
 
-/* Do the tabs from `first` up to, but not including, `end` fit? */
-static bool fit(const struct browser *browser, const struct pen *pen, struct tab_spacing spacing,
-		uint32_t first, uint32_t end)
+/* The first tab that no longer fits on a line that begins with `first`. */
+static uint32_t end_of_line(const struct browser *browser, uint32_t first, int room)
 {
-	int width = 1 - spacing.gap;
+	uint32_t end = first;
 
-	for (uint32_t i = first; i < end; i++)
-		if (is_shown(browser, i))
-			width += pen_text_width(caption_of(browser, i, spacing).text) + spacing.gap;
-	return width <= pen_room(pen);
+	for (room += GAP - 1; end < browser->views->tab_count; end++) {
+		char *caption = caption_of(&browser->views->tabs[end]);
+
+		room -= applies(browser, end) ? pen_text_width(caption) + GAP : 0;
+		free(caption);
+		if (room < 0 && end > first)
+			break;
+	}
+	return end;
+}
+
+static void draw_line(const struct browser *browser, struct pen *pen, uint32_t first, uint32_t end)
+{
+	int gap = 1;
+
+	for (uint32_t i = first; i < end; i++) {
+		if (!applies(browser, i))
+			continue;
+		pen_space(pen, STYLE_PLAIN, gap);
+		gap = GAP;
+
+		const int x = pen->x;
+
+		pen_take(pen, i == current_tab(browser) ? STYLE_CURRENT : STYLE_PLAIN,
+			 caption_of(&browser->views->tabs[i]));
+		canvas_add_zone(pen->canvas, (struct area){ x, pen->y, pen->x - x, 1 },
+				(struct action_request){ ACTION_SELECT_TAB, i });
+	}
 }
 
 void tabs_draw(const struct browser *browser, struct pen *pen)
 {
-	const uint32_t count = browser->views->tab_count, current = current_tab(browser);
-	struct tab_spacing spacing = { count, 2 };
-	uint32_t first = 0;
+	const bool two_lines = pen->canvas->height > HEIGHT_FOR_ONE_LINE;
+	const struct pen start = *pen;
+	const int room = pen_room(pen);
+	uint32_t first = 0, middle = 0, end = 0;
 
-	if (!fit(browser, pen, spacing, 0, count))
-		spacing.gap = 1;
-	while (spacing.titled > 0 && !fit(browser, pen, spacing, 0, count))
-		spacing.titled--;
-	while (first < current && !fit(browser, pen, spacing, first, current + 1))
-		first++;
-	for (uint32_t i = first; i < count; i++) {
-		if (!is_shown(browser, i))
-			continue;
-		pen_space(pen, STYLE_PLAIN, i == first ? 1 : spacing.gap);
-
-		const int x = pen->x;
-		const enum style style = applies(browser, i) ? STYLE_PLAIN : STYLE_FAINT;
-
-		pen_write(pen, i == current ? STYLE_CURRENT : style,
-			  caption_of(browser, i, spacing).text);
-		canvas_add_zone(pen->canvas, (struct area){ x, pen->y, pen->x - x, 1 },
-				(struct action_request){ ACTION_SELECT_TAB, i });
+	while (end <= current_tab(browser)) {
+		first = end;
+		middle = end_of_line(browser, first, room);
+		end = two_lines ? end_of_line(browser, middle, room) : middle;
+	}
+	draw_line(browser, pen, first, middle);
+	if (middle < end) {
+		*pen = start;
+		pen->y++;
+		draw_line(browser, pen, middle, end);
 	}
 }

@@ -40,6 +40,7 @@ struct view {
 	/* The rest is only for views of a table. */
 	enum label_kind by; /* what a row is */
 	bool nested;
+	bool self_first; /* it opens on self time, whatever the other views show */
 	bool has_families;
 	bool has_exponents;
 	bool shows_callers; /* only the paths that reach the label that was drilled into */
@@ -60,9 +61,8 @@ struct pane {
 
 struct view_tab {
 	const struct view *view;
-	char digit; /* its key in every trace; with 0, only Tab or a click reaches it */
-	/* A tab that does not apply is hidden. Given this, it is greyed out, and says why. */
-	const char *why_not;
+	char key;	     /* the same in every trace; keys_bindings must have it too */
+	const char *why_not; /* what its key says if the view does not apply; may be NULL */
 };
 
 /* The viewer knows the views only through this. */

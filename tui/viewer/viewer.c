@@ -35,7 +35,8 @@ struct browser *viewer_new(const struct viewer_options *options, const struct vi
 		(struct view_settings){ .compare_mode = viewer_first_compare_mode(options),
 					.sort = options->sort,
 					.sort_chosen = options->sort_chosen,
-					.families = options->query.relabel != NULL };
+					.scaffolding = options->scaffolding,
+.families = options->query.relabel != NULL };
 	return browser;
 }
 

@@ -322,16 +322,6 @@ const struct view build_view = {
 	.applies = applies,
 };
 
-void build_view_open(struct browser *browser)
-{
-	const struct dataset dataset = browser_dataset(browser, browser_pane(browser)->drill);
-
-	if (applies(&build_view, &dataset))
-		panes_switch(browser, &build_view);
-	else
-		browser_say(browser, "This trace has no steps; ptview record keeps them");
-}
-
 void build_view_show_step(struct browser *browser, enum side side, label_id name)
 {
 	const struct trace *trace =

@@ -26,7 +26,7 @@ static bool has_directories(const struct view *view, const struct dataset *datas
 const struct view tables_tree = {
 	.title = "Tree",
 	.ops = &table_view_ops,
-	.hints = "Enter drill in  e/u/s sort  / find  i details  w heaviest  S self  p growth",
+	.hints = "Enter drill in  e/u/s sort  / find  i details  w costliest  Z scaffolding  S self  p growth",
 	.by = LABEL_TIMER,
 	.nested = true,
 	.enter = drill_to_subjects,
@@ -38,6 +38,7 @@ const struct view tables_timers = {
 	.ops = &table_view_ops,
 	.hints = "Enter drill in  b callers  p growth  S self  e/u/s sort  / find  i details",
 	.by = LABEL_TIMER,
+	.self_first = true,
 	.has_exponents = true,
 	.enter = drill_to_subjects,
 };
@@ -46,7 +47,7 @@ const struct view tables_timers = {
 const struct view tables_functions = {
 	.title = "Functions",
 	.ops = &table_view_ops,
-	.hints = "Enter its timers  / find  m mark  f families  i details  e/u/s sort  W whole "
+	.hints = "Enter its tree  / find  m mark  f families  i details  e/u/s sort  W whole "
 		 "names",
 	.applies = has_rows,
 	.by = LABEL_FUNCTION,
@@ -78,7 +79,7 @@ const struct view tables_directories = {
 const struct view tables_headers = {
 	.title = "Headers",
 	.ops = &table_view_ops,
-	.hints = "Enter its units  b include chains  S self  / find  i details",
+	.hints = "Enter its units  b chains  S self  / find  i details",
 	.applies = has_rows,
 	.by = LABEL_HEADER,
 	.enter = drill_to_units,
@@ -108,7 +109,7 @@ const struct view tables_declarations = {
 const struct view tables_source = {
 	.title = "Source",
 	.ops = &table_view_ops,
-	.hints = "Enter its timers  V edit  i its lines  f families  b chains  / find  W whole "
+	.hints = "Enter its tree  V edit  i details  f families  b chains  / find  W whole "
 		 "names",
 	.applies = has_rows,
 	.by = LABEL_SUBJECT,
@@ -120,7 +121,7 @@ const struct view tables_source = {
 const struct view tables_phases = {
 	.title = "Phases",
 	.ops = &table_view_ops,
-	.hints = "Enter its source  w heaviest  e/u/s sort  i details",
+	.hints = "Enter its source  w costliest  e/u/s sort  i details",
 	.by = LABEL_PHASE,
 	.enter = drill_to_source,
 };
@@ -144,26 +145,6 @@ const struct view tables_files = {
 	.by = LABEL_FILE,
 	.enter = drill_to_tree,
 };
-
-void tables_open_source(struct browser *browser)
-{
-	const struct dataset dataset = browser_dataset(browser, browser_pane(browser)->drill);
-
-	if (has_rows(&tables_source, &dataset))
-		panes_switch(browser, &tables_source);
-	else
-		browser_say(browser, "No function, template, declaration or header was recorded");
-}
-
-void tables_open_phases(struct browser *browser)
-{
-	panes_switch(browser, &tables_phases);
-}
-
-void tables_open_directories(struct browser *browser)
-{
-	panes_switch(browser, &tables_directories);
-}
 
 #define CALLERS(kind, name, drill)                                                                 \
 	{                                                                                          \

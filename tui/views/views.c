@@ -7,22 +7,22 @@
 #include "tui/views/source_lines.h"
 #include "tui/views/steps_view.h"
 
-/* From left to right. A digit never changes, so that it opens the same view in every trace. */
+/* From left to right. A key never changes, so that it opens the same view in every trace. */
 static const struct view_tab tabs[] = {
 	{ &tables_tree, '1', NULL },
 	{ &tables_timers, '2', NULL },
 	{ &tables_functions, '3', "No function was recorded" },
 	{ &tables_units, '4', NULL },
 	{ &flame_view, '5', NULL },
-	{ &tables_source, 0, NULL },
-	{ &tables_phases, 0, NULL },
-	{ &build_view, '0', NULL },
-	{ &steps_view, 0, NULL },
-	{ &tables_directories, 0, NULL },
-	{ &tables_headers, '6', NULL },
-	{ &tables_templates, '7', NULL },
-	{ &tables_groups, '8', NULL },
-	{ &tables_files, '9', NULL },
+	{ &tables_source, 'O', "No function, template, declaration or header was recorded" },
+	{ &tables_phases, 'H', NULL },
+	{ &build_view, '0', "This trace has no steps; ptview record keeps them" },
+	{ &tables_headers, '6', "No header was recorded" },
+	{ &tables_templates, '7', "No template was recorded" },
+	{ &tables_groups, '8', "No timer has a group" },
+	{ &tables_files, '9', "Files are listed for one build that was read from several" },
+	{ &steps_view, 'L', NULL },
+	{ &tables_directories, 'D', "No unit lies in a directory" },
 };
 
 static const struct view *find(enum label_kind by, bool nested)
@@ -44,12 +44,8 @@ const struct view_set views_all = {
 	.find = find,
 	.of_builds = &build_view,
 	.open = {
-		[ACTION_SOURCE] = tables_open_source,
-		[ACTION_PHASES] = tables_open_phases,
-		[ACTION_BUILD] = build_view_open,
 		[ACTION_STEPS] = steps_view_open_by_wall_share,
 		[ACTION_PEAKS] = steps_view_open_by_peak,
-		[ACTION_DIRECTORIES] = tables_open_directories,
 		[ACTION_EDIT] = source_lines_edit,
 		[ACTION_DETAILS] = details_open,
 		[ACTION_ABOUT] = about_open,

@@ -21,9 +21,6 @@ void details_open(struct browser *browser);
 void about_open(struct browser *browser);
 void growth_view_open(struct browser *browser);
 void help_open(struct browser *browser);
-void tables_open_source(struct browser *browser);
-void tables_open_phases(struct browser *browser);
-void tables_open_directories(struct browser *browser);
 void tables_open_callers(struct browser *browser);
 
 /* The paths that reach a label of this kind; NULL for a kind that does not nest. */
