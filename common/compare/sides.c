@@ -114,7 +114,7 @@ static bool is_query_for_matching(const struct query *query)
 {
 	return query->nested == query_for_matching(query->by).nested &&
 	       scope_is_whole(&query->scope) && !query->relabel && !query->folded &&
- !query->one_run;
+	       !query->one_run;
 }
 
 bool sides_share_units(struct sides *sides, const struct progress *progress)

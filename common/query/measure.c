@@ -74,3 +74,37 @@ bool measure_waited(const struct table *table)
 	}
 	return waited && table_knows(table, METRIC_CPU);
 }
+
+double measure_waiting(const struct table *table, enum side side)
+{
+	const struct value elapsed = table_value(table, TABLE_TOTAL, side, (struct measure){ 0 });
+	const struct value cpu =
+		table_value(table, TABLE_TOTAL, side, (struct measure){ .metric = METRIC_CPU });
+
+	if (cpu.amount <= 0 || cpu.partial || elapsed.amount <= cpu.amount)
+		return 0;
+	return 1 - (double)cpu.amount / (double)elapsed.amount;
+}
+
+bool measure_mostly_waited(const struct table *table)
+{
+	return measure_waiting(table, SIDE_A) > 0.5 || measure_waiting(table, SIDE_B) > 0.5;
+}
+
+static bool rows_know_cpu(const struct table *table, enum side side)
+{
+	const struct rows *rows = table_rows(table, side);
+
+	for (uint32_t i = 0; rows != NULL && i < rows_count(rows); i++)
+		if (!rows_at(rows, i)->key.aside && rows_at(rows, i)->total.known & HAS_CPU)
+			return true;
+	return rows == NULL;
+}
+
+struct measure measure_of_work(const struct table *table, struct measure wanted)
+{
+	if (wanted.metric == METRIC_ELAPSED && measure_mostly_waited(table) &&
+	    rows_know_cpu(table, SIDE_A) && rows_know_cpu(table, SIDE_B))
+		wanted.metric = METRIC_CPU;
+	return wanted;
+}

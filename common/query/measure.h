@@ -24,5 +24,13 @@ struct measure measure_shared_clock(const struct table *table, struct measure wa
 struct measure measure_for_total(const struct table *table, struct measure sorted);
 /* Did either side spend much of its elapsed time waiting, as its CPU time shows? */
 bool measure_waited(const struct table *table);
+/* The share of a side's elapsed time that was not CPU time, from 0 to 1. 0 if that is unknown. */
+double measure_waiting(const struct table *table, enum side side);
+/* Was that more than half, on any side? Then elapsed time says more of the machine than the code.
+ */
+bool measure_mostly_waited(const struct table *table);
+/* `wanted`; but CPU time in place of elapsed time, if the compilers mostly waited and rows have it.
+ */
+struct measure measure_of_work(const struct table *table, struct measure wanted);
 
 #endif

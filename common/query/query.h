@@ -11,8 +11,8 @@ struct query {
 	enum label_kind by; /* one of grouping_table */
 	bool nested;	    /* group by the whole path of such labels: with LABEL_TIMER, the tree */
 	/*
-	 * Leaves the compiler's scaffolding out of rows of timers. A pass manager's time goes to its
-	 * parent, and in a tree a timer that is entered within itself stays one row.
+	 * Leaves the compiler's scaffolding out of rows of timers. A pass manager's time goes to
+	 * its parent, and in a tree a timer that is entered within itself stays one row.
 	 */
 	bool folded;
 	bool inclusive; /* totals hold the rows inside them, even if the grouping is exclusive */

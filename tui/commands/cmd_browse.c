@@ -70,7 +70,7 @@ int cmd_browse(int argc, char **argv)
 					  .sort_chosen = options.sort_given ||
 							 options.sort.key != SORT_AMOUNT,
 					  .view_chosen = options.by_given,
-.scaffolding = options.scaffolding,
+					  .scaffolding = options.scaffolding,
 					  .sort = options.sort },
 		&views_all);
 }

@@ -148,7 +148,7 @@ int cmd_diff_show(const struct query_options *options, struct diff_options diff)
 					  .sort_chosen = options->sort_given ||
 							 options->sort.key != SORT_AMOUNT,
 					  .view_chosen = options->by_given,
-.scaffolding = options->scaffolding,
+					  .scaffolding = options->scaffolding,
 					  .sort = options->sort },
 		&views_all);
 }

@@ -2,7 +2,8 @@
 # Completion of ptview(1) for bash. It uses the bash-completion package only where that is loaded.
 
 _ptview_flags() {
-	local rows='--by --chains --families --timer --function --unit --header --template --group
+	local rows='--by --chains --families --scaffolding
+		--timer --function --unit --header --template --group
 		--declaration --phase
 		--sort --order --self --reverse --top --format'
 

@@ -21,6 +21,7 @@ rows=(
 	'--by=[what the rows are]:kind:(tree timer phase source function header template declaration unit directory group file step)'
 	'--chains[nest rows as they were reached]'
 	'--families[join the instances of a template]'
+	'--scaffolding[show pass managers and each level of recursion]'
 	'*--timer=[keep only the time in a timer]:name: '
 	'*--function=[keep only the time in a function]:name: '
 	'*--unit=[keep only the time in a unit]:name: '

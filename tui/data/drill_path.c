@@ -107,15 +107,18 @@ struct drill_path *drill_path_with_family(struct drill_path *drill, label_id fam
 	return child;
 }
 
-static bool has_path(const struct drill_path *drill, const label_id *path, size_t length, bool folded)
+static bool has_path(const struct drill_path *drill, const label_id *path, size_t length,
+		     bool folded)
 {
 	return drill->scope.path_length == length && drill->scope.path_folded == folded &&
 	       memcmp(drill->scope.path, path, length * sizeof(*path)) == 0;
 }
 
-struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length, bool folded)
+struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length,
+					bool folded)
 {
-	struct drill_path *child = has_path(drill, path, length, folded) ? drill : drill->first_child;
+	struct drill_path *child =
+		has_path(drill, path, length, folded) ? drill : drill->first_child;
 
 	while (child != NULL && child != drill &&
 	       !(child->own_path != NULL && has_path(child, path, length, folded)))

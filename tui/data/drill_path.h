@@ -42,7 +42,8 @@ struct drill_path *drill_path_with_label(struct drill_path *drill, label_id labe
 struct drill_path *drill_path_with_family(struct drill_path *drill, label_id family,
 					  bool innermost);
 /* Takes over `path`, which came from malloc and begins at the top of the tree. */
-struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length, bool folded);
+struct drill_path *drill_path_with_path(struct drill_path *drill, label_id *path, size_t length,
+					bool folded);
 
 /* Is it narrowed to a single label of this kind, such as one function? */
 bool drill_path_holds(const struct drill_path *drill, enum label_kind kind);

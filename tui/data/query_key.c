@@ -22,7 +22,9 @@ bool query_key_lists_members(const struct query_key *key)
 struct query query_key_to_query(const struct query_key *key)
 {
 	const struct drill_path *drill = key->drill;
-	struct query query = { .by = key->by, .nested = key->nested, .folded = key->folded, .scope = drill->scope };
+	struct query query = {
+		.by = key->by, .nested = key->nested, .folded = key->folded, .scope = drill->scope
+	};
 
 	if (query_key_lists_members(key))
 		return query;
@@ -42,7 +44,8 @@ bool query_key_equal(const struct query_key *left, const struct query_key *right
 {
 	if (!dataset_equal(&left->dataset, &right->dataset) || left->drill != right->drill ||
 	    left->by != right->by || left->nested != right->nested ||
-	    left->families != right->families || left->folded != right->folded || left->explain != right->explain)
+	    left->families != right->families || left->folded != right->folded ||
+	    left->explain != right->explain)
 		return false;
 
 	const struct comparison *comparison = right->dataset.comparison;

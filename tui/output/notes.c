@@ -92,7 +92,7 @@ static char *describe_side(const struct printer *printer, enum side side)
 				   printout->query->one_run ? "one is shown" : "figures are means");
 	if (total.known && measure.metric != METRIC_CALLS)
 		string_builder_add(&line, ", %s %s", number_value(total, measure.metric).text,
-				   measure_name(measure));
+				   describe_measure(measure));
 	if (wall.known && scope_is_whole(&printout->query->scope))
 		string_builder_add(&line, ", %s wall", number_value(wall, METRIC_ELAPSED).text);
 	return string_builder_finish(&line);

@@ -14,9 +14,10 @@ struct table_spec {
 	struct sort sort;
 	bool has_exponents; /* it has a column of growth exponents */
 	bool by_exponent;   /* sort by that column, if there is one */
-	bool spare_tiny;    /* these three are as in struct visibility_rules */
+	bool spare_tiny;    /* these four are as in struct visibility_rules */
 	bool hide_small;
 	label_id target;
+	uint32_t lines;
 
 	struct query_cache *cache;
 	/* Called before each long step with a word for it, such as "Sorting". */

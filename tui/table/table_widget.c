@@ -86,6 +86,7 @@ static bool make_list(struct table_widget *widget, const struct table_spec *spec
 						.order = data->order,
 						.sort = data->sort,
 						.nested = spec->key.nested,
+						.lines = spec->lines,
 						.spare_tiny = spec->spare_tiny || data->by_exponent,
 						.hide_small = spec->hide_small && !spec->spare_tiny,
 						.matches =

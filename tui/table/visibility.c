@@ -1,6 +1,8 @@
 #include "tui/table/visibility.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 #include "common/base/alloc.h"
 
@@ -15,6 +17,8 @@
 
 /* The first rows of a flat list are never grouped, so that they fill the screen. */
 #define FLAT_ROWS_SPARED 60
+/* However short the screen, a heavy branch may show this many children that are not heavy. */
+#define LEAST_CHILDREN 3
 
 /* The largest amount and the largest change of a row and its descendants. */
 struct row_weight {
@@ -61,7 +65,8 @@ static struct row_weights weigh_all(const struct visibility_rules *rules)
 		scales.own[row] = weigh(rules, row);
 		if (rules->nested)
 			raise_to(&scales.own[row], scales.heaviest_child[row]);
-		if (key.aside && !(key.parent != ROW_NONE && table_key(rules->table, key.parent).aside))
+		if (key.aside &&
+		    !(key.parent != ROW_NONE && table_key(rules->table, key.parent).aside))
 			continue;
 		if (rules->nested && key.parent != ROW_NONE)
 			raise_to(&scales.heaviest_child[key.parent], scales.own[row]);
@@ -77,6 +82,13 @@ static bool is_heavy(struct row_weight weight, struct row_weight heaviest)
 	if (heaviest.change > 0)
 		return weight.change > heaviest.change / HEAVY;
 	return weight.size > heaviest.size / HEAVY;
+}
+
+static bool is_worth_unfolding(struct row_weight child, struct row_weight heaviest)
+{
+	if (heaviest.change > 0)
+		return is_heavy(child, heaviest);
+	return child.size >= heaviest.size / TINY_IN_TABLE;
 }
 
 static bool is_tiny(const struct visibility_rules *rules, const struct row_weights *scales,
@@ -100,6 +112,38 @@ static bool is_known(const struct visibility_rules *rules, uint32_t row)
 		       : table_value(rules->table, row, SIDE_A, rules->sort.measure).known;
 }
 
+/*
+ * Shares the lines of the screen among the heavy branches. A branch with more children than its
+ * share shows only the first, so that it can start unfolded without pushing the others off.
+ */
+static void share_lines(const struct visibility_rules *rules, uint8_t *flags)
+{
+	const uint32_t count = table_count(rules->table);
+	uint32_t *children = xcalloc(count, sizeof(*children));
+	int64_t spare = rules->lines, branches = 0;
+
+	for (uint32_t row = 0; row < count; row++) {
+		const uint32_t parent = table_key(rules->table, row).parent;
+
+		if (flags[row] & VISIBILITY_HEAVY)
+			spare -= 2; /* its own line, and that of its small rows */
+		else if (parent != ROW_NONE && flags[parent] & VISIBILITY_HEAVY &&
+			 !(flags[row] & VISIBILITY_SMALL))
+			branches += ++children[parent] == LEAST_CHILDREN;
+	}
+	memset(children, 0, count * sizeof(*children));
+	for (uint32_t i = 0; i < count && branches > 0; i++) {
+		const uint32_t row = rules->order[i], parent = table_key(rules->table, row).parent;
+
+		if (parent != ROW_NONE && flags[parent] & VISIBILITY_HEAVY &&
+		    !(flags[row] & VISIBILITY_HEAVY) && is_known(rules, row) &&
+		    !table_holds_change(rules->table, row) &&
+		    ++children[parent] > MAX(LEAST_CHILDREN, spare / branches))
+			flags[row] |= VISIBILITY_SMALL;
+	}
+	free(children);
+}
+
 static void flag_small_rows(const struct visibility_rules *rules, const struct row_weights *scales,
 			    uint8_t *flags)
 {
@@ -118,6 +162,8 @@ static void flag_small_rows(const struct visibility_rules *rules, const struct r
 		if (small && is_known(rules, row))
 			flags[row] |= VISIBILITY_SMALL;
 	}
+	if (rules->nested && !hide_small)
+		share_lines(rules, flags);
 	for (uint32_t i = 0; !hide_small && !rules->nested && i < count && i < FLAT_ROWS_SPARED;
 	     i++)
 		flags[rules->order[i]] &= (uint8_t)~VISIBILITY_SMALL;
@@ -165,7 +211,8 @@ uint8_t *visibility_flags(const struct visibility_rules *rules)
 				continue;
 			if (rules->nested && is_heavy(scales.own[row], scales.heaviest))
 				flags[row] |= VISIBILITY_HEAVY;
-			if (rules->nested && is_heavy(scales.heaviest_child[row], scales.heaviest))
+			if (flags[row] & VISIBILITY_HEAVY &&
+			    is_worth_unfolding(scales.heaviest_child[row], scales.heaviest))
 				flags[row] |= VISIBILITY_OPEN;
 		}
 	}

@@ -17,6 +17,7 @@ struct visibility_rules {
 	const uint32_t *order; /* from table_order */
 	struct sort sort;
 	bool nested;
+	uint32_t lines;	     /* about how many the screen has for rows */
 	bool spare_tiny;     /* no row counts as small for its size alone */
 	bool hide_small;     /* in a comparison, rows that changed little count as small */
 	const bool *matches; /* of a filter, by row; or NULL */

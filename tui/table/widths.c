@@ -23,6 +23,9 @@ static int room_for_figures(const struct table_data *data, int width)
 	/* Names and their places need more. */
 	if (data->result->key.by == LABEL_SUBJECT && !table_compares(data->result->table))
 		return width * 3 / 10;
+	/* The headings of self times need more, and timers that are not indented can spare it. */
+	if (data->result->key.by == LABEL_TIMER && !data->result->key.nested && width < WIDE)
+		return width * 3 / 5;
 	if (width < VERY_WIDE || !table_compares(data->result->table))
 		return width / 2;
 	return width - (data->result->key.by == LABEL_TIMER ? TIMER_NAME_WIDTH : OTHER_NAME_WIDTH);

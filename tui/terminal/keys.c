@@ -25,7 +25,7 @@ const struct binding keys_bindings[] = {
 	{ NULL,
 	  { 'w' },
 	  { ACTION_HEAVIEST_PATH, 0 },
-	  "follow the heaviest path or largest change" },
+	  "follow the headline, or the costliest path" },
 
 	{ "Views",
 	  { '1', '2', '3', '4', '5', '6', '7', '8', '9' },

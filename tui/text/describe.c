@@ -13,6 +13,11 @@ const char *describe_kind(enum label_kind kind)
 	return kind == LABEL_COUNTER ? "counter" : "remainder";
 }
 
+const char *describe_measure(struct measure measure)
+{
+	return measure.metric == METRIC_CPU ? "CPU" : measure_name(measure);
+}
+
 /* A header's name says where it is. */
 static label_id file_to_add(label_id label)
 {

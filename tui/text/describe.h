@@ -11,6 +11,8 @@
 
 /* The name of its grouping, such as "timer"; or else "counter" or "remainder". */
 const char *describe_kind(enum label_kind kind);
+/* As measure_name, but spelled as in a sentence: "CPU". */
+const char *describe_measure(struct measure measure);
 /* Its name for people, and the file of a static function: "helper (src/a.c)". */
 char *describe_label(label_id label);
 /* "src/vm.c:120" */

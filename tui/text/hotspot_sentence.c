@@ -15,7 +15,7 @@ static const struct hotspot_limits {
 	bool whole_place; /* with its directories, and the count of instances */
 	bool timer;	  /* even where it does not lead */
 } attempts[] = {
-	{ 100, true, true }, { 50, true, true },   { 40, false, true },	 { 30, false, true },
+	{ 100, true, true },  { 50, true, true },   { 40, false, true },  { 30, false, true },
 	{ 40, false, false }, { 30, false, false }, { 24, false, false }, { 16, false, false },
 };
 
@@ -46,7 +46,8 @@ static void add_place(struct string_builder *text, const struct hotspot *hotspot
 
 	string_builder_separate(text, ", ");
 	string_builder_add(text, "%s%s",
-			   label_kind(hotspot->subject.label) == LABEL_HEADER ? "from " : "", place);
+			   label_kind(hotspot->subject.label) == LABEL_HEADER ? "from " : "",
+			   place);
 	free(place);
 	free(raw);
 }

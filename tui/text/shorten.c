@@ -157,6 +157,17 @@ char *shorten_symbol(const char *name, size_t width)
 	return result;
 }
 
+/* It loses whole directories, unless its last component is too long by itself. */
+static char *fit_path(const char *path, size_t width)
+{
+	const size_t mark = printable_width(printable_ellipsis());
+	const char *slash = strchr(printable_suffix(path, width > mark ? width - mark : 0), '/');
+
+	if (printable_width(path) <= width || slash == NULL || slash[1] == '\0')
+		return printable_fit(path, width, CUT_START);
+	return xasprintf("%s%s", printable_ellipsis(), slash);
+}
+
 char *shorten_label(label_id label, size_t width)
 {
 	const enum label_kind kind = label_kind(label);
@@ -166,7 +177,7 @@ char *shorten_label(label_id label, size_t width)
 		return whole;
 	if (kind == LABEL_UNIT || kind == LABEL_DIRECTORY || kind == LABEL_FILE ||
 	    kind == LABEL_HEADER || kind == LABEL_SOURCE_FILE)
-		fitted = printable_fit(whole, width, CUT_START);
+		fitted = fit_path(whole, width);
 	else if (label_is_subject(label) || strstr(whole, "::") != NULL)
 		fitted = shorten_symbol(whole, width);
 	else
@@ -204,7 +215,7 @@ char *shorten_place(const char *place, label_id label, size_t width)
 	const char *slash = strrchr(whole, '/');
 	const bool bare = slash != NULL &&
 			  printable_width(slash) + printable_width(printable_ellipsis()) > left;
-	char *fitted = printable_fit(bare ? slash + 1 : whole, left, CUT_START);
+	char *fitted = fit_path(bare ? slash + 1 : whole, left);
 
 	free(whole);
 	free(name);

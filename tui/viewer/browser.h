@@ -5,6 +5,7 @@
 #ifndef VIEWER_BROWSER_H
 #define VIEWER_BROWSER_H
 
+#include "common/compare/explain/hotspot.h"
 #include "tui/data/query_cache.h"
 #include "tui/data/traces.h"
 #include "tui/viewer/setup.h"
@@ -15,8 +16,8 @@
 struct view_settings {
 	struct compare_mode compare_mode;
 	struct sort sort;
-	bool sort_chosen; /* else each view sorts by what suits it */
-	bool by_exponent; /* where there is such a column */
+	bool sort_chosen;   /* else each view sorts by what suits it */
+	bool by_exponent;   /* where there is such a column */
 	bool totals_chosen; /* in a view that opens on self time */
 	bool families;
 	bool scaffolding; /* show pass managers, and each level of recursion */
@@ -31,6 +32,14 @@ struct task {
 	unsigned quiet_ticks; /* left before it shows progress and can be cancelled */
 	bool yields;	      /* any key interrupts it, as while a search is typed */
 	bool cancelled;	      /* by Esc */
+};
+
+/* The headline of one trace, and what it was found for. */
+struct known_hotspot {
+	struct hotspot hotspot;
+	const struct drill_path *drill;
+	uint32_t generation;
+	enum metric clock;
 };
 
 struct browser {
@@ -49,6 +58,7 @@ struct browser {
 	struct view_settings settings;
 	uint32_t stamp;	      /* rises whenever the settings or the traces change */
 	struct row_mark mark; /* the first of two rows to compare; its `drill` is NULL if none */
+	struct known_hotspot headline;
 	struct pattern *search_pattern;
 	struct prompt prompt;
 	struct task task;
@@ -66,6 +76,11 @@ struct pane *browser_pane(const struct browser *browser);
 /* The pane itself or, for an overlay, the first ordinary pane below it. */
 const struct pane *browser_base_pane(const struct pane *pane);
 struct dataset browser_dataset(const struct browser *browser, const struct drill_path *drill);
+
+/* NULL in a comparison, and in a scope that the user drilled into. */
+const struct hotspot *browser_hotspot(const struct browser *browser);
+/* Brings that up to date; see hotspot_find. If the user cancels it, it says less. */
+void browser_find_hotspot(struct browser *browser, bool thorough);
 
 /* Sets the notice. The text is made printable here. */
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,5 +1,6 @@
 #include "tui/viewer/header.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #include "tui/text/build_phrases.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
+#include "tui/text/hotspot_sentence.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 #include "tui/viewer/tabs.h"
@@ -60,6 +62,44 @@ static void draw_headline(struct header_lines *header)
 	if (explanation->cause_count > 0)
 		pen_write_last(&pen, STYLE_FAINT, "  w follows it ");
 	free(sentence);
+}
+
+static void draw_hotspot(struct header_lines *header, const struct hotspot *hotspot)
+{
+	const char *hint = header->pane->table_widget == NULL ? ""
+			   : hotspot->source_unread	      ? "  w finds the source "
+							      : "  w follows it ";
+	const int width = header->canvas->width - 1;
+	const int room = width - (width > 4 * pen_text_width(hint) ? pen_text_width(hint) : 0);
+	char *sentence = hotspot_sentence(hotspot, room > 0 ? (size_t)room : 1);
+
+	if (sentence == NULL)
+		return;
+
+	struct pen pen = next_line(header);
+
+	pen_space(&pen, STYLE_PLAIN, 1);
+	pen_take(&pen, STYLE_STRONG, sentence);
+	pen_write_last(&pen, STYLE_FAINT, hint);
+}
+
+static void draw_waiting(struct header_lines *header, const struct table_data *data)
+{
+	const struct table *table = data->result->table;
+	char *text = hotspot_sentence_of_waiting(table);
+
+	if (text == NULL)
+		return;
+
+	struct pen pen = next_line(header);
+
+	text[0] = (char)toupper((unsigned char)text[0]);
+	pen_take(&pen, STYLE_WARNING, xasprintf(" %s", text));
+	if (data->sort.measure.metric == METRIC_CPU)
+		pen_write(&pen, STYLE_WARNING, "; sorted by CPU time");
+	else if (measure_of_work(table, (struct measure){ 0 }).metric == METRIC_CPU)
+		pen_write_last(&pen, STYLE_FAINT, "  U sorts by CPU time ");
+	free(text);
 }
 
 static void draw_build_change(struct header_lines *header)
@@ -308,6 +348,12 @@ int header_draw(const struct browser *browser)
 		draw_build_change(&header);
 	if (explains && height >= HEIGHT_FOR_TRUST)
 		draw_trust(&header);
+	if (browser_hotspot(browser) != NULL && !pane->view->is_overlay &&
+	    height >= HEIGHT_FOR_HEADLINE)
+		draw_hotspot(&header, browser_hotspot(browser));
+	if (pane->table_widget != NULL && pane->view->by != LABEL_STEP &&
+	    pane->drill->step == LABEL_NONE && height >= HEIGHT_FOR_TRUST)
+		draw_waiting(&header, &pane->table_widget->data);
 	for (enum side side = SIDE_A; side <= SIDE_B; side++)
 		if (!pane->view->is_overlay && warning_count > 1)
 			draw_trouble(&header, side);

@@ -41,7 +41,8 @@ struct query_key table_view_query_key(const struct browser *browser, const struc
 				       .drill = drill,
 				       .by = view->by,
 				       .nested = view->nested,
-.folded = view->by == LABEL_TIMER && !browser->settings.scaffolding,
+				       .folded = view->by == LABEL_TIMER &&
+						 !browser->settings.scaffolding,
 				       .measure = browser->settings.sort.measure };
 
 	query_key.families = view->has_families && browser->settings.families &&
@@ -85,6 +86,7 @@ bool table_view_prepare(struct browser *browser, struct pane *pane)
 		.spare_tiny = pane->view->spares_tiny,
 		.hide_small = browser->settings.hide_small,
 		.target = target_of(pane),
+		.lines = (uint32_t)browser->host->canvas->height * 3 / 4,
 		.cache = &browser->cache,
 		.progress = begin_step,
 		.context = browser,
@@ -93,8 +95,7 @@ bool table_view_prepare(struct browser *browser, struct pane *pane)
 	if (pane->table_widget == NULL) {
 		pane->table_widget = xcalloc(1, sizeof(*pane->table_widget));
 		/* A guess that serves until it is first drawn. */
-		pane->table_widget->list.scroll.height =
-			(size_t)browser->host->canvas->height * 3 / 4;
+		pane->table_widget->list.scroll.height = spec.lines;
 	}
 	if (may_need_much_memory(browser, &spec.key))
 		panes_make_room(browser);
@@ -124,7 +125,8 @@ static struct drill_path *drill_to_path(const struct pane *pane, uint32_t row)
 
 	for (size_t i = length; i-- > 0; row = table_key(table, row).parent)
 		path[i] = table_key(table, row).label;
-	return drill_path_with_path(pane->drill, path, length, pane->table_widget->data.result->key.folded);
+	return drill_path_with_path(pane->drill, path, length,
+				    pane->table_widget->data.result->key.folded);
 }
 
 struct drill_path *table_view_drill_path(struct browser *browser, const struct pane *pane,

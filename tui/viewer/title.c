@@ -34,8 +34,8 @@ static void write_total(struct pen *pen, const struct table_widget *widget)
 	const struct table *table = table_widget_table(widget);
 	const struct measure measure = measure_for_total(table, widget->data.sort.measure);
 	const bool wide = pen_room(pen) > WIDTH_FOR_PROGRAM_NAME / 2;
-	char *name =
-		printable(measure.metric == METRIC_ELAPSED || !wide ? "" : measure_name(measure));
+	char *name = printable(
+		measure.metric == METRIC_ELAPSED || !wide ? "" : describe_measure(measure));
 	struct column column = { .kind = table_compares(table) ? COLUMN_CHANGE : COLUMN_VALUE,
 				 .measure = measure };
 	const struct number amount = column_cell(&column, table, TABLE_TOTAL);

@@ -1,13 +1,13 @@
 #include "tui/viewer/viewer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "tui/table/table_widget.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
 #include "tui/viewer/actions.h"
 #include "tui/viewer/frame.h"
+#include "tui/viewer/opening.h"
 #include "tui/viewer/panes.h"
 
 /* A refresh that takes under a second shows no progress. */
@@ -36,7 +36,7 @@ struct browser *viewer_new(const struct viewer_options *options, const struct vi
 					.sort = options->sort,
 					.sort_chosen = options->sort_chosen,
 					.scaffolding = options->scaffolding,
-.families = options->query.relabel != NULL };
+					.families = options->query.relabel != NULL };
 	return browser;
 }
 
@@ -69,67 +69,7 @@ static void say_if_unmeasured(struct browser *browser)
 
 	if (asked.metric != METRIC_ELAPSED && !measure_equal(asked, data->sort.measure))
 		browser_say(browser, "Sorted by %s, as %s was not measured",
-			    measure_name(data->sort.measure), measure_name(asked));
-}
-
-static void prefer_phases(struct browser *browser)
-{
-	const struct explanation *explanation =
-		table_widget_explanation(browser_pane(browser)->table_widget);
-
-	if (!browser->options->view_chosen && explanation != NULL && explanation->by_phase)
-		panes_switch(browser, browser->views->find(LABEL_PHASE, false));
-}
-
-/* Until the user chooses a view, a trace that has only steps shows those. */
-static void prefer_steps(struct browser *browser)
-{
-	const struct dataset dataset = browser_dataset(browser, browser->root);
-	const bool as_table = dataset.comparison != NULL || browser->options->sort_chosen;
-
-	if (!browser->options->view_chosen && !browser->touched &&
-	    browser->views->of_builds != NULL && dataset_has(&dataset, LABEL_STEP) &&
-	    !dataset_has(&dataset, LABEL_UNIT))
-		panes_switch(browser, as_table ? browser->views->find(LABEL_STEP, false)
-					       : browser->views->of_builds);
-}
-
-/* The row of the innermost of these nested timers, or ROW_NONE. Parents come before children. */
-static uint32_t row_of_timers(const struct table *tree, const struct strings *timers)
-{
-	uint32_t found = ROW_NONE;
-
-	for (uint32_t row = 0, depth = 0; row < table_count(tree) && depth < timers->count; row++) {
-		const struct row_key key = table_key(tree, row);
-
-		if (key.parent == found && !key.aside &&
-		    strcmp(label_name(key.label), timers->items[depth]) == 0) {
-			found = row;
-			depth++;
-		}
-	}
-	return found;
-}
-
-/* Where a compile was stuck matters most, even if none of that time was measured. */
-static void select_stopped_work(struct browser *browser)
-{
-	const struct pane *pane = browser_pane(browser);
-	const struct dataset dataset = browser_dataset(browser, pane->drill);
-	const struct trace *trace = dataset.traces[dataset.side_count - 1];
-	struct fold_list *list = &pane->table_widget->list;
-
-	if (pane->view->by != LABEL_TIMER || !pane->view->nested)
-		return;
-	for (size_t i = 0; i < trace_open_count(trace) && !list->moved; i++) {
-		const struct open_work *work = trace_open(trace, i);
-		const uint32_t row =
-			row_of_timers(table_widget_table(pane->table_widget), &work->timers);
-
-		if (work->pid == 0 && row != ROW_NONE &&
-		    outline_find_row(&list->outline, row) != POSITION_NONE)
-			fold_list_select(list, outline_find_row(&list->outline, row));
-	}
+			    describe_measure(data->sort.measure), describe_measure(asked));
 }
 
 bool viewer_start(struct browser *browser, char **error)
@@ -142,11 +82,10 @@ bool viewer_start(struct browser *browser, char **error)
 	*error = NULL;
 	if (!panes_push(browser, browser->views->find(query->by, query->nested), drill))
 		return false;
-	prefer_steps(browser);
+	opening_choose(browser);
+	browser_find_hotspot(browser, false);
 	if (browser_pane(browser)->table_widget == NULL)
 		return true;
-	prefer_phases(browser);
-	select_stopped_work(browser);
 	say_if_unmeasured(browser);
 	if (whole || traces_follows(browser->traces) ||
 	    table_matched(table_widget_table(browser_pane(browser)->table_widget)))
@@ -194,7 +133,8 @@ void viewer_refresh(struct browser *browser)
 	browser = viewer_shown(browser);
 	browser->task.quiet_ticks = REFRESH_QUIET_TICKS;
 	if (panes_reload(browser))
-		prefer_steps(browser);
+		opening_choose(browser);
+	browser_find_hotspot(browser, false);
 
 	const bool cancelled = browser->task.cancelled;
 
@@ -240,6 +180,7 @@ void viewer_press(struct browser *browser, struct key_event event)
 	} else if (!pane->view->ops->act(browser, pane, request)) {
 		actions_perform(browser, request);
 	}
+	browser_find_hotspot(browser, false);
 	end_task(browser);
 }
 

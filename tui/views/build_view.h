@@ -6,8 +6,6 @@
 
 extern const struct view build_view;
 
-/* In place of the present view. */
-void build_view_open(struct browser *browser);
 /* On top of the present view, with a step of this name selected. */
 void build_view_show_step(struct browser *browser, enum side side, label_id name);
 

@@ -78,7 +78,7 @@ static void add_measure(struct details *details, struct measure total)
 
 	self.self = true;
 	if (!table_compares(details->table)) {
-		add_cells(details, STYLE_PLAIN, measure_name(total),
+		add_cells(details, STYLE_PLAIN, describe_measure(total),
 			  (struct number[]){
 				  cell(details, COLUMN_VALUE, SIDE_A, total),
 				  calls ? none : cell(details, COLUMN_VALUE, SIDE_A, self),
@@ -86,7 +86,7 @@ static void add_measure(struct details *details, struct measure total)
 				  calls ? none : cell(details, COLUMN_SHARE, SIDE_A, total) });
 		return;
 	}
-	add_compared(details, measure_name(total), total);
+	add_compared(details, describe_measure(total), total);
 	if (!calls && (table_value(details->table, details->row, SIDE_A, total).amount !=
 			       table_value(details->table, details->row, SIDE_A, self).amount ||
 		       table_value(details->table, details->row, SIDE_B, total).amount !=
@@ -189,7 +189,7 @@ static void add_change(struct details *details)
 {
 	const struct table_data *data = &details->widget->data;
 	char *heading = xasprintf("Change in %s%s", data->sort.measure.self ? "self " : "",
-				  measure_name(data->sort.measure));
+				  describe_measure(data->sort.measure));
 	struct call_split split;
 
 	text_box_add_heading(&details->box, heading);

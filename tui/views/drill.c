@@ -1,12 +1,16 @@
 #include "tui/views/drill.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "common/compare/explain/largest_change.h"
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
 
 #define MAIN_SHARE 0.5
+/* Time is concentrated in a child that holds 1/3 of its parent's, and 1/10 of the whole trail's. */
+#define LEAST_OF_PARENT 3
+#define LEAST_OF_TRAIL 10
 
 static void open_row(struct browser *browser, struct pane *pane, uint32_t row,
 		     const struct view *view)
@@ -162,26 +166,46 @@ static uint32_t heaviest_child(const struct table_widget *widget, uint32_t row)
 	return best;
 }
 
-/* The path starts at the top, unless the user has selected a branch. */
+/* The branch that the user has selected below the first line, or TABLE_TOTAL. */
+static uint32_t chosen_branch(const struct fold_list *list)
+{
+	return list->moved && list->scroll.cursor > 0 &&
+			       outline_has_children(&list->outline, fold_list_position(list))
+		       ? fold_list_row(list)
+		       : TABLE_TOTAL;
+}
+
+static int64_t weight_of(const struct table_widget *widget, uint32_t row)
+{
+	const struct table *table = table_widget_table(widget);
+	struct measure measure = widget->data.sort.measure;
+
+	measure.self = false;
+	return table_value(table, row, SIDE_A, measure).amount;
+}
+
 static uint32_t end_of_heaviest_path(const struct table_widget *widget)
 {
-	const struct fold_list *list = &widget->list;
-	const uint32_t selected = fold_list_row(list);
-	const bool chosen = selected != ROW_NONE && list->scroll.cursor > 0 &&
-			    outline_has_children(&list->outline, fold_list_position(list));
-	uint32_t row = chosen ? selected : TABLE_TOTAL;
+	uint32_t row = chosen_branch(&widget->list);
 
 	if (!widget->data.result->key.nested && blamed_row(widget) != ROW_NONE)
 		return blamed_row(widget);
+	if (row == TABLE_TOTAL && (row = heaviest_child(widget, row)) == ROW_NONE)
+		return row;
 
-	for (uint32_t next; (next = heaviest_child(widget, row)) != ROW_NONE;)
-		row = next;
+	const int64_t least = weight_of(widget, row) / LEAST_OF_TRAIL;
+	/* In a comparison the trail must reach the timer that the headline blames. */
+	const bool may_stop = !table_compares(table_widget_table(widget));
+
+	for (uint32_t next; (next = heaviest_child(widget, row)) != ROW_NONE; row = next)
+		if (may_stop &&
+		    weight_of(widget, next) < MAX(least, weight_of(widget, row) / LEAST_OF_PARENT))
+			break;
 	return row;
 }
 
-static void select_end_of_heaviest_path(struct browser *browser, struct table_widget *widget)
+static void arrive_at(struct browser *browser, struct table_widget *widget, uint32_t row)
 {
-	const uint32_t row = end_of_heaviest_path(widget);
 	const uint32_t position = outline_find_row(&widget->list.outline, row);
 
 	if (row == ROW_NONE) {
@@ -199,6 +223,53 @@ static void select_end_of_heaviest_path(struct browser *browser, struct table_wi
 	}
 }
 
+static bool set_families(struct browser *browser, bool families)
+{
+	struct view_settings settings = browser->settings;
+
+	settings.families = families;
+	return families == browser->settings.families || panes_apply_settings(browser, &settings);
+}
+
+/* Opens the view in which the row that leads the headline has the headline's figure. */
+static bool follow_hotspot(struct browser *browser)
+{
+	browser_find_hotspot(browser, true);
+
+	const struct hotspot *hotspot = browser_hotspot(browser);
+	const label_id lead = hotspot != NULL ? hotspot_lead(hotspot) : LABEL_NONE;
+	struct drill_path *drill = browser_pane(browser)->drill;
+
+	if (lead == LABEL_NONE)
+		return false;
+	if (hotspot->phase.label != LABEL_NONE)
+		drill = drill_path_with_label(drill, hotspot->phase.label, false);
+
+	const bool in_source = label_is_subject(lead) && label_kind(lead) != LABEL_HEADER;
+	const struct view *view =
+		browser->views->find(in_source ? LABEL_SUBJECT : label_kind(lead), false);
+	const struct pane *here = browser_pane(browser);
+
+	if (drill == NULL || (in_source && !set_families(browser, hotspot->members > 0)) ||
+	    !((here->view == view && here->drill == drill) || panes_push(browser, view, drill)))
+		return true;
+
+	struct table_widget *widget = browser_pane(browser)->table_widget;
+
+	arrive_at(
+		browser, widget,
+		table_find(table_widget_table(widget), (struct row_key){ lead, ROW_NONE, false }));
+	return true;
+}
+
+/* In one trace, the next question about a function or a declaration is what was done to it. */
+static bool leads_to_timers(const struct pane *pane, label_id label)
+{
+	return (label_kind(label) == LABEL_FUNCTION || label_kind(label) == LABEL_DECLARATION) &&
+	       !table_compares(table_widget_table(pane->table_widget)) &&
+	       pane->drill->scope.path_length == 0 && !drill_path_holds(pane->drill, LABEL_TIMER);
+}
+
 static bool open_next_stage(struct browser *browser, struct pane *pane, uint32_t row)
 {
 	const label_id label = table_key(table_widget_table(pane->table_widget), row).label;
@@ -206,9 +277,11 @@ static bool open_next_stage(struct browser *browser, struct pane *pane, uint32_t
 
 	if (grouping_of(pane->view->by)->reads == LABEL_BIT(LABEL_TIMER))
 		return open_subjects(browser, pane, row);
-	if (pane->view->by == LABEL_UNIT || pane->view->by == LABEL_STEP ||
-	    (drill_path_holds(pane->drill, LABEL_UNIT) &&
-	     !table_widget_is_family(pane->table_widget, label)))
+	if (leads_to_timers(pane, label))
+		drill_to_tree(browser, pane, row);
+	else if (pane->view->by == LABEL_UNIT || pane->view->by == LABEL_STEP ||
+		 (drill_path_holds(pane->drill, LABEL_UNIT) &&
+		  !table_widget_is_family(pane->table_widget, label)))
 		browser_say(browser, "The trail ends here");
 	else
 		open_row(browser, pane, row, browser->views->find(LABEL_UNIT, false));
@@ -227,6 +300,11 @@ void drill_heaviest_path(struct browser *browser)
 			     list->outline.identities[fold_list_position(list)] ==
 				     pane->table_widget->heaviest_end;
 
-	if (!arrived || open_next_stage(browser, pane, fold_list_row(list)))
-		select_end_of_heaviest_path(browser, browser_pane(browser)->table_widget);
+	if (arrived ? !open_next_stage(browser, pane, fold_list_row(list))
+		    : chosen_branch(list) == TABLE_TOTAL && follow_hotspot(browser))
+		return;
+
+	struct table_widget *widget = browser_pane(browser)->table_widget;
+
+	arrive_at(browser, widget, end_of_heaviest_path(widget));
 }

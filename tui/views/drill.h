@@ -15,8 +15,8 @@ void drill_to_timers(struct browser *browser, struct pane *pane, uint32_t row);
 void drill_to_units(struct browser *browser, struct pane *pane, uint32_t row);
 
 /*
- * Selects the end of the heaviest path, or of the largest change. Called again, it drills in: from
- * timers or phases to a subject, and from there to a unit.
+ * Selects what the headline names; with none, the end of the costliest path. Called again, it
+ * drills in: from timers or phases to a subject, and from there to its timers or its unit.
  */
 void drill_heaviest_path(struct browser *browser);
 

@@ -96,7 +96,7 @@ static void draw_verdict(const struct growth_chart *chart, struct pen pen)
 {
 	const struct growth *growth = chart->growth;
 	const struct growth_fit *fit = &growth->fit;
-	const char *clock = measure_name((struct measure){ .metric = chart->metric });
+	const char *clock = describe_measure((struct measure){ .metric = chart->metric });
 	char *text;
 
 	pen_space(&pen, STYLE_PLAIN, 1);
@@ -239,7 +239,7 @@ static const struct view_ops ops = { prepare, draw, act, status, save, release }
 static const struct view growth_view = {
 	.title = "Growth",
 	.ops = &ops,
-	.hints = "Enter its timers  j/k select  Esc back",
+	.hints = "Enter its tree  j/k select  Esc back",
 	.is_overlay = true,
 };
 

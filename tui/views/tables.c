@@ -26,7 +26,8 @@ static bool has_directories(const struct view *view, const struct dataset *datas
 const struct view tables_tree = {
 	.title = "Tree",
 	.ops = &table_view_ops,
-	.hints = "Enter drill in  e/u/s sort  / find  i details  w costliest  Z scaffolding  S self  p growth",
+	.hints = "Enter drill in  e/u/s sort  / find  i details  w costliest  Z scaffolding  S "
+		 "self  p growth",
 	.by = LABEL_TIMER,
 	.nested = true,
 	.enter = drill_to_subjects,

@@ -1,15 +1,14 @@
 #include "common/compare/explain/hotspot.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "common/base/saturating.h"
 #include "common/names/family.h"
 #include "common/trace/builds.h"
 #include "common/trace/unit_includes.h"
 
 #define LARGE_TRACE_BYTES (32u << 20)
-/* Of headers with this share of the costliest one's time, the one that does the work is named. */
-#define NESTED_SHARE 0.85
+#define NOTABLE_DIVISOR 10 /* of the total */
 
 struct hotspot_search {
 	struct hotspot *hotspot;
@@ -124,24 +123,12 @@ static bool find_timer(struct hotspot_search *search)
 static struct hotspot_part costliest_header(const struct table *table, struct measure self)
 {
 	const struct measure total = { .metric = self.metric };
-	struct hotspot_part outermost = { 0 }, busiest = { 0 };
+	struct hotspot_part best = { 0 };
 
 	for (uint32_t row = 0; row < table_count(table); row++)
 		if (label_kind(table_key(table, row).label) == LABEL_HEADER)
-			raise_to(&outermost, table_key(table, row).label,
-				 amount_of(table, row, total));
-
-	const double least = NESTED_SHARE * (double)outermost.amount;
-
-	for (uint32_t row = 0; row < table_count(table); row++) {
-		const label_id label = table_key(table, row).label;
-
-		if (label_kind(label) == LABEL_HEADER &&
-		    (double)amount_of(table, row, total) >= least &&
-		    raise_to(&busiest, label, amount_of(table, row, self)))
-			outermost = (struct hotspot_part){ label, amount_of(table, row, total) };
-	}
-	return outermost;
+			raise_to(&best, table_key(table, row).label, amount_of(table, row, total));
+	return best;
 }
 
 struct family_sum {
@@ -211,8 +198,9 @@ static void find_includers(struct hotspot_search *search)
 
 static bool locate(struct hotspot_search *search, const struct table *table, label_id label)
 {
-	struct locations *locations = locations_find(
-		table, &search->query, (struct trace *[2]){ search->trace }, NULL, search->progress);
+	struct locations *locations =
+		locations_find(table, &search->query, (struct trace *[2]){ search->trace }, NULL,
+			       search->progress);
 	size_t count;
 	const struct location *all = locations_of(
 		locations, table_find(table, (struct row_key){ label, ROW_NONE, false }), &count);
@@ -282,13 +270,15 @@ bool hotspot_find(struct hotspot *hotspot, struct trace *trace, const struct sco
 	return hotspot->source_unread || find_subject(&search);
 }
 
-/* A subject is what a user can change, so it leads unless a timer holds twice as much. */
+/* A subject is what a user can change, so it leads unless it is small beside the timer. */
 label_id hotspot_lead(const struct hotspot *hotspot)
 {
 	if (hotspot->step.label != LABEL_NONE)
 		return hotspot->step.label;
 	return hotspot->subject.label != LABEL_NONE &&
-			       hotspot->subject.amount >= hotspot->timer.amount / 2
+			       hotspot->subject.amount >=
+				       MIN(hotspot->timer.amount / 2,
+					   hotspot->total.amount / NOTABLE_DIVISOR)
 		       ? hotspot->subject.label
 		       : hotspot->timer.label;
 }
