@@ -24,14 +24,14 @@ Test(browsing, the_first_screen_is_the_tree)
 	cr_assert_str_eq(
 		screen_exact(ui),
 		" ptview  a.pt   2 units  3 functions                                     1.00 s\n"
-		" 1 Tree  2 Timers  3 Functions  4 Units  5 Flame  Source  Phases\n"
+		" 30% in run(int); 52% in ira                                       w follows it\n"
+		" 1 Tree  2 Timers  3 Functions  4 Units  5 Flame  O Source  H Phases\n"
 		"Elapsed▼     User   System      %         Timer\n"
 		"  660 ms   620 ms  30.0 ms    66% █████ ▾ backend\n"
 		"  520 ms   510 ms        0    52% ████      ira\n"
 		" 80.0 ms  80.0 ms        0   8.0% ▋         dce\n"
 		" 50.0 ms  20.0 ms  30.0 ms   5.0% ▍         reload\n"
 		"  340 ms   270 ms  60.0 ms    34% ██▋     parse\n"
-		"\n"
 		" 1 of 5   Enter drill in  e/u/s sort  / find  i details  ? help  q quit\n");
 }
 
@@ -49,7 +49,8 @@ Test(browsing, the_first_screen_unfolds_no_large_row_out_of_sight)
 
 	struct ui *ui = ui_of(keep(text));
 
-	assert_above(ui, "▸ rtl", "lex");
+	assert_above(ui, "▾ rtl", "880 ms 880 ms 22 40% ██▉ ▸ 22 smaller");
+	assert_above(ui, "22 smaller", "lex");
 }
 
 Test(browsing, folding_hides_and_shows_children)
@@ -60,7 +61,7 @@ Test(browsing, folding_hides_and_shows_children)
 	assert_selected(ui, "▾ backend");
 	press(ui, "<Left>");
 	assert_selected(ui, "▸ backend");
-	assert_hides(ui, "ira");
+	assert_hides(ui, "dce");
 	press(ui, "ll");
 	assert_selected(ui, "ira");
 	press(ui, "C");
@@ -116,7 +117,7 @@ Test(browsing, each_view_remembers_its_selection)
 	press(ui, "<Shift-Tab>1");
 	assert_selected(ui, "dce");
 	press(ui, "6");
-	assert_shows(ui, "This trace has no view 6");
+	assert_shows(ui, "No header was recorded");
 }
 
 Test(browsing, the_command_line_chooses_the_first_view)
@@ -138,14 +139,14 @@ Test(browsing, the_command_line_chooses_the_first_view)
 	assert_shows(ui, "helper");
 }
 
-Test(browsing, w_follows_the_heaviest_path_to_a_unit)
+Test(browsing, w_follows_the_headline_to_a_unit)
 {
 	struct ui *ui = ui_of(before_text);
 
 	press(ui, "Cw");
-	assert_selected(ui, "ira");
-	press(ui, "w");
 	assert_selected(ui, "run(int)");
+	press(ui, "w");
+	assert_selected(ui, "ira");
 	press(ui, "w");
 	assert_selected(ui, "main.c");
 	press(ui, "w");
@@ -180,9 +181,9 @@ Test(browsing, a_long_list_pages_and_scrolls)
 	struct ui *ui = ui_of(many_functions(200, 2));
 
 	press(ui, "3a<PgDn>");
-	assert_shows(ui, " 21 of 20");
+	assert_shows(ui, " 20 of 20");
 	press_event(ui, (struct key_event){ .key = PRESS_WHEEL_DOWN });
-	assert_shows(ui, " 24 of 20");
+	assert_shows(ui, " 23 of 20");
 	press(ui, "<End>");
 	assert_selected(ui, "f199");
 	press(ui, "<PgUp><Home>");

@@ -176,7 +176,8 @@ Test(build_view, steps_through_runs)
 
 	assert_shows(ui, "20.0 ms wall mean of 2 runs");
 	assert_shows(ui, "build 1 of 2: 10.0 ms wall");
-	assert_hides(ui, "second.c");
+	assert_selected(ui, "first.c");
+	assert_hides(ui, "═cc second.c");
 	press(ui, "]");
 	assert_shows(ui, "build 2 of 2: 30.0 ms wall");
 	assert_selected(ui, "second.c");

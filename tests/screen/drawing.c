@@ -97,8 +97,7 @@ static struct key_event random_event(uint64_t *seed, const struct canvas *canvas
 {
 	const struct binding *binding =
 		&keys_bindings[random_below(seed, (uint32_t)keys_binding_count)];
-	const int key =
-		binding->keys[binding->request.action == ACTION_TAB ? random_below(seed, 9) : 0];
+	const int key = binding->keys[binding->keys[0] == '1' ? random_below(seed, 9) : 0];
 
 	switch (random_below(seed, 8)) {
 	case 0:

@@ -7,11 +7,11 @@ Test(sort_keys, sorting_keeps_the_selection_and_reverses)
 	press(ui, "js");
 	assert_shows(ui, "System▼");
 	assert_above(ui, "parse", "backend");
-	assert_above(ui, "reload", "ira");
+	assert_above(ui, "reload", " ira\n");
 	assert_selected(ui, "ira");
 	press(ui, "s");
 	assert_shows(ui, "System▲");
-	assert_above(ui, "backend", "parse");
+	assert_above(ui, "backend", " parse\n");
 	press(ui, "a");
 	assert_above(ui, "dce", "ira");
 }
@@ -24,16 +24,22 @@ Test(sort_keys, an_untouched_selection_stays_on_the_first_row)
 	assert_selected(ui, "parse");
 }
 
-Test(sort_keys, self_shows_a_rows_own_time)
+Test(sort_keys, timers_open_on_self_time_and_keep_that_choice_to_themselves)
 {
 	struct ui *ui = ui_of(before_text);
 
 	press(ui, "2");
-	assert_selected(ui, "backend");
-	press(ui, "S");
 	assert_shows(ui, "Self▼");
 	assert_selected(ui, "ira");
-	assert_shows(ui, "10.0 ms 10.0 ms 0 1.0%");
+	assert_shows(ui, "10.0 ms 10.0 ms 0 660 ms 1.0%");
+	press(ui, "u1");
+	assert_shows(ui, "Elapsed User▼");
+	press(ui, "2S");
+	assert_selected(ui, "backend");
+	press(ui, "1S");
+	assert_shows(ui, "Self usr▼");
+	press(ui, "2");
+	assert_selected(ui, "backend");
 }
 
 Test(sort_keys, stepping_reaches_columns_that_do_not_fit)

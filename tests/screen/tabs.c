@@ -53,7 +53,7 @@ static const struct view extra_views[] = {
 static const char every_kind[] = "unit a.cc\n  g/Source e=1\n    header:a.h e=5\n"
 				 "      template:v<int> e=4\n    fn:main e=1\n";
 
-/* The real tabs, then the extra ones, which have no digit. */
+/* The real tabs, then the extra ones, whose keys are not bound. */
 static struct ui *ui_with_extra_tabs(bool compare)
 {
 	const char *paths[] = { fixture_file("a.pt", every_kind),
@@ -65,7 +65,7 @@ static struct ui *ui_with_extra_tabs(bool compare)
 	*views = views_all;
 	views->tabs = memcpy(tabs, views_all.tabs, views_all.tab_count * sizeof(*tabs));
 	for (size_t i = 0; i < COUNT_OF(extra_views); i++)
-		tabs[views->tab_count++].view = &extra_views[i];
+		tabs[views->tab_count++] = (struct view_tab){ &extra_views[i], '@', NULL };
 	return ui_open_with(
 		views,
 		(struct viewer_options){ .paths = paths,
@@ -79,18 +79,18 @@ Test(tabs, a_view_keeps_its_digit_when_others_are_missing)
 {
 	struct ui *ui = ui_of("unit a.c\n  rtl/ira e=5\n");
 
-	assert_shows(ui, "5 Flame Phases 8 Groups\n");
+	assert_shows(ui, "5 Flame H Phases 8 Groups\n");
 	press(ui, "6");
-	assert_shows(ui, "This trace has no view 6");
+	assert_shows(ui, "No header was recorded");
 	press(ui, "8");
 	assert_selected(ui, "rtl");
 }
 
-Test(tabs, those_without_a_digit_are_reached_by_tab_and_by_a_click)
+Test(tabs, all_are_reached_by_tab_and_by_a_click)
 {
 	struct ui *ui = ui_with_extra_tabs(false);
 
-	assert_shows(ui, "8 Groups 9 Files Alpha Beta Omega\n");
+	assert_shows(ui, "8 Groups 9 Files @ Alpha @ Beta @ Omega\n");
 	press(ui, "9<Tab>");
 	assert_shows(ui, "Alpha prepared 1");
 	press(ui, "<Tab>");
@@ -108,7 +108,30 @@ Test(tabs, the_current_one_stays_in_sight_on_a_narrow_screen)
 
 	press(ui, "<Shift-Tab>");
 	ui_resize(ui, 20, 24);
-	assert_shows(ui, "\n 6 7 8 9 Al Be Omega\n");
+	cr_assert_eq(style_at(ui, "@ Omega"), STYLE_CURRENT);
+	assert_hides(ui, "Tree");
+}
+
+Test(tabs, all_fit_in_80_columns_with_their_keys)
+{
+	struct ui *ui = ui_with_extra_tabs(false);
+
+	ui_resize(ui, 80, 24);
+	assert_shows(ui,
+		     "\n 1 Tree 2 Timers 3 Functions 4 Units 5 Flame O Source H Phases 6 Headers\n"
+		     " 7 Templates 8 Groups 9 Files @ Alpha @ Beta @ Omega\n");
+	click(ui, "7 Templates");
+	assert_selected(ui, "v<int>");
+}
+
+Test(tabs, each_has_a_key_of_its_own_that_is_bound)
+{
+	for (const struct view_tab *tab = views_all.tabs;
+	     tab < views_all.tabs + views_all.tab_count; tab++) {
+		cr_assert_neq(keys_request(tab->key).action, ACTION_NONE, "%s", tab->view->title);
+		for (const struct view_tab *other = views_all.tabs; other < tab; other++)
+			cr_assert_neq(tab->key, other->key, "%s", tab->view->title);
+	}
 }
 
 Test(tabs, a_view_that_is_no_table_has_a_title_overlays_and_reloads)

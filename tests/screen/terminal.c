@@ -185,7 +185,7 @@ Test(terminal, the_mouse_selects_and_scrolls)
 {
 	run("TERM=xterm-256color ptview a.pt");
 	await("1 of 5");
-	send("-l \"$(printf '\\033[<0;50;8M\\033[<0;50;8m')\"");
+	send("-l \"$(printf '\\033[<0;50;9M\\033[<0;50;9m')\"");
 	await("5 of 5");
 	send("-l \"$(printf '\\033[<64;50;8M')\"");
 	await("2 of 5");

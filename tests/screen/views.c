@@ -222,9 +222,9 @@ Test(views, no_key_is_bound_twice_and_the_manual_lists_each)
 				keep(xasprintf(" %s ", keys_name(binding->keys[k]).text));
 
 			cr_assert_eq(request.action, binding->request.action, "%s", word);
-			cr_assert_eq(request.argument,
-				     binding->request.argument +
-					     (request.action == ACTION_TAB ? k : 0));
+			cr_assert_eq(request.argument, request.action == ACTION_TAB
+							       ? (uint32_t)binding->keys[k]
+							       : binding->request.argument);
 			assert_contains(manual, word);
 		}
 	}
