@@ -1,6 +1,6 @@
 # make              ptview, libptrec and the GCC plugin, in build/
 # make deps GOAL    first install the packages that GOAL needs
-# make demo         record and compare two real compilations
+# make demo         record a real build, and show where its time went
 # make test         also: test-unit, test-cli, test-screen, test-recorder, test-tsan
 # make bench, make fuzz
 # make lint         LINT_CHECKS=... picks among format, folders, tidy, shell and manual

@@ -22,6 +22,7 @@ struct scope origin_scope(const struct series *series, const struct series_row *
 		return scope;
 	}
 	scope.path_length = row->depth + 1;
+	scope.path_folded = series->query.folded;
 	scope.path = *path = series_path(series, row);
 	return scope;
 }

@@ -21,6 +21,7 @@
 /* Text that only these screens hold. */
 #define IN_TIMERS "backend"
 #define IN_FUNCTIONS "::"
+#define IN_HEADLINE "w f" /* "follows it" or "finds the source" */
 #define IN_PROGRESS "Esc cancels"
 
 struct visit {
@@ -64,8 +65,9 @@ static struct visit look(char *path)
 /* Opens the functions of the outermost timer, which takes a query of every node. */
 static struct visit drill(char *path)
 {
-	const struct remote remote = open_viewer(path, "timer");
+	const struct remote remote = remote_start((char *[]){ ptview, path, NULL });
 
+	remote_await(&remote, IN_HEADLINE);
 	remote_settle(&remote, QUIET_MS);
 
 	const double start = now_ms(), cpu = remote_cpu_ms(&remote);
@@ -126,7 +128,7 @@ static void measure_query(char *whole, char *tenth)
 
 static void measure_cancelling(char *path)
 {
-	const struct remote remote = open_viewer(path, "timer");
+	const struct remote remote = open_viewer(path, "tree");
 
 	remote_press(&remote, "\r");
 	remote_await(&remote, IN_PROGRESS);

@@ -89,8 +89,8 @@ Test(name, operators_and_odd_scopes_are_no_brackets, .init = use_utf8)
 
 Test(name, a_path_keeps_its_end_and_a_symbol_is_demangled, .init = use_utf8)
 {
-	check(shorten_label(label_get(LABEL_HEADER, "/usr/include/c++/12/vector"), 11),
-	      "…/12/vector");
+	check(shorten_label(label_get(LABEL_HEADER, "/src/app/include/v2/vector"), 14),
+	      "…/v2/vector");
 	check(shorten_label(label_get(LABEL_FUNCTION, "_ZN2ns3runEi"), SHORTEN_NO_LIMIT),
 	      "ns::run(int)");
 }

@@ -51,6 +51,21 @@ static struct comparison *compare(struct trace *a, struct trace *b, struct diff_
 	return comparison;
 }
 
+/* The few rows of a pull request's table should hold the header or template that is to blame. */
+static enum label_kind kind_to_show(const struct explanation *explanation,
+				    enum printout_format format)
+{
+	if (explanation->by_phase)
+		return LABEL_PHASE;
+	for (size_t i = 0; format == PRINTOUT_MARKDOWN && i < explanation->cause_count; i++) {
+		const label_id cause = explanation->causes[i].label;
+
+		if (label_is_subject(cause) && label_kind(cause) != LABEL_FUNCTION)
+			return label_kind(cause);
+	}
+	return LABEL_TIMER;
+}
+
 static int print_pair(const struct query_options *options, struct diff_options diff,
 		      struct trace *a, struct trace *b)
 {
@@ -62,7 +77,7 @@ static int print_pair(const struct query_options *options, struct diff_options d
 		message_die("--common: the sides have no unit in common");
 
 	struct table *table = query_table(comparison, options);
-	struct table *phases = NULL;
+	struct table *other = NULL;
 	struct query_options shown = *options;
 	struct measure measure = options->sort.measure;
 	int status = EXIT_DONE;
@@ -70,6 +85,13 @@ static int print_pair(const struct query_options *options, struct diff_options d
 	/* No row has a change in a clock that a side lacks. The explanation says so. */
 	if (!options->sort_given || metric_is_clock(measure.metric))
 		shown.sort.measure = measure_shared_clock(table, measure);
+
+	const bool on_cpu_time = !options->sort_given && query_options_for_people(options) &&
+				 query->by != LABEL_STEP &&
+				 measure_of_work(table, measure).metric != measure.metric;
+
+	if (on_cpu_time)
+		shown.sort.measure.metric = METRIC_CPU;
 	if (!options->sort_given)
 		measure = shown.sort.measure;
 	shown.sort_given = true;
@@ -78,24 +100,24 @@ static int print_pair(const struct query_options *options, struct diff_options d
 	struct explanation *explanation =
 		explain(comparison, &query->scope, measure, message_progress("Explaining"));
 
-	/* Programs read the other formats, and rely on their default. */
-	if (explanation->by_phase && !options->by_given &&
-	    (options->format == PRINTOUT_TEXT || options->format == PRINTOUT_MARKDOWN)) {
-		shown.query.by = LABEL_PHASE;
-		shown.query.nested = false;
-		phases = query_table(comparison, &shown);
+	if (!options->by_given && query->by == LABEL_TIMER && query_options_for_people(options)) {
+		shown.query.by = kind_to_show(explanation, options->format);
+		shown.query.nested = shown.query.by == LABEL_TIMER;
 	}
+	/* A table's verdicts are of one clock. */
+	if (shown.query.by != query->by || on_cpu_time)
+		other = query_table(comparison, &shown);
 	if (query->by != LABEL_TIMER && explain_nothing_in_common(table))
 		strings_add(&explanation->warnings, "the sides have no %s in common",
 			    describe_kind(query->by));
-	print_table(&shown, (struct printout){ .table = phases != NULL ? phases : table,
+	print_table(&shown, (struct printout){ .table = other != NULL ? other : table,
 					       .traces = { a, b },
 					       .comparison = comparison,
 					       .explanation = explanation });
 	if (diff.limit.set)
 		status = fail_over_judge(&gate, comparison);
 	explanation_free(explanation);
-	table_free(phases);
+	table_free(other);
 	table_free(table);
 	comparison_free(comparison);
 	return status;

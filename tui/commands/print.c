@@ -6,10 +6,15 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "common/compare/explain/hotspot.h"
+#include "common/names/family.h"
 #include "common/query/growth.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
 #include "tui/text/message.h"
+
+#define MOST_BYTES_FOR_SOURCE (32u << 20) /* beyond which a headline names no subject */
+#define BUG_REPORT_ROWS 6		  /* in each of its tables */
 
 struct trace *print_load(const char *const *paths, size_t count, const struct load_options *how)
 {
@@ -103,11 +108,6 @@ void print_table(const struct query_options *options, struct printout printout)
 	printout.locations = locations;
 	printout.query = &options->query;
 	printout.sort = options->sort;
-	if (!options->sort_given && options->query.by == LABEL_STEP &&
-	    !table_compares(printout.table))
-		printout.sort.measure.metric = METRIC_WALL_SHARE;
-	else if (!options->sort_given)
-		printout.sort.measure = measure_known(printout.table, printout.sort.measure);
 	printout.top = options->top;
 	printout.width = print_width();
 	message_progress_end();
@@ -142,6 +142,48 @@ static double *find_exponents(const struct query_options *options, struct trace 
 	return exponents;
 }
 
+static struct measure default_measure(const struct query_options *options,
+				      const struct table *table)
+{
+	const struct measure known = measure_known(table, options->sort.measure);
+
+	if (options->query.by == LABEL_STEP)
+		return (struct measure){ .metric = METRIC_WALL_SHARE, .self = known.self };
+	return query_options_for_people(options) ? measure_of_work(table, known) : known;
+}
+
+static enum metric headline_clock(const struct query_options *options, const struct table *table)
+{
+	const enum metric sorted = options->sort.measure.metric;
+
+	return metric_is_clock(sorted) ? sorted
+				       : measure_of_work(table, (struct measure){ 0 }).metric;
+}
+
+/* The costliest lines of source follow the costliest passes. */
+static void print_bug_report(const struct query_options *options, struct printout passes)
+{
+	const struct query query = { .by = LABEL_SUBJECT,
+				     .scope = options->query.scope,
+				     .relabel = family_relabel };
+	struct table *table =
+		table_of(query_run(passes.traces[SIDE_A], &query, message_progress("Adding up")));
+	struct locations *locations =
+		locations_find(table, &query, passes.traces, NULL, message_progress("Locating"));
+	struct printout lines = { .table = table,
+				  .query = &query,
+				  .traces = { passes.traces[SIDE_A] },
+				  .locations = locations,
+				  .sort = options->sort,
+				  .top = options->top };
+
+	lines.sort.measure.self = false;
+	passes.sequel = &lines;
+	print_table(options, passes);
+	locations_free(locations);
+	table_free(table);
+}
+
 void print_report(const struct query_options *asked, struct trace *trace)
 {
 	struct query_options shown = *asked;
@@ -155,6 +197,15 @@ void print_report(const struct query_options *asked, struct trace *trace)
 		shown.query.nested = false;
 	}
 
+	const bool bug_report = options->format == PRINTOUT_MARKDOWN && !options->by_given &&
+				options->query.by == LABEL_TIMER;
+
+	if (bug_report) {
+		shown.query.nested = false;
+		shown.sort.measure.self = true;
+		shown.top = options->top > 0 ? options->top : BUG_REPORT_ROWS;
+	}
+
 	struct table *table =
 		table_of(query_run(trace, &options->query, message_progress("Adding up")));
 
@@ -162,11 +213,23 @@ void print_report(const struct query_options *asked, struct trace *trace)
 	if (options->query.scope.term_count > 0 && !table_matched(table))
 		print_warnings(trace);
 	print_check_table(options, table);
+	if (!options->sort_given)
+		shown.sort.measure = default_measure(options, table);
 
+	struct hotspot hotspot = { 0 };
 	double *exponents = find_exponents(options, trace, table);
+	const struct printout printout = {
+		.table = table, .traces = { trace }, .hotspot = &hotspot, .exponents = exponents
+	};
 
-	print_table(options, (struct printout){
-				     .table = table, .traces = { trace }, .exponents = exponents });
+	if (query_options_for_people(options) || options->format == PRINTOUT_JSON)
+		hotspot_find(&hotspot, trace, &options->query.scope, headline_clock(options, table),
+			     bug_report || trace_byte_count(trace) <= MOST_BYTES_FOR_SOURCE,
+			     message_progress("Explaining"));
+	if (bug_report)
+		print_bug_report(options, printout);
+	else
+		print_table(options, printout);
 	free(exponents);
 	table_free(table);
 }

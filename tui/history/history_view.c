@@ -69,7 +69,7 @@ static bool is_current(const struct series *series, const struct query *query,
 		       struct measure measure)
 {
 	return series != NULL && series->query.relabel == query->relabel &&
-	       measure_equal(series->measure, measure) &&
+	       series->query.folded == query->folded && measure_equal(series->measure, measure) &&
 	       series->query.scope.term_count == query->scope.term_count;
 }
 
@@ -96,7 +96,11 @@ static bool prepare(struct browser *browser, struct pane *pane)
 {
 	const struct history_browser *shared = history_browser_of(browser);
 	const bool families = browser->settings.families && pane->view->has_families;
-	const struct query query = { pane->view->by, pane->view->nested, pane->drill->scope,
+	const struct query query = { .by = pane->view->by,
+				     .nested = pane->view->nested,
+				     .folded = pane->view->by == LABEL_TIMER &&
+					       pane->view->nested && !browser->settings.scaffolding,
+				     .scope = pane->drill->scope,
 				     .relabel = families ? family_relabel : NULL };
 
 	if (pane->state == NULL)

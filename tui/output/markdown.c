@@ -67,6 +67,15 @@ static size_t unplain_length(const char *text)
 	return length;
 }
 
+/* The punctuation of the sentence stays outside a code span. */
+static size_t without_punctuation(const char *text, size_t length)
+{
+	while (length > 1 && (strchr(",;", text[length - 1]) != NULL ||
+			      (text[length - 1] == ')' && memchr(text, '(', length) == NULL)))
+		length--;
+	return length;
+}
+
 void markdown_prose(FILE *file, const char *raw, bool in_table)
 {
 	char *safe = printable_in_file(raw);
@@ -74,7 +83,11 @@ void markdown_prose(FILE *file, const char *raw, bool in_table)
 	for (const char *text = safe; *text != '\0';) {
 		size_t length = unplain_length(text);
 
-		if (length > 0) {
+		if (length > 1 && *text == '(') {
+			length = 1;
+			fputc('(', file);
+		} else if (length > 0) {
+			length = without_punctuation(text, length);
 			markdown_code(file, text, length, in_table);
 		} else {
 			length = *text == ' ' ? 1 : strcspn(text, " ");

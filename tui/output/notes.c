@@ -2,6 +2,7 @@
 
 #include <bsd/stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/base/string_builder.h"
 #include "common/compare/explain/explain.h"
@@ -10,6 +11,7 @@
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
+#include "tui/text/hotspot_sentence.h"
 
 #define LONGEST_VALUE 200 /* bytes of metadata; JSON has the whole */
 
@@ -139,6 +141,25 @@ static void add_explanation(struct strings *lines, const struct explanation *exp
 	}
 }
 
+static void add_waiting(struct strings *lines, const struct printer *printer)
+{
+	const struct printout *printout = printer->printout;
+	char *waiting = hotspot_sentence_of_waiting(printer->table);
+
+	if (waiting != NULL && printout->query->by != LABEL_STEP)
+		strings_add(lines, "%s%s", waiting,
+			    printout->sort.measure.metric == METRIC_CPU ? "; sorted by CPU time"
+									: "");
+	free(waiting);
+}
+
+char *notes_headline(const struct printout *printout, size_t width)
+{
+	if (printout->explanation != NULL)
+		return headline_sentence(printout->explanation, width);
+	return printout->hotspot != NULL ? hotspot_sentence(printout->hotspot, width) : NULL;
+}
+
 struct strings notes_opening(const struct printer *printer)
 {
 	const struct printout *printout = printer->printout;
@@ -149,6 +170,7 @@ struct strings notes_opening(const struct printer *printer)
 		strings_take(&lines, describe_side(printer, side));
 	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)
 		add_build(&lines, printer, side);
+	add_waiting(&lines, printer);
 	if (*scope != '\0')
 		strings_add(&lines, "within %s", scope);
 	if (printout->filter != NULL && *printout->filter != '\0')
@@ -234,11 +256,31 @@ static void add_trace_notes(struct strings *lines, const struct printer *printer
 			side_prefix(printer, side), number_value(overhead, METRIC_ELAPSED).text);
 }
 
-struct strings notes_closing(const struct printer *printer, bool with_warnings)
+static void add_counters_left_out(struct strings *lines, const struct printer *printer,
+				  const struct columns *columns)
+{
+	size_t count = table_counter_count(printer->table);
+	struct map shown = { 0 };
+
+	for (size_t i = 0; i < columns->count; i++)
+		if (columns->items[i].measure.metric == METRIC_COUNTER)
+			map_put(&shown, columns->items[i].measure.counter, 0);
+	count -= MIN(count, shown.count);
+	if (count > 0)
+		strings_add(lines,
+			    "%s counter%s left out; --sort counter:NAME shows one, and CSV has all",
+			    number_count((int64_t)count).text, describe_plural(count));
+	map_free(&shown);
+}
+
+struct strings notes_closing(const struct printer *printer, const struct columns *columns,
+			     bool with_warnings)
 {
 	struct strings lines = { 0 }, warnings = printout_warnings(printer->printout);
 
-	if (printer_left_out(printer) > 0)
+	if (columns != NULL)
+		add_counters_left_out(&lines, printer, columns);
+	if (columns != NULL && printer_left_out(printer) > 0)
 		strings_take(&lines, describe_left_out(printer));
 	add_legend(&lines, printer);
 	for (enum side side = SIDE_A; side < printer_side_count(printer); side++)

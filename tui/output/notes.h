@@ -6,11 +6,18 @@
 #define OUTPUT_NOTES_H
 
 #include "tui/output/printer.h"
+#include "tui/text/column.h"
 
+/* Printable, and fitted to `width` unless that is 0. NULL if there is none. */
+char *notes_headline(const struct printout *printout, size_t width);
 /* Above the table: the traces, the scope and filter, and how far to trust a comparison. */
 struct strings notes_opening(const struct printer *printer);
-/* Below the table: rows left out, a legend, unfinished work, and the recorder's overhead. */
-struct strings notes_closing(const struct printer *printer, bool with_warnings);
+/*
+ * Below the table: a legend, unfinished work, and the recorder's overhead. Given the columns, also
+ * the counters and rows that were left out.
+ */
+struct strings notes_closing(const struct printer *printer, const struct columns *columns,
+			     bool with_warnings);
 
 /* The kind of row, as --by spells it. */
 const char *notes_grouping(const struct query *query);

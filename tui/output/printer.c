@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/compare/comparison.h"
+#include "common/compare/explain/explain.h"
 
 #define LARGEST_CHANGES 15
 
@@ -77,6 +78,24 @@ static void keep_costliest(struct printer *printer)
 	free(states);
 }
 
+/* The headers around a blamed one changed as much as it did, and must not come before it. */
+static void lead_with_cause(struct printer *printer)
+{
+	const struct explanation *explanation = printer->printout->explanation;
+
+	for (size_t i = 0; explanation != NULL && i < explanation->cause_count; i++) {
+		for (size_t at = 0; at < printer->count; at++) {
+			const uint32_t row = printer->rows[at];
+
+			if (table_key(printer->table, row).label != explanation->causes[i].label)
+				continue;
+			memmove(printer->rows + 1, printer->rows, at * sizeof(row));
+			printer->rows[0] = row;
+			return;
+		}
+	}
+}
+
 struct printer printer_open(const struct printout *printout, FILE *file, bool largest_only)
 {
 	struct printer printer = { .printout = printout,
@@ -92,6 +111,9 @@ struct printer printer_open(const struct printout *printout, FILE *file, bool la
 		printer.rows = xcalloc(printer.count, sizeof(*printer.rows));
 		memcpy(printer.rows, printout->order, printer.count * sizeof(*printer.rows));
 	}
+	if (largest_only && printout->query->by == LABEL_HEADER && !printout->query->nested &&
+	    printout->sort.key == SORT_AMOUNT && !printout->sort.reverse)
+		lead_with_cause(&printer);
 	if (largest_only || (printout->top > 0 && printout->top < printer.count))
 		keep_costliest(&printer);
 	return printer;

@@ -9,6 +9,7 @@
 
 struct comparison;
 struct explanation;
+struct hotspot;
 struct locations;
 
 enum printout_format {
@@ -27,6 +28,7 @@ struct printout {
 	struct trace *traces[2];	       /* by side; B's is NULL unless the table compares */
 	const struct comparison *comparison;   /* names the sides; may be NULL */
 	const struct explanation *explanation; /* what a comparison opens with; may be NULL */
+	const struct hotspot *hotspot;	       /* what one trace opens with; may be NULL */
 	const struct locations *locations;     /* of the rows; may be NULL */
 	const double *exponents;	       /* of growth, by row, NAN for none; may be NULL */
 	struct sort sort;
@@ -40,6 +42,8 @@ struct printout {
 	size_t top;
 	size_t width;	    /* columns that text should fit in; 0 keeps whole names */
 	const char *filter; /* raw; shown as the reason for missing rows; may be NULL */
+	/* In Markdown: a second table, which makes the two a short report for a bug tracker. */
+	const struct printout *sequel;
 };
 
 /* The warnings of both sides and of their comparison, each once. The caller frees the list. */

@@ -8,7 +8,6 @@
 #include "tui/text/build_phrases.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
-#include "tui/text/headline.h"
 
 #define SCHEMA 1
 
@@ -272,12 +271,17 @@ static void put_build_change(struct json_writer *out, const struct explanation *
 	free(sentence);
 }
 
-static void put_explanation(struct json_writer *out, const struct explanation *explanation)
+static void put_headline(struct json_writer *out, const struct printout *printout)
 {
-	char *headline = headline_sentence(explanation, 0);
+	char *headline = notes_headline(printout, 0);
 
 	json_writer_line(out);
 	json_writer_string(out, "headline", headline);
+	free(headline);
+}
+
+static void put_explanation(struct json_writer *out, const struct explanation *explanation)
+{
 	json_writer_line(out);
 	put_causes(out, explanation);
 	json_writer_line(out);
@@ -298,7 +302,6 @@ static void put_explanation(struct json_writer *out, const struct explanation *e
 		json_writer_close(out, '}');
 	}
 	json_writer_close(out, ']');
-	free(headline);
 }
 
 static void put_open_work(struct json_writer *out, const struct printer *printer, enum side side)
@@ -347,6 +350,7 @@ void printout_json(const struct printer *printer)
 	json_writer_integer(&out, "schema", SCHEMA);
 	json_writer_string(&out, "by", notes_grouping(printer->printout->query));
 	put_traces(&out, printer);
+	put_headline(&out, printer->printout);
 	if (printer->printout->explanation != NULL)
 		put_explanation(&out, printer->printout->explanation);
 	put_rows(&out, printer);

@@ -6,7 +6,6 @@
 #include "tui/output/row_name.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
-#include "tui/text/headline.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 
@@ -139,13 +138,11 @@ void printout_text(const struct printer *printer)
 	const struct printout *printout = printer->printout;
 	const struct columns columns = fitted_columns(printer);
 	struct row_names names = row_names_of(printer);
+	char *headline = notes_headline(printout, HEADLINE_WIDTH);
 
-	if (printout->explanation != NULL) {
-		char *headline = headline_sentence(printout->explanation, HEADLINE_WIDTH);
-
+	if (headline != NULL)
 		fprintf(printer->file, "%s\n", headline);
-		free(headline);
-	}
+	free(headline);
 	printout_text_lines(printer->file, notes_opening(printer));
 	fputc('\n', printer->file);
 	write_headings(printer, &columns);
@@ -156,7 +153,7 @@ void printout_text(const struct printer *printer)
 	fputs("[total]\n", printer->file);
 
 	/* A saved file includes the warnings. With standard output they go to standard error. */
-	const struct strings closing = notes_closing(printer, printer->file != stdout);
+	const struct strings closing = notes_closing(printer, &columns, printer->file != stdout);
 
 	if (closing.count > 0)
 		fputc('\n', printer->file);

@@ -201,7 +201,10 @@ static void add_clocks(struct column_chooser *chooser, enum label_kind by, struc
 
 static void add_counters(struct column_chooser *chooser)
 {
-	const size_t most = chooser->brief ? BRIEF_COUNTERS : COLUMNS_MAX;
+	/* The first few of a hundred, by name, would say nothing. */
+	const size_t most = !chooser->brief					   ? COLUMNS_MAX
+			    : table_counter_count(chooser->table) > BRIEF_COUNTERS ? 0
+										   : BRIEF_COUNTERS;
 
 	for (size_t i = 0; i < table_counter_count(chooser->table); i++) {
 		const struct measure measure = { METRIC_COUNTER, table_counter(chooser->table, i),

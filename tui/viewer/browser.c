@@ -23,40 +23,6 @@ struct dataset browser_dataset(const struct browser *browser, const struct drill
 	return traces_dataset(browser->traces, &browser->settings.compare_mode, drill);
 }
 
-static bool has_hotspot(const struct browser *browser, const struct drill_path *drill)
-{
-	return drill->step == LABEL_NONE && browser_dataset(browser, drill).comparison == NULL;
-}
-
-const struct hotspot *browser_hotspot(const struct browser *browser)
-{
-	const struct drill_path *drill = browser_pane(browser)->drill;
-
-	return has_hotspot(browser, drill) && browser->headline.drill == drill
-		       ? &browser->headline.hotspot
-		       : NULL;
-}
-
-void browser_find_hotspot(struct browser *browser, bool thorough)
-{
-	const struct drill_path *drill = browser_pane(browser)->drill;
-	const struct dataset dataset = browser_dataset(browser, drill);
-	const enum metric sorted = browser->settings.sort.measure.metric;
-	struct known_hotspot *known = &browser->headline;
-	const enum metric clock = metric_is_clock(sorted) ? sorted : known->clock;
-
-	if (!has_hotspot(browser, drill) ||
-	    (known->drill == drill && known->generation == dataset.generation &&
-	     known->clock == clock && !(thorough && known->hotspot.source_unread)))
-		return;
-	*known = (struct known_hotspot){ .drill = drill,
-					 .generation = dataset.generation,
-					 .clock = clock };
-	if (!hotspot_find(&known->hotspot, dataset.traces[SIDE_A], &drill->scope, clock, thorough,
-			  browser_progress(browser, "Explaining")))
-		known->hotspot.source_unread = true;
-}
-
 void browser_say(struct browser *browser, const char *format, ...)
 {
 	va_list arguments;

@@ -40,6 +40,7 @@ struct known_hotspot {
 	const struct drill_path *drill;
 	uint32_t generation;
 	enum metric clock;
+	bool pending; /* it is empty, or from before a reload */
 };
 
 struct browser {
@@ -76,11 +77,6 @@ struct pane *browser_pane(const struct browser *browser);
 /* The pane itself or, for an overlay, the first ordinary pane below it. */
 const struct pane *browser_base_pane(const struct pane *pane);
 struct dataset browser_dataset(const struct browser *browser, const struct drill_path *drill);
-
-/* NULL in a comparison, and in a scope that the user drilled into. */
-const struct hotspot *browser_hotspot(const struct browser *browser);
-/* Brings that up to date; see hotspot_find. If the user cancels it, it says less. */
-void browser_find_hotspot(struct browser *browser, bool thorough);
 
 /* Sets the notice. The text is made printable here. */
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -12,6 +12,7 @@
 #include "tui/text/hotspot_sentence.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
+#include "tui/viewer/headline_state.h"
 #include "tui/viewer/tabs.h"
 #include "tui/viewer/title.h"
 
@@ -64,8 +65,9 @@ static void draw_headline(struct header_lines *header)
 	free(sentence);
 }
 
-static void draw_hotspot(struct header_lines *header, const struct hotspot *hotspot)
+static void draw_hotspot(struct header_lines *header, const struct known_hotspot *known)
 {
+	const struct hotspot *hotspot = &known->hotspot;
 	const char *hint = header->pane->table_widget == NULL ? ""
 			   : hotspot->source_unread	      ? "  w finds the source "
 							      : "  w follows it ";
@@ -73,8 +75,10 @@ static void draw_hotspot(struct header_lines *header, const struct hotspot *hots
 	const int room = width - (width > 4 * pen_text_width(hint) ? pen_text_width(hint) : 0);
 	char *sentence = hotspot_sentence(hotspot, room > 0 ? (size_t)room : 1);
 
-	if (sentence == NULL)
+	if (sentence == NULL) {
+		header->used += known->pending; /* so that the rows do not jump when it comes */
 		return;
+	}
 
 	struct pen pen = next_line(header);
 
@@ -348,9 +352,9 @@ int header_draw(const struct browser *browser)
 		draw_build_change(&header);
 	if (explains && height >= HEIGHT_FOR_TRUST)
 		draw_trust(&header);
-	if (browser_hotspot(browser) != NULL && !pane->view->is_overlay &&
+	if (headline_state(browser) != NULL && !pane->view->is_overlay &&
 	    height >= HEIGHT_FOR_HEADLINE)
-		draw_hotspot(&header, browser_hotspot(browser));
+		draw_hotspot(&header, headline_state(browser));
 	if (pane->table_widget != NULL && pane->view->by != LABEL_STEP &&
 	    pane->drill->step == LABEL_NONE && height >= HEIGHT_FOR_TRUST)
 		draw_waiting(&header, &pane->table_widget->data);

@@ -94,6 +94,8 @@ static void browse(struct main_loop *loop)
 		viewer_draw(loop->browser);
 		if (idle)
 			show(loop);
+		if (idle && viewer_idle(loop->browser))
+			continue;
 		if (terminal_read(loop->terminal, &event, time_to_wait(loop, due))) {
 			if (keys_request(event.key).action == ACTION_REDRAW)
 				terminal_repaint();

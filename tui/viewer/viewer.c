@@ -7,6 +7,7 @@
 #include "tui/text/describe.h"
 #include "tui/viewer/actions.h"
 #include "tui/viewer/frame.h"
+#include "tui/viewer/headline_state.h"
 #include "tui/viewer/opening.h"
 #include "tui/viewer/panes.h"
 
@@ -83,7 +84,7 @@ bool viewer_start(struct browser *browser, char **error)
 	if (!panes_push(browser, browser->views->find(query->by, query->nested), drill))
 		return false;
 	opening_choose(browser);
-	browser_find_hotspot(browser, false);
+	headline_state_update(browser);
 	if (browser_pane(browser)->table_widget == NULL)
 		return true;
 	say_if_unmeasured(browser);
@@ -134,7 +135,7 @@ void viewer_refresh(struct browser *browser)
 	browser->task.quiet_ticks = REFRESH_QUIET_TICKS;
 	if (panes_reload(browser))
 		opening_choose(browser);
-	browser_find_hotspot(browser, false);
+	headline_state_update(browser);
 
 	const bool cancelled = browser->task.cancelled;
 
@@ -180,7 +181,7 @@ void viewer_press(struct browser *browser, struct key_event event)
 	} else if (!pane->view->ops->act(browser, pane, request)) {
 		actions_perform(browser, request);
 	}
-	browser_find_hotspot(browser, false);
+	headline_state_update(browser);
 	end_task(browser);
 }
 
@@ -190,6 +191,14 @@ void viewer_settle(struct browser *browser)
 	browser->task.yields = true;
 	prompt_settle(&browser->prompt, browser);
 	end_task(browser);
+}
+
+bool viewer_idle(struct browser *browser)
+{
+	const bool changed = headline_state_idle(viewer_shown(browser));
+
+	end_task(viewer_shown(browser));
+	return changed;
 }
 
 void viewer_draw(struct browser *browser)

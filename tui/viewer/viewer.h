@@ -35,6 +35,8 @@ struct browser *viewer_shown(struct browser *browser);
 void viewer_press(struct browser *browser, struct key_event event);
 /* Does the searching that was put off while more keys were waiting. */
 void viewer_settle(struct browser *browser);
+/* Does work that can wait, until a key is pressed. True if the screen must be drawn again. */
+bool viewer_idle(struct browser *browser);
 /* Reloads the traces for --follow. Says nothing unless that fails or takes long. */
 void viewer_refresh(struct browser *browser);
 void viewer_draw(struct browser *browser);

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "common/compare/explain/largest_change.h"
+#include "tui/viewer/headline_state.h"
 #include "tui/viewer/panes.h"
 #include "tui/viewer/table_view.h"
 
@@ -234,10 +235,13 @@ static bool set_families(struct browser *browser, bool families)
 /* Opens the view in which the row that leads the headline has the headline's figure. */
 static bool follow_hotspot(struct browser *browser)
 {
-	browser_find_hotspot(browser, true);
+	if (headline_state(browser) == NULL)
+		return false;
+	if (!headline_state_complete(browser))
+		return true;
 
-	const struct hotspot *hotspot = browser_hotspot(browser);
-	const label_id lead = hotspot != NULL ? hotspot_lead(hotspot) : LABEL_NONE;
+	const struct hotspot *hotspot = &headline_state(browser)->hotspot;
+	const label_id lead = hotspot_lead(hotspot);
 	struct drill_path *drill = browser_pane(browser)->drill;
 
 	if (lead == LABEL_NONE)

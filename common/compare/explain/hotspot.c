@@ -7,7 +7,6 @@
 #include "common/trace/builds.h"
 #include "common/trace/unit_includes.h"
 
-#define LARGE_TRACE_BYTES (32u << 20)
 #define NOTABLE_DIVISOR 10 /* of the total */
 
 struct hotspot_search {
@@ -244,7 +243,7 @@ static bool find_subject(struct hotspot_search *search)
 }
 
 bool hotspot_find(struct hotspot *hotspot, struct trace *trace, const struct scope *scope,
-		  enum metric clock, bool thorough, const struct progress *progress)
+		  enum metric clock, bool with_source, const struct progress *progress)
 {
 	struct hotspot_search search = { .hotspot = hotspot,
 					 .trace = trace,
@@ -266,7 +265,7 @@ bool hotspot_find(struct hotspot *hotspot, struct trace *trace, const struct sco
 		return false;
 	if (!grouping_applies(LABEL_SUBJECT, trace))
 		return true;
-	hotspot->source_unread = !thorough && trace_byte_count(trace) > LARGE_TRACE_BYTES;
+	hotspot->source_unread = !with_source;
 	return hotspot->source_unread || find_subject(&search);
 }
 

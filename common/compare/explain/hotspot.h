@@ -24,15 +24,15 @@ struct hotspot {
 	uint32_t members;	  /* if the subject is a family; else 0 */
 	struct location location; /* of the subject; for a header, of an #include of it */
 	uint32_t includers;	  /* how many units include that header; 0 if unknown */
-	bool source_unread;	  /* the subject was not looked for, as the trace is large */
+	bool source_unread;	  /* the subject was not looked for */
 };
 
 /*
- * In `clock`, or in another if the trace lacks it. Unless it is `thorough`, it reads only the
- * summaries of a large trace. False if cancelled.
+ * In `clock`, or in another if the trace lacks it. Finding the subject takes reading every full
+ * tree; the rest needs only summaries. False if cancelled.
  */
 bool hotspot_find(struct hotspot *hotspot, struct trace *trace, const struct scope *scope,
-		  enum metric clock, bool thorough, const struct progress *progress);
+		  enum metric clock, bool with_source, const struct progress *progress);
 
 /* The step, subject or timer that deserves the first look; or LABEL_NONE. */
 label_id hotspot_lead(const struct hotspot *hotspot);
