@@ -23,7 +23,8 @@ Test(for_people, waiting_changes_the_order_of_text_only)
 
 	const char *text = sh_ok("ptview report --by function a.pt");
 
-	cr_assert(starts_with(text, "100% optimiser: >99% in slow (a.c:7); 100% in fre\n"), "%s", text);
+	cr_assert(starts_with(text, "100% optimiser: >99% in slow (a.c:7); 100% in fre\n"), "%s",
+		  text);
 	assert_contains(text, "waited for 80% of their elapsed time; sorted by CPU time\n");
 	assert_before(text, "  slow  ", "  preempted  ");
 	assert_before(sh_ok("ptview report --by function --sort elapsed a.pt"), "  preempted  ",
@@ -60,7 +61,8 @@ Test(for_people, markdown_of_one_trace_is_a_short_bug_report)
 
 	string_builder_add(&many, "%s", busy);
 	for (int i = 0; i < 40; i++)
-		string_builder_add(&many, "  gimple/p%d e=0 u=0 s=0\n    fn:f%d e=1 u=1 s=0\n", i, i);
+		string_builder_add(&many, "  gimple/p%d e=0 u=0 s=0\n    fn:f%d e=1 u=1 s=0\n", i,
+				   i);
 	fixture_file("a.pt", keep(string_builder_finish(&many)));
 
 	const char *report = sh_ok("ptview report --format markdown a.pt");

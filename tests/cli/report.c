@@ -141,6 +141,7 @@ Test(report, text_says_what_it_left_out_and_what_the_recorder_cost)
 {
 	cr_assert_str_eq(
 		sh_ok("ptview report --top 3 t.pt"),
+		"65% code generator: 58% in run(int); 57% in ira\n"
 		"t.pt, 2 units, 60.0 ms elapsed\n"
 		"\n"
 		"Elapsed     User   System     Self  Calls     Memory  size     %  Timer\n"

@@ -64,15 +64,14 @@ PLANTED(a_quadratic_pass)
 	write_repeated("alias.c",
 		       SMALL "struct s { int a[2000]; };\n"
 			     "int stores(struct s *restrict p, int *q) { int sum = 0;\n",
-		       "p->a[&] = q[&] + sum; sum += p->a[1000 + &];", 500, "return sum; }\n");
+		       "p->a[&] = q[&] + sum; sum += p->a[1000 + &];", 700, "return sum; }\n");
 
-	struct ui *ui = record(clang, "$CC -O2 -c alias.c");
+	struct ui *ui =
+		record(clang, clang ? "$CC -O2 -emit-llvm -c alias.c" : "$CC -O1 -c alias.c");
 
 	assert_shows(ui, "% in stores (alias.c:3)");
-	press(ui, "U2");
-	press(ui, strstr(screen(ui), "CPU▲") != NULL ? "U" : "");
-	assert_above(ui, clang ? " DSEPass\n" : " fre gimple\n",
-		     clang ? " Greedy Register Allocator\n" : " ira rtl\n");
+	press(ui, "2u");
+	assert_selected(ui, clang ? " DSEPass " : " fre ");
 }
 
 PLANTED(a_heavy_header)
@@ -91,9 +90,10 @@ PLANTED(a_heavy_header)
 
 PLANTED(a_template_explosion)
 {
-	write_file("fan.cc", SMALL "template <int N, int M> struct Fan : Fan<N - 1, 2 * M>, "
-				   "Fan<N - 1, 2 * M + 1> {}; template <int M> struct Fan<0, M> {};\n"
-				   "int size = sizeof(Fan<11, 0>);\n");
+	write_file("fan.cc",
+		   SMALL "template <int N, int M> struct Fan : Fan<N - 1, 2 * M>, "
+			 "Fan<N - 1, 2 * M + 1> {}; template <int M> struct Fan<0, M> {};\n"
+			 "int size = sizeof(Fan<11, 0>);\n");
 
 	struct ui *ui = record(clang, "$CC -c fan.cc");
 
