@@ -1,5 +1,5 @@
 #include "tests/screen/ui.h"
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 #include "tui/views/views.h"
 
 /* A view that is not a table. It shows how often it was prepared. */

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "tui/browser/panes.h"
+#include "tui/browser/table_view.h"
 #include "tui/history/history_phrases.h"
 #include "tui/history/history_view.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/table_view.h"
 #include "tui/views/text_view.h"
 #include "tui/views/views.h"
 

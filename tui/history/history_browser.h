@@ -3,7 +3,7 @@
 #define HISTORY_HISTORY_BROWSER_H
 
 #include "common/history/series.h"
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 #define HISTORY_NO_MARK SIZE_MAX
 

@@ -7,12 +7,12 @@
 
 #include "common/names/family.h"
 #include "common/query/measure.h"
+#include "tui/browser/panes.h"
+#include "tui/browser/save_view.h"
 #include "tui/history/history_browser.h"
 #include "tui/history/history_chart.h"
 #include "tui/history/history_printout.h"
 #include "tui/table/pattern.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/save_view.h"
 #include "tui/viewer/viewer.h"
 #include "tui/views/views.h"
 

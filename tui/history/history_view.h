@@ -3,7 +3,7 @@
 #define HISTORY_HISTORY_VIEW_H
 
 #include "common/history/series.h"
-#include "tui/viewer/view.h"
+#include "tui/browser/view.h"
 
 #define HISTORY_VIEW_HINTS "Enter compare  h/l point  [/] change  m mark  I points"
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/load/load.h"
+#include "common/query/measure.h"
 #include "common/query/query.h"
 #include "common/query/table.h"
 #include "tui/advice/advice_phrases.h"
@@ -17,24 +18,27 @@
 static void list_kind(struct trace *trace, enum label_kind kind, struct strings *lines)
 {
 	/* Self time: by total, one chain of nested instantiations would fill the list. */
-	const struct measure elapsed = { .metric = kind == LABEL_STEP ? METRIC_WALL_SHARE
-								      : METRIC_ELAPSED,
-					 .self = true };
+	const struct measure wanted = { .metric = kind == LABEL_STEP ? METRIC_WALL_SHARE
+								     : METRIC_ELAPSED,
+					.self = true };
 	struct table *table = table_of(query_run(trace, &(struct query){ .by = kind }, NULL));
-	uint32_t *order = table_order(table, &(struct sort){ .measure = elapsed }, NULL);
-	const int64_t total = table_value(table, TABLE_TOTAL, SIDE_A, elapsed).amount;
+	const struct measure clock = measure_of_work(table, wanted);
+	uint32_t *order = table_order(table, &(struct sort){ .measure = clock }, NULL);
+	const int64_t total = table_value(table, TABLE_TOTAL, SIDE_A, clock).amount;
 	size_t shown = 0;
 
 	for (uint32_t i = 0; i < table_count(table) && shown < SHOWN && total > 0; i++) {
 		const struct row_key key = table_key(table, order[i]);
-		const struct value value = table_value(table, order[i], SIDE_A, elapsed);
+		const struct value value = table_value(table, order[i], SIDE_A, clock);
 
 		if (key.aside || label_kind(key.label) != kind || value.amount == 0)
 			continue;
 		if (shown++ == 0)
 			strings_add(lines, "Costliest %ss, of %s %s:", describe_kind(kind),
 				    number_duration(total).text,
-				    kind == LABEL_STEP ? "of wall time" : "in all");
+				    kind == LABEL_STEP		 ? "of wall time"
+				    : clock.metric == METRIC_CPU ? "of CPU time"
+								 : "in all");
 
 		char *name = shorten_label(key.label, NAME_WIDTH);
 

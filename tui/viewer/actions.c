@@ -1,8 +1,8 @@
 #include "tui/viewer/actions.h"
 
+#include "tui/browser/panes.h"
+#include "tui/browser/save_view.h"
 #include "tui/viewer/compare_actions.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/save_view.h"
 #include "tui/viewer/tabs.h"
 
 static void flip_families(struct browser *browser)

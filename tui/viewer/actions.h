@@ -2,7 +2,7 @@
 #ifndef VIEWER_ACTIONS_H
 #define VIEWER_ACTIONS_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 void actions_perform(struct browser *browser, struct action_request request);
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "tui/viewer/panes.h"
-#include "tui/viewer/table_view.h"
+#include "tui/browser/panes.h"
+#include "tui/browser/table_view.h"
 
 /* Two means of the same runs may differ by this much through rounding. */
 #define ROUNDING_NS 1000

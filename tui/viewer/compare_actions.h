@@ -2,7 +2,7 @@
 #ifndef VIEWER_COMPARE_ACTIONS_H
 #define VIEWER_COMPARE_ACTIONS_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 /* False if the action is not one of them. */
 bool compare_actions_act(struct browser *browser, enum action action);

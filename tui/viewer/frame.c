@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tui/browser/search.h"
 #include "tui/text/printable.h"
 #include "tui/viewer/header.h"
-#include "tui/viewer/search.h"
 
 #define HINT_GAP "  "
 

@@ -2,7 +2,7 @@
 #ifndef VIEWER_FRAME_H
 #define VIEWER_FRAME_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 void frame_draw(struct browser *browser);
 

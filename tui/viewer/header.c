@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/base/string_builder.h"
+#include "tui/browser/headline_state.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/build_phrases.h"
 #include "tui/text/describe.h"
@@ -12,7 +13,6 @@
 #include "tui/text/hotspot_sentence.h"
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
-#include "tui/viewer/headline_state.h"
 #include "tui/viewer/tabs.h"
 #include "tui/viewer/title.h"
 

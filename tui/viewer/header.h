@@ -5,7 +5,7 @@
 #ifndef VIEWER_HEADER_H
 #define VIEWER_HEADER_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 /* Returns how many lines it took. */
 int header_draw(const struct browser *browser);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "tui/browser/browser.h"
 #include "tui/terminal/terminal.h"
 #include "tui/text/message.h"
-#include "tui/viewer/browser.h"
 #include "tui/viewer/viewer.h"
 
 #define REFRESH_MS 500

@@ -2,8 +2,8 @@
 #ifndef VIEWER_MAIN_LOOP_H
 #define VIEWER_MAIN_LOOP_H
 
-#include "tui/viewer/setup.h"
-#include "tui/viewer/view.h"
+#include "tui/browser/setup.h"
+#include "tui/browser/view.h"
 
 /*
  * Loads the paths, with progress, and browses them until the user quits. Standard output must be a

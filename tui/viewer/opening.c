@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "tui/browser/panes.h"
 #include "tui/table/table_widget.h"
-#include "tui/viewer/panes.h"
 
 /* Waiting is not cost: on a busy machine, a function of 1 ms can rank second by elapsed time. */
 static void prefer_cpu_time(struct browser *browser)

@@ -2,7 +2,7 @@
 #ifndef VIEWER_OPENING_H
 #define VIEWER_OPENING_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 /* Does nothing once a key has been pressed. A followed trace is looked at after each reload. */
 void opening_choose(struct browser *browser);

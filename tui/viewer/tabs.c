@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "tui/viewer/panes.h"
+#include "tui/browser/panes.h"
 
 #define GAP 2
 /* A taller screen may spend a second line on them. */

@@ -2,7 +2,7 @@
 #ifndef VIEWER_TABS_H
 #define VIEWER_TABS_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 bool tabs_include(const struct browser *browser, const struct view *view);
 /* False if the request is not about tabs. */

@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
+#include "tui/browser/headline_state.h"
+#include "tui/browser/panes.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/column.h"
 #include "tui/text/describe.h"
 #include "tui/viewer/actions.h"
 #include "tui/viewer/frame.h"
-#include "tui/viewer/headline_state.h"
 #include "tui/viewer/opening.h"
-#include "tui/viewer/panes.h"
 
 /* A refresh that takes under a second shows no progress. */
 #define REFRESH_QUIET_TICKS 20

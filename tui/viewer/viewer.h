@@ -5,9 +5,9 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
+#include "tui/browser/setup.h"
+#include "tui/browser/view.h"
 #include "tui/data/traces.h"
-#include "tui/viewer/setup.h"
-#include "tui/viewer/view.h"
 
 /* The mode that the traces must be loaded for before viewer_new. */
 struct compare_mode viewer_first_compare_mode(const struct viewer_options *options);

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "common/trace/meta.h"
+#include "tui/browser/panes.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/build_phrases.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
-#include "tui/viewer/panes.h"
 #include "tui/views/text_view.h"
 #include "tui/views/views.h"
 

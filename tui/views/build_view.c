@@ -5,13 +5,13 @@
 #include <sys/param.h>
 
 #include "common/base/string_builder.h"
+#include "tui/browser/panes.h"
+#include "tui/browser/save_view.h"
 #include "tui/output/printout.h"
 #include "tui/table/pattern.h"
 #include "tui/text/describe.h"
 #include "tui/text/number.h"
 #include "tui/timeline/timeline_draw.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/save_view.h"
 #include "tui/views/step_details.h"
 #include "tui/views/step_unit.h"
 #include "tui/views/text_view.h"

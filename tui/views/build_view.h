@@ -2,7 +2,7 @@
 #ifndef VIEWS_BUILD_VIEW_H
 #define VIEWS_BUILD_VIEW_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 extern const struct view build_view;
 

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "common/advice/rebuild.h"
+#include "tui/browser/panes.h"
+#include "tui/browser/table_view.h"
 #include "tui/output/printer.h"
 #include "tui/text/describe.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/table_view.h"
 #include "tui/views/about.h"
 #include "tui/views/source_lines.h"
 #include "tui/views/steps_view.h"

@@ -4,9 +4,9 @@
 #include <sys/param.h>
 
 #include "common/compare/explain/largest_change.h"
-#include "tui/viewer/headline_state.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/table_view.h"
+#include "tui/browser/headline_state.h"
+#include "tui/browser/panes.h"
+#include "tui/browser/table_view.h"
 
 #define MAIN_SHARE 0.5
 /* Time is concentrated in a child that holds 1/3 of its parent's, and 1/10 of the whole trail's. */

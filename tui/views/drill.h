@@ -2,7 +2,7 @@
 #ifndef VIEWS_DRILL_H
 #define VIEWS_DRILL_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 /* Each is an `enter` for a view. On a family, they all list its members. */
 

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tui/browser/table_view.h"
 #include "tui/table/table_entry.h"
 #include "tui/terminal/glyph.h"
 #include "tui/text/shorten.h"
-#include "tui/viewer/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

@@ -1,11 +1,11 @@
 /* The Growth view: one timer's time against each function's size, with the fit and outliers. */
 #include <stdlib.h>
 
+#include "tui/browser/panes.h"
+#include "tui/browser/save_view.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/describe.h"
 #include "tui/text/shorten.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/save_view.h"
 #include "tui/views/views.h"
 #include "tui/widgets/plot.h"
 

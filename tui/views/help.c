@@ -2,9 +2,9 @@
 #include <bsd/string.h>
 #include <stdio.h>
 
+#include "tui/browser/panes.h"
 #include "tui/terminal/glyph.h"
 #include "tui/text/number.h"
-#include "tui/viewer/panes.h"
 #include "tui/views/text_view.h"
 #include "tui/views/views.h"
 

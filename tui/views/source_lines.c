@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "tui/browser/panes.h"
 #include "tui/data/source_text.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/describe.h"
-#include "tui/viewer/panes.h"
 
 #define LINES_BEFORE 2
 #define LINES_AFTER 4

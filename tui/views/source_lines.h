@@ -2,7 +2,7 @@
 #ifndef VIEWS_SOURCE_LINES_H
 #define VIEWS_SOURCE_LINES_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 #include "tui/widgets/text_box.h"
 
 /* Adds the row's locations, and the lines around the first. Nothing if it has none. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tui/browser/panes.h"
 #include "tui/table/table_widget.h"
-#include "tui/viewer/panes.h"
 
 /* Ninja's log names only the object, and Clang writes its time trace beside that. */
 static label_id find_unit(const struct trace *trace, const struct step *step)

@@ -1,8 +1,8 @@
 #include "tui/views/steps_view.h"
 
 #include "common/trace/builds.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/table_view.h"
+#include "tui/browser/panes.h"
+#include "tui/browser/table_view.h"
 #include "tui/views/build_view.h"
 #include "tui/views/step_details.h"
 #include "tui/views/step_unit.h"

@@ -2,7 +2,7 @@
 #ifndef VIEWS_STEPS_VIEW_H
 #define VIEWS_STEPS_VIEW_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 #include "tui/widgets/text_box.h"
 
 extern const struct view steps_view;

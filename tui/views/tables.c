@@ -1,6 +1,6 @@
 /* The views that are plain tables. Each says what its rows are, and where Enter leads. */
-#include "tui/viewer/panes.h"
-#include "tui/viewer/table_view.h"
+#include "tui/browser/panes.h"
+#include "tui/browser/table_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/views.h"
 

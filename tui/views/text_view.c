@@ -1,6 +1,6 @@
 #include "tui/views/text_view.h"
 
-#include "tui/viewer/save_view.h"
+#include "tui/browser/save_view.h"
 #include <stdlib.h>
 
 void text_view_set(struct pane *pane, struct text_box *fresh)

@@ -2,7 +2,7 @@
 #ifndef VIEWS_TEXT_VIEW_H
 #define VIEWS_TEXT_VIEW_H
 
-#include "tui/viewer/view.h"
+#include "tui/browser/view.h"
 #include "tui/widgets/text_box.h"
 
 #define TEXT_VIEW_HINTS "j/k scroll  Esc back"

@@ -1,7 +1,7 @@
 #include "tui/views/views.h"
 
 #include "common/base/alloc.h"
-#include "tui/viewer/table_view.h"
+#include "tui/browser/table_view.h"
 #include "tui/views/build_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/source_lines.h"

@@ -2,7 +2,7 @@
 #ifndef VIEWS_VIEWS_H
 #define VIEWS_VIEWS_H
 
-#include "tui/viewer/view.h"
+#include "tui/browser/view.h"
 
 extern const struct view_set views_all;
 

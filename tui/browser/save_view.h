@@ -1,8 +1,8 @@
 /* Saves the view on the screen to a file that the user names. */
-#ifndef VIEWER_SAVE_VIEW_H
-#define VIEWER_SAVE_VIEW_H
+#ifndef BROWSER_SAVE_VIEW_H
+#define BROWSER_SAVE_VIEW_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 /* In columns, for a view that is saved as it is drawn. */
 #define SAVE_VIEW_WIDTH 100

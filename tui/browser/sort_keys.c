@@ -1,6 +1,6 @@
-#include "tui/viewer/sort_keys.h"
+#include "tui/browser/sort_keys.h"
 
-#include "tui/viewer/panes.h"
+#include "tui/browser/panes.h"
 #include <limits.h>
 
 /* One order that the user can choose. */

@@ -1,9 +1,9 @@
 /* The functions that all views of a table share. They join a table widget to the browser. */
-#ifndef VIEWER_TABLE_VIEW_H
-#define VIEWER_TABLE_VIEW_H
+#ifndef BROWSER_TABLE_VIEW_H
+#define BROWSER_TABLE_VIEW_H
 
+#include "tui/browser/browser.h"
 #include "tui/table/table_widget.h"
-#include "tui/viewer/browser.h"
 
 /* For a view that shows its rows as lines. One that draws them otherwise uses the parts below. */
 extern const struct view_ops table_view_ops;

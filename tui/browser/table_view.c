@@ -1,12 +1,12 @@
-#include "tui/viewer/table_view.h"
+#include "tui/browser/table_view.h"
 
 #include <stdlib.h>
 
+#include "tui/browser/panes.h"
+#include "tui/browser/search.h"
+#include "tui/browser/sort_keys.h"
 #include "tui/output/printout.h"
 #include "tui/table/table_draw.h"
-#include "tui/viewer/panes.h"
-#include "tui/viewer/search.h"
-#include "tui/viewer/sort_keys.h"
 
 static label_id target_of(const struct pane *pane)
 {

@@ -1,6 +1,6 @@
 /* What a view must provide, and the table in which all views are handed to the viewer. */
-#ifndef VIEWER_VIEW_H
-#define VIEWER_VIEW_H
+#ifndef BROWSER_VIEW_H
+#define BROWSER_VIEW_H
 
 #include "tui/data/dataset.h"
 #include "tui/data/drill_path.h"

@@ -1,8 +1,8 @@
-#include "tui/viewer/search.h"
+#include "tui/browser/search.h"
 
 #include <string.h>
 
-#include "tui/viewer/panes.h"
+#include "tui/browser/panes.h"
 
 #define NO_MATCH "no match "
 

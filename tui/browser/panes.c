@@ -1,4 +1,4 @@
-#include "tui/viewer/panes.h"
+#include "tui/browser/panes.h"
 
 #include "tui/table/table_widget.h"
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "tui/viewer/headline_state.h"
+#include "tui/browser/headline_state.h"
 
 #include <limits.h>
 

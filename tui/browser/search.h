@@ -1,9 +1,9 @@
 /* The keys and prompts that find and filter rows. */
-#ifndef VIEWER_SEARCH_H
-#define VIEWER_SEARCH_H
+#ifndef BROWSER_SEARCH_H
+#define BROWSER_SEARCH_H
 
+#include "tui/browser/browser.h"
 #include "tui/table/table_widget.h"
-#include "tui/viewer/browser.h"
 
 extern const struct prompt_ops search_filter_prompt;
 

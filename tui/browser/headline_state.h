@@ -1,8 +1,8 @@
 /* Keeps the headline of one trace up to date, without making the user wait for it. */
-#ifndef VIEWER_HEADLINE_STATE_H
-#define VIEWER_HEADLINE_STATE_H
+#ifndef BROWSER_HEADLINE_STATE_H
+#define BROWSER_HEADLINE_STATE_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 /* NULL in a comparison, and in a scope that the user drilled into. */
 const struct known_hotspot *headline_state(const struct browser *browser);

@@ -1,8 +1,8 @@
 /* Opens, closes and remembers panes, keeps them up to date, and limits the memory that they use. */
-#ifndef VIEWER_PANES_H
-#define VIEWER_PANES_H
+#ifndef BROWSER_PANES_H
+#define BROWSER_PANES_H
 
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 void panes_free(struct browser *browser);
 

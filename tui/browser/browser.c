@@ -1,4 +1,4 @@
-#include "tui/viewer/browser.h"
+#include "tui/browser/browser.h"
 
 #include "tui/terminal/glyph.h"
 #include "tui/text/printable.h"

@@ -1,4 +1,4 @@
-#include "tui/viewer/save_view.h"
+#include "tui/browser/save_view.h"
 
 #include <errno.h>
 #include <stdlib.h>

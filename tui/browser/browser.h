@@ -2,14 +2,14 @@
  * The state of a running viewer, and what every view and action may ask of it: the pane on the
  * screen, a notice in the footer, and a progress bar.
  */
-#ifndef VIEWER_BROWSER_H
-#define VIEWER_BROWSER_H
+#ifndef BROWSER_BROWSER_H
+#define BROWSER_BROWSER_H
 
 #include "common/compare/explain/hotspot.h"
+#include "tui/browser/setup.h"
+#include "tui/browser/view.h"
 #include "tui/data/query_cache.h"
 #include "tui/data/traces.h"
-#include "tui/viewer/setup.h"
-#include "tui/viewer/view.h"
 #include "tui/widgets/prompt.h"
 
 /* What the user has chosen for all views. */

@@ -1,6 +1,6 @@
 /* What the viewer is given by whoever runs it: what to open, and a screen to draw on. */
-#ifndef VIEWER_SETUP_H
-#define VIEWER_SETUP_H
+#ifndef BROWSER_SETUP_H
+#define BROWSER_SETUP_H
 
 #include "common/query/query.h"
 #include "common/query/table.h"
