@@ -197,3 +197,21 @@ Test(selection, does_not_start_on_a_row_in_brackets)
 	press(ui, "g");
 	assert_selected(ui, "[outside functions]");
 }
+
+Test(headline, a_name_that_is_a_location_gets_no_second_one)
+{
+	struct ui *ui = ui_of("unit a.c\n  phase/parse e=0\n    decl:src/a.c:5 e=9 at=src/a.c:5\n");
+
+	assert_shows(ui, "100% in src/a.c:5; ");
+	press(ui, "O");
+	assert_shows(ui, " src/a.c:5\n");
+	assert_hides(ui, "src/a.c:5 src/a.c:5");
+}
+
+Test(selection, a_partial_row_is_never_folded_away_as_small)
+{
+	struct ui *ui = ui_of("unit a.c\n  big e=1000\n  t1 e=1\n  t2 e=2\n  t3 e=3\n  stuck e=1\n"
+			      "unit b.c\n  stuck u=1 s=0\n");
+
+	assert_above(ui, " stuck\n", "3 smaller");
+}

@@ -104,12 +104,15 @@ static bool is_tiny(const struct visibility_rules *rules, const struct row_weigh
 	       scales->own[row].change <= rival.change / SMALL_CHANGE;
 }
 
-/* An unknown figure never counts as small. */
+/* An unknown figure never counts as small. Nor does a partial one, such as a stuck pass's. */
 static bool is_known(const struct visibility_rules *rules, uint32_t row)
 {
-	return table_compares(rules->table)
-		       ? table_change(rules->table, row, rules->sort.measure).known
-		       : table_value(rules->table, row, SIDE_A, rules->sort.measure).known;
+	const struct value value =
+		table_compares(rules->table)
+			? table_change(rules->table, row, rules->sort.measure)
+			: table_value(rules->table, row, SIDE_A, rules->sort.measure);
+
+	return value.known && !value.partial;
 }
 
 /*

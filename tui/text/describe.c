@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/string_builder.h"
 #include "tui/text/number.h"
@@ -38,6 +39,17 @@ char *describe_location(struct location location)
 	return xasprintf("%s:%" PRIu32, label_shown(location.file), location.line);
 }
 
+bool describe_name_holds(label_id label, struct location location)
+{
+	char *place = xasprintf("%s:%" PRIu32, basename(label_name(location.file)), location.line);
+	const char *name = label_name(label), *found = strstr(name, place);
+	const bool holds = found != NULL && (strcmp(found + strlen(place), "") == 0 ||
+					     strcmp(found + strlen(place), ")") == 0);
+
+	free(place);
+	return holds;
+}
+
 char *describe_place(const struct locations *locations, const struct table *table, uint32_t row)
 {
 	const label_id label = table_key(table, row).label;
@@ -48,6 +60,9 @@ char *describe_place(const struct locations *locations, const struct table *tabl
 	if (count == 0 || label_kind(label) == LABEL_HEADER)
 		return file_to_add(label) != LABEL_NONE ? xstrdup(label_shown(file_to_add(label)))
 							: NULL;
+
+	if (count == 1 && describe_name_holds(label, all[0]))
+		return NULL;
 
 	char *first = describe_location(all[0]);
 

@@ -17,6 +17,8 @@ const char *describe_measure(struct measure measure);
 char *describe_label(label_id label);
 /* "src/vm.c:120" */
 char *describe_location(struct location location);
+/* Does its name end with the location, as that of a declaration with no other name does? */
+bool describe_name_holds(label_id label, struct location location);
 /*
  * What to put beside a row's name: "src/vm.c:120", or "src/vm.c:120 +2" if it has more locations.
  * If `locations` is NULL, just the file of a static function. NULL if there is nothing to add.

@@ -62,7 +62,8 @@ static void add_subject(struct string_builder *text, const struct hotspot *hotsp
 		string_builder_add(&facts, "%s instances", number_count(hotspot->members).text);
 	if (hotspot->includers > 1)
 		string_builder_add(&facts, "%s units", number_count(hotspot->includers).text);
-	else if (hotspot->location.file != LABEL_NONE)
+	else if (hotspot->location.file != LABEL_NONE &&
+		 !describe_name_holds(hotspot->subject.label, hotspot->location))
 		add_place(&facts, hotspot, limits->whole_place);
 	if (facts.length > 0)
 		string_builder_add(text, " (%s)", facts.text);
