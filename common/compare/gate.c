@@ -77,6 +77,20 @@ static int64_t growth_of_rows(const struct gate *gate, struct comparison *compar
 	return most;
 }
 
+/* A pass needs a word if the printed figure is over the limit. */
+static struct gate_result pass(const struct figure *figure, double limit, bool unsure)
+{
+	const char *excuse = " but within noise";
+
+	if (!exceeds(figure, figure->change, limit))
+		return (struct gate_result){ GATE_PASSED, unsure, NULL };
+	if (figure->mostly_noise)
+		excuse = " but within noise, and much of it is waiting";
+	else if (!exceeds(figure, figure->judgement.estimate, limit))
+		excuse = " but within noise, as only its slowest runs show it";
+	return (struct gate_result){ GATE_PASSED, unsure, describe(figure, limit, excuse) };
+}
+
 /* For a figure whose interval holds the limit. */
 static struct gate_result judge_unsure(const struct gate *gate, struct comparison *comparison,
 				       const struct figure *figure)
@@ -84,36 +98,30 @@ static struct gate_result judge_unsure(const struct gate *gate, struct compariso
 	const struct judgement *judgement = &figure->judgement;
 	const double limit = gate->limit;
 	const bool mean_is_over = exceeds(figure, figure->change, limit);
-
-	if (judgement->verdict == VERDICT_SLOWER && exceeds(figure, judgement->estimate, limit))
-		return (struct gate_result){ GATE_OVER_LIMIT, true,
-					     describe(figure, limit, " and beyond noise") };
-
-	const int64_t rows = figure->has_rows && !gate->provisional
+	const int64_t rows = figure->has_rows && mean_is_over
 				     ? growth_of_rows(gate, comparison, figure->measure)
 				     : 0;
 
-	if (exceeds(figure, rows, limit))
-		return (struct gate_result){
-			mean_is_over ? GATE_OVER_LIMIT : GATE_CANNOT_JUDGE, true,
-			xasprintf("the rows that changed beyond noise add at least %.2f%% (%s) to "
-				  "%s, "
-				  "over the limit of %g%%%s",
-				  percent_of(figure, rows), measure_name(figure->measure),
-				  figure->what, limit,
-				  mean_is_over
-					  ? ""
-					  : ", but its mean does not show it: take more runs")
-		};
+	if (exceeds(figure, rows, limit)) {
+		char *ending =
+			xasprintf(", and the rows that changed beyond noise add at least %.2f%%",
+				  percent_of(figure, rows));
+		char *reason = describe(figure, limit, ending);
+
+		free(ending);
+		return (struct gate_result){ GATE_OVER_LIMIT, false, reason };
+	}
+	if (judgement->verdict == VERDICT_SLOWER && mean_is_over &&
+	    exceeds(figure, judgement->estimate, limit))
+		return (struct gate_result){ GATE_OVER_LIMIT, true,
+					     describe(figure, limit, " and beyond noise") };
 	if (exceeds(figure, judgement->undisturbed.high, limit + LARGE_POINTS) &&
 	    (exceeds(figure, judgement->estimate, limit + LARGE_POINTS / 2.0) ||
 	     exceeds(figure, figure->change, limit + LARGE_POINTS)))
 		return (struct gate_result){ GATE_CANNOT_JUDGE, true,
 					     describe(figure, limit,
 						      ", but more runs are needed") };
-	return (struct gate_result){ GATE_PASSED, true,
-				     mean_is_over ? describe(figure, limit, " but within noise")
-						  : NULL };
+	return pass(figure, limit, true);
 }
 
 static struct gate_result judge_figure(const struct gate *gate, struct comparison *comparison,
@@ -126,18 +134,13 @@ static struct gate_result judge_figure(const struct gate *gate, struct compariso
 	if (judgement->verdict == VERDICT_UNTESTED && mean_is_over)
 		return (struct gate_result){ GATE_OVER_LIMIT, false, describe(figure, limit, "") };
 	if (judgement->verdict == VERDICT_UNTESTED)
-		return (struct gate_result){ GATE_PASSED, false, NULL };
+		return pass(figure, limit, false);
 	if (exceeds(figure, judgement->interval.low, limit))
 		return (struct gate_result){ GATE_OVER_LIMIT, false,
 					     describe(figure, limit, " and beyond noise") };
 	if (!figure->mostly_noise && exceeds(figure, judgement->undisturbed.high, limit))
 		return judge_unsure(gate, comparison, figure);
-
-	const char *excuse = figure->mostly_noise ? " but within noise, and much of it is waiting"
-						  : " but only in its slowest runs";
-
-	return (struct gate_result){ GATE_PASSED, false,
-				     mean_is_over ? describe(figure, limit, excuse) : NULL };
+	return pass(figure, limit, false);
 }
 
 static int rank_of(const struct gate_result *result)

@@ -12,9 +12,7 @@ struct gate {
 	double limit; /* in percent */
 	struct scope scope;
 	struct measure measure;
-	bool any_clock;	  /* another clock will do if a side lacks that one */
-	bool provisional; /* more runs follow if it is unsure, so the outcome need not be found then
-			   */
+	bool any_clock; /* another clock will do if a side lacks that one */
 };
 
 /* In rising order of precedence, when several figures are judged. */

@@ -15,8 +15,8 @@ variants=${NOISE_VARIANTS:-$all}
 # Chosen so that a small change adds about a tenth to the CPU time, a step 15%, and a large one a
 # third.
 case $compiler in
-*clang*) inlines='330 1100' loops='2 6' step='290 4' ;;
-*) inlines='250 750' loops='2 6' step='420 3' ;;
+*clang*) inlines='280 750' loops='3 12' step='290 4' ;;
+*) inlines='340 1050' loops='2 7' step='420 3' ;;
 esac
 
 # write_function NAME LOOPS

@@ -111,11 +111,8 @@ static struct tally try_gate(const struct bench *bench, size_t variant)
 		for (uint32_t runs = GATE_RUNS_STEP; result.unsure && runs <= GATE_MOST_RUNS;
 		     runs += GATE_RUNS_STEP) {
 			struct attempt attempt = choose(bench, try, variant, runs);
-			const struct gate gate = { .limit = LIMIT,
-						   .provisional = runs > GATE_RUNS_STEP &&
-								  runs < GATE_MOST_RUNS };
 
-			result = gate_judge(&gate, begin(&attempt));
+			result = gate_judge(&(struct gate){ .limit = LIMIT }, begin(&attempt));
 			end(&attempt);
 			free(result.reason);
 			tally.first[result.outcome] += runs == GATE_RUNS_STEP;
@@ -149,7 +146,13 @@ static void check_gate(const struct bench *bench)
 	print_tally("equal", 0, &equal);
 	for (size_t variant = EQUALS; variant < COUNT_OF(variants); variant++) {
 		const double growth = real_growth(bench, variant);
-		const struct tally tally = try_gate(bench, variant);
+		struct bench own = *bench;
+
+		/* A variant that no target covers is only shown, so fewer tries will do. */
+		if (growth < (bench->idle ? SMALL_GROWTH - 1 : LARGE_GROWTH))
+			own.tries = (own.tries + 4) / 5;
+
+		const struct tally tally = try_gate(&own, variant);
 
 		print_tally(variants[variant], growth, &tally);
 		if (growth >= LARGE_GROWTH)
@@ -242,8 +245,12 @@ static void check_slower_pass(const struct bench *bench)
 		table_free(table);
 		end(&attempt);
 	}
-	target_check(100.0 * found / bench->tries, AT_LEAST, 90, "%% ranked first: %s x %g",
-		     label_name(pass), PASS_FACTOR);
+	if (bench->idle)
+		target_check(100.0 * found / bench->tries, AT_LEAST, 90, "%% ranked first: %s x %g",
+			     label_name(pass), PASS_FACTOR);
+	else
+		printf("  %% ranked first: %s x %g: %.0f\n", label_name(pass), PASS_FACTOR,
+		       100.0 * found / bench->tries);
 }
 
 int main(int argc, char **argv)

@@ -23,9 +23,9 @@ if ! command -v gcc >/dev/null || ! command -v "$clang" >/dev/null; then
 	exit 2
 fi
 
-# Other compiles make the load, as they do in CI. The one that is recorded is the last of them.
+# Other compiles make the load, as they do in CI. The two that are recorded are among them.
 start_load() {
-	for _ in $(seq $((busy_load - 1))); do
+	for _ in $(seq $((busy_load - 2))); do
 		while gcc -O2 -iquote . -D_GNU_SOURCE -S -o /dev/null common/query/table.c; do :; done &
 		loaders="$loaders $!"
 	done
@@ -37,21 +37,35 @@ stop_load() {
 	loaders=
 }
 
+record() {
+	tests/bench/noise-record.sh "$build/ptview" "$1" "$rounds" "$pools/$load-$1"
+}
+
+judge() {
+	awk -v name="$1 -O2, $load" '{ sum += $1 }
+		END { printf "%s: a mean load of %.1f\n", name, sum / NR }' "$pools/$load-$1/load"
+	"$judge" "$load" "$tries" "$pools/$load-$1"
+}
+
 trap stop_load EXIT
 trap 'exit 2' HUP INT TERM
 for load in "$@"; do
-	[ "$load" = idle ] || start_load
-	for compiler in gcc "$clang"; do
-		tests/bench/noise-record.sh "$build/ptview" "$compiler" "$rounds" "$pools/$load-$compiler"
-	done
-	stop_load
+	if [ "$load" = idle ]; then
+		record gcc
+		record "$clang"
+	else
+		start_load
+		record gcc &
+		recorder=$!
+		record "$clang"
+		wait "$recorder"
+		stop_load
+	fi
 done
 for load in "$@"; do
-	for compiler in gcc "$clang"; do
-		pool=$pools/$load-$compiler
-		awk -v name="$compiler -O2, $load" '{ sum += $1 }
-			END { printf "%s: a mean load of %.1f\n", name, sum / NR }' "$pool/load"
-		"$judge" "$load" "$tries" "$pool" || status=1
-	done
+	judge gcc >"$pools/gcc.txt" &
+	judge "$clang" >"$pools/clang.txt" || status=1
+	wait $! || status=1
+	cat "$pools/gcc.txt" "$pools/clang.txt"
 done
 exit "$status"

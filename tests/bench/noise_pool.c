@@ -6,38 +6,48 @@
 
 #include "common/load/load.h"
 #include "common/trace/builds.h"
+#include "common/trace/save.h"
 
-static struct datafile *datafile_of(const struct tree *tree, uint32_t run)
+static struct trace *must_load(const char *path)
 {
-	struct datafile *datafile = datafile_new("run");
+	char *error;
+	struct trace *trace = load_trace(&path, 1, NULL, &error);
 
-	datafile_add_unit(datafile, "unit", tree)->run = run;
-	return datafile;
+	if (!trace)
+		errx(2, "%s", error);
+	return trace;
 }
 
-static void add_build(struct datafile *datafile, const struct build *recorded, uint32_t run)
+/* A saved unit has summaries, which make most queries several times quicker. */
+static struct datafile *save_alone(struct trace *trace, uint32_t run, const char *path)
 {
-	struct build *build = build_new();
+	struct save *save = save_begin(path);
 
-	build->run = run;
-	build->status = recorded->status;
-	build->whole = recorded->whole;
-	datafile_add_build(datafile, build);
+	if (!save)
+		err(2, "%s", path);
+	save_unit(save, trace, run, &(struct unit_edit){ .run = run });
+	if (run < builds_count(trace))
+		save_build(save, builds_at(trace, run), run);
+	if (save_commit(save) == -1)
+		err(2, "%s", path);
+
+	struct trace *saved = must_load(path);
+	struct datafile *datafile = datafile_retain(trace_datafile(saved, 0));
+
+	trace_free(saved);
+	return datafile;
 }
 
 struct pool noise_pool_read(const char *directory, const char *variant)
 {
-	char *path = xasprintf("%s/%s.pt", directory, variant), *error;
-	struct trace *trace = load_trace((const char *const *)&path, 1, NULL, &error);
-
-	if (!trace)
-		errx(2, "%s", error);
-
+	char *path = xasprintf("%s/%s.pt", directory, variant);
+	struct trace *trace = must_load(path);
 	const struct pool pool = { xcalloc(trace_unit_count(trace), sizeof(*pool.runs)),
 				   (uint32_t)trace_unit_count(trace) };
 
 	for (uint32_t i = 0; i < pool.count; i++) {
 		struct pool_run *run = &pool.runs[i];
+		char *alone = xasprintf("%s/%s/run%u.pt", directory, variant, i);
 
 		trace_read_unit(trace, i, &run->tree);
 		for (uint32_t node = 0; node < run->tree.node_count; node++)
@@ -45,9 +55,8 @@ struct pool noise_pool_read(const char *directory, const char *variant)
 				run->tree.nodes[node].aside ? 0 : run->tree.nodes[node].self.cpu;
 		if (run->cpu == 0)
 			errx(2, "%s: run %u has no CPU time", path, i + 1);
-		run->datafile = datafile_of(&run->tree, i);
-		if (builds_count(trace) == pool.count)
-			add_build(run->datafile, builds_at(trace, i), i);
+		run->datafile = save_alone(trace, i, alone);
+		free(alone);
 	}
 	trace_free(trace);
 	free(path);
@@ -63,38 +72,42 @@ void noise_pool_free(struct pool *pool)
 	free(pool->runs);
 }
 
-static void slow_down(struct tree *slowed, const struct tree *run, label_id timer, double factor)
+static struct datafile *slowed_copy(const struct tree *tree, const struct pool_choice *choice,
+				    uint32_t run)
 {
-	tree_reset(slowed);
-	tree_merge(slowed, run, PT_TIMERS_ONLY);
-	for (struct node *node = slowed->nodes; node < slowed->nodes + slowed->node_count; node++) {
-		if (node->label != timer || node->aside)
+	struct datafile *datafile = datafile_new("run");
+	struct tree slowed = { 0 };
+
+	tree_reset(&slowed);
+	tree_merge(&slowed, tree, PT_TIMERS_ONLY);
+	for (struct node *node = slowed.nodes; node < slowed.nodes + slowed.node_count; node++) {
+		if (node->label != choice->slowed || node->aside)
 			continue;
-		node->self.elapsed = llround((double)node->self.elapsed * factor);
-		node->self.cpu = llround((double)node->self.cpu * factor);
+		node->self.elapsed = llround((double)node->self.elapsed * choice->factor);
+		node->self.cpu = llround((double)node->self.cpu * choice->factor);
 		node->self.user =
 			node->self.known & HAS_SPLIT ? node->self.cpu - node->self.system : 0;
 	}
+	datafile_add_unit(datafile, "unit.c", &slowed)->run = run;
+	tree_free(&slowed);
+	return datafile;
 }
 
 struct trace *noise_pool_trace(const struct pool_choice *choice)
 {
 	struct datafile **datafiles = xcalloc(choice->count, sizeof(*datafiles));
-	struct tree slowed = { 0 };
 
 	for (uint32_t i = 0; i < choice->count; i++) {
 		const uint32_t number = (choice->first + i) % choice->pool->count;
 		const struct pool_run *run = &choice->pool->runs[number];
 
-		if (choice->slowed != LABEL_NONE)
-			slow_down(&slowed, &run->tree, choice->slowed, choice->factor);
-		datafiles[i] = choice->slowed != LABEL_NONE ? datafile_of(&slowed, number)
-							    : datafile_retain(run->datafile);
+		datafiles[i] = choice->slowed != LABEL_NONE
+				       ? slowed_copy(&run->tree, choice, number)
+				       : datafile_retain(run->datafile);
 	}
 
 	struct trace *trace = trace_from_datafiles("runs", datafiles, choice->count);
 
-	tree_free(&slowed);
 	free(datafiles);
 	return trace;
 }

@@ -121,3 +121,37 @@ Test(bench, compares_real_compiles)
 	cr_assert_str_eq(json_text(report, "differences.0.a"), "-O0");
 	cr_assert_str_eq(json_text(report, "differences.0.b"), "-O2");
 }
+
+/* Each call of `sh uneven NAME` takes the next of the times, round and round. */
+static void write_uneven(const char *name, const int *milliseconds, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		fixture_file(keep(xasprintf("%s%zu.pt", name, i)),
+			     keep(xasprintf("unit a.c\n  t e=%d\n", milliseconds[i])));
+	write_file(
+		"uneven",
+		keep(xasprintf("echo >>$1; cp $1$(($(wc -l <$1) %% %zu)).pt \"$PTREC_OUT/$$.pt\"\n",
+			       count)));
+}
+
+static uint32_t runs_taken(const char *arguments, const char *a, const char *b)
+{
+	const struct outcome outcome =
+		sh("ptview bench --warmup 0 %s 'sh uneven %s' 'sh uneven %s'", arguments, a, b);
+	const uint32_t runs = trace_run_count(must_load(scratch_path("b.pt")));
+
+	cr_assert_eq(trace_run_count(must_load(scratch_path("a.pt"))), runs);
+	cr_assert_eq(strstr(outcome.err, "taking more") != NULL, runs > 6, "%s", outcome.err);
+	return runs;
+}
+
+Test(bench, takes_more_runs_while_the_limit_is_in_doubt_unless_told_how_many)
+{
+	write_uneven("before", (const int[]){ 100, 160, 130 }, 3);
+	write_uneven("after", (const int[]){ 137, 105, 168 }, 3);
+	write_uneven("doubled", (const int[]){ 400, 640, 520 }, 3);
+	cr_assert_eq(runs_taken("--fail-over 5", "before", "after"), 30);
+	cr_assert_eq(runs_taken("--fail-over 5 --runs 6", "before", "after"), 6);
+	cr_assert_eq(runs_taken("", "before", "after"), 6);
+	cr_assert_eq(runs_taken("--fail-over 5", "before", "doubled"), 6);
+}

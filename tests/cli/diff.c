@@ -14,18 +14,6 @@ static void write_sides(void)
 			     "    sched2\n      fn:f e=50 u=9 s=4\n");
 }
 
-/* The total of each run, in milliseconds. */
-static void write_runs(const char *name, const char *times)
-{
-	char *rest = keep(xstrdup(times));
-	const char *text = "";
-
-	for (unsigned run = 0; rest; run++)
-		text = keep(
-			xasprintf("%sunit a.c run=%u\n  t e=%s\n", text, run, strsep(&rest, " ")));
-	fixture_file(name, text);
-}
-
 static void assert_ends(const char *arguments, int status, const char *message)
 {
 	const struct outcome outcome = sh("ptview diff %s", arguments);
@@ -69,16 +57,6 @@ Test(diff, the_gate_follows_the_clock_and_the_scope, .init = write_sides)
 	assert_ends("--fail-over 20 --function f --by unit a.pt b.pt", 1, "25.00%");
 	assert_ends("--fail-over 1 --timer parse a.pt b.pt", 0, "");
 	assert_ends("--fail-over 1 --timer sched2 b.pt a.pt", 0, "");
-}
-
-Test(diff, with_enough_runs_the_gate_ignores_noise)
-{
-	write_runs("a.pt", "100.1 101 99 100 102 98");
-	write_runs("noisy.pt", "90.1 140 95 130 100 120");
-	write_runs("slow.pt", "110.1 111 109 110 112 108");
-	assert_ends("--fail-over 5 a.pt noisy.pt", 0, "but within noise");
-	assert_ends("--fail-over 5 a.pt slow.pt", 1, "and beyond noise");
-	assert_ends("--fail-over 15 a.pt slow.pt", 0, "");
 }
 
 Test(diff, a_gate_that_cannot_be_judged_is_an_error, .init = write_sides)
@@ -225,4 +203,15 @@ Test(diff, a_costlier_function_of_a_real_file_is_in_the_headline)
 	const char *headline = sh_ok("ptview diff --sort cpu a.pt b.pt | grep '^+'");
 
 	assert_contains(headline, "in costly");
+}
+
+Test(diff, a_clock_that_the_traces_lack_gives_rows_in_one_that_they_have)
+{
+	const char *text =
+		sh_ok("cd $DATA/real && ptview diff --sort cpu --format markdown "
+		      "clang19-O2-kernels.time-trace.json clang22-O2-kernels.time-trace.json");
+
+	assert_contains(text, "neither side has CPU time");
+	assert_contains(text, "InstCombinePass");
+	assert_contains(text, "clang-19 to 22");
 }

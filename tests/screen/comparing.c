@@ -223,6 +223,7 @@ Test(comparing, runs_give_verdicts_and_spreads)
 	assert_shows(ui, "same");
 	press(ui, "i");
 	assert_shows(ui, "verdict slower");
+	assert_shows(ui, "interval between +");
 	assert_shows(ui, "spread ");
 }
 
@@ -254,4 +255,33 @@ Test(comparing, the_flame_is_coloured_by_change)
 	press(ui, "5");
 	cr_assert_eq(style_at(ui, "+ira"), STYLE_FLAME_MUCH_WORSE);
 	cr_assert_eq(style_at(ui, "-parse"), STYLE_FLAME_BETTER);
+}
+
+Test(comparing, an_incremental_build_gets_a_warning_and_a_key_for_the_common_units)
+{
+	struct ui *ui = ui_of_pair("unit a.c flags=-DA\n  opt e=100\nunit b.c flags=-DB\n  opt "
+				   "e=300\nunit c.c flags=-DC\n  opt e=600\n",
+				   "unit a.c flags=-DA\n  opt e=150\n");
+
+	assert_shows(ui, "! the sides hold different work");
+	assert_shows(ui, "& compares the common units");
+	assert_hides(ui, "matched");
+	assert_hides(ui, "flags changed");
+	press(ui, "&");
+	assert_shows(ui, "A a.pt 100 ms B b.pt 150 ms +50.0 ms +50%");
+	assert_shows(ui, "1 unit in common");
+	assert_hides(ui, "different work");
+	press(ui, "x4");
+	assert_shows(ui, "150 ms 100 ms -50.0 ms");
+	assert_hides(ui, "b.c");
+	press(ui, "&");
+	assert_shows(ui, "b.c");
+}
+
+Test(comparing, the_compilers_are_named_where_they_differ)
+{
+	struct ui *ui = ui_of_pair("unit a.c compiler=GCC-11.3\n  opt e=100\n",
+				   "unit a.c compiler=GCC-12.2\n  opt e=150\n");
+
+	assert_shows(ui, "GCC-11 to 12; untested");
 }

@@ -266,3 +266,25 @@ Test(compare_explain, tells_of_work_that_differs)
 	cr_assert_str_eq(keep(headline_trust(explanation)),
 			 "untested: 1 and 2 runs, 4 a side needed");
 }
+
+Test(compare_explain, a_pass_that_another_version_renamed_is_no_cause)
+{
+	assert_headline("unit a.c compiler=Clang-16.0.6\n  opt e=1\n    Old e=400\n    gvn e=99\n",
+			"unit a.c compiler=Clang-19.1.7\n  opt e=1\n    New e=410\n    gvn e=189\n",
+			"+100 ms (+20%), Clang-16 to 19: 90% in gvn");
+}
+
+Test(compare_explain, a_span_that_one_version_does_not_emit_is_no_cause)
+{
+	assert_headline(
+		"unit a.c compiler=Clang-16.0.6\n  front e=400\n  gvn e=100\n",
+		"unit a.c compiler=Clang-16.0.7\n  front e=20\n    parse e=390\n  gvn e=190\n",
+		"+100 ms (+20%), Clang-16.0.6 to 16.0.7: 90% in gvn");
+}
+
+Test(compare_explain, a_pass_that_another_version_added_is_a_cause)
+{
+	assert_headline("unit a.c compiler=GCC-11\n  opt e=400\n    gvn e=100\n",
+			"unit a.c compiler=GCC-12\n  opt e=400\n    gvn e=110\n    vect e=90\n",
+			"+100 ms (+20%), GCC-11 to 12: 90% in vect");
+}

@@ -270,6 +270,74 @@ Test(compare_noise, a_slower_drift_group_leaves_the_other_alone)
 	cr_assert_eq(verdict_of(tree, TARGET_NAME), VERDICT_SAME);
 }
 
+static void assert_verdict_fits_figures(const struct table *table, uint32_t row)
+{
+	const struct judgement *judgement = table_judgement(table, row);
+	const int64_t change = table_change(table, row, ELAPSED).amount;
+
+	cr_assert(judgement->interval.low <= change && change <= judgement->interval.high);
+	cr_assert_eq(judgement->verdict == VERDICT_SLOWER, judgement->interval.low > 0);
+	cr_assert_eq(judgement->verdict == VERDICT_FASTER, judgement->interval.high < 0);
+}
+
+static void assert_judged_alike(const struct judgement *left, const struct judgement *right)
+{
+	cr_assert_eq(left->verdict, right->verdict);
+	/* Their means may be rounded differently, by a few nanoseconds. */
+	cr_assert_leq(llabs(left->interval.low - right->interval.low), 100);
+	cr_assert_leq(llabs(left->interval.high - right->interval.high), 100);
+}
+
+Test(compare_noise, verdicts_agree_with_their_figures_and_equal_figures_get_equal_ones)
+{
+	struct machine machine = busy;
+	uint64_t seed = 6;
+
+	for (int trial = 0; trial < 40; trial++) {
+		machine.target = random_fraction(&seed);
+		machine.front = random_fraction(&seed) - 0.5;
+		machine.all = 0.6 * random_fraction(&seed) - 0.3;
+		machine.preempted_every = trial % 2 * 20;
+
+		struct comparison *pair = generate_pair(machine, &seed);
+		const struct table *tree = pair_table(pair, BY_TREE, ELAPSED);
+		const struct table *functions = pair_table(pair, BY(LABEL_FUNCTION), ELAPSED);
+
+		assert_verdict_fits_figures(tree, TABLE_TOTAL);
+		for (uint32_t row = 0; row < table_count(tree); row++)
+			assert_verdict_fits_figures(tree, row);
+		assert_judged_alike(table_judgement(tree, pair_row(tree, TARGET_NAME)),
+				    table_judgement(functions, pair_row(functions, "f11")));
+		assert_judged_alike(table_judgement(tree, TABLE_TOTAL),
+				    table_judgement(pair_table(pair, BY(LABEL_UNIT), ELAPSED), 0));
+	}
+}
+
+Test(compare_noise, an_interval_holds_the_real_change)
+{
+	struct machine machine = busy;
+	uint64_t seed = 7;
+	int held = 0;
+
+	machine.all = 0.2;
+	for (int trial = 0; trial < 100; trial++) {
+		const struct explanation *explanation = pair_explain(generate_pair(machine, &seed));
+
+		held += explanation->low_percent <= 20 && 20 <= explanation->high_percent;
+	}
+	cr_assert_geq(held, 95, "%d of 100", held);
+}
+
+Test(compare_noise, only_a_narrow_interval_shows_that_nothing_changed)
+{
+	uint64_t seed = 8;
+	const struct table *calm = pair_table(generate_pair(quiet, &seed), BY_TREE, ELAPSED);
+	const struct table *rough = pair_table(generate_pair(busy, &seed), BY_TREE, ELAPSED);
+
+	cr_assert_str_eq(verdict_word(table_judgement(calm, TABLE_TOTAL)), "same");
+	cr_assert_str_eq(verdict_word(table_judgement(rough, TABLE_TOTAL)), "unsure");
+}
+
 /* Each run has one timer, and a second where its figure is not 0. */
 static const char *runs_of(const double *times, const double *others, size_t count)
 {
@@ -286,7 +354,7 @@ static const char *runs_of(const double *times, const double *others, size_t cou
 Test(compare_noise, a_large_change_within_noise_is_qualified)
 {
 	struct comparison *pair = pair_of(runs_of((double[]){ 70, 101, 130, 99 }, NULL, 4),
-					  runs_of((double[]){ 91, 130, 169, 130 }, NULL, 4));
+					  runs_of((double[]){ 169, 130, 91, 130 }, NULL, 4));
 
 	cr_assert_str_eq(pair_headline(pair), "+30.0 ms (+30%): within noise");
 	assert_contains(pair_lines(&pair_explain(pair)->notes), "cannot tell");
@@ -336,10 +404,11 @@ Test(compare_noise, critical_values_are_students)
 
 Test(compare_noise, an_estimate_ignores_an_outlier)
 {
-	const struct estimate estimate = statistics_estimate((double[]){ 4, 1000, 2, 1, 3, 5 }, 6);
+	const struct estimate estimate =
+		statistics_estimate((double[]){ 4, 1000, 2, 1, 3, 5 }, 6, 1, 1);
 
-	cr_assert_float_eq(estimate.mean, 2.5, 1e-12);
-	cr_assert_float_eq(estimate.variance, 8.0 / 12, 1e-12);
+	cr_assert_float_eq(estimate.mean, 3.5, 1e-12);
+	cr_assert_float_eq(estimate.variance, 9.5 / 12, 1e-12);
 }
 
 static bool cancel(void *context, size_t done, size_t total)

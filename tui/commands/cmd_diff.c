@@ -180,10 +180,7 @@ bool cmd_diff_is_unsure(const struct query_options *options, struct diff_options
 	struct trace *a = print_load(&options->paths[SIDE_A], 1, NULL);
 	struct trace *b = print_load(&options->paths[SIDE_B], 1, NULL);
 	struct comparison *comparison = compare(a, b, diff);
-	struct gate gate = fail_over_gate(diff.limit, options);
-
-	gate.provisional = true;
-
+	const struct gate gate = fail_over_gate(diff.limit, options);
 	const struct gate_result result = gate_judge(&gate, comparison);
 
 	free(result.reason);

@@ -23,28 +23,25 @@ struct difference {
 struct explanation {
 	struct measure measure; /* as asked, or another clock if a side lacks that one */
 	struct value change;
-	bool has_percent;
 	double percent;
 	const char *obstacle; /* why the change is unknown; else NULL */
-	bool empty[2];	      /* by side: it has nothing in the scope */
-	bool common;	      /* the units that only one side has are left out */
-	bool different_work;  /* as in struct shared_units; false once those units are left out */
-	size_t shared_units;  /* 0 if the scope names a unit */
-
+	bool has_percent;
+	bool empty[2];	     /* by side: it has nothing in the scope */
+	bool common;	     /* the units that only one side has are left out */
+	bool different_work; /* as in struct shared_units; false once those units are left out */
 	bool by_phase; /* the sides have so few timers in common that phases stand in for them */
+	size_t shared_units; /* 0 if the scope names a unit */
+
 	/* Each cause lies within the one before. */
 	struct cause causes[EXPLAIN_MAX_CAUSES];
 	size_t cause_count;
 	struct cause runner_up; /* of the first cause's kind, where that leaves much unexplained */
 	struct cause offset;	/* the largest change the other way, where it hides much */
 
-	bool tested;
 	enum verdict verdict; /* of the total */
-	bool unsure;
-	bool has_interval;
+	bool tested, unsure, has_interval, has_matched;
 	double low_percent, high_percent; /* of the total's change */
 	uint32_t runs[2];
-	bool has_matched;
 	double matched; /* the percentage of both sides' time that lies on timer paths of both */
 
 	struct build_change build; /* only where the scope is whole */

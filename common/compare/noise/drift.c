@@ -51,10 +51,11 @@ struct drift drift_measure(const struct samples *timers)
 			drift.slowness[run] = median(values, count);
 		}
 		for (size_t i = 0; i < count; i++)
-			values[i] = shift_measure(timers, large[i].times, NULL).variance;
+			values[i] = shift_measure(timers, large[i].times, NULL).sides.variance;
 		drift.usual_variance = median(values, count);
 		for (size_t i = 0; i < count; i++)
-			values[i] = shift_measure(timers, large[i].times, drift.slowness).variance;
+			values[i] = shift_measure(timers, large[i].times, drift.slowness)
+					    .sides.variance;
 		drift.usual_residual = median(values, count);
 	}
 	free(values);

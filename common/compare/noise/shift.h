@@ -3,12 +3,12 @@
 #define NOISE_SHIFT_H
 
 #include "common/compare/noise/samples.h"
+#include "common/compare/noise/statistics.h"
 
 struct shift {
-	double estimate; /* the logarithm of B over A */
-	double variance; /* of that */
-	double fastest;	 /* the same for the fastest run of each side */
-	double pad;	 /* nanoseconds that were added to every run, since 0 has no logarithm */
+	struct estimate sides; /* the logarithm of B over A, without the slowest runs of each */
+	struct estimate pairs; /* the same from each run of B over its fellow in A; or zeroed */
+	double pad; /* nanoseconds that were added to every run, since 0 has no logarithm */
 };
 
 /* `times` has an amount for every run. `drift` is the logarithm to take from each, or NULL. */

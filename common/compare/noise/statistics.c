@@ -4,37 +4,28 @@
 
 #include "common/base/median.h"
 
-#define TRIMMED_ONE_IN 3
 #define BISECTIONS 50
 
-static size_t kept_of(size_t count)
+struct estimate statistics_estimate(double *values, size_t count, size_t lowest, size_t highest)
 {
-	return count - count / TRIMMED_ONE_IN;
-}
-
-struct estimate statistics_estimate(double *values, size_t count)
-{
-	const size_t kept = kept_of(count);
+	const size_t kept = count - lowest - highest;
 	double sum = 0, squares = 0;
 
 	sort_doubles(values, count);
-	for (size_t i = 0; i < kept; i++)
+	for (size_t i = lowest; i < lowest + kept; i++)
 		sum += values[i];
 
-	const double highest = values[kept - 1];
-	const double winsorised_mean = (sum + (double)(count - kept) * highest) / (double)count;
+	const double low = values[lowest], high = values[lowest + kept - 1];
+	const double winsorised_mean =
+		(sum + (double)lowest * low + (double)highest * high) / (double)count;
 
 	for (size_t i = 0; i < count; i++) {
-		const double distance = fmin(values[i], highest) - winsorised_mean;
+		const double distance = fmax(low, fmin(values[i], high)) - winsorised_mean;
 
 		squares += distance * distance;
 	}
-	return (struct estimate){ sum / (double)kept, squares / (double)(kept * (kept - 1)) };
-}
-
-size_t statistics_freedom(size_t count_a, size_t count_b)
-{
-	return kept_of(count_a) + kept_of(count_b) - 2;
+	return (struct estimate){ sum / (double)kept, squares / (double)(kept * (kept - 1)),
+				  kept - 1 };
 }
 
 double statistics_deviation(const double *values, size_t count)

@@ -1,19 +1,18 @@
-/* Statistics for a few measurements of a time, which noise can only lengthen. */
+/* Statistics for a few measurements of a time. */
 #ifndef NOISE_STATISTICS_H
 #define NOISE_STATISTICS_H
 
 #include <stddef.h>
 
-/* A trimmed mean: it leaves out the highest third of the values. */
+/* A trimmed mean. */
 struct estimate {
 	double mean;
 	double variance; /* of that mean, by Yuen's winsorised formula */
+	size_t freedom;	 /* the degrees of freedom of that variance */
 };
 
-/* Sorts the values, of which there are at least two. */
-struct estimate statistics_estimate(double *values, size_t count);
-/* The degrees of freedom of the difference of two such estimates. */
-size_t statistics_freedom(size_t count_a, size_t count_b);
+/* Sorts the values, and leaves out that many of the lowest and the highest. Two must remain. */
+struct estimate statistics_estimate(double *values, size_t count, size_t lowest, size_t highest);
 /* The value that Student's |t| exceeds with probability `chance`. */
 double statistics_critical_t(size_t freedom, double chance);
 

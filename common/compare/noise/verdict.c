@@ -3,13 +3,10 @@
 #include <math.h>
 
 #include "common/compare/noise/shift.h"
-#include "common/compare/noise/statistics.h"
 
 /* Of a false alarm: the total takes all of it, and a row its share of the time. */
-#define CHANCE 0.01
-/* Equal builds can differ by this much in a small row, run after run, as their memory layout does.
- */
-#define ROW_BIAS 0.02
+#define CHANCE 0.005
+#define PAIRS_CHANCE 0.01
 #define SAME_WITHIN 0.1
 #define CLOCK_STEPS 1.5
 #define HALVINGS 32
@@ -18,26 +15,23 @@ struct judge {
 	const struct samples *samples;
 	const struct drift *drift;
 	double t[HALVINGS]; /* critical values for a share of 1, 1/2, 1/4... of the time */
-	double total_t; /* the least for times as measured, as their drift is sampled only once */
+	double pairs_t;
 };
 
-static struct judge judge_new(const struct samples *samples, const struct drift *drift)
+static struct judge judge_new(const struct samples *samples, const double *total,
+			      const struct drift *drift)
 {
-	const size_t freedom = statistics_freedom(samples->runs[SIDE_A], samples->runs[SIDE_B]);
-	struct judge judge = { .samples = samples, .drift = drift };
-
+	const struct shift shift = shift_measure(samples, total, NULL);
 	/* The usual variance of the large timers is a second sample of a row's. */
-	for (int i = 0; i < HALVINGS; i++)
-		judge.t[i] = statistics_critical_t(drift->slowness ? 2 * freedom : freedom,
-						   ldexp(CHANCE, -i));
-	judge.total_t = statistics_critical_t(freedom, CHANCE);
-	return judge;
-}
+	const size_t freedom = shift.sides.freedom * (drift->slowness ? 2 : 1);
+	struct judge judge = { samples,
+			       drift,
+			       { statistics_critical_t(shift.sides.freedom, CHANCE) },
+			       statistics_critical_t(shift.pairs.freedom, PAIRS_CHANCE) };
 
-/* A few runs can agree by luck, so a variance below the usual one is raised halfway to it. */
-static double error_of(const struct shift *shift, double usual_variance)
-{
-	return sqrt(fmax(shift->variance, (shift->variance + usual_variance) / 2));
+	for (int i = 1; i < HALVINGS; i++)
+		judge.t[i] = fmax(judge.t[0], statistics_critical_t(freedom, ldexp(CHANCE, -i)));
+	return judge;
 }
 
 /* In logarithms of B over A. */
@@ -45,38 +39,42 @@ struct bounds {
 	double low, high;
 };
 
-/*
- * A figure that moved against the other timers has changed, however the machine drifted. But most
- * timers may have changed instead, so this only moves the bound that is nearer to zero, and no
- * further than the times as measured bear out.
- */
+/* A few runs can agree by luck, so a variance has a floor. */
+static double margin_of(struct estimate estimate, double least_variance, double t)
+{
+	return t * sqrt(fmax(estimate.variance, least_variance));
+}
+
 static struct bounds bounds_of(const struct judge *judge, const double *times,
 			       const struct shift *measured, double share)
 {
 	const struct drift *drift = judge->drift;
 	const int halvings = (int)fmin(round(-log2(share)), HALVINGS - 1);
-	const double bias = ROW_BIAS * (1 - share);
-	double margin = fmax(judge->t[halvings], judge->total_t) *
-				error_of(measured, drift->usual_variance) +
-			bias;
-	struct bounds bounds = { measured->estimate - margin, measured->estimate + margin };
+	const double t = judge->t[halvings], shift = measured->sides.mean, rest = 1 - share;
+	double margin = margin_of(measured->sides, rest * drift->usual_variance, t);
+	struct bounds bounds = { shift - margin, shift + margin };
 
-	if (drift->slowness == NULL)
-		return bounds;
+	/* Runs that were taken in turn share the machine's busy spells. */
+	if (halvings == 0 && measured->pairs.freedom > 0) {
+		margin = margin_of(measured->pairs, 0, judge->pairs_t);
+		bounds.low = fmax(bounds.low, fmin(measured->pairs.mean - margin, shift));
+		bounds.high = fmin(bounds.high, fmax(measured->pairs.mean + margin, shift));
+	}
+	/*
+	 * Without drift a figure is far steadier. But what looks like drift may be a real change of
+	 * most timers, so the figure must have moved both with and without it.
+	 */
+	if (drift->slowness) {
+		const struct estimate relative =
+			shift_measure(judge->samples, times, drift->slowness).sides;
 
-	const struct shift relative = shift_measure(judge->samples, times, drift->slowness);
-
-	if (relative.estimate < bounds.low || relative.estimate > bounds.high)
-		return bounds;
-	margin = judge->t[halvings] * error_of(&relative, drift->usual_residual) + bias;
-
-	const double low =
-		fmin(relative.estimate - margin, fmin(measured->estimate, measured->fastest));
-	const double high =
-		fmax(relative.estimate + margin, fmax(measured->estimate, measured->fastest));
-
-	return (struct bounds){ low > 0 ? fmax(low, bounds.low) : bounds.low,
-				high < 0 ? fmin(high, bounds.high) : bounds.high };
+		margin = margin_of(relative, rest * drift->usual_residual, t);
+		if (fmin(shift, relative.mean) > margin)
+			bounds.low = fmax(bounds.low, fmin(shift, relative.mean) - margin);
+		if (fmax(shift, relative.mean) < -margin)
+			bounds.high = fmin(bounds.high, fmax(shift, relative.mean) + margin);
+	}
+	return bounds;
 }
 
 static int64_t nanoseconds(double amount)
@@ -100,7 +98,7 @@ static struct judgement judge_times(const struct judge *judge, const double *tim
 		.undisturbed = { nanoseconds(fmax(scale * expm1(bounds.low) - rounding,
 						  -fabs((double)baseline))),
 				 nanoseconds(scale * expm1(bounds.high) + rounding) },
-		.estimate = nanoseconds(scale * expm1(shift.estimate)),
+		.estimate = nanoseconds(scale * expm1(shift.sides.mean)),
 	};
 	struct interval *interval = &judgement.interval;
 
@@ -118,7 +116,7 @@ static struct judgement judge_times(const struct judge *judge, const double *tim
 struct judgement verdict_judge_total(const struct samples *samples, const double *times,
 				     const struct drift *drift)
 {
-	const struct judge judge = judge_new(samples, drift);
+	const struct judge judge = judge_new(samples, times, drift);
 	const double baseline = samples_mean(samples, times, SIDE_A);
 
 	return judge_times(&judge, times, nanoseconds(baseline),
@@ -149,7 +147,8 @@ static void judge_row(const struct judge *judge, struct table *table, uint32_t r
 void verdict_judge_table(struct table *table, const struct samples *samples, bool self,
 			 const struct drift *drift)
 {
-	const struct judge judge = judge_new(samples, drift);
+	const struct judge judge =
+		judge_new(samples, samples_of(samples, samples->rows, false), drift);
 
 	judge_row(&judge, table, TABLE_TOTAL, false);
 	for (uint32_t row = samples->rows; row-- > 0 && !parallel_cancelled();) {
