@@ -104,6 +104,8 @@ enum pt_attribute_key {
 	PT_DEFINED_LOCALLY_AT, /* the same, for a name that other files may reuse, as if static */
 	PT_RELATIVE_TO, /* of a source file: `other` is the directory that its name starts from */
 	PT_ONLY_DIRECTIVES, /* of a source file, which is also `other`: it has no code of its own */
+	PT_IMPLICIT_FUNCTION, /* of a template's instance: `number` is 1 if it is inline, or 0 */
+	PT_REQUESTED_AT, /* of an instance: `other` is the header that asked for it, at `number` */
 };
 
 /* A fact about a subject. A subject may have several with one key. */

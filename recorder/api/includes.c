@@ -2,15 +2,7 @@
 
 #include "common/base/slice.h"
 #include "recorder/api/subjects.h"
-#include "recorder/base/host_string.h"
 #include "recorder/thread/thread.h"
-
-static uint32_t header_id(struct thread *thread, const char *path)
-{
-	const size_t length = host_string_measure(&path);
-
-	return subjects_look_up(thread, &thread->subjects, PT_HEADER, path, length) & LIVE_ID_MASK;
-}
 
 static uint8_t written_parts(const char *name, const char *path)
 {
@@ -32,9 +24,10 @@ void includes_add(const struct include_directive *directive, const char *path)
 		return;
 
 	const struct pt_include include = {
-		.includer =
-			directive->includer != NULL ? header_id(thread, directive->includer) : 0,
-		.header = header_id(thread, path),
+		.includer = directive->includer != NULL
+				    ? subjects_header_id(thread, directive->includer)
+				    : 0,
+		.header = subjects_header_id(thread, path),
 		.line = directive->line,
 		.written_parts = written_parts(directive->name, path),
 		.angled = directive->angled,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recorder/api/instances.h"
 #include "recorder/api/subjects.h"
 #include "recorder/base/host_string.h"
 #include "recorder/base/loss.h"
@@ -123,6 +124,32 @@ void ptrec_subject_locate(ptrec_subject *subject, const char *file, unsigned lin
 			write_location(thread, subject);
 	}
 	lock_release();
+}
+
+/* Without a `header`, the attribute's other id is the subject's own. */
+static void describe(ptrec_subject *subject, uint32_t key, const char *header, uint32_t number)
+{
+	struct thread *thread = subject != NULL ? thread_enter_locked() : NULL;
+
+	if (thread == NULL)
+		return;
+
+	const uint32_t id = label_of(subject) & LIVE_ID_MASK;
+	const uint32_t other = header != NULL ? subjects_header_id(thread, header) : id;
+
+	if (id != 0 && other != 0)
+		pending_names_add_attribute((struct pt_attribute){ id, key, other, number });
+	lock_release();
+}
+
+void instances_mark_implicit(ptrec_subject *instance, bool is_inline)
+{
+	describe(instance, PT_IMPLICIT_FUNCTION, NULL, is_inline);
+}
+
+void instances_mark_requested(ptrec_subject *instance, const char *header, unsigned line)
+{
+	describe(instance, PT_REQUESTED_AT, header, line);
 }
 
 static void enter(ptrec_subject *subject, int calls, enum moment moment)

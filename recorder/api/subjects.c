@@ -51,6 +51,13 @@ uint32_t subjects_look_up(struct thread *thread, struct subject_cache *cache, en
 	return label;
 }
 
+uint32_t subjects_header_id(struct thread *thread, const char *path)
+{
+	const size_t length = host_string_measure(&path);
+
+	return subjects_look_up(thread, &thread->subjects, PT_HEADER, path, length) & LIVE_ID_MASK;
+}
+
 bool subjects_check_location(const char *file, unsigned flags)
 {
 	if (file != NULL && !(flags & ~(unsigned)PTREC_LOCATE_STATIC))

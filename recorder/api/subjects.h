@@ -17,6 +17,8 @@ bool subjects_convert_kind(enum ptrec_kind kind, enum pt_kind *converted);
  */
 uint32_t subjects_look_up(struct thread *thread, struct subject_cache *cache, enum pt_kind kind,
 			  const char *name, size_t length);
+/* The same for a header, as an id. */
+uint32_t subjects_header_id(struct thread *thread, const char *path);
 /* False, and counted, if these arguments of a call that locates a subject make no sense. */
 bool subjects_check_location(const char *file, unsigned flags);
 /* Fills all of `location` but its subject. False if the file can get no id. May take the lock. */

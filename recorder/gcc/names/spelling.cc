@@ -47,6 +47,20 @@ const char *spelling_identifier(tree identifier)
 
 /* ---- Template arguments ---- */
 
+/* Null unless the constant is of an enumeration that has a name for it. */
+static tree enumerator_of(tree constant)
+{
+	tree type = TREE_TYPE(constant);
+
+	for (tree list = TREE_CODE(type) == ENUMERAL_TYPE ? TYPE_VALUES(type) : NULL_TREE;
+	     list != NULL_TREE; list = TREE_CHAIN(list)) {
+		if (TREE_CODE(TREE_VALUE(list)) == CONST_DECL &&
+		    tree_int_cst_equal(DECL_INITIAL(TREE_VALUE(list)), constant))
+			return TREE_VALUE(list);
+	}
+	return NULL_TREE;
+}
+
 static void append_argument(tree argument)
 {
 	while (CONVERT_EXPR_P(argument) || TREE_CODE(argument) == VIEW_CONVERT_EXPR ||
@@ -64,6 +78,8 @@ static void append_argument(tree argument)
 		append_entity(PTRMEM_CST_MEMBER(argument));
 	} else if (TREE_CODE(argument) != INTEGER_CST) {
 		append("...");
+	} else if (tree enumerator = enumerator_of(argument)) {
+		append_entity(enumerator);
 	} else if (TREE_CODE(TREE_TYPE(argument)) == BOOLEAN_TYPE) {
 		append(integer_zerop(argument) ? "false" : "true");
 	} else {
@@ -259,6 +275,8 @@ static tree scope_around(tree entity)
 	if (outer == NULL_TREE || TREE_CODE(outer) == TRANSLATION_UNIT_DECL ||
 	    !(TYPE_P(outer) || DECL_P(outer)))
 		return NULL_TREE;
+	if (TREE_CODE(outer) == ENUMERAL_TYPE && !ENUM_IS_SCOPED(outer))
+		return scope_around(outer);
 	/* Nobody writes std::__cxx11::list. */
 	if (with_arguments && TREE_CODE(outer) == NAMESPACE_DECL &&
 	    (DECL_NAMESPACE_INLINE_P(outer) || outer == global_namespace))

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/alloc.h"
+#include "recorder/api/instances.h"
 #include "recorder/llvm/clang/crash_notes.h"
 #include "recorder/llvm/clang/declarations.h"
 #include "recorder/llvm/clang/include_graph.h"
@@ -80,6 +81,23 @@ static struct function *function_of(const struct decl *decl, const char *name)
 	return function;
 }
 
+static void describe_instance(ptrec_subject *instance, const struct decl *decl)
+{
+	const struct ast_place place = ast_place(decl);
+
+	if (place.file != NULL)
+		ptrec_subject_locate(instance, place.file, place.line, 0);
+	if (ast_function(decl) == NULL || !ast_is_implicit_instance(decl))
+		return;
+	instances_mark_implicit(instance, ast_is_inline_instance(decl));
+
+	const struct ast_place request =
+		templates == 1 ? ast_requested_at(decl) : (struct ast_place){ 0 };
+
+	if (request.is_included)
+		instances_mark_requested(instance, request.file, request.line);
+}
+
 /* `decl` is NULL if no note came. */
 static void stop_waiting(const struct decl *decl)
 {
@@ -90,12 +108,8 @@ static void stop_waiting(const struct decl *decl)
 		return;
 	waiting = NULL;
 	waiting_name = NULL;
-	if (decl != NULL && activity->template != NULL) {
-		const struct ast_place place = ast_place(decl);
-
-		if (place.file != NULL)
-			ptrec_subject_locate(activity->template, place.file, place.line, 0);
-	}
+	if (decl != NULL && activity->template != NULL)
+		describe_instance(activity->template, decl);
 	if (decl != NULL)
 		activity->visit = functions_enter(function_of(decl, name));
 	activity->event = events_open(activity->type, (struct slice){ 0 });

@@ -3,8 +3,10 @@
 #include "common/base/alloc.h"
 #include "recorder/llvm/host.h"
 
-#define NEXT_FLAGS 7	   /* the low bits of `next` */
-#define CONTEXT_WORDS 1024 /* an ASTContext has more than twice as many */
+#define NEXT_FLAGS 7	       /* the low bits of `next` */
+#define CONTEXT_WORDS 1024     /* an ASTContext has more than twice as many */
+#define INLINE_FLAG (1u << 16) /* in the `flags` of a function */
+#define IMPLICIT_INSTANTIATION 1
 
 struct decl {
 	const void *methods;
@@ -31,6 +33,9 @@ static void (*qualified_name)(struct cxx_string *name, const struct decl *decl);
 static const struct decl *(*as_function)(const struct decl *decl);
 static const struct decl *(*first_declaration)(const struct decl *function);
 static bool (*is_templated)(const struct decl *decl);
+static int (*specialization_kind)(const struct decl *function);
+static const struct decl *(*pattern_of)(const struct decl *function, bool for_definition);
+static uint32_t (*instantiation_point)(const struct decl *function);
 static bool (*is_global)(const struct decl *function);
 static bool (*is_in_anonymous_namespace)(const struct decl *decl);
 static const struct decl *(*unit_of)(const struct decl *decl);
@@ -51,6 +56,12 @@ bool ast_find(void)
 		HOST_SYMBOL("_ZN5clang12FunctionDecl16getCanonicalDeclEv", NULL,
 			    &first_declaration),
 		HOST_SYMBOL("_ZNK5clang4Decl11isTemplatedEv", NULL, &is_templated),
+		HOST_SYMBOL("_ZNK5clang12FunctionDecl29getTemplateSpecializationKindEv", NULL,
+			    &specialization_kind),
+		HOST_SYMBOL("_ZNK5clang12FunctionDecl31getTemplateInstantiationPatternEb", NULL,
+			    &pattern_of),
+		HOST_SYMBOL("_ZNK5clang12FunctionDecl23getPointOfInstantiationEv", NULL,
+			    &instantiation_point),
 		HOST_SYMBOL("_ZNK5clang12FunctionDecl8isGlobalEv", NULL, &is_global),
 		HOST_SYMBOL("_ZNK5clang4Decl22isInAnonymousNamespaceEv", NULL,
 			    &is_in_anonymous_namespace),
@@ -134,6 +145,24 @@ bool ast_is_local(const struct decl *function)
 	/* To Clang, no method is global unless it is static. */
 	return strcmp(kind_name(function), "Function") == 0 ? !is_global(function)
 							    : is_in_anonymous_namespace(function);
+}
+
+bool ast_is_implicit_instance(const struct decl *function)
+{
+	return specialization_kind(function) == IMPLICIT_INSTANTIATION;
+}
+
+/* The instance itself learns that only when its body is made. */
+bool ast_is_inline_instance(const struct decl *function)
+{
+	const struct decl *pattern = pattern_of(function, true);
+
+	return pattern == NULL || as_context(pattern)->flags & INLINE_FLAG;
+}
+
+struct ast_place ast_requested_at(const struct decl *function)
+{
+	return place_of(source_manager(function), instantiation_point(function), false);
 }
 
 const struct decl_context *ast_unit_of(const struct decl *decl)

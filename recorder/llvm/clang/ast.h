@@ -40,6 +40,10 @@ bool ast_is_in_system_header(const void *sources, uint32_t location);
 const struct decl *ast_function(const struct decl *decl);
 /* Is the function static, or in an anonymous namespace? */
 bool ast_is_local(const struct decl *function);
+/* These three take a function that is an instance of a template. */
+bool ast_is_implicit_instance(const struct decl *function);
+bool ast_is_inline_instance(const struct decl *function);
+struct ast_place ast_requested_at(const struct decl *function);
 
 const struct decl_context *ast_unit_of(const struct decl *decl);
 const struct decl_context *ast_namespace(const struct decl *decl);

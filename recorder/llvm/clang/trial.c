@@ -16,15 +16,16 @@
 #define TRIAL_VARIABLE "PTVIEW_CLANG_TRIAL"
 #define LEAST_VISITS 3 /* the parser, the code emitter and a pass */
 
-static const char source[] = "namespace space {\n"
-			     "template <class T> struct box { T value; };\n"
-			     "template <class T> T twice(T x) { return x + x; }\n"
-			     "constexpr int step = 2;\n"
-			     "static_assert(step == 2, \"\");\n"
-			     "static int hidden(int x) { return twice(box<int>{ x }.value); }\n"
-			     "}\n"
-			     "int shown(int x) { return space::hidden(x) + space::step; }\n"
-			     "#include </dev/null>\n";
+static const char source[] =
+	"namespace space {\n"
+	"template <class T> struct box { T value; T get() { return value; } };\n"
+	"template <class T> T twice(T x) { return x + x; }\n"
+	"constexpr int step = 2;\n"
+	"static_assert(step == 2, \"\");\n"
+	"static int hidden(int x) { return twice(box<int>{ x }.get()); }\n"
+	"}\n"
+	"int shown(int x) { return space::hidden(x) + space::step; }\n"
+	"#include </dev/null>\n";
 
 static unsigned layout;
 static bool saw_include;
@@ -71,6 +72,15 @@ static const struct decl *expect_function(const char *symbol, const char *name, 
 	return function->declaration;
 }
 
+static void expect_instance(const char *symbol, const char *name, unsigned line, bool is_inline)
+{
+	const struct decl *instance = expect_function(symbol, name, line, false);
+
+	if (!ast_is_implicit_instance(instance) || ast_is_inline_instance(instance) != is_inline ||
+	    ast_requested_at(instance).line != 6)
+		check_fail();
+}
+
 static void expect_include(const struct include_directive *directive, const char *path)
 {
 	saw_include = directive->includer == NULL && directive->line == 9 && directive->angled &&
@@ -85,7 +95,8 @@ static void judge(void)
 	const struct decl_context *unit = ast_unit_of(shown);
 	const struct decl *space = ast_next(unit, NULL);
 
-	expect_function("_ZN5space5twiceIiEET_S1_", "space::twice", 3, false);
+	expect_instance("_ZN5space5twiceIiEET_S1_", "space::twice", 3, false);
+	expect_instance("_ZN5space3boxIiE3getEv", "space::box<int>::get", 2, true);
 	while (space != NULL && strcmp(ast_kind(space), "Namespace") != 0)
 		space = ast_next(unit, space);
 	if (!saw_include || space == NULL || ast_last(ast_namespace(space)) != hidden ||
