@@ -15,6 +15,7 @@
 const struct adviser *const advisers[ADVICE_KIND_COUNT] = {
 	[ADVICE_DROP_INCLUDE] = &drop_include_adviser,
 	[ADVICE_PRECOMPILE] = &precompile_adviser,
+	[ADVICE_EXTERN_TEMPLATE] = &extern_template_adviser,
 	[ADVICE_SPLIT] = &split_adviser,
 };
 

@@ -11,6 +11,7 @@
 enum advice_kind {
 	ADVICE_DROP_INCLUDE,
 	ADVICE_PRECOMPILE,
+	ADVICE_EXTERN_TEMPLATE,
 	ADVICE_SPLIT,
 	ADVICE_KIND_COUNT,
 };
@@ -35,17 +36,18 @@ struct advice_item {
 	uint32_t line;
 
 	/*
-	 * To drop an include: its header. To precompile: the headers, the most useful first. To
-	 * split: the function that has most of the unit's time, if one has.
+	 * To drop an include: its header. To precompile: the headers, the most useful first. For
+	 * extern template: instances of one template, classes or functions. To split: the function
+	 * that has most of the unit's time, if one has.
 	 */
 	struct advice_part *parts;
 	size_t part_count;
 
 	uint32_t other_way_count; /* of units that would still get a dropped header */
-	int64_t cost;	    /* of building and loading a precompiled header; already deducted */
-	struct map covered; /* the labels of all files in it */
-	char *settings;	    /* the compiler and flags that it is for */
-	int64_t duration;   /* of the step to split */
+	int64_t cost;		  /* of a precompiled header or explicit instantiations; deducted */
+	struct map covered;	  /* the files in that header, or what those instantiations cover */
+	char *settings;		  /* the compiler and flags that it is for */
+	int64_t duration;	  /* of the step to split */
 };
 
 struct advice {

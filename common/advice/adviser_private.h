@@ -20,7 +20,8 @@ struct adviser {
 	void (*release)(void *state);
 };
 
-extern const struct adviser drop_include_adviser, precompile_adviser, split_adviser;
+extern const struct adviser drop_include_adviser, precompile_adviser, extern_template_adviser,
+	split_adviser;
 extern const struct adviser *const advisers[ADVICE_KIND_COUNT];
 
 /* Is a saving large enough to be measured, in units that take `base` together? */

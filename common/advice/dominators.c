@@ -93,7 +93,8 @@ int64_t *dominators_weigh_edges(const struct header_graph *graph)
 	for (uint32_t i = 0; i + 1 < count; i++) {
 		struct vertex *vertex = &vertices[order[i]], *above = &vertices[vertex->dominator];
 
-		vertex->time = saturating_add(vertex->time, graph->files[order[i]].time);
+		vertex->time =
+			saturating_add(vertex->time, graph_file_weight(&graph->files[order[i]]));
 		above->time = saturating_add(above->time, vertex->time);
 	}
 	for (uint32_t i = 0; i < graph->edge_count; i++)

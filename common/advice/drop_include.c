@@ -196,8 +196,8 @@ static bool explain(const struct advice_item *item, struct header_graph *graph,
 
 	for (uint32_t file = 0; file < graph->file_count; file++)
 		if (with[file] != HEADER_GRAPH_NONE && without[file] == HEADER_GRAPH_NONE)
-			evidence->saving =
-				saturating_add(evidence->saving, graph->files[file].time);
+			evidence->saving = saturating_add(evidence->saving,
+							  graph_file_weight(&graph->files[file]));
 	evidence->has_other_way = other_way != HEADER_GRAPH_NONE;
 	take_chain(graph, without, other_way != HEADER_GRAPH_NONE ? other_way : edge, evidence);
 	free(with);

@@ -35,6 +35,8 @@ struct builder {
 
 struct visiting {
 	enum metric clock;
+	const struct attributes *attributes;
+	bool has_instances;
 	header_graph_visitor *visit;
 	void *context;
 	struct builder builders[PARALLEL_MAX_WORKERS];
@@ -117,10 +119,13 @@ static void add_edge(struct builder *builder, uint32_t from, uint32_t to, struct
 
 static bool begin_unit(void *context, unsigned worker, const struct unit *unit)
 {
-	struct builder *builder = &((struct visiting *)context)->builders[worker];
+	struct visiting *visiting = context;
+	struct builder *builder = &visiting->builders[worker];
 	struct header_graph *graph = &builder->graph;
 
 	graph->unit = unit;
+	graph->attributes = visiting->attributes;
+	instance_tree_clear(&graph->instances);
 	graph->total = graph->file_count = 0;
 	builder->unsorted_count = 0;
 	map_clear(&graph->indexes);
@@ -143,6 +148,8 @@ static void add_times(void *context, unsigned worker, const struct unit *unit,
 	struct header_graph *graph = &builder->graph;
 
 	(void)unit;
+	if (visiting->has_instances)
+		instance_tree_add(&graph->instances, piece, visiting->clock);
 	RESERVE(builder->node_files, builder->node_capacity, piece->node_count);
 	for (size_t i = 0; i < piece->node_count; i++) {
 		const struct node *node = &piece->nodes[i];
@@ -219,12 +226,49 @@ static void sort_edges(struct header_graph *graph)
 	graph->files[graph->file_count].first_edge = graph->edge_count;
 }
 
+/* The unit's own file if none of its headers is known to ask for the instance, or several are. */
+static uint32_t requester_of(struct builder *builder, label_id instance)
+{
+	uint32_t file = HEADER_GRAPH_ROOT;
+	size_t count;
+	const struct attribute *all = attributes_of(builder->graph.attributes, instance, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct header *header =
+			all[i].key == PT_REQUESTED_AT ? header_of(builder, all[i].other) : NULL;
+
+		if (header == NULL || header->last_unit != builder->graph.unit)
+			continue;
+		if (file != HEADER_GRAPH_ROOT && file != header->file)
+			return HEADER_GRAPH_ROOT;
+		file = header->file;
+	}
+	return file;
+}
+
+static void charge_requesters(struct builder *builder)
+{
+	const struct instance_tree *tree = &builder->graph.instances;
+
+	for (size_t i = 0; i < tree->count; i++) {
+		if (tree->items[i].parent != INSTANCE_NONE || tree->items[i].unused == 0)
+			continue;
+
+		struct graph_file *file =
+			&builder->graph.files[requester_of(builder, tree->items[i].label)];
+
+		file->deferred = saturating_add(file->deferred, tree->items[i].unused);
+	}
+}
+
 static void end_unit(void *context, unsigned worker, const struct unit *unit)
 {
 	struct visiting *visiting = context;
 	struct builder *builder = &visiting->builders[worker];
 
 	(void)unit;
+	instance_tree_finish(&builder->graph.instances);
+	charge_requesters(builder);
 	group_edges(builder);
 	sort_edges(&builder->graph);
 	builder->graph.is_whole |= builder->graph.file_count == 1;
@@ -234,12 +278,20 @@ static void end_unit(void *context, unsigned worker, const struct unit *unit)
 bool header_graph_visit_units(struct trace *trace, enum metric clock, header_graph_visitor *visit,
 			      void *context, const struct progress *progress)
 {
-	struct visiting visiting = { .clock = clock, .visit = visit, .context = context };
-	const bool finished =
-		trace_visit_units(trace,
-				  &(struct unit_visitor){ PT_SUBJECTS_ONLY, begin_unit, add_times,
-							  end_unit, &visiting },
-				  progress);
+	const struct attributes *attributes = trace_attributes(trace, progress);
+
+	if (attributes == NULL)
+		return false;
+
+	struct visiting visiting = { .clock = clock,
+				     .attributes = attributes,
+				     .has_instances = instance_tree_is_possible(attributes),
+				     .visit = visit,
+				     .context = context };
+	const enum pt_detail detail = visiting.has_instances ? PT_FULL_TREE : PT_SUBJECTS_ONLY;
+	const bool finished = trace_visit_units(
+		trace, &(struct unit_visitor){ detail, begin_unit, add_times, end_unit, &visiting },
+		progress);
 
 	for (size_t worker = 0; worker < PARALLEL_MAX_WORKERS; worker++) {
 		struct builder *builder = &visiting.builders[worker];
@@ -247,6 +299,7 @@ bool header_graph_visit_units(struct trace *trace, enum metric clock, header_gra
 		free(builder->graph.files);
 		free(builder->graph.edges);
 		map_free(&builder->graph.indexes);
+		instance_tree_free(&builder->graph.instances);
 		free(builder->includes.items);
 		free(builder->unsorted);
 		free(builder->node_files);

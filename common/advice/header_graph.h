@@ -2,6 +2,7 @@
 #ifndef ADVICE_HEADER_GRAPH_H
 #define ADVICE_HEADER_GRAPH_H
 
+#include "common/advice/instance_tree.h"
 #include "common/trace/trace.h"
 #include "common/tree/metric.h"
 
@@ -14,6 +15,7 @@ struct graph_file {
 	bool is_system;	     /* not one of the project's own files */
 	uint32_t first_edge; /* its edges end where the next file's begin */
 	int64_t time;	     /* of all that ran while it was read, less the headers inside it */
+	int64_t deferred; /* of the instances that only its code asks for, made at the unit's end */
 };
 
 struct graph_edge {
@@ -29,8 +31,16 @@ struct header_graph {
 	struct graph_file *files; /* and one more, which ends the last one's edges */
 	struct graph_edge *edges; /* ordered by `from` and line; no two are the same */
 	uint32_t file_count, edge_count;
-	struct map indexes; /* of the files, by label */
+	struct map indexes;		     /* of the files, by label */
+	struct instance_tree instances;	     /* empty if the recorder said too little about them */
+	const struct attributes *attributes; /* the trace's */
 };
+
+/* What a unit would save if it did not have the file. */
+static inline int64_t graph_file_weight(const struct graph_file *file)
+{
+	return saturating_add(file->time, file->deferred);
+}
 
 /* The label that graphs have for a header. */
 label_id header_graph_label(label_id header);

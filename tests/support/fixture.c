@@ -95,7 +95,8 @@ static label_id parse_label(char *name)
 
 static void add_location(struct builder *builder, uint32_t node, uint32_t key, char *place)
 {
-	const label_id file = label_get(LABEL_SOURCE_FILE, strsep(&place, ":"));
+	const label_id file = label_get(key == PT_REQUESTED_AT ? LABEL_HEADER : LABEL_SOURCE_FILE,
+					strsep(&place, ":"));
 
 	cr_assert_not_null(place, "fixture: a location is FILE:LINE");
 	datafile_add_attribute(builder->datafile,
@@ -116,6 +117,14 @@ static void add_figures(struct builder *builder, uint32_t node, char *settings)
 			add_location(builder, node, PT_DEFINED_AT, value);
 		} else if (strcmp(key, "static") == 0) {
 			add_location(builder, node, PT_DEFINED_LOCALLY_AT, value);
+		} else if (strcmp(key, "for") == 0) {
+			add_location(builder, node, PT_REQUESTED_AT, value);
+		} else if (strcmp(key, "inline") == 0) {
+			const label_id label = tree->nodes[node].label;
+
+			datafile_add_attribute(builder->datafile,
+					       &(struct attribute){ label, PT_IMPLICIT_FUNCTION,
+								    label, value[0] == '1' });
 		} else if (strcmp(key, "calls") == 0) {
 			figures.calls = strtoll(value, NULL, 10);
 			if (strcmp(value, "-") == 0)

@@ -7,6 +7,7 @@
  *	  parse e=10 u=8 s=1			own (not inclusive) milliseconds; fractions are fine
  *	    fn:main e=5 u=5 s=0 calls=2 #size=40	also header:NAME and template:NAME
  *	    decl:table e=2 at=a.c:9		a location; static=a.c:9 takes effect once saved
+ *	    template:f<int> inline=0 for=a.h:3	an implicit function, and who asked for it
  *	  backend/ira e=3 mem=4096		GROUP/NAME; mem is in bytes
  *	  ~lookup e=4				an aside
  *
