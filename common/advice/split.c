@@ -9,6 +9,8 @@
 #include "common/query/table.h"
 #include "common/trace/builds.h"
 
+#define LEAST_SAVING_NS 100000000 /* less would be lost in starting more compilers */
+
 /* How many compiles could have run at once. A build that never ran two was not allowed to. */
 static uint32_t slots_of(const struct build *build)
 {
@@ -101,6 +103,8 @@ static void advise(struct trace *trace, const struct build *build, const struct 
 		.duration = duration,
 	};
 
+	if (item.saving < LEAST_SAVING_NS)
+		return;
 	if (functions.of_largest > 0.5) {
 		advice_item_add_part(&item,
 				     (struct advice_part){ functions.largest, item.saving, NULL });

@@ -31,6 +31,10 @@ const char *system_header_name(const char *path)
 		return NULL;
 	for (const char *slash = path; slash != NULL; slash = strchr(slash + 1, '/')) {
 		for (size_t i = 0; i < COUNT_OF(directories); i++) {
+			/* No pattern has a wildcard this early, and fnmatch is slow. */
+			if (strncmp(slash + 1, directories[i], strlen("usr/")) != 0)
+				continue;
+
 			const char *rest = after_components(slash, directories[i]);
 
 			if (rest != NULL && (name == NULL || rest > name) &&

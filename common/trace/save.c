@@ -201,7 +201,9 @@ static int compare_includes(const void *first, const void *second)
 }
 
 /* A header without a guard gives its includes each time it is entered, and one copy is kept. */
-static void put_includes(struct save *save, const struct unit *unit, const struct unit_edit *edit)
+/* Not inlined, so that `make bench-graph` can count its instructions. */
+__attribute__((noinline)) static void put_includes(struct save *save, const struct unit *unit,
+						   const struct unit_edit *edit)
 {
 	struct unit_includes includes = { 0 };
 	struct pt_buffer payload = { 0 };
