@@ -1,6 +1,6 @@
 /*
  * Advice on a generated build. Each unit reads 600 system headers and four of the project's modules
- * of 100 headers, through about 4,000 includes. Fifty units share a module and a set of flags.
+ * of 100 headers, through about 5,000 includes. Fifty units share a module and a set of flags.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -38,11 +38,6 @@ struct cost {
 };
 
 static char *ptview;
-
-static uint32_t random_below(uint64_t *seed, uint32_t limit)
-{
-	return (uint32_t)(random_fraction(seed) * limit);
-}
 
 static void add_include(struct unit_graph *graph, uint32_t includer, uint32_t line, uint32_t header)
 {

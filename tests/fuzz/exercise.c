@@ -3,6 +3,8 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "common/advice/advice.h"
+#include "common/advice/rebuild.h"
 #include "common/names/family.h"
 #include "common/query/growth.h"
 #include "common/steps/activity.h"
@@ -59,6 +61,18 @@ static void fit_growth(struct trace *trace)
 	table_free(table);
 }
 
+static void advise(struct trace *trace)
+{
+	struct advice *advice = advice_find(trace, NULL);
+	const label_id header = run_query(trace, &(struct query){ .by = LABEL_HEADER }, SORT_NAME);
+	struct rebuild rebuild;
+
+	evidence_free(advice_explain(trace, advice, 0, advice->count, NULL), advice->count);
+	if (header != LABEL_NONE)
+		rebuild_find(trace, header, advice->clock, &rebuild, NULL);
+	advice_free(advice);
+}
+
 static void run_queries(struct trace *trace)
 {
 	struct query scoped = { .by = LABEL_FUNCTION, .scope.term_count = 1 };
@@ -81,6 +95,7 @@ static void run_queries(struct trace *trace)
 			run_query(trace, &(struct query){ .by = by, .relabel = family_relabel },
 				  SORT_NAME);
 	fit_growth(trace);
+	advise(trace);
 }
 
 void exercise(struct datafile *datafile)

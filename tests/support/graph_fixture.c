@@ -61,3 +61,21 @@ bool graph_fixture_append(const char *path, const struct graph_fixture *fixture)
 	pt_buffer_free(&chunks);
 	return fclose(file) == 0 && written;
 }
+
+bool graph_fixture_write_project(const char *path)
+{
+	static const char *const units[] = { "a.cc", "b.cc", "c.cc", "d.cc" };
+	static const struct fixture_header headers[] = {
+		{ "util/codecs.h", 100000000 }, { "/usr/include/c++/12/regex", 600000000 }
+	};
+	static const struct pt_include includes[] = { { 0, 1, 2, 2, false, false },
+						      { 1, 2, 18, 1, true, false },
+						      { 0, 2, 3, 1, true, false } };
+	bool written = true;
+
+	for (uint32_t i = 0; i < 4 && written; i++)
+		written = graph_fixture_append(
+			path, &(struct graph_fixture){ units[i], "GCC 12", "-O2", 0, 300000000,
+						       headers, includes, 2, i < 3 ? 2 : 3 });
+	return written;
+}

@@ -21,5 +21,10 @@ struct graph_fixture {
 
 /* Adds a stream of one unit to the file. Returns false if it cannot be written. */
 bool graph_fixture_append(const char *path, const struct graph_fixture *fixture);
+/*
+ * Four units of 1 s, a.cc to d.cc. Each has util/codecs.h at line 2, and that has <regex>, which
+ * takes 600 ms, at line 18. Only d.cc names <regex> itself too, at line 3.
+ */
+bool graph_fixture_write_project(const char *path);
 
 #endif

@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "common/advice/advice.h"
+#include "common/advice/rebuild.h"
 #include "tests/support/fixture.h"
 #include "tests/support/graph_fixture.h"
 #include "tests/support/random.h"
@@ -185,4 +186,26 @@ Test(advice, a_unit_is_worth_splitting_only_while_job_slots_stand_empty)
 	cr_assert(item->saving == 3000 * MS && item->is_upper_bound);
 	cr_assert_str_eq(label_name(item->parts[0].label), "huge");
 	cr_assert_eq(serial->count, 0);
+}
+
+Test(advice, touching_a_header_rebuilds_each_unit_that_has_it_once)
+{
+	for (uint32_t run = 0; run < 2; run++) {
+		add_unit("a.cc", run, "", true);
+		add_unit("b.cc", run, "", false);
+		cr_assert(graph_fixture_append(
+			scratch_path("a.pt"),
+			&(struct graph_fixture){ "c.cc", "GCC 12", "", run, .own_ns = 58 * MS }));
+	}
+
+	const label_id locks = label_get(LABEL_HEADER, "./sys/locks.h");
+	struct rebuild found;
+
+	cr_assert(rebuild_find(must_load(scratch_path("a.pt")), locks, METRIC_CPU, &found, NULL));
+	cr_assert(found.unit_count == 2 && !found.is_lower_bound);
+	cr_assert(found.time == 942 * MS && found.total == 1000 * MS);
+	cr_assert(rebuild_find(fixture_trace("unit a.c\n  header:sys/locks.h e=5\n"
+					     "unit b.c\n  header:other.h e=7\n"),
+			       locks, METRIC_ELAPSED, &found, NULL));
+	cr_assert(found.unit_count == 1 && found.time == 5 * MS && found.is_lower_bound);
 }

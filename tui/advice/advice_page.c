@@ -80,9 +80,8 @@ static void add_precompile_steps(struct advice_page *page, const struct advice_i
 	add(page, PAGE_PROSE, "", "With CMake, add it to the target of these units:");
 	add(page, PAGE_CODE, "", "target_precompile_headers(TARGET PRIVATE pch.h)");
 	add(page, PAGE_PROSE, "", "Or compile it with their flags, and have each include it:");
-	add(page, PAGE_CODE, "", "%s FLAGS %s-x %s-header pch.h -o pch.h.%s", cxx ? "$CXX" : "$CC",
-	    cxx && !gcc ? "-fpch-instantiate-templates " : "", cxx ? "c++" : "c",
-	    gcc ? "gch" : "pch");
+	add(page, PAGE_CODE, "", "%s FLAGS -x %s-header pch.h -o pch.h.%s", cxx ? "$CXX" : "$CC",
+	    cxx ? "c++" : "c", gcc ? "gch" : "pch");
 	add(page, PAGE_CODE, "", "%s FLAGS -include pch.h -c SOURCE", cxx ? "$CXX" : "$CC");
 }
 

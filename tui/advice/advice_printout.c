@@ -6,6 +6,7 @@
 #include "tui/advice/advice_page.h"
 #include "tui/advice/advice_phrases.h"
 #include "tui/output/markdown.h"
+#include "tui/output/printer.h"
 #include "tui/text/describe.h"
 #include "tui/text/printable.h"
 
@@ -176,13 +177,10 @@ static void write_closing(const struct writing *writing)
 
 	if (lines.count > 0)
 		fputc('\n', writing->file);
-	if (writing->markdown) {
+	if (writing->markdown)
 		markdown_list(writing->file, lines);
-		return;
-	}
-	for (size_t i = 0; i < lines.count; i++)
-		write_paragraph(writing, "", xstrdup(lines.items[i]));
-	strings_free(&lines);
+	else
+		printout_text_lines(writing->file, lines);
 }
 
 bool advice_printout_has_format(enum printout_format format)
