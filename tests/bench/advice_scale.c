@@ -89,10 +89,10 @@ static void write_unit(uint32_t number, uint32_t module_count)
 	}
 	snprintf(name, sizeof(name), "src/module%u/unit%u.cc", own + 1, number);
 	snprintf(flags, sizeof(flags), "-O2 -DMODULE=%u", own);
-	if (!graph_fixture_append(
-		    RAW_FILE, &(struct graph_fixture){ name, "GCC 12", flags, 0, 1000000000,
-						       graph.headers, graph.includes,
-						       graph.header_count, graph.include_count }))
+	if (!graph_fixture_append(RAW_FILE, &(struct graph_fixture){
+						    name, "GCC 12", flags, 0, 1000000000 + number,
+						    graph.headers, graph.includes,
+						    graph.header_count, graph.include_count }))
 		err(2, RAW_FILE);
 }
 

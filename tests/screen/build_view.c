@@ -240,7 +240,7 @@ Test(steps_view, is_sorted_by_wall_share_and_leads_to_the_timeline)
 {
 	struct ui *ui = ui_of(build_text_a);
 
-	press(ui, "0<Tab>");
+	press(ui, "0<Tab><Tab>");
 	assert_above(ui, "ld app", "cc1 src/table.c");
 	press(ui, "e");
 	assert_above(ui, "cc1 src/table.c", "ld app");

@@ -118,8 +118,8 @@ Test(tabs, all_fit_in_80_columns_with_their_keys)
 
 	ui_resize(ui, 80, 24);
 	assert_shows(ui,
-		     "\n 1 Tree 2 Timers 3 Functions 4 Units 5 Flame O Source H Phases 6 Headers\n"
-		     " 7 Templates 8 Groups 9 Files @ Alpha @ Beta @ Omega\n");
+		     "\n 1 Tree 2 Timers 3 Functions 4 Units 5 Flame O Source H Phases X Advice\n"
+		     " 6 Headers 7 Templates 8 Groups 9 Files @ Alpha @ Beta @ Omega\n");
 	click(ui, "7 Templates");
 	assert_selected(ui, "v<int>");
 }

@@ -36,6 +36,7 @@ const struct binding keys_bindings[] = {
 	{ NULL, { 'O' }, { ACTION_TAB, 0 }, "Source: what in the code is slow" },
 	{ NULL, { 'H' }, { ACTION_TAB, 0 }, "Phases" },
 	{ NULL, { '0' }, { ACTION_TAB, 0 }, "Build: the steps on a timeline" },
+	{ NULL, { 'X' }, { ACTION_TAB, 0 }, "Advice: what to change, and what it saves" },
 	{ NULL, { 'L' }, { ACTION_STEPS, 0 }, "Steps, by their share of the wall time" },
 	{ NULL, { 'K' }, { ACTION_PEAKS, 0 }, "what needed the most memory" },
 	{ NULL, { 'D' }, { ACTION_TAB, 0 }, "Directories" },

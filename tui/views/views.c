@@ -17,6 +17,7 @@ static const struct view_tab tabs[] = {
 	{ &tables_source, 'O', "No function, template, declaration or header was recorded" },
 	{ &tables_phases, 'H', NULL },
 	{ &build_view, '0', "This trace has no steps; ptview record keeps them" },
+	{ &advice_view, 'X', "Advice needs headers or steps; ptview record keeps them" },
 	{ &tables_headers, '6', "No header was recorded" },
 	{ &tables_templates, '7', "No template was recorded" },
 	{ &tables_groups, '8', "No timer has a group" },
