@@ -110,6 +110,14 @@ Test(llvm_tools, llc_is_recorded)
 	check_tool("llc", "-O2", "X86 Assembly Printer");
 }
 
+Test(llvm_tools, a_tool_that_compiles_nothing_is_no_unit)
+{
+	need_program("llc");
+	write_file("m.ll", "define void @f() {\n  ret void\n}\n");
+	sh_ok("ptview record env " PRELOAD " sh -c 'llc --version && llc m.ll'");
+	cr_assert_str_eq(unit_names("trace.pt"), "m.ll");
+}
+
 Test(llvm_tools, a_program_without_llvm_is_left_alone)
 {
 	const struct outcome outcome = sh(PRELOAD " PTREC_OUT=t.pt ls");

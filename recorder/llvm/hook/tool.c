@@ -154,8 +154,8 @@ void tool_finish(void)
 	mirror_catch_up();
 	ptrec_mark();
 	mirror_stop();
-	/* A link that compiles nothing is only a step of the build. */
-	if (is_linker && !modules_were_seen() && job_file_folder() != NULL)
+	/* What compiles nothing, such as a plain link or rustc -V, is only a step of the build. */
+	if (!modules_were_seen() && job_file_folder() != NULL)
 		process_unit_discard();
 	else
 		process_unit_end();

@@ -34,10 +34,13 @@ bool modules_see(const struct event_type *type, struct slice detail)
 {
 	const enum detail_kind kind = type->detail_kind;
 
-	if (!enabled || (kind != DETAIL_MODULE && kind != DETAIL_PASS && kind != DETAIL_ANALYSIS))
+	if (kind != DETAIL_MODULE && kind != DETAIL_PASS && kind != DETAIL_ANALYSIS)
+		return false;
+	if (!seen)
+		seen = true;
+	if (!enabled)
 		return false;
 	if (module == NULL) {
-		seen = true;
 		module = ptrec_subject_new(PTREC_KIND_HEADER, "unnamed module");
 		ptrec_subject_enter_at_mark(module);
 	}

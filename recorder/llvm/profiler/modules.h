@@ -7,8 +7,9 @@
 
 #include "recorder/llvm/profiler/events.h"
 
-/* Until this is called, the others do nothing. */
+/* Until this is called, no module is recorded. */
 void modules_enable(void);
+/* Has any thread run a pass? */
 bool modules_were_seen(void);
 
 /* Before an event is opened. Returns whether the module ends with it. */
