@@ -202,7 +202,7 @@ static void draw_row(const struct history_chart *chart, size_t line, struct pen 
 						  : style_of(row->levels.last - row->levels.first),
 					 selected ? STYLE_SELECTED_BAR : STYLE_BAR },
 		    width);
-	pen_space(&pen, style, MIN((int)row->depth, pen_room(&pen) / 3));
+	pen_space(&pen, style, MIN(2 * (int)row->depth, pen_room(&pen) / 3));
 	pen_take(&pen, style, history_row_name(row, (size_t)pen_room(&pen)));
 	free(bars);
 	free(place);
