@@ -88,13 +88,16 @@ static struct part_list list_parts(const struct history *history, const struct k
 
 			if (share < PART_LEAST_SHARE)
 				continue;
-			if (map_get_or_put(&indexes, item->label, (uint32_t)list.count) ==
-			    list.count) {
+
+			const uint32_t index =
+				map_get_or_put(&indexes, item->label, (uint32_t)list.count);
+
+			if (index >= list.count) {
 				RESERVE(list.items, list.capacity, list.count + 1);
 				list.items[list.count++] = new_part(known);
 			}
 
-			struct part_series *part = &list.items[map_get(&indexes, item->label)];
+			struct part_series *part = &list.items[index];
 
 			part->amounts[i] = amount;
 			part->mean_share += share / (double)known->count;

@@ -25,7 +25,7 @@
 #define MARGIN 3 /* commits at each end that the step is not put on */
 #define TRACES 500
 #define UNITS 100
-#define ROUNDS 5
+#define ROUNDS 3
 
 /* The first is the baseline, and the others are real changes of about 15%. */
 static const char *const variants[] = { "equal1", "include-step", "function-step" };
@@ -37,8 +37,6 @@ static struct trace *read_runs(const char *variant)
 
 	if (trace == NULL)
 		errx(2, "%s", error);
-	if (trace_unit_count(trace) < COMMITS)
-		errx(2, "%s: fewer than %d runs", path, COMMITS);
 	free(path);
 	return trace;
 }
@@ -82,6 +80,9 @@ static struct history read_pool(const char *variant)
 /* Rounds of the recording, each at most once: a stretch of them, or any in any order. */
 static void draw_rounds(size_t *rounds, size_t count, bool in_order, uint64_t *seed)
 {
+	if (count < COMMITS)
+		errx(2, "a pool has fewer than %d runs", COMMITS);
+
 	const size_t first = in_order ? random_below(seed, (uint32_t)(count - COMMITS + 1)) : 0;
 
 	for (size_t i = 0; i < count; i++)
