@@ -77,6 +77,13 @@ bool comparison_keeps_common(const struct comparison *comparison)
 	return comparison->sides.common;
 }
 
+bool comparison_keeps_all(const struct comparison *comparison)
+{
+	const size_t *only = comparison->sides.shared.only;
+
+	return !comparison->sides.common || only[SIDE_A] + only[SIDE_B] == 0;
+}
+
 const struct shared_units *comparison_shared_units(struct comparison *comparison,
 						   const struct progress *progress)
 {
@@ -110,6 +117,18 @@ size_t comparison_own_labels(const struct comparison *comparison, enum side side
 		    count++ == 0)
 			*first = matching->joined[i].original;
 	return count;
+}
+
+struct scope comparison_own_scope(const struct comparison *comparison, enum side side,
+				  const struct scope *joint)
+{
+	struct scope own = *joint;
+
+	for (size_t i = 0; comparison && i < own.term_count; i++)
+		if (own.terms[i].label != LABEL_NONE)
+			comparison_own_labels(comparison, side, joint->terms[i].label,
+					      &own.terms[i].label);
+	return own;
 }
 
 bool comparison_splices(const struct comparison *comparison)

@@ -26,6 +26,8 @@ void comparison_swap(struct comparison *comparison);
 /* Leaves out the units that only one side has. Call it before the first query. */
 void comparison_keep_common(struct comparison *comparison);
 bool comparison_keeps_common(const struct comparison *comparison);
+/* False if that leaves out any unit. Known after the first query. */
+bool comparison_keeps_all(const struct comparison *comparison);
 /* It lasts until the sides are swapped. NULL if cancelled. */
 const struct shared_units *comparison_shared_units(struct comparison *comparison,
 						   const struct progress *progress);
@@ -53,6 +55,9 @@ bool comparison_build_cpu(struct comparison *comparison, int64_t means[2],
 /* How many labels of one side have `joint` as their joint label. Sets `*first` to one of them. */
 size_t comparison_own_labels(const struct comparison *comparison, enum side side, label_id joint,
 			     label_id *first);
+/* `joint` with one side's own labels in its terms. `comparison` may be NULL. */
+struct scope comparison_own_scope(const struct comparison *comparison, enum side side,
+				  const struct scope *joint);
 /* Were LLVM's pass managers left out, to match the passes? Known after a query by timer. */
 bool comparison_splices(const struct comparison *comparison);
 /* Have both sides enough runs for verdicts? */

@@ -10,7 +10,8 @@
 #define ROUNDING 1e-12
 /*
  * Growth that is neither shown nor ruled out passes only if it is not large. It is large if the
- * runs allow this many percentage points over the limit, and suggest half as many.
+ * runs allow this many percentage points over the limit, and suggest half as many, on the average
+ * of their means with and without the slowest.
  */
 #define LARGE_POINTS 20
 
@@ -55,8 +56,8 @@ static char *describe(const struct figure *figure, double limit, const char *end
 }
 
 /* The least net growth of the rows that changed beyond noise, in the grouping that shows most. */
-static int64_t growth_of_rows(const struct gate *gate, struct comparison *comparison,
-			      struct measure measure)
+static int64_t added_by_rows(const struct gate *gate, struct comparison *comparison,
+			     struct measure measure)
 {
 	static const enum label_kind groupings[] = { LABEL_TIMER, LABEL_SUBJECT, LABEL_UNIT };
 	int64_t most = 0;
@@ -99,7 +100,7 @@ static struct gate_result judge_unsure(const struct gate *gate, struct compariso
 	const double limit = gate->limit;
 	const bool mean_is_over = exceeds(figure, figure->change, limit);
 	const int64_t rows = figure->has_rows && mean_is_over
-				     ? growth_of_rows(gate, comparison, figure->measure)
+				     ? added_by_rows(gate, comparison, figure->measure)
 				     : 0;
 
 	if (exceeds(figure, rows, limit)) {
@@ -116,8 +117,8 @@ static struct gate_result judge_unsure(const struct gate *gate, struct compariso
 		return (struct gate_result){ GATE_OVER_LIMIT, true,
 					     describe(figure, limit, " and beyond noise") };
 	if (exceeds(figure, judgement->undisturbed.high, limit + LARGE_POINTS) &&
-	    (exceeds(figure, judgement->estimate, limit + LARGE_POINTS / 2.0) ||
-	     exceeds(figure, figure->change, limit + LARGE_POINTS)))
+	    exceeds(figure, judgement->estimate / 2 + figure->change / 2,
+		    limit + LARGE_POINTS / 2.0))
 		return (struct gate_result){ GATE_CANNOT_JUDGE, true,
 					     describe(figure, limit,
 						      ", but more runs are needed") };
@@ -211,15 +212,6 @@ static void add_build(struct gate_result *result, const struct gate *gate,
 	add_figure(result, gate, comparison, &figure);
 }
 
-/* Do the two builds stand for what is being compared? */
-static bool compares_whole_builds(const struct gate *gate, struct comparison *comparison)
-{
-	const struct shared_units *shared = comparison_shared_units(comparison, NULL);
-
-	return scope_is_whole(&gate->scope) && (!comparison_keeps_common(comparison) ||
-						shared->only[SIDE_A] + shared->only[SIDE_B] == 0);
-}
-
 static struct gate_result judge_figures(const struct gate *gate, struct comparison *comparison,
 					const struct table *table, struct measure measure)
 {
@@ -231,7 +223,7 @@ static struct gate_result judge_figures(const struct gate *gate, struct comparis
 	if (total.mostly_noise)
 		add_cpu(&result, gate, comparison);
 	if ((measure.metric == METRIC_ELAPSED || measure.metric == METRIC_CPU) &&
-	    compares_whole_builds(gate, comparison))
+	    scope_is_whole(&gate->scope) && comparison_keeps_all(comparison))
 		add_build(&result, gate, comparison);
 	return result;
 }

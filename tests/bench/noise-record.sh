@@ -16,7 +16,7 @@ variants=${NOISE_VARIANTS:-$all}
 # third.
 case $compiler in
 *clang*) inlines='280 750' loops='3 12' step='290 4' ;;
-*) inlines='340 1050' loops='2 7' step='420 3' ;;
+*) inlines='340 980' loops='2 7' step='420 3' ;;
 esac
 
 # write_function NAME LOOPS

@@ -144,6 +144,10 @@ Test(gate, the_whole_build_counts_unless_there_is_a_scope)
 	write_build("b.pt", units(0, 4, 100), "u=800 status=0");
 	assert_gate("a.pt b.pt", 1, "the whole build grew by 60.00% (cpu)");
 	assert_gate("--timer t a.pt b.pt", 0, "");
+	assert_gate("--common a.pt b.pt", 1, "the whole build");
+	write_build("part.pt", units(0, 1, 100), "u=150 status=0");
+	assert_gate("--common part.pt a.pt", 0, "");
+	assert_lacks(sh_ok("ptview diff --common part.pt a.pt"), "Whole build");
 }
 
 Test(gate, a_side_that_failed_or_lost_a_unit_cannot_be_judged)

@@ -285,3 +285,31 @@ Test(comparing, the_compilers_are_named_where_they_differ)
 
 	assert_shows(ui, "GCC-11 to 12; untested");
 }
+
+Test(comparing, p_plots_a_timer_inside_two_units_of_different_names)
+{
+	struct ui *ui =
+		ui_of_pair("unit a.c\n  ira\n    fn:f e=10 #size=40\n    fn:g e=30 #size=90\n",
+			   "unit b.c\n  ira\n    fn:f e=20 #size=40\n    fn:g e=70 #size=90\n");
+
+	press(ui, "4<Enter>p");
+	assert_shows(ui, "a.c vs b.c");
+	assert_hides(ui, "no function of known size");
+	assert_shows(ui, "2 functions");
+}
+
+Test(comparing, a_units_details_have_its_own_flags)
+{
+	struct ui *ui = ui_of_pair(
+		"unit util.c flags=-DTOP\n  t e=10\nunit x/util.c flags=-DINNER\n  t e=10\n",
+		"unit util.c flags=-DTOP\n  t e=90\nunit x/util.c flags=-DINNER\n  t e=11\n");
+
+	ui_resize(ui, 80, 50);
+	press(ui, "4i");
+	assert_shows(ui, "flags -DTOP");
+	assert_hides(ui, "-DINNER");
+	ui = ui_of_pair("unit a.c flags=-DOLD\n  t e=10\n", "unit b.c flags=-DNEW\n  t e=20\n");
+	ui_resize(ui, 80, 50);
+	press(ui, "4i");
+	assert_above(ui, "flags -DOLD", "flags -DNEW");
+}

@@ -282,6 +282,33 @@ Test(compare_explain, a_span_that_one_version_does_not_emit_is_no_cause)
 		"+100 ms (+20%), Clang-16.0.6 to 16.0.7: 90% in gvn");
 }
 
+Test(compare_explain, a_timer_of_one_version_is_no_cause_while_the_total_is_within_noise)
+{
+	static const int times[] = { 400, 520, 410, 480, 450 };
+	const char *a = "", *b = "";
+
+	for (int run = 0; run < 4; run++) {
+		a = keep(xasprintf("%sunit a.c run=%d compiler=Clang-16\n  front e=%d\n  opt "
+				   "e=51\n    analysis e=5\n",
+				   a, run, times[run]));
+		b = keep(
+			xasprintf("%sunit a.c run=%d compiler=Clang-19\n  front e=%d\n  opt e=51\n",
+				  b, run, times[run + 1]));
+	}
+	assert_headline(a, b, "+7.50 ms (+1.5%), Clang-16 to 19: within noise");
+}
+
+Test(compare_explain, a_step_whose_program_has_another_name_is_no_cause)
+{
+	const struct explanation *explanation =
+		pair_explain(pair_of("unit a.c\n  t e=80\nbuild wall=100\n  clang-16 a.c from=0 "
+				     "to=80\n  ld app from=80 to=100\n",
+				     "unit a.c\n  t e=82\nbuild wall=130\n  clang-19 a.c from=0 "
+				     "to=82\n  ld app from=82 to=130\n"));
+
+	cr_assert_str_eq(label_name(explanation->build.step), "ld app");
+}
+
 Test(compare_explain, a_pass_that_another_version_added_is_a_cause)
 {
 	assert_headline("unit a.c compiler=GCC-11\n  opt e=400\n    gvn e=100\n",

@@ -109,8 +109,12 @@ static bool add_exponents(const struct table_spec *spec, struct table_data *next
 	    !dataset_has(dataset, LABEL_COUNTER) ||
 	    !(dataset_is_small(dataset) || spec->by_exponent))
 		return true;
-	return growth_of_rows(dataset->traces[dataset->side_count - 1], &query_key->drill->scope,
-			      next->result->table, table_data_growth_clock(next), &next->exponents,
+
+	const struct scope scope =
+		comparison_own_scope(dataset->comparison, SIDE_B, &query_key->drill->scope);
+
+	return growth_of_rows(dataset->traces[dataset->side_count - 1], &scope, next->result->table,
+			      table_data_growth_clock(next), &next->exponents,
 			      spec->progress(spec->context, "Fitting"));
 }
 

@@ -75,23 +75,13 @@ static void step_to_trace(struct browser *browser, enum action action)
 	}
 }
 
-static label_id own_label(const struct comparison *comparison, enum side side, label_id joint)
-{
-	label_id own = joint;
-
-	return comparison_own_labels(comparison, side, joint, &own) > 0 ? own : joint;
-}
-
 /* Translates a drill path from a comparison's joint labels into one side's own labels. */
 static struct drill_path *own_drill_path(struct browser *browser,
 					 const struct comparison *comparison, enum side side,
 					 const struct drill_path *joint)
 {
-	struct scope scope = joint->scope;
+	struct scope scope = comparison_own_scope(comparison, side, &joint->scope);
 
-	for (size_t i = 0; i < scope.term_count; i++)
-		if (scope.terms[i].label != LABEL_NONE)
-			scope.terms[i].label = own_label(comparison, side, scope.terms[i].label);
 	return drill_path_of_scope(browser->root, &scope);
 }
 

@@ -34,7 +34,7 @@ void about_add_metadata(struct text_box *box, const struct trace *trace, label_i
 	for (size_t i = 0; i < trace_unit_count(trace); i++) {
 		const struct unit *unit = trace_unit(trace, i);
 
-		if (only == LABEL_NONE || label_answers_to(unit->name, label_name(only)))
+		if (only == LABEL_NONE || unit->name == only)
 			meta_summary_add(&summary, &unit->meta);
 	}
 	for (uint32_t i = 0; i < summary.keys.count; i++) {

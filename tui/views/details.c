@@ -293,8 +293,12 @@ static void add_unit_metadata(struct details *details, const struct dataset *dat
 		text_box_add_heading(&details->box, dataset->side_count == 1 ? "Recording"
 						    : side == SIDE_A	     ? "Side A"
 									     : "Side B");
-		about_add_metadata(&details->box, dataset->traces[side],
-				   table_key(details->table, details->row).label);
+
+		label_id unit = table_key(details->table, details->row).label;
+
+		if (dataset->comparison != NULL)
+			comparison_own_labels(dataset->comparison, (enum side)side, unit, &unit);
+		about_add_metadata(&details->box, dataset->traces[side], unit);
 	}
 }
 

@@ -25,11 +25,15 @@ static struct growth *measure(struct browser *browser, const struct pane *pane,
 			      const struct growth_chart *chart, enum side side)
 {
 	const struct comparison *comparison = chart->dataset.comparison;
-	const struct scope *scope = pane->drill->pair != NULL
-					    ? &comparison_side(comparison, side)->base
-					    : &pane->drill->scope;
+	const struct scope scope =
+		pane->drill->pair != NULL
+			? comparison_side(comparison, side)->base
+			: comparison_own_scope(comparison, side, &pane->drill->scope);
+	label_id timer = chart->timer;
 
-	return growth_of_timer(chart->dataset.traces[side], scope, chart->timer, chart->metric,
+	if (comparison != NULL)
+		comparison_own_labels(comparison, side, chart->timer, &timer);
+	return growth_of_timer(chart->dataset.traces[side], &scope, timer, chart->metric,
 			       browser_progress(browser, "Fitting"));
 }
 

@@ -25,17 +25,31 @@ static bool goes_against(const struct value sides[2], double compilers_percent)
 	       fabs(percent) >= LEAST_PERCENT && fabs(compilers_percent) >= LEAST_PERCENT;
 }
 
+/* Are the steps that one side lacks mostly made up for, as when the compiler has another name? */
+static bool steps_were_renamed(const struct table *steps, struct measure measure)
+{
+	double sums[2] = { 0, 0 };
+
+	for (uint32_t row = 0; row < table_count(steps); row++)
+		if (table_presence(steps, row) != PRESENT_IN_BOTH)
+			sums[table_presence(steps, row) == PRESENT_NEW] +=
+				fabs((double)table_change(steps, row, measure).amount);
+	return fmin(sums[0], sums[1]) > fmax(sums[0], sums[1]) / 2;
+}
+
 static void find_step(struct build_change *change, const struct table *steps)
 {
 	const struct value *sides = change->metric == METRIC_CPU ? change->cpu : change->wall;
 	const int direction = (sides[SIDE_B].amount > sides[SIDE_A].amount) -
 			      (sides[SIDE_B].amount < sides[SIDE_A].amount);
+	const struct measure measure = { .metric = change->metric };
+	const bool renamed = steps_were_renamed(steps, measure);
 
 	for (uint32_t row = 0; row < table_count(steps); row++) {
-		const int64_t amount =
-			table_change(steps, row, (struct measure){ .metric = change->metric })
-				.amount;
+		const int64_t amount = table_change(steps, row, measure).amount;
 
+		if (renamed && table_presence(steps, row) != PRESENT_IN_BOTH)
+			continue;
 		if (amount * direction > change->step_change * direction) {
 			change->step = table_key(steps, row).label;
 			change->step_change = amount;

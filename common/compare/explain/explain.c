@@ -183,7 +183,8 @@ static struct table *phases_instead(struct cause_search *search, const struct ta
 	return NULL;
 }
 
-static bool take_timers(struct explanation *explanation, struct cause_search *search, bool peak)
+static bool take_timers(struct explanation *explanation, struct cause_search *search,
+			const struct table *tree)
 {
 	struct measure self = explanation->measure;
 
@@ -205,10 +206,13 @@ static bool take_timers(struct explanation *explanation, struct cause_search *se
 		strings_add(&explanation->warnings,
 			    "the sides have no timer in common, so only their totals compare");
 	take_verdict(explanation, timers);
+	if (search->compilers_differ)
+		search->moved = moved_time_find(tree, explanation->measure,
+						explanation->verdict != VERDICT_SAME);
 	search->measure = explanation->measure;
 	search->direction = explanation->change.amount < 0 ? -1 : 1;
 	/* Peaks do not add up, so no row holds a share of their change. */
-	if (explanation->change.known && !peak)
+	if (explanation->change.known && !is_peak(tree, explanation->measure))
 		cause_chain_fill(explanation, search, phases ? phases : timers);
 	table_free(phases);
 	table_free(timers);
@@ -275,21 +279,17 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 		strings_add(&explanation->notes, "pass managers differ and are left out");
 	metadata_compare(explanation, comparison, shared);
 	search.compilers_differ = !explanation->same_compiler;
-	if (search.compilers_differ)
-		search.moved = moved_time_find(tree, explanation->measure);
-
-	const bool peak = is_peak(tree, explanation->measure);
-
 	if (builds_are_all(comparison_side(comparison, SIDE_A)->trace) &&
 	    builds_are_all(comparison_side(comparison, SIDE_B)->trace))
 		explanation->obstacle = "neither side has a unit, so only their steps are compared";
+
+	/* Two builds are not alike once units have had to be left out. */
+	const bool whole = scope_is_whole(&query.scope) && comparison_keeps_all(comparison);
+	const bool done = (!whole || build_change_find(&explanation->build, comparison,
+						       compilers_percent(explanation), progress)) &&
+			  take_timers(explanation, &search, tree);
+
 	table_free(tree);
-
-	const bool done = (!scope_is_whole(&query.scope) ||
-			   build_change_find(&explanation->build, comparison,
-					     compilers_percent(explanation), progress)) &&
-			  take_timers(explanation, &search, peak);
-
 	map_free(&search.moved);
 	if (done)
 		return explanation;

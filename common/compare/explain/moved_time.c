@@ -6,6 +6,8 @@
 #include "common/base/alloc.h"
 #include "common/compare/match/candidates.h"
 
+#define LEAST_SHARE 0.2
+
 /*
  * Time moves within a family: a timer that both sides have, and the one-sided timers below it.
  * A family is kept at the index of that timer.
@@ -88,8 +90,10 @@ static void share_out(struct timers *timers, const struct table *tree, struct me
 	}
 }
 
-struct map moved_time_find(const struct table *tree, struct measure measure)
+struct map moved_time_find(const struct table *tree, struct measure measure, bool total_changed)
 {
+	const double total = fabs((double)table_change(tree, TABLE_TOTAL, measure).amount);
+	const double least = total_changed ? LEAST_SHARE * total : INFINITY;
 	const size_t rows = table_count(tree);
 	struct timers timers = { .items = xcalloc(rows + 1, sizeof(struct timer)),
 				 .of_row = xcalloc(rows, sizeof(uint32_t)),
@@ -100,7 +104,9 @@ struct map moved_time_find(const struct table *tree, struct measure measure)
 	find_families(&timers, tree, measure);
 	share_out(&timers, tree, measure);
 	for (size_t i = 0; i <= timers.indexes.count; i++)
-		if (timers.items[i].moved > fabs(timers.items[i].change) / 2)
+		if (timers.items[i].moved > fabs(timers.items[i].change) / 2 ||
+		    (timers.items[i].sides != ON_BOTH_SIDES &&
+		     fabs(timers.items[i].change) < least))
 			map_put(&moved, timers.items[i].label, 0);
 	map_free(&timers.indexes);
 	free(timers.items);
