@@ -11,14 +11,14 @@ struct directive {
 	int64_t saving;
 	int64_t base; /* the time of the units that gain */
 	uint32_t unit_count, other_way_count;
-	bool is_own; /* some unit takes its file for the project's, though others may use -isystem
-		      */
+	bool is_own; /* in some unit, though others may reach its file through -isystem */
 };
 
 struct directives {
 	struct directive *items;
 	size_t count, capacity;
 	struct map indexes;
+	uint32_t next; /* after the one last added to */
 };
 
 static void *begin(const struct trace *trace)
@@ -27,14 +27,26 @@ static void *begin(const struct trace *trace)
 	return xcalloc(PARALLEL_MAX_WORKERS, sizeof(struct directives));
 }
 
+/* A file's lines come in the same order in every unit, which spares most searches of the map. */
+static uint32_t index_of(struct directives *directives, const struct pt_include *include)
+{
+	const uint32_t place[] = { include->includer, include->line, include->header };
+	const struct pt_include *next = directives->next < directives->count
+						? &directives->items[directives->next].include
+						: NULL;
+
+	if (next != NULL && next->includer == include->includer && next->line == include->line &&
+	    next->header == include->header)
+		return directives->next;
+	return map_get_or_put(&directives->indexes, hash_bytes(place, sizeof(place), 0),
+			      (uint32_t)directives->count);
+}
+
 static void add(struct directives *directives, const struct directive *more)
 {
-	const uint32_t place[] = { more->include.includer, more->include.line,
-				   more->include.header };
-	const uint32_t index =
-		map_get_or_put(&directives->indexes, hash_bytes(place, sizeof(place), 0),
-			       (uint32_t)directives->count);
+	const uint32_t index = index_of(directives, &more->include);
 
+	directives->next = index + 1;
 	if (index == directives->count) {
 		RESERVE(directives->items, directives->capacity, directives->count + 1);
 		directives->items[directives->count++] = *more;

@@ -15,8 +15,6 @@ struct header {
 	label_id label;
 	bool is_system;
 	bool is_outside; /* of the project's root */
-	const struct unit *last_unit;
-	uint32_t file; /* in that unit's graph */
 };
 
 /* One worker's room. */
@@ -54,7 +52,7 @@ label_id header_graph_label(label_id header)
 	return plain;
 }
 
-static struct header *header_of(struct builder *builder, label_id label)
+static const struct header *header_of(struct builder *builder, label_id label)
 {
 	uint32_t index = map_get(&builder->header_indexes, label);
 
@@ -92,17 +90,21 @@ static uint32_t file_of(struct builder *builder, label_id label)
 	if (label == LABEL_NONE)
 		return HEADER_GRAPH_ROOT;
 
-	struct header *header = header_of(builder, label);
+	/* The unit's own small map is the one in the cache, and nearly every label is plain. */
+	uint32_t index = map_get(&builder->graph.indexes, label);
 
-	if (header->last_unit != builder->graph.unit) {
-		/* Where the unit lies under no root either, nothing tells what is the project's. */
-		const bool has_root = label_name(builder->graph.unit->name)[0] != '/';
+	if (index != MAP_MISSING)
+		return index;
 
-		header->last_unit = builder->graph.unit;
-		header->file = add_file(builder, header->label,
-					header->is_system || (header->is_outside && has_root));
-	}
-	return header->file;
+	const struct header *header = header_of(builder, label);
+	/* Where the unit lies under no root either, nothing tells what is the project's. */
+	const bool is_foreign =
+		header->is_outside && label_name(builder->graph.unit->name)[0] != '/';
+
+	index = map_get(&builder->graph.indexes, header->label);
+	return index != MAP_MISSING
+		       ? index
+		       : add_file(builder, header->label, header->is_system || is_foreign);
 }
 
 static void add_edge(struct builder *builder, uint32_t from, uint32_t to, struct pt_include include)
@@ -234,14 +236,17 @@ static uint32_t requester_of(struct builder *builder, label_id instance)
 	const struct attribute *all = attributes_of(builder->graph.attributes, instance, &count);
 
 	for (size_t i = 0; i < count; i++) {
-		const struct header *header =
-			all[i].key == PT_REQUESTED_AT ? header_of(builder, all[i].other) : NULL;
-
-		if (header == NULL || header->last_unit != builder->graph.unit)
+		if (all[i].key != PT_REQUESTED_AT)
 			continue;
-		if (file != HEADER_GRAPH_ROOT && file != header->file)
+
+		const uint32_t requester =
+			map_get(&builder->graph.indexes, header_of(builder, all[i].other)->label);
+
+		if (requester == MAP_MISSING)
+			continue;
+		if (file != HEADER_GRAPH_ROOT && file != requester)
 			return HEADER_GRAPH_ROOT;
-		file = header->file;
+		file = requester;
 	}
 	return file;
 }

@@ -36,7 +36,7 @@ struct group {
 	int64_t total;
 	struct candidate *candidates;
 	size_t count, capacity;
-	struct map indexes, edges;
+	struct map indexes;
 	uint32_t search_count;
 };
 
@@ -94,11 +94,10 @@ static uint32_t candidate_of(struct group *group, label_id header)
 static void add_edge(struct group *group, uint32_t from, uint32_t to)
 {
 	struct candidate *includer = &group->candidates[from];
-	const size_t known = group->edges.count;
 
-	map_put(&group->edges, (uint64_t)from << 32 | to, 0);
-	if (group->edges.count == known)
-		return;
+	for (size_t i = 0; i < includer->include_count; i++)
+		if (includer->includes[i] == to)
+			return;
 	RESERVE(includer->includes, includer->include_capacity, includer->include_count + 1);
 	includer->includes[includer->include_count++] = to;
 }
@@ -266,7 +265,6 @@ static void release(void *state)
 			free(group->candidates[at].includes);
 		free(group->candidates);
 		map_free(&group->indexes);
-		map_free(&group->edges);
 		pthread_mutex_destroy(&group->lock);
 	}
 	string_table_free(&groups->settings);
