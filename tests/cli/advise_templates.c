@@ -18,7 +18,8 @@ static void write_project(void)
 		   "template <class T> int twice(T) { return chain<T>::f(); }\n"
 		   "template <class T> struct unused { int get() { return chain<T *>::f(); } };\n"
 		   "inline int never() { return unused<int>().get(); }\n");
-	write_file("idle.h", "inline int idle() { return chain<void>::f(); }\n");
+	write_file("idle.h", "template <class... T> int all() { return (chain<T>::f() + ...); }\n"
+			     "inline int idle() { return all<void, char, int, long, bool>(); }\n");
 	sh_ok("for u in a b; do printf '#include \"box.h\"\\n#include \"idle.h\"\\n#include "
 	      "\"x.h\"\\n"
 	      "int %%s() { return box<right>().get() + twice(1.0); }\\n' $u >$u.cc; done; : >x.h");
@@ -27,7 +28,7 @@ static void write_project(void)
 static void check_advice(const char *compiler)
 {
 	write_project();
-	sh_ok("ptview record -- %s -c a.cc b.cc", compiler);
+	sh_ok("ptview record -- %s -std=c++17 -c a.cc b.cc", compiler);
 
 	const char *advice = sh_ok("ptview advise --format json --top 100 trace.pt");
 
@@ -38,7 +39,7 @@ static void check_advice(const char *compiler)
 
 	write_file("advice", advice);
 	sh_ok("grep -oE 'extern template (class box|int twice)[^\"]*' advice >x.h && "
-	      "sed s/extern// x.h >>b.cc && ptview record -- %s -c a.cc b.cc",
+	      "sed s/extern// x.h >>b.cc && ptview record -- %s -std=c++17 -c a.cc b.cc",
 	      compiler);
 	assert_lacks(sh_ok("nm -C --defined-only a.o"), "deep<");
 	assert_contains(sh_ok("nm -C --defined-only b.o"), "deep<1, double>");
