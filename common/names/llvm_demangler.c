@@ -142,7 +142,7 @@ static bool try_beside_path(struct demanglers *found, const char *name)
 static struct demanglers find_demanglers(void)
 {
 	struct demanglers found = { 0 };
-	char name[sizeof("libLLVM.so.99.1")];
+	char name[sizeof("libLLVM.so.-2147483648.1")];
 
 	if (getenv("PTVIEW_LLVM") != NULL) {
 		try_library(&found, getenv("PTVIEW_LLVM"));

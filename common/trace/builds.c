@@ -46,20 +46,25 @@ static bool ran_ninja(const struct build *build)
 	return !build_is_from_log(build) && strstr(build->command, "ninja") != NULL;
 }
 
+/* NULL if no build ran Ninja. */
+static const char *recording_of_ninja(const struct trace *trace)
+{
+	for (size_t i = 0; i < trace->build_count; i++)
+		if (ran_ninja(builds_at(trace, i)))
+			return trace->builds[i].datafile->path;
+	return NULL;
+}
+
 static void drop_ninja_logs(struct trace *trace)
 {
-	const struct datafile *recording = NULL;
+	const char *recording = trace->build_count > 1 ? recording_of_ninja(trace) : NULL;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < trace->build_count && trace->build_count > 1 && recording == NULL;
-	     i++)
-		if (ran_ninja(builds_at(trace, i)))
-			recording = trace->builds[i].datafile;
 	for (size_t i = 0; i < trace->build_count; i++) {
 		if (recording != NULL && build_is_from_log(builds_at(trace, i)))
 			trace_remark(trace, trace->builds[i].datafile->path,
 				     "Ninja's log is left out, as %s has recorded Ninja's steps",
-				     recording->path);
+				     recording);
 		else
 			trace->builds[kept++] = trace->builds[i];
 	}
@@ -145,7 +150,7 @@ struct builds_summary builds_summary(const struct trace *trace)
 		const struct build *build = builds_at(trace, i);
 		const uint32_t run = map_get_or_put(&runs, build->run, summary.run_count);
 
-		if (run == summary.run_count)
+		if (run >= summary.run_count)
 			peaks[summary.run_count++] = BUILD_UNKNOWN;
 		if (build->peak > peaks[run])
 			peaks[run] = build->peak;

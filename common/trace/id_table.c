@@ -206,8 +206,7 @@ static bool next_attribute(struct attribute_reader *reader, struct attribute *at
 	return false;
 }
 
-/* A static function's file is part of its label, unless one id stands for those of several files.
- */
+/* A static function's file is part of its label, unless its id is used for several files. */
 static void tell_static_functions_apart(struct id_table *table, struct chunk_fetch *fetch)
 {
 	struct attribute_reader reader = { .table = table, .fetch = fetch };

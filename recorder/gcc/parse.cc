@@ -112,7 +112,7 @@ void parse_function_changed(tree function)
 	if (!frames.is_empty() && frames.last().kind == FRAME_FUNCTION &&
 	    frames.last().level == level && frames.last().entered != parsed)
 		frames_pop_to(frames.length() - 1);
-	if (parsed == nullptr || has_frame(parsed))
+	if (function == NULL_TREE || has_frame(parsed))
 		return;
 	/* After a syntax error, or on the same line, these have had no other end. */
 	if (level == nullptr && !DECL_ARTIFICIAL(function) &&

@@ -85,9 +85,12 @@ static double real_growth(const struct bench *bench, size_t variant)
 	const size_t count = (size_t)bench->rounds * EQUALS;
 	double *ratios = xcalloc(count, sizeof(*ratios));
 
-	for (size_t i = 0; i < count; i++)
-		ratios[i] = (double)bench->pools[variant].runs[i / EQUALS].cpu /
-			    (double)bench->pools[i % EQUALS].runs[i / EQUALS].cpu;
+	for (size_t i = 0; i < count; i++) {
+		const size_t round = i / EQUALS;
+
+		ratios[i] = (double)bench->pools[variant].runs[round].cpu /
+			    (double)bench->pools[i % EQUALS].runs[round].cpu;
+	}
 
 	const double percent = 100 * (median(ratios, count) - 1);
 

@@ -49,6 +49,7 @@ static void choose_metric(struct browser *browser, const struct table_widget *wi
 		[METRIC_SYSTEM] = "System time was",   [METRIC_CPU] = "CPU time was",
 		[METRIC_CALLS] = "Calls were",	       [METRIC_MEMORY] = "Memory was",
 	};
+	const char *const asked = words[metric];
 	const struct table *table = table_widget_table(widget);
 	struct sort sort = widget->data.sort;
 
@@ -58,10 +59,10 @@ static void choose_metric(struct browser *browser, const struct table_widget *wi
 	sort.key = sort.key == SORT_NAME ? SORT_AMOUNT : sort.key;
 	sort.measure = (struct measure){ .metric = metric, .self = sort.measure.self };
 	if (!table_knows(table, metric))
-		browser_say(browser, "%s not measured here", words[metric]);
+		browser_say(browser, "%s not measured here", asked);
 	else if (table_compares(table) && metric_is_clock(metric) &&
 		 measure_shared_clock(table, sort.measure).metric != metric)
-		browser_say(browser, "%s measured on one side only", words[metric]);
+		browser_say(browser, "%s measured on one side only", asked);
 	else
 		choose(browser, &widget->data, (struct sort_choice){ .sort = sort });
 }

@@ -25,6 +25,6 @@ void print_check_table(const struct query_options *options, const struct table *
 void print_table(const struct query_options *options, struct printout printout);
 
 /* All of `ptview report` once the trace is loaded. */
-void print_report(const struct query_options *options, struct trace *trace);
+void print_report(const struct query_options *asked, struct trace *trace);
 
 #endif

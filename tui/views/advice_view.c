@@ -83,7 +83,8 @@ static bool prepare(struct browser *browser, struct pane *pane)
 
 	struct advice *before = list->advice;
 	struct advice *advice = advice_find(trace, browser_progress(browser, "Weighing"));
-	const struct advice_item *kept = list->scroll.cursor > 0 ? selection(list) : NULL;
+	const struct advice_item *kept =
+		before != NULL && list->scroll.cursor > 0 ? selection(list) : NULL;
 
 	if (advice == NULL)
 		return false;

@@ -230,14 +230,15 @@ static void start_following(timevar_id_t pushed, timevar_id_t started)
 {
 	if (is_following)
 		return;
-	is_users = g_timer != nullptr;
 	if (!replace_clock()) {
 		warning_print("this GCC reads no clock that the plugin knows, so its templates and "
 			      "timers are not recorded");
 		return;
 	}
+	is_users = g_timer != nullptr;
 	if (!is_users) {
 		timevar_init();
+		/* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): timevar_init() sets it */
 		g_timer->push(pushed);
 		g_timer->start(started);
 	}

@@ -28,7 +28,7 @@ static void cut_line(char *text, const char *beginning)
 	const char *end = line != nullptr ? strchr(line, '\n') : nullptr;
 
 	if (end != nullptr)
-		memmove(line, end + 1, strlen(end));
+		memmove(line, end + 1, strlen(end + 1) + 1);
 }
 
 static void release_output(void *, void *)

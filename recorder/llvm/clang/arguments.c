@@ -147,7 +147,7 @@ struct words arguments_without_hook(const struct arguments *arguments)
 	struct words kept = { 0 };
 
 	for (size_t i = 0; i < arguments->compiler.count; i++) {
-		if (strcmp(items[i], "-load") == 0 && items[i + 1] != NULL &&
+		if (strcmp(items[i], "-load") == 0 && i + 1 < arguments->compiler.count &&
 		    strcmp(basename(items[i + 1]), JOB_HOOK) == 0)
 			i++;
 		else
