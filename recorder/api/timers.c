@@ -60,7 +60,7 @@ static ALWAYS_INLINED struct thread *claim_quickly(ptrec_timer timer)
 
 	if (UNLIKELY(thread == NULL || timer - 1 >= LIVE_MAX_TIMERS || !thread_claim(thread)))
 		return NULL;
-	if (LIKELY(thread_gate_is_open(thread)))
+	if (LIKELY(thread_may_go_fast(thread)))
 		return thread;
 	thread_unclaim(thread);
 	return NULL;

@@ -72,7 +72,7 @@ void lock_release(void)
 
 	for (struct thread *each = the_recording.threads; any_paused && each; each = each->next) {
 		if (each->paused)
-			atomic_fetch_and(&each->gate, ~(unsigned)GATE_PAUSED);
+			atomic_fetch_and(&each->detours, ~(unsigned)DETOUR_PAUSED);
 		each->paused = false;
 	}
 	any_paused = false;
@@ -135,7 +135,7 @@ void lock_pause(const struct open_unit *unit)
 	for (struct thread *each = the_recording.threads; each; each = each->next) {
 		if (each->paused || each->unit == NULL || (unit != NULL && each->unit != unit))
 			continue;
-		atomic_fetch_or(&each->gate, GATE_PAUSED);
+		atomic_fetch_or(&each->detours, DETOUR_PAUSED);
 		each->paused = any_paused = true;
 		others |= each != this_thread.thread;
 	}
@@ -144,7 +144,7 @@ void lock_pause(const struct open_unit *unit)
 	/* If a sandbox now refuses the barrier, a sleep lets every core's stores drain. */
 	if (the_recording.barriers && syscall(SYS_membarrier, BARRIER_ON_OWN_THREADS, 0, 0) != 0)
 		sleep_a_millisecond();
-	/* A stuck thread's gate stays shut, so its next call will take the lock. */
+	/* A stuck thread stays paused, so its next call will take the lock. */
 	FOR_EACH_PAUSED(each)
 	{
 		each->paused = wait_until_idle(each);

@@ -2,8 +2,8 @@
  * What the parts of the recorder share.
  *
  * One lock guards the recording. A thread's own state needs none: the thread marks itself busy
- * with a plain store and then looks at its gate. To work on another thread's state, the holder
- * of the lock shuts that gate, makes every core pass a memory barrier, and waits until the thread
+ * with a plain store and then looks for detours. To work on another thread's state, the holder
+ * of the lock sets a detour, makes every core pass a memory barrier, and waits until the thread
  * is not busy. So a start or a stop pays for neither a lock nor a barrier.
  */
 #ifndef RECORDER_BASE_STATE_H
@@ -37,12 +37,12 @@ enum moment {
 	MOMENT_MARK, /* where the last slice ended; no clock is read */
 };
 
-/* A thread's gate is open when none of these is set. Only then may it take the fast path. */
+/* Reasons why a thread may not take the fast path. */
 enum {
-	GATE_PAUSED = 1 << 0,	/* another thread is working on its state */
-	GATE_DETACHED = 1 << 1, /* has no part in a recording */
-	GATE_GENERAL = 1 << 2,	/* the options or the machine rule the fast path out */
-	GATE_SKIPPING = 1 << 3, /* has skipped starts whose stops are still to come */
+	DETOUR_PAUSED = 1 << 0,	  /* another thread is working on its state */
+	DETOUR_DETACHED = 1 << 1, /* has no part in a recording */
+	DETOUR_GENERAL = 1 << 2,  /* the options or the machine rule the fast path out */
+	DETOUR_SKIPPING = 1 << 3, /* has skipped starts whose stops are still to come */
 };
 
 /*
@@ -89,7 +89,7 @@ struct open_function {
 
 struct thread {
 	_Alignas(64) atomic_int activity;
-	atomic_uint gate;
+	atomic_uint detours;
 	struct live_region *region;
 	uint16_t *buckets; /* finds a node by parent and label */
 	uint32_t bucket_mask, capacity;

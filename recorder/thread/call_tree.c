@@ -110,7 +110,7 @@ void call_tree_skip(struct thread *thread, uint32_t label)
 	}
 	skipped->labels[i].count++;
 	if (skipped->count++ == 0)
-		atomic_fetch_or(&thread->gate, GATE_SKIPPING);
+		atomic_fetch_or(&thread->detours, DETOUR_SKIPPING);
 }
 
 static void forget_skipped(struct thread *thread, uint32_t index, uint64_t count)
@@ -122,7 +122,7 @@ static void forget_skipped(struct thread *thread, uint32_t index, uint64_t count
 	while (skipped->length > 0 && skipped->labels[skipped->length - 1].count == 0)
 		skipped->length--;
 	if (skipped->count == 0)
-		atomic_fetch_and(&thread->gate, ~(unsigned)GATE_SKIPPING);
+		atomic_fetch_and(&thread->detours, ~(unsigned)DETOUR_SKIPPING);
 }
 
 static bool remove_skipped(struct thread *thread, uint32_t bits)

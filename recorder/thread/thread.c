@@ -37,7 +37,7 @@ static void detach(struct thread *thread)
 	thread_forget_function(thread);
 	thread->unit = NULL;
 	thread->opener = thread->cannot_grow = false;
-	atomic_store(&thread->gate, GATE_DETACHED);
+	atomic_store(&thread->detours, DETOUR_DETACHED);
 }
 
 void thread_finish(struct thread *thread)
@@ -51,7 +51,7 @@ void thread_finish(struct thread *thread)
 void thread_abandon(struct thread *thread)
 {
 	thread->unit = NULL;
-	atomic_fetch_or(&thread->gate, GATE_DETACHED);
+	atomic_fetch_or(&thread->detours, DETOUR_DETACHED);
 }
 
 static void on_thread_exit(void *value)
@@ -92,7 +92,7 @@ static struct thread *create(void)
 	}
 	memset(thread, 0, sizeof(*thread));
 	atomic_init(&thread->activity, THREAD_LOCKING);
-	atomic_init(&thread->gate, GATE_DETACHED);
+	atomic_init(&thread->detours, DETOUR_DETACHED);
 	thread->link = &the_recording.threads;
 	thread->next = the_recording.threads;
 	if (thread->next != NULL)
@@ -100,12 +100,12 @@ static struct thread *create(void)
 	return this_thread.thread = the_recording.threads = thread;
 }
 
-static unsigned usual_gate(const struct thread *thread)
+static unsigned usual_detours(const struct thread *thread)
 {
 	const bool quick = the_recording.clocks.counter && the_recording.barriers &&
 			   the_recording.options.memory < MEMORY_HEAP;
 
-	return (quick ? 0 : GATE_GENERAL) | (thread->skipped.count > 0 ? GATE_SKIPPING : 0);
+	return (quick ? 0 : DETOUR_GENERAL) | (thread->skipped.count > 0 ? DETOUR_SKIPPING : 0);
 }
 
 struct thread *thread_attach(void)
@@ -134,7 +134,7 @@ struct thread *thread_attach(void)
 		return NULL;
 	}
 	thread->stuck = false;
-	atomic_store(&thread->gate, usual_gate(thread));
+	atomic_store(&thread->detours, usual_detours(thread));
 	return thread;
 }
 
@@ -158,11 +158,11 @@ struct thread *thread_enter(void)
 		return thread_enter_locked();
 	if (!thread_claim(thread))
 		return NULL;
-	if (LIKELY(thread_gate_is_open(thread)))
+	if (LIKELY(thread_may_go_fast(thread)))
 		return thread;
-	/* Without the kernel's barriers every gate is general, and this exchange is the barrier. */
+	/* Without the kernel's barriers every call comes here, and this exchange is the barrier. */
 	atomic_exchange(&thread->activity, THREAD_BUSY);
-	if (!(atomic_load(&thread->gate) & (GATE_PAUSED | GATE_DETACHED)))
+	if (!(atomic_load(&thread->detours) & (DETOUR_PAUSED | DETOUR_DETACHED)))
 		return thread;
 	thread_unclaim(thread);
 	return thread_enter_locked();

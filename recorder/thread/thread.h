@@ -14,9 +14,9 @@ static inline bool thread_claim(struct thread *thread)
 	return true;
 }
 
-static inline bool thread_gate_is_open(struct thread *thread)
+static inline bool thread_may_go_fast(struct thread *thread)
 {
-	return atomic_load_explicit(&thread->gate, memory_order_acquire) == 0;
+	return atomic_load_explicit(&thread->detours, memory_order_acquire) == 0;
 }
 
 /* For a thread that cannot be holding the lock. */
