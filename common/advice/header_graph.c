@@ -9,6 +9,8 @@
 #include "common/trace/unit_includes.h"
 
 #define IN_ASIDE (HEADER_GRAPH_NONE - 1)
+/* A tenth of a recorded front end's time is the recording, which a plain build does not pay. */
+#define RECORDING_DIVISOR 10
 
 /* A header, however its path is spelled. */
 struct header {
@@ -266,6 +268,16 @@ static void charge_requesters(struct builder *builder)
 	}
 }
 
+static void deduct_recording(struct header_graph *graph)
+{
+	if (unit_meta(graph->unit, PT_META_OVERHEAD) == NULL)
+		return;
+	for (uint32_t i = 0; i < graph->file_count; i++) {
+		graph->files[i].time -= graph->files[i].time / RECORDING_DIVISOR;
+		graph->files[i].deferred -= graph->files[i].deferred / RECORDING_DIVISOR;
+	}
+}
+
 static void end_unit(void *context, unsigned worker, const struct unit *unit)
 {
 	struct visiting *visiting = context;
@@ -274,6 +286,7 @@ static void end_unit(void *context, unsigned worker, const struct unit *unit)
 	(void)unit;
 	instance_tree_finish(&builder->graph.instances);
 	charge_requesters(builder);
+	deduct_recording(&builder->graph);
 	group_edges(builder);
 	sort_edges(&builder->graph);
 	builder->graph.is_whole |= builder->graph.file_count == 1;

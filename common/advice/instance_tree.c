@@ -6,6 +6,9 @@
 #include "common/names/phase.h"
 #include "common/query/table.h"
 
+/* Whole-unit passes and the assembler add up to a quarter to an emitted function's own time. */
+#define UNCHARGED_DIVISOR 4
+
 /* The back end knows functions, not templates, so its time stands outside every instance. */
 struct back_end_work {
 	label_id function;
@@ -125,10 +128,16 @@ void instance_tree_finish(struct instance_tree *tree)
 
 		if (owner == MAP_MISSING)
 			continue;
+
+		const int64_t time =
+			work->is_emitted
+				? saturating_add(work->time, work->time / UNCHARGED_DIVISOR)
+				: work->time;
+
 		is_used[owner] = true;
 		tree->items[owner].is_emitted |= work->is_emitted;
-		add_to(&tree->items[owner].total, work->time);
-		add_to(&tree->items[owner].emitting, work->is_emitted ? work->time : 0);
+		add_to(&tree->items[owner].total, time);
+		add_to(&tree->items[owner].emitting, work->is_emitted ? time : 0);
 	}
 	for (size_t i = tree->count; i-- > 0;) {
 		struct instance *child = &tree->items[i];

@@ -12,13 +12,14 @@
 
 #define LEAST_UNITS 3
 #define LEAST_SHARE 0.01 /* of the group's time, that a header must add to the saving */
+#define COST_ERROR 0.25	 /* of the estimated cost; a smaller saving may not be real */
 
 /* As multiples of the time that the headers take to parse. `make bench-advice` checks them. */
 struct costs {
 	double build, load;
 };
 
-static const struct costs gcc_costs = { 3.0, 0.15 }, clang_costs = { 1.5, 0.1 };
+static const struct costs gcc_costs = { 4.0, 0.2 }, clang_costs = { 1.5, 0.25 };
 
 struct candidate {
 	struct pt_include include; /* a directive of the project's that names it, if `is_named` */
@@ -241,6 +242,8 @@ static void advise(struct group *group, const char *settings, uint32_t runs, str
 		if (group->candidates[i].is_taken)
 			map_put(&item.covered, group->candidates[i].include.header, 0);
 	item.settings = xstrdup(settings);
+	if ((double)item.saving < COST_ERROR * (double)item.cost)
+		item.saving = 0;
 	advice_add_above_noise(advice, &item, group->total / runs);
 }
 

@@ -15,8 +15,8 @@
 /* Units wait until this much is ready, so that their names compress together, on all cores. */
 #define BATCH_BYTES (32u << 20)
 /* Names repeat and repay a longer search; times are noise. A recording pays for both. */
-#define NAMES_LEVEL 9
-#define FIGURES_LEVEL 7
+#define NAMES_LEVEL 5
+#define FIGURES_LEVEL 3
 
 struct save {
 	struct replacement *file; /* NULL if the caller owns `fd` */

@@ -1,6 +1,5 @@
 /*
- * Traces with fixed figures, written as text. What these functions return lasts until the test
- *ends.
+ * Traces with fixed figures, written as text. What is returned lasts until the test ends.
  *
  *	unit a.c run=0 wall=12 compiler=GCC	other keys are metadata
  *	  e=1					figures with no name are the root's

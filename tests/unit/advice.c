@@ -166,6 +166,25 @@ Test(advice, headers_are_precompiled_for_units_with_the_same_flags_where_that_pa
 		cr_assert_neq(item->kind, ADVICE_PRECOMPILE);
 }
 
+Test(advice, precompiling_is_not_advised_where_the_gain_is_within_the_error_of_the_cost)
+{
+	for (int i = 0; i < 6; i++)
+		add_unit(keep(xasprintf("%d.cc", i)), 0, "-O2", false);
+	cr_assert_null(
+		find(advice_of(must_load(scratch_path("a.pt"))), ADVICE_PRECOMPILE, NULL, 0));
+}
+
+#define RECORDED(name) "unit " name " overhead_ns=1\n  header:/usr/include/big.h e=1000\n"
+
+Test(advice, the_recorders_own_share_of_a_header_is_no_saving)
+{
+	const struct advice *advice = advice_of(
+		fixture_trace(RECORDED("a.c") RECORDED("b.c") RECORDED("c.c") RECORDED("d.c")));
+
+	cr_assert_eq(advice->count, 1);
+	cr_assert_eq(advice->items->saving + advice->items->cost, 4 * 900 * MS);
+}
+
 #define SPLIT_UNITS                                                                                \
 	"unit a.cc\n  header:a.h e=1000 u=1000 s=0\n"                                              \
 	"unit b.cc\n  header:a.h e=1000 u=1000 s=0\n  fn:huge e=8000 u=8000 s=0\n"

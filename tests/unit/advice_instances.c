@@ -29,7 +29,8 @@
 	"    fn:main e=256\n"
 #define UNIT(name, run, ms_of_sort) "unit " name " run=" run "\n" BOX(ms_of_sort)
 #define THREE_UNITS(run) UNIT("a.cc", run, "2") UNIT("b.cc", run, "512") UNIT("c.cc", run, "2")
-#define BOX_SAVING(ms_of_sort) (((ms_of_sort) + 4 + 32 + 64 + 128) * MS)
+/* Emitted code counts for a quarter more than its own time. */
+#define BOX_SAVING(ms_of_sort) (((ms_of_sort) + 4 + 32) * MS + (64 + 128) * MS * 5 / 4)
 
 Test(advice_instances, extern_template_saves_what_it_avoids_in_all_units_but_one)
 {
