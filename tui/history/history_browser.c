@@ -4,9 +4,9 @@
 
 #include "tui/browser/panes.h"
 #include "tui/browser/table_view.h"
+#include "tui/browser/text_view.h"
 #include "tui/history/history_phrases.h"
 #include "tui/history/history_view.h"
-#include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
 #define MOST_TABS 24

@@ -6,11 +6,11 @@
 
 #include "common/trace/meta.h"
 #include "tui/browser/panes.h"
+#include "tui/browser/text_view.h"
 #include "tui/table/table_widget.h"
 #include "tui/text/build_phrases.h"
 #include "tui/text/describe.h"
 #include "tui/text/headline.h"
-#include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
 #define MOST_VALUES 3

@@ -7,9 +7,9 @@
 #include "tui/advice/advice_printout.h"
 #include "tui/browser/panes.h"
 #include "tui/browser/save_view.h"
+#include "tui/browser/text_view.h"
 #include "tui/table/pattern.h"
 #include "tui/views/source_lines.h"
-#include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
 #define SAVING_WIDTH 11

@@ -4,12 +4,12 @@
 #include "common/advice/rebuild.h"
 #include "tui/browser/panes.h"
 #include "tui/browser/table_view.h"
+#include "tui/browser/text_view.h"
 #include "tui/output/printer.h"
 #include "tui/text/describe.h"
 #include "tui/views/about.h"
 #include "tui/views/source_lines.h"
-#include "tui/views/steps_view.h"
-#include "tui/views/text_view.h"
+#include "tui/views/steps/steps_view.h"
 #include "tui/views/views.h"
 
 #define MOST_UNITS 20

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "tui/browser/panes.h"
+#include "tui/browser/text_view.h"
 #include "tui/terminal/glyph.h"
 #include "tui/text/number.h"
-#include "tui/views/text_view.h"
 #include "tui/views/views.h"
 
 static void add_binding(struct text_box *box, const struct binding *binding)

@@ -2,10 +2,10 @@
 
 #include "common/base/alloc.h"
 #include "tui/browser/table_view.h"
-#include "tui/views/build_view.h"
 #include "tui/views/drill.h"
 #include "tui/views/source_lines.h"
-#include "tui/views/steps_view.h"
+#include "tui/views/steps/build_view.h"
+#include "tui/views/steps/steps_view.h"
 
 /* From left to right. A key never changes, so that it opens the same view in every trace. */
 static const struct view_tab tabs[] = {

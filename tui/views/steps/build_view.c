@@ -1,4 +1,4 @@
-#include "tui/views/build_view.h"
+#include "tui/views/steps/build_view.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -7,14 +7,14 @@
 #include "common/base/string_builder.h"
 #include "tui/browser/panes.h"
 #include "tui/browser/save_view.h"
+#include "tui/browser/text_view.h"
 #include "tui/output/printout.h"
 #include "tui/table/pattern.h"
 #include "tui/text/describe.h"
 #include "tui/text/number.h"
 #include "tui/timeline/timeline_draw.h"
-#include "tui/views/step_details.h"
-#include "tui/views/step_unit.h"
-#include "tui/views/text_view.h"
+#include "tui/views/steps/step_details.h"
+#include "tui/views/steps/step_unit.h"
 
 /* The timeline borrows from the traces. That is safe, as `prepare` is never cancelled. */
 struct build_pane {

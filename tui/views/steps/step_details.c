@@ -1,4 +1,4 @@
-#include "tui/views/step_details.h"
+#include "tui/views/steps/step_details.h"
 
 #include "tui/text/number.h"
 

@@ -1,4 +1,4 @@
-#include "tui/views/text_view.h"
+#include "tui/browser/text_view.h"
 
 #include "tui/browser/save_view.h"
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "tui/views/step_unit.h"
+#include "tui/views/steps/step_unit.h"
 
 #include <stdlib.h>
 

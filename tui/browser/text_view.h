@@ -1,6 +1,6 @@
 /* The functions that all views of scrolling text share. The state of such a pane is a text box. */
-#ifndef VIEWS_TEXT_VIEW_H
-#define VIEWS_TEXT_VIEW_H
+#ifndef BROWSER_TEXT_VIEW_H
+#define BROWSER_TEXT_VIEW_H
 
 #include "tui/browser/view.h"
 #include "tui/widgets/text_box.h"

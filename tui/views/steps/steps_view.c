@@ -1,11 +1,11 @@
-#include "tui/views/steps_view.h"
+#include "tui/views/steps/steps_view.h"
 
 #include "common/trace/builds.h"
 #include "tui/browser/panes.h"
 #include "tui/browser/table_view.h"
-#include "tui/views/build_view.h"
-#include "tui/views/step_details.h"
-#include "tui/views/step_unit.h"
+#include "tui/views/steps/build_view.h"
+#include "tui/views/steps/step_details.h"
+#include "tui/views/steps/step_unit.h"
 
 /* A step that the row stands for on that side, or NULL. */
 static const struct step *step_of(const struct dataset *dataset, enum side side, label_id row)
