@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any, Callable, NamedTuple, Optional
 
 import advice_project
-from measuring import at_least, at_most
+from measuring import at_least, at_most, default_compilers
+from record import compiler_named
 
 MOST_ERROR_PERCENT = 25
 LEAST_JUDGED_SHARE = 0.05
@@ -215,11 +216,6 @@ def make_project(name: str, root: Path, googletest: Path) -> tuple[list[str], li
     return ["-Iinclude"], SAMPLES
 
 
-def default_compilers() -> list[str]:
-    clangs = [f"clang++-{version}" for version in (19, *range(30, 13, -1))]
-    return ["g++", *[name for name in clangs if shutil.which(name)][:1]]
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -236,7 +232,7 @@ def main() -> int:
     os.environ["CCACHE_DISABLE"] = "1"
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     results = []
-    for compiler in options.compiler or default_compilers():
+    for compiler in options.compiler or [compiler_named(c).cxx for c in default_compilers()]:
         for name, _, level in (build.partition(":") for build in options.builds):
             if name not in ("generated", "googletest"):
                 parser.error("the projects are generated and googletest")

@@ -18,7 +18,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from measuring import at_least, at_most, measure
+from measuring import at_least, at_most, default_compilers, measure
 
 ROOT = Path(__file__).resolve().parents[2]
 LEAST_NAMED_PERCENT = 97
@@ -194,16 +194,11 @@ def idle(ptview: str, work: Path) -> list[bool]:
 OTHER_PARTS = {"special": special, "peak": peak, "idle": idle}
 
 
-def default_compilers() -> list[str]:
-    clangs = (f"clang-{version}" for version in range(22, 13, -1))
-    return ["gcc", next((name for name in clangs if shutil.which(name)), "clang")]
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--ptview", required=True)
-    parser.add_argument("--compiler", action="append", help="default: gcc and the newest Clang")
+    parser.add_argument("--compiler", action="append", help="default: gcc and a Clang")
     parser.add_argument("--sources", type=int, default=40, help="how many (default 40)")
     parser.add_argument("parts", nargs="*", default=[*SYSTEMS, *OTHER_PARTS])
     options = parser.parse_args()

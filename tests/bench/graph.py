@@ -14,8 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable, NamedTuple
 
-from measuring import at_most
-from record import (ROOT, Bench, Project, build, compiler_named, default_compilers, projects,
+from measuring import at_most, default_compilers
+from record import (ROOT, Bench, Project, build, compiler_named, projects,
                     recorded, run)
 
 MOST_BYTES_PERCENT = 15

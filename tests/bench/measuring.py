@@ -1,6 +1,7 @@
 """What the benchmarks in Python share: the cost of a command, and a figure beside its target."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -25,6 +26,12 @@ def measure(command: list[str], directory: Optional[Path] = None,
     if process.returncode != 0:
         sys.exit(f"{' '.join(command)}: ended with status {process.returncode}")
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024)
+
+
+def default_compilers() -> list[str]:
+    """For C: GCC, and a Clang if there is one. Version 19 has the published figures."""
+    clangs = [f"clang-{version}" for version in (19, *range(30, 13, -1))]
+    return ["gcc", *[name for name in clangs if shutil.which(name)][:1]]
 
 
 def at_least(what: str, figure: float, target: float) -> bool:

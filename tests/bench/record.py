@@ -13,7 +13,6 @@ import os
 import random
 import re
 import shlex
-import shutil
 import statistics
 import subprocess
 import sys
@@ -22,7 +21,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
-from measuring import at_most, measure
+from measuring import at_most, default_compilers, measure
 
 ROOT = Path(__file__).resolve().parents[2]
 MOST_ADDED_PERCENT = {("gcc", "C"): 4, ("clang", "C"): 8, ("gcc", "C++"): 10, ("clang", "C++"): 10}
@@ -249,11 +248,6 @@ def idle(bench: Bench) -> bool:
 
 
 PARTS = {"cost": cost, "outside": outside, "header": header, "witness": witness}
-
-
-def default_compilers() -> list[str]:
-    clangs = [f"clang-{version}" for version in (19, *range(30, 13, -1))]
-    return ["gcc", *[name for name in clangs if shutil.which(name)][:1]]
 
 
 def main() -> int:

@@ -5,10 +5,10 @@
 #include "tui/advice/advice_page.h"
 #include "tui/advice/advice_phrases.h"
 #include "tui/advice/advice_printout.h"
+#include "tui/browser/list_search.h"
 #include "tui/browser/panes.h"
 #include "tui/browser/save_view.h"
 #include "tui/browser/text_view.h"
-#include "tui/table/pattern.h"
 #include "tui/views/source_lines.h"
 #include "tui/views/views.h"
 
@@ -257,47 +257,18 @@ static const struct view evidence_view = {
 	.is_overlay = true,
 };
 
-static bool item_matches(struct pattern *pattern, const struct advice_item *item)
+static bool select_match(struct pane *pane, size_t row, struct pattern *pattern)
 {
+	struct advice_list *list = pane->state;
+	const struct advice_item *item = &list->advice->items[list->rows[row]];
 	bool matches = item->file != LABEL_NONE && pattern_matches(pattern, item->file);
 
 	for (size_t i = 0; i < item->part_count && !matches; i++)
 		matches = pattern_matches(pattern, item->parts[i].label);
+	if (matches)
+		list->scroll.cursor = row;
 	return matches;
 }
-
-/* From `skip` rows past the selection. */
-static void find(struct browser *browser, int skip)
-{
-	struct advice_list *list = browser_pane(browser)->state;
-	const int64_t count = (int64_t)list->scroll.count, start = (int64_t)list->scroll.cursor;
-
-	if (browser->search_pattern == NULL) {
-		browser_say(browser, "Nothing to find again; / starts a search");
-		return;
-	}
-	for (int64_t i = 0; i < count; i++) {
-		const size_t row = (size_t)((start + count + skip + (skip < 0 ? -i : i)) % count);
-
-		if (item_matches(browser->search_pattern, &list->advice->items[list->rows[row]])) {
-			list->scroll.cursor = row;
-			return;
-		}
-	}
-	browser_say(browser, "Nothing matches %s", pattern_text(browser->search_pattern));
-}
-
-static void accept_find(void *context, const char *text)
-{
-	struct browser *browser = context;
-
-	pattern_free(browser->search_pattern);
-	browser->search_pattern = pattern_new(text);
-	if (browser->search_pattern != NULL)
-		find(browser, 0);
-}
-
-static const struct prompt_ops find_prompt = { .label = " find: ", .accept = accept_find };
 
 static void show_repeats(struct advice_list *list, bool shown)
 {
@@ -320,11 +291,9 @@ static bool act(struct browser *browser, struct pane *pane, struct action_reques
 		edit(browser, pane);
 	else if (action == ACTION_EXPAND_ALL || action == ACTION_COLLAPSE_ALL)
 		show_repeats(list, action == ACTION_EXPAND_ALL);
-	else if (action == ACTION_FIND)
-		prompt_open(&browser->prompt, &find_prompt, "");
-	else if (action == ACTION_FIND_NEXT || action == ACTION_FIND_PREVIOUS)
-		find(browser, action == ACTION_FIND_NEXT ? 1 : -1);
-	else
+	else if (!list_search_act(browser, request,
+				  (struct searched_list){ list->scroll.count, list->scroll.cursor,
+							  select_match }))
 		return scroll_act(&list->scroll, action);
 	return true;
 }

@@ -5,11 +5,11 @@
 #include <sys/param.h>
 
 #include "common/base/string_builder.h"
+#include "tui/browser/list_search.h"
 #include "tui/browser/panes.h"
 #include "tui/browser/save_view.h"
 #include "tui/browser/text_view.h"
 #include "tui/output/printout.h"
-#include "tui/table/pattern.h"
 #include "tui/text/describe.h"
 #include "tui/text/number.h"
 #include "tui/timeline/timeline_draw.h"
@@ -160,45 +160,23 @@ static const struct view details_view = {
 	.is_overlay = true,
 };
 
-/* Searches in the order in which the steps began, from `skip` steps past the selection. */
-static void find(struct browser *browser, int skip)
+static bool select_match(struct pane *pane, size_t item, struct pattern *pattern)
 {
-	struct timeline *timeline = &((struct build_pane *)browser_pane(browser)->state)->timeline;
+	struct timeline *timeline = &((struct build_pane *)pane->state)->timeline;
+	const struct step *step = &timeline->tracks[timeline->current].build->steps[item];
 
-	if (timeline_step(timeline) == NULL)
-		return;
-	if (browser->search_pattern == NULL) {
-		browser_say(browser, "Nothing to find again; / starts a search");
-		return;
-	}
-
-	const struct build *build = timeline->tracks[timeline->current].build;
-	const int64_t count = build->step_count;
-
-	for (int64_t i = 0; i < count; i++) {
-		const uint32_t at =
-			(uint32_t)((timeline->step + count + skip + (skip < 0 ? -i : i)) % count);
-
-		if (build->steps[at].own.elapsed > 0 &&
-		    pattern_matches(browser->search_pattern, build->steps[at].name)) {
-			select_step(timeline, at);
-			return;
-		}
-	}
-	browser_say(browser, "Nothing matches %s", pattern_text(browser->search_pattern));
+	if (step->own.elapsed <= 0 || !pattern_matches(pattern, step->name))
+		return false;
+	select_step(timeline, (uint32_t)item);
+	return true;
 }
 
-static void accept_find(void *context, const char *text)
+/* In the order in which the steps began. */
+static struct searched_list searched_steps(const struct timeline *timeline)
 {
-	struct browser *browser = context;
-
-	pattern_free(browser->search_pattern);
-	browser->search_pattern = pattern_new(text);
-	if (browser->search_pattern != NULL)
-		find(browser, 0);
+	return (struct searched_list){ timeline->tracks[timeline->current].build->step_count,
+				       timeline->step, select_match };
 }
-
-static const struct prompt_ops find_prompt = { .label = " find: ", .accept = accept_find };
 
 static void go_to_idle_cores(struct browser *browser, struct build_pane *state)
 {
@@ -239,10 +217,8 @@ static bool act(struct browser *browser, struct pane *pane, struct action_reques
 		change_build(browser, pane, action == ACTION_NEXT_BUILD);
 	else if (step == NULL)
 		return false;
-	else if (action == ACTION_FIND)
-		prompt_open(&browser->prompt, &find_prompt, "");
-	else if (action == ACTION_FIND_NEXT || action == ACTION_FIND_PREVIOUS)
-		find(browser, action == ACTION_FIND_NEXT ? 1 : -1);
+	else if (list_search_act(browser, request, searched_steps(&state->timeline)))
+		return true;
 	else if (action == ACTION_IDLE_CORES)
 		go_to_idle_cores(browser, state);
 	else if (action != ACTION_ENTER && action != ACTION_DETAILS)
