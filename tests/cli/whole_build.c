@@ -147,3 +147,14 @@ Test(whole_build, every_format_says_when_build_and_compilers_diverge, .init = wr
 			"faster (wall -33%), but its compilers slower");
 	assert_contains(sh_ok("ptview diff a.pt a.pt"), "Whole build: 100 ms to 100 ms wall");
 }
+
+Test(whole_build, a_step_that_explains_next_to_nothing_is_not_named)
+{
+	fixture_file("a.pt", "unit a.c\n  parse e=900\nbuild wall=920 u=920 s=0\n"
+			     "  cc1 a.c from=0 to=900 u=900 s=0 kind=compile\n"
+			     "  ld app from=900 to=920 u=20 s=0\n");
+	fixture_file("b.pt", "unit a.c\n  parse e=600\nbuild wall=618 u=618 s=0\n"
+			     "  clang a.c from=0 to=600 u=600 s=0 kind=compile\n"
+			     "  ld app from=600 to=618 u=18 s=0\n");
+	assert_contains(sh_ok("ptview diff a.pt b.pt"), "618 ms wall, -33%; CPU -33%\n");
+}

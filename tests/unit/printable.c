@@ -136,3 +136,13 @@ Test(name, a_megabyte_of_nesting_is_no_trouble, .init = use_utf8)
 	memset(name + 1 + depth, '>', depth);
 	check(shorten_symbol(name, 8), "f<<<…>>>");
 }
+
+Test(name, a_system_header_has_both_its_brackets_or_neither)
+{
+	const label_id label = label_get(LABEL_FUNCTION, "a_name_of_twenty_one_");
+	const char *place = "<bits/unique_ptr.h>:269";
+
+	cr_assert_str_eq(keep(shorten_place(place, label, 60)), place);
+	cr_assert_str_eq(keep(shorten_place(place, label, 45)), "bits/unique_ptr.h:269");
+	cr_assert_str_eq(keep(shorten_place(place, label, 37)), "unique_ptr.h:269");
+}

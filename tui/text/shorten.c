@@ -210,12 +210,18 @@ char *shorten_place(const char *place, label_id label, size_t width)
 
 	char *name = shorten_label(label, width == SHORTEN_NO_LIMIT ? width : width / 2);
 	const size_t left = width - printable_width(name) - strlen("  ");
-	char *whole = printable(place);
+	char *whole = printable(place), *closing = strrchr(whole, '>');
+	/* A system header that does not fit loses both its brackets. */
+	const bool is_cut = whole[0] == '<' && closing != NULL && printable_width(whole) > left;
+
+	if (is_cut)
+		memmove(closing, closing + 1, strlen(closing + 1) + 1);
+
 	/* Directories go first, and all at once if the file's own name does not fit. */
 	const char *slash = strrchr(whole, '/');
 	const bool bare = slash != NULL &&
 			  printable_width(slash) + printable_width(printable_ellipsis()) > left;
-	char *fitted = fit_path(bare ? slash + 1 : whole, left);
+	char *fitted = fit_path(bare ? slash + 1 : whole + is_cut, left);
 
 	free(whole);
 	free(name);

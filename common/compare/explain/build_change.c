@@ -6,6 +6,7 @@
 
 /* A smaller change has no direction to speak of. */
 #define LEAST_PERCENT 3
+#define LEAST_STEP_SHARE 0.05 /* of the build's change, for a step to be named */
 
 bool build_change_percent(const struct value sides[2], double *percent)
 {
@@ -40,8 +41,8 @@ static bool steps_were_renamed(const struct table *steps, struct measure measure
 static void find_step(struct build_change *change, const struct table *steps)
 {
 	const struct value *sides = change->metric == METRIC_CPU ? change->cpu : change->wall;
-	const int direction = (sides[SIDE_B].amount > sides[SIDE_A].amount) -
-			      (sides[SIDE_B].amount < sides[SIDE_A].amount);
+	const double whole = (double)sides[SIDE_B].amount - (double)sides[SIDE_A].amount;
+	double most = LEAST_STEP_SHARE;
 	const struct measure measure = { .metric = change->metric };
 	const bool renamed = steps_were_renamed(steps, measure);
 
@@ -50,7 +51,8 @@ static void find_step(struct build_change *change, const struct table *steps)
 
 		if (renamed && table_presence(steps, row) != PRESENT_IN_BOTH)
 			continue;
-		if (amount * direction > change->step_change * direction) {
+		if (whole != 0 && (double)amount / whole > most) {
+			most = (double)amount / whole;
 			change->step = table_key(steps, row).label;
 			change->step_change = amount;
 		}
