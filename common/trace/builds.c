@@ -137,26 +137,23 @@ static void take_means(struct builds_summary *summary, const int64_t *peaks)
 struct builds_summary builds_summary(const struct trace *trace)
 {
 	struct builds_summary summary = { .peak = BUILD_UNKNOWN };
-
-	if (trace->build_count == 0)
-		return summary;
-
-	int64_t *peaks = xcalloc(trace->build_count, sizeof(*peaks));
+	int64_t *peaks = xcalloc(trace->build_count + 1, sizeof(*peaks));
 	struct map runs = { 0 };
 
-	if (*builds_at(trace, 0)->commit != '\0')
+	if (trace->build_count > 0 && *builds_at(trace, 0)->commit != '\0')
 		summary.commit = builds_at(trace, 0)->commit;
 	for (size_t i = 0; i < trace->build_count; i++) {
 		const struct build *build = builds_at(trace, i);
-		const uint32_t run = map_get_or_put(&runs, build->run, summary.run_count);
+		const uint32_t next = (uint32_t)runs.count;
+		const uint32_t run = map_get_or_put(&runs, build->run, next);
 
-		if (run >= summary.run_count)
-			peaks[summary.run_count++] = BUILD_UNKNOWN;
-		if (build->peak > peaks[run])
+		if (run == next || build->peak > peaks[run])
 			peaks[run] = build->peak;
 		add_to_summary(&summary, build);
 	}
-	take_means(&summary, peaks);
+	summary.run_count = (uint32_t)runs.count;
+	if (summary.run_count > 0)
+		take_means(&summary, peaks);
 	map_free(&runs);
 	free(peaks);
 	return summary;
