@@ -7,6 +7,7 @@
 #include "common/base/median.h"
 
 #define CLEAR 1.5
+#define MOST_SLOWDOWN 2 /* by the machine. A lone point that is faster still did less work. */
 /* Parts with less of the whole than this may be the ones that moved, and the rest stood still. */
 #define LEAST_STILL_SHARE 0.5
 #define STILL_STRENGTH 9
@@ -26,7 +27,10 @@ struct level evidence_level(const double *amounts, size_t first, size_t end, dou
 	for (size_t i = first; i < end; i++)
 		sorted[i - first] = amounts[i] * exp(slope * ((double)at - (double)i));
 	sort_doubles(sorted, count);
-	for (size_t i = 0; i < fastest; i++)
+
+	const size_t lone = fastest > 1 && sorted[0] * MOST_SLOWDOWN < sorted[1];
+
+	for (size_t i = lone; i < fastest + lone; i++)
 		mean += sorted[i];
 	mean /= (double)fastest;
 	return (struct level){ mean, log_ratio(sorted[(3 * count - 1) / 4], mean) };

@@ -37,6 +37,11 @@ static size_t window_end(size_t at, size_t end)
 	return MIN(end, at + EVIDENCE_WINDOW);
 }
 
+static bool whole_shifts_at(const struct signals *signals, size_t at)
+{
+	return signals->whole_shifts != NULL && signals->whole_shifts[at];
+}
+
 /* Cuts wherever any signal seems to jump. Many such cuts are dropped again. */
 static void propose(struct search *search, size_t first, size_t end)
 {
@@ -186,6 +191,10 @@ static bool judge(const struct search *search, size_t previous, struct level_shi
 		return false;
 	if (borne_out)
 		return evidence.abrupt > 0;
+	/* A shift of the whole has been told from a busy spell already. */
+	if (whole_shifts_at(signals, at) && evidence.whole &&
+	    evidence_is_clear(levels[0], levels[1], 1))
+		return true;
 	if (!outlasts_a_spell(signals, first, at, end, levels))
 		return false;
 	if (evidence.whole && evidence_is_clear(levels[0], levels[1], 1))
@@ -221,8 +230,15 @@ struct shifts shifts_find(const struct signals *signals, struct level_limits lim
 	struct search search = { signals,
 				 limits,
 				 { xcalloc(signals->points, sizeof(struct level_shift)), 0 } };
+	size_t first = 0;
 
-	propose(&search, 0, signals->points);
+	for (size_t at = 0; at + LEAST_POINTS <= signals->points; at++) {
+		if (at < first + LEAST_POINTS || !whole_shifts_at(signals, at))
+			continue;
+		propose(&search, first, at);
+		search.shifts.items[search.shifts.count++].at = first = at;
+	}
+	propose(&search, first, signals->points);
 	prune(&search);
 	return search.shifts;
 }

@@ -5,6 +5,7 @@
 #ifndef HISTORY_SIGNALS_H
 #define HISTORY_SIGNALS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define SIGNALS_MOST_DIVISIONS 3
@@ -21,7 +22,8 @@ struct signal {
 struct signals {
 	const double *amounts; /* borrowed */
 	size_t points;
-	struct signal *items; /* that of the amounts themselves, then those of their parts */
+	const bool *whole_shifts; /* by point: do the whole traces shift there? Borrowed, or NULL */
+	struct signal *items;	  /* that of the amounts themselves, then those of their parts */
 	size_t count, capacity;
 };
 

@@ -18,23 +18,28 @@
 struct known {
 	size_t *points;
 	double *amounts;
+	bool *whole_shifts;
 	size_t count;
 };
 
 struct judging {
 	struct series *series;
-	double *pace; /* by point: how many times its level the whole trace took; else 1 */
+	double *pace;	    /* by point: how many times its level the whole trace took; else 1 */
+	bool *whole_shifts; /* by point */
 };
 
-static struct known known_of(const double *amounts, const double *pace, size_t count)
+static struct known known_of(const double *amounts, const struct judging *judging)
 {
-	struct known known = { xcalloc(count, sizeof(size_t)), xcalloc(count, sizeof(double)), 0 };
+	const size_t count = judging->series->history->count;
+	struct known known = { xcalloc(count, sizeof(size_t)), xcalloc(count, sizeof(double)),
+			       xcalloc(count, sizeof(bool)), 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		if (isnan(amounts[i]))
 			continue;
 		known.points[known.count] = i;
-		known.amounts[known.count++] = amounts[i] / pace[i];
+		known.whole_shifts[known.count] = judging->whole_shifts[i];
+		known.amounts[known.count++] = amounts[i] / judging->pace[i];
 	}
 	return known;
 }
@@ -43,6 +48,7 @@ static void known_free(struct known *known)
 {
 	free(known->points);
 	free(known->amounts);
+	free(known->whole_shifts);
 }
 
 /* The amounts of one part at the known points. */
@@ -185,12 +191,13 @@ static struct levels find_levels(const struct judging *judging, const double *am
 				 struct level_limits limits, bool divided)
 {
 	const struct history *history = judging->series->history;
-	struct known known = known_of(amounts, judging->pace, history->count);
+	struct known known = known_of(amounts, judging);
 	struct levels levels = { .first = NAN, .last = NAN };
 
 	if (known.count > 0) {
 		struct signals signals = signals_of(known.amounts, known.count, limits.amount);
 
+		signals.whole_shifts = known.whole_shifts;
 		for (enum division division = 0; divided && division < DIVISION_COUNT; division++)
 			add_parts(&signals, history, &known, division,
 				  judging->series->measure.metric);
@@ -225,6 +232,8 @@ static struct levels find_pace(struct judging *judging)
 	for (size_t i = 0; i < history->count; i++)
 		if (amounts[i] > 0 && levels.fitted[i] > 0)
 			judging->pace[i] = amounts[i] / levels.fitted[i];
+	for (size_t i = 0; i < levels.count; i++)
+		judging->whole_shifts[levels.changes[i].at] |= !levels.changes[i].creep;
 	free(amounts);
 	return levels;
 }
@@ -246,7 +255,8 @@ bool trends_find(struct series *series, const struct progress *progress)
 {
 	const size_t points = series->history->count;
 	const enum metric metric = series->measure.metric;
-	struct judging judging = { series, xcalloc(points, sizeof(double)) };
+	struct judging judging = { series, xcalloc(points, sizeof(double)),
+				   xcalloc(points, sizeof(bool)) };
 
 	for (size_t i = 0; i < points; i++)
 		judging.pace[i] = 1;
@@ -263,5 +273,6 @@ bool trends_find(struct series *series, const struct progress *progress)
 	const bool done = parallel_for(series->count, judge_row, &judging, progress);
 
 	free(judging.pace);
+	free(judging.whole_shifts);
 	return done;
 }

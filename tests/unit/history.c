@@ -242,6 +242,42 @@ Test(history, only_the_rows_that_changed_shift_on_a_busy_machine)
 			cr_assert_eq(row->levels.count, 0, "%s", label_name(row->key.label));
 }
 
+Test(history, a_row_shifts_with_the_total_after_only_two_points)
+{
+	struct commit commits[10] = { [8].ira = 900, [9].ira = 900 };
+	const struct series *series =
+		series_of(commits_write(commits, COUNT_OF(commits)), (struct query){ LABEL_TIMER });
+
+	cr_assert(is_shift(&series->total.levels, 0, 8, 90));
+	for (const struct series_row *row = series->rows; row < series->rows + series->count; row++)
+		cr_assert_eq(row->levels.count, row->key.label == label_timer(NULL, "ira"));
+}
+
+Test(history, a_new_row_that_is_too_small_for_a_shift_is_no_creep_either)
+{
+	const double amounts[] = { 0,	   0,	   0,	   0,	   0,	  0,	 0,
+				   1.06e6, 1.07e6, 1.25e6, 1.08e6, 1.1e6, 1.02e6 };
+	struct signals signals = signals_of(amounts, COUNT_OF(amounts), 1.12e6);
+	struct levels levels = levels_find(&signals, (struct level_limits){ 0.1, 1.12e6 });
+
+	cr_assert_eq(levels.count, 0);
+	cr_assert_leq(levels.last, 1.25e6);
+	levels_free(&levels);
+	signals_free(&signals);
+}
+
+Test(history, a_first_point_before_a_large_step_does_not_pull_the_level_down)
+{
+	struct model model = flat_model(1, 0);
+
+	grow(&model, 1, POINTS, 1, 3);
+
+	const struct levels *levels = levels_of(&model);
+
+	cr_assert_float_eq(levels->first, 4.1e9, 0.15e9);
+	cr_assert_not(levels->last_is_odd);
+}
+
 Test(history, a_row_that_is_large_only_later_has_its_earlier_figures)
 {
 	sh_ok("mkdir traces");
