@@ -192,7 +192,7 @@ static bool make_room(struct thread *thread, uint32_t spare, enum moment moment)
 	if (thread->capacity < LIVE_MAX_NODES / 2)
 		thread->cannot_grow = !call_tree_grow(thread);
 	if (moment == MOMENT_NOW)
-		window_close(thread);
+		window_close_outside_timers(thread);
 	return true;
 }
 
@@ -209,7 +209,7 @@ bool thread_end_slice(struct thread *thread, uint64_t now)
 	    thread_try_hold(thread)) {
 		flush_thread(thread);
 		flush_idle_threads();
-		window_close(thread);
+		window_close_outside_timers(thread);
 	}
 	return make_room(thread, 0, MOMENT_NOW);
 }

@@ -35,7 +35,7 @@ void window_begin(struct thread *thread)
 }
 
 /* New ticks go wholly to the closing slice, which is the one they interrupted. */
-static void collect_ticks(struct thread *thread, thread_clock clock)
+static void collect_ticks(struct thread *thread, thread_clock clock, struct live_node *closing)
 {
 	struct window *window = &thread->window;
 	const struct clock_split before = window->split;
@@ -60,8 +60,8 @@ static void collect_ticks(struct thread *thread, thread_clock clock)
 	if (user < 0 || system < 0 || user + system == 0)
 		return;
 	window->tick_retries = 0;
-	region->nodes[region->current].user_ticks += (float)user;
-	region->nodes[region->current].system_ticks += (float)system;
+	closing->user_ticks += (float)user;
+	closing->system_ticks += (float)system;
 	region->ticks.user += (double)user;
 	region->ticks.system += (double)system;
 }
@@ -85,7 +85,8 @@ static int64_t time_on_cpu(struct thread *thread, int64_t reading, int64_t wall)
 }
 
 /* Time off the CPU comes out of the closing slice first: a long wait always closes its window. */
-static void share_out(struct thread *thread, uint64_t now, int64_t wall, int64_t cpu)
+static void share_out(struct thread *thread, uint64_t now, int64_t wall, int64_t cpu,
+		      struct live_node *closing)
 {
 	struct window *window = &thread->window;
 	struct live_node *nodes = thread->region->nodes;
@@ -117,16 +118,17 @@ static void share_out(struct thread *thread, uint64_t now, int64_t wall, int64_t
 		window->unspent += cpu - wall;
 		cpu = wall;
 	}
-	nodes[thread->region->current].elapsed += wall;
-	nodes[thread->region->current].cpu += cpu;
+	closing->elapsed += wall;
+	closing->cpu += cpu;
 }
 
-static void close_window(struct thread *thread, thread_clock clock)
+/* The slice that ends with the window goes to `closing`. */
+static void close_window(struct thread *thread, thread_clock clock, struct live_node *closing)
 {
 	const int saved_errno = errno;
 	struct live_region *region = thread->region;
 
-	collect_ticks(thread, clock);
+	collect_ticks(thread, clock, closing);
 
 	const int64_t reading = clocks_cpu(&the_recording.clocks, clock);
 	/* Read last: a preemption in the system calls above then counts for this slice. */
@@ -135,7 +137,7 @@ static void close_window(struct thread *thread, thread_clock clock)
 
 	region->settled_ns += wall;
 	KEEP_ORDER();
-	share_out(thread, now.cycles, wall, time_on_cpu(thread, reading, wall));
+	share_out(thread, now.cycles, wall, time_on_cpu(thread, reading, wall), closing);
 	open_next(&thread->window, now.cycles);
 	errno = saved_errno;
 }
@@ -144,10 +146,16 @@ void window_close(struct thread *thread)
 {
 	const bool own = thread == this_thread.thread;
 
-	close_window(thread, own ? 0 : thread->clock);
+	close_window(thread, own ? 0 : thread->clock,
+		     &thread->region->nodes[thread->region->current]);
 	/* So that the next start or stop closes a window, and notes when it came. */
 	if (!own)
 		thread->window.end = 0;
+}
+
+void window_close_outside_timers(struct thread *thread)
+{
+	close_window(thread, 0, thread->region->nodes);
 }
 
 void window_settle(struct thread *thread)
@@ -162,7 +170,7 @@ void window_settle(struct thread *thread)
 		thread->region->missing |= HAS_CPU | HAS_SPLIT;
 	thread->region->settled_ns += ns;
 	KEEP_ORDER();
-	share_out(thread, window->last, ns, ns);
+	share_out(thread, window->last, ns, ns, &thread->region->nodes[thread->region->current]);
 	window->start = window->last;
 	window->touched = WINDOW_LIST_END;
 }
@@ -179,7 +187,7 @@ bool window_charge(struct thread *thread, uint64_t now)
 		window_add(window, &region->nodes[region->current], region->current, now);
 		return false;
 	}
-	close_window(thread, 0);
+	close_window(thread, 0, &region->nodes[region->current]);
 	region->moved_ns = region->settled_ns;
 
 	const double cost = (double)(int64_t)(window->last - now) * clocks->ns_per_cycle;

@@ -9,6 +9,8 @@
 void window_begin(struct thread *thread);
 /* Ends the slice and the window now, and begins the next. The thread may be a paused one. */
 void window_close(struct thread *thread);
+/* The same after the recorder's own writing, which is not the open timer's time. */
+void window_close_outside_timers(struct thread *thread);
 /* Gives the finished slices to their nodes. Reads no clock, and the running slice goes on. */
 void window_settle(struct thread *thread);
 /* Ends the slice at `now`, and the window if it is due. Returns whether it did that. */

@@ -27,6 +27,28 @@ Test(call_tree, timers_nest_and_recursion_counts_once)
 	cr_assert_str_eq(label_name(trace_unit(trace, 0)->name), "[unnamed]");
 }
 
+/* A full tree is written at the first start or stop after its last node was made. */
+Test(call_tree, writing_a_full_tree_is_not_charged_to_the_open_timer)
+{
+	const ptrec_timer empty = timer("empty");
+	ptrec_timer outer[20000];
+
+	for (size_t i = 0; i < COUNT_OF(outer); i++)
+		outer[i] = timer(keep(xasprintf("%zu", i)));
+	record();
+	for (size_t i = 0; i < COUNT_OF(outer); i++) {
+		ptrec_start(outer[i]);
+		ptrec_start(empty);
+		ptrec_stop(empty);
+		ptrec_stop(outer[i]);
+	}
+
+	struct trace *trace = finish_cleanly();
+	const struct rows *rows = rows_by(trace, LABEL_TIMER);
+
+	cr_assert_gt(total_of(rows, "[outside timers]")->cpu, 2 * total_of(rows, "empty")->cpu);
+}
+
 Test(call_tree, names_give_one_timer_and_groups_tell_them_apart)
 {
 	ptrec_timer timers[3000];
