@@ -14,6 +14,8 @@
  * of their means with and without the slowest.
  */
 #define LARGE_POINTS 20
+/* No machine is so busy. A program that waits more than this sleeps, or waits for its input. */
+#define MOST_WAITING_FOR_A_CORE 0.95
 
 /* A total that is held against the limit. */
 struct figure {
@@ -23,6 +25,7 @@ struct figure {
 	struct judgement judgement;
 	bool has_rows;
 	bool mostly_noise; /* it counts only if it is over the limit beyond doubt */
+	bool needs_runs;   /* and without a verdict it does not count at all */
 };
 
 static double percent_of(const struct figure *figure, int64_t amount)
@@ -85,7 +88,9 @@ static struct gate_result pass(const struct figure *figure, double limit, bool u
 
 	if (!exceeds(figure, figure->change, limit))
 		return (struct gate_result){ GATE_PASSED, unsure, NULL };
-	if (figure->mostly_noise)
+	if (figure->judgement.verdict == VERDICT_UNTESTED)
+		excuse = " but most of it is waiting, so CPU time decides";
+	else if (figure->mostly_noise)
 		excuse = " but within noise, and much of it is waiting";
 	else if (!exceeds(figure, figure->judgement.estimate, limit))
 		excuse = " but within noise, as only its slowest runs show it";
@@ -132,7 +137,7 @@ static struct gate_result judge_figure(const struct gate *gate, struct compariso
 	const double limit = gate->limit;
 	const bool mean_is_over = exceeds(figure, figure->change, limit);
 
-	if (judgement->verdict == VERDICT_UNTESTED && mean_is_over)
+	if (judgement->verdict == VERDICT_UNTESTED && mean_is_over && !figure->needs_runs)
 		return (struct gate_result){ GATE_OVER_LIMIT, false, describe(figure, limit, "") };
 	if (judgement->verdict == VERDICT_UNTESTED)
 		return pass(figure, limit, false);
@@ -218,7 +223,10 @@ static struct gate_result judge_figures(const struct gate *gate, struct comparis
 	struct gate_result result = { GATE_PASSED, false, NULL };
 	struct figure total = total_of(gate, table, measure);
 
-	total.mostly_noise = measure.metric == METRIC_ELAPSED && measure_waited(table);
+	total.mostly_noise = measure.metric == METRIC_ELAPSED && measure_waited(table) &&
+			     fmin(measure_waiting(table, SIDE_A), measure_waiting(table, SIDE_B)) <
+				     MOST_WAITING_FOR_A_CORE;
+	total.needs_runs = total.mostly_noise && gate->any_clock && measure_mostly_waited(table);
 	add_figure(&result, gate, comparison, &total);
 	if (total.mostly_noise)
 		add_cpu(&result, gate, comparison);
@@ -226,6 +234,21 @@ static struct gate_result judge_figures(const struct gate *gate, struct comparis
 	    scope_is_whole(&gate->scope) && comparison_keeps_all(comparison))
 		add_build(&result, gate, comparison);
 	return result;
+}
+
+/* A few missing units are taken for deleted files, but may just not have been rebuilt. */
+static char *describe_hidden_growth(const struct gate *gate, struct comparison *comparison)
+{
+	const struct shared_units *shared = comparison_shared_units(comparison, NULL);
+	const double *time = shared->time,
+		     percent = 100 * (time[SIDE_B] / fmax(time[SIDE_A], 1) - 1);
+
+	if (shared->only[SIDE_A] == 0 || percent <= gate->limit ||
+	    comparison_keeps_common(comparison))
+		return NULL;
+	return xasprintf("the units that both sides have grew by %.2f%%, but B lacks %zu of A's; "
+			 "if B is an incremental build, use --common",
+			 percent, shared->only[SIDE_A]);
 }
 
 struct gate_result gate_judge(const struct gate *gate, struct comparison *comparison)
@@ -252,6 +275,8 @@ struct gate_result gate_judge(const struct gate *gate, struct comparison *compar
 			result = (struct gate_result){ GATE_CANNOT_JUDGE, false,
 						       xstrdup("the total of B is incomplete") };
 		}
+		if (!result.reason && has_units && scope_is_whole(&gate->scope))
+			result.reason = describe_hidden_growth(gate, comparison);
 	}
 	table_free(table);
 	return result;

@@ -46,16 +46,31 @@ static char *find_lost_units(const struct trace *trace, char name, size_t missin
 	return reason;
 }
 
-static char *find_other_work(struct comparison *comparison)
+static struct shared_units share_units_in(struct comparison *comparison, const struct scope *scope)
 {
-	const struct shared_units *shared = comparison_shared_units(comparison, NULL);
+	struct table *units = comparison_join(
+		comparison, &(struct query){ .by = LABEL_UNIT, .scope = *scope }, NULL);
+	const struct shared_units shared = shared_units_count(units);
+
+	table_free(units);
+	return shared;
+}
+
+static char *find_other_work(struct comparison *comparison, const struct scope *scope)
+{
+	const bool names_units = scope_has_kind(scope, LABEL_UNIT);
+	const struct shared_units shared = names_units ? share_units_in(comparison, scope)
+						       : *comparison_shared_units(comparison, NULL);
 	char *reason = NULL;
 
+	/* A scope that B lacks altogether passes. */
+	if (names_units && shared.count + shared.only[SIDE_B] == 0)
+		return NULL;
 	for (enum side side = SIDE_A; !reason && side <= SIDE_B; side++)
 		reason = find_lost_units(comparison_side(comparison, side)->trace, "AB"[side],
-					 shared -> only[!side]);
-	if (!reason && shared->different_work && !comparison_keeps_common(comparison))
-		reason = shared_units_describe(shared);
+					 shared.only[!side]);
+	if (!reason && shared.different_work && !comparison_keeps_common(comparison))
+		reason = shared_units_describe(&shared);
 	return reason;
 }
 
@@ -110,9 +125,8 @@ char *gate_obstacle(struct comparison *comparison, const struct scope *scope,
 	}
 	if (!reason)
 		reason = find_missing_figure(table, measure, !scope_is_whole(scope));
-	/* A scope that names a unit has said which work to compare. */
-	if (!reason && !scope_has_kind(scope, LABEL_UNIT))
-		reason = find_other_work(comparison);
+	if (!reason)
+		reason = find_other_work(comparison, scope);
 	if (!reason && gate_obstacle_is_incomplete(comparison, table, measure, SIDE_A))
 		reason = xstrdup("the total of A is incomplete");
 	return reason;

@@ -30,9 +30,7 @@ static void find_names(struct map *names, const struct table *units, const struc
 	}
 }
 
-struct shared_units shared_units_find(const struct table *units,
-				      const struct comparison_side sides[2],
-				      const struct matching *matching)
+struct shared_units shared_units_count(const struct table *units)
 {
 	const struct measure clock =
 		measure_shared_clock(units, (struct measure){ .metric = METRIC_CPU });
@@ -48,15 +46,26 @@ struct shared_units shared_units_find(const struct table *units,
 		shared.count += presence == PRESENT_IN_BOTH;
 		shared.only[SIDE_A] += presence == PRESENT_GONE;
 		shared.only[SIDE_B] += presence == PRESENT_NEW;
+		for (enum side side = SIDE_A; presence == PRESENT_IN_BOTH && side <= SIDE_B; side++)
+			shared.time[side] += (double)table_value(units, row, side, clock).amount;
 		if (presence == PRESENT_GONE)
 			gone += (double)table_value(units, row, SIDE_A, clock).amount;
 	}
-	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
-		find_names(&shared.names[side], units, sides[side].trace, matching, side);
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
 		shared.different_work |= !are_few(shared.only[side], shared.count);
-	}
 	shared.different_work |=
 		shared.only[SIDE_A] > shared.only[SIDE_B] && gone > MOST_TIME_GONE * baseline;
+	return shared;
+}
+
+struct shared_units shared_units_find(const struct table *units,
+				      const struct comparison_side sides[2],
+				      const struct matching *matching)
+{
+	struct shared_units shared = shared_units_count(units);
+
+	for (enum side side = SIDE_A; side <= SIDE_B; side++)
+		find_names(&shared.names[side], units, sides[side].trace, matching, side);
 	return shared;
 }
 

@@ -10,12 +10,13 @@ struct shared_units {
 	struct map names[2]; /* its keys are the side's own names of the shared units */
 	size_t count;	     /* of shared units */
 	size_t only[2];	     /* units that the other side lacks */
-	/* More differ than a change of the source would add or delete, as in an incremental build.
-	 */
+	double time[2];	     /* of the shared units, in nanoseconds */
+	/* More differ than a change of the source would explain, as in an incremental build. */
 	bool different_work;
 };
 
-/* `units` is the joined table by unit. */
+/* `units` is the joined table by unit. The first leaves `names` empty, and needs no freeing. */
+struct shared_units shared_units_count(const struct table *units);
 struct shared_units shared_units_find(const struct table *units,
 				      const struct comparison_side sides[2],
 				      const struct matching *matching);

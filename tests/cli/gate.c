@@ -92,6 +92,50 @@ Test(gate, cpu_time_decides_when_elapsed_time_is_mostly_waiting)
 	assert_gate("a.pt unlucky.pt", 0, "much of it is waiting");
 }
 
+Test(gate, one_run_that_mostly_waited_for_a_core_is_judged_by_cpu_time)
+{
+	write_runs("a.pt", "  t u=200 s=0 e=?", "205");
+	write_runs("busy.pt", "  t u=204 s=0 e=?", "900");
+	write_runs("slower.pt", "  t u=260 s=0 e=?", "900");
+	assert_gate("a.pt busy.pt", 0, "so CPU time decides");
+	assert_gate("--sort elapsed a.pt busy.pt", 1, "(elapsed)");
+	assert_gate("a.pt slower.pt", 1, "(cpu)");
+}
+
+Test(gate, a_program_that_sleeps_is_judged_by_elapsed_time)
+{
+	write_runs("a.pt", "  t u=1 s=0 e=?", "100");
+	write_runs("same.pt", "  t u=2 s=0 e=?", "101");
+	write_runs("longer.pt", "  t u=1 s=0 e=?", "200");
+	assert_gate("a.pt same.pt", 0, "");
+	assert_gate("a.pt longer.pt", 1, "(elapsed)");
+}
+
+Test(gate, a_glob_of_units_must_hold_the_same_work_too)
+{
+	fixture_file("a.pt", units(0, 12, 100));
+	fixture_file("b.pt", units(10, 11, 200));
+	fixture_file("c.pt", units(10, 12, 100));
+	assert_gate("--unit '*.c' a.pt b.pt", 2, "different work");
+	assert_gate("--unit '*.c' --common a.pt b.pt", 1, "grew by 100.00%");
+	assert_gate("--unit 'u1?.c' a.pt c.pt", 0, "");
+}
+
+Test(gate, growth_that_missing_units_cancel_is_told)
+{
+	fixture_file("a.pt", units(0, 6, 100));
+	fixture_file("b.pt", units(0, 4, 130));
+	assert_gate("a.pt b.pt", 0, "grew by 30.00%, but B lacks 2 of A's");
+}
+
+Test(gate, two_different_single_units_have_nothing_in_common)
+{
+	fixture_file("a.pt", units(0, 1, 100));
+	fixture_file("b.pt", units(1, 2, 70));
+	assert_gate("a.pt b.pt", 0, "");
+	assert_gate("--common a.pt b.pt", 2, "no unit in common");
+}
+
 Test(gate, waiting_that_was_added_to_every_run_is_growth)
 {
 	write_runs("a.pt", "  t u=200 s=0 e=?", "203 205 202 204");

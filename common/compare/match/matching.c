@@ -124,6 +124,7 @@ struct matching_job {
 	enum label_kind kind;
 	const struct comparison_side *sides;
 	struct rows *const *rows;
+	bool by_name;
 	struct candidates candidates;
 	bool spliced;
 };
@@ -135,7 +136,8 @@ static void join_job(void *context, unsigned worker, size_t index)
 	(void)worker, (void)index;
 	job->candidates = candidates_of(job->rows, job->kind);
 	join_spellings(&job->candidates, job->kind);
-	join_sides(&job->candidates, job->sides);
+	if (!job->by_name)
+		join_sides(&job->candidates, job->sides);
 	job->spliced =
 		job->kind == LABEL_TIMER && pass_managers_splice(&job->candidates, job->rows);
 }
@@ -144,7 +146,10 @@ bool matching_add(struct matching *matching, enum label_kind kind,
 		  const struct comparison_side sides[2], struct rows *const rows[2],
 		  const struct progress *progress)
 {
-	struct matching_job job = { .kind = kind, .sides = sides, .rows = rows };
+	struct matching_job job = { .kind = kind,
+				    .sides = sides,
+				    .rows = rows,
+				    .by_name = kind == LABEL_UNIT && matching->units_by_name };
 	const bool done = parallel_for(1, join_job, &job, progress);
 
 	for (size_t i = 0; done && i < job.candidates.count; i++) {

@@ -12,6 +12,7 @@ struct matching {
 	size_t joined_count, joined_capacity;
 	unsigned kinds_done; /* a bit for each enum label_kind */
 	bool spliced;	     /* pass managers are left out */
+	bool units_by_name;  /* a side's only unit does not match the other's whatever its name */
 };
 
 void matching_free(struct matching *matching);
