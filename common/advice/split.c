@@ -88,7 +88,8 @@ static void advise(struct trace *trace, const struct build *build, const struct 
 	const int64_t duration = step->end - step->start;
 	const double to_fill = idle_slot_time(build, step, slots) / slots;
 
-	if (!advice_is_above_noise((int64_t)to_fill, build->whole.elapsed) || parallel_cancelled())
+	if (to_fill < LEAST_SAVING_NS ||
+	    !advice_is_above_noise((int64_t)to_fill, build->whole.elapsed) || parallel_cancelled())
 		return;
 
 	const struct shares headers = shares_in(trace, step->unit, LABEL_HEADER, advice->clock);

@@ -7,7 +7,7 @@
 
 #include <fnmatch.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 #include "common/base/alloc.h"
 
@@ -152,11 +152,28 @@ static const struct phase_rule rules[] = {
 };
 /* clang-format on */
 
-/* Most patterns fail on the first letter, which is quicker to test than to call fnmatch. */
+/* Does the text hold each run of the pattern's plain characters? */
+static bool has_plain_parts(const char *pattern, const char *text)
+{
+	while (*pattern != '\0') {
+		const size_t length = strcspn(pattern, "*?[");
+
+		if (length > 0 && memmem(text, strlen(text), pattern, length) == NULL)
+			return false;
+		pattern += length;
+		pattern += *pattern == '[' ? strcspn(pattern, "]") : 0;
+		pattern += *pattern != '\0';
+	}
+	return true;
+}
+
+/* In a UTF-8 locale fnmatch converts both strings first, so quicker tests come before it. */
 static bool matches(const char *pattern, const char *text)
 {
-	return (*pattern == *text || *pattern == '*' || *pattern == '[') &&
-	       fnmatch(pattern, text, 0) == 0;
+	if (*pattern != *text && *pattern != '*' && *pattern != '[')
+		return false;
+	return strcmp(pattern, "*") == 0 || strcmp(pattern, text) == 0 ||
+	       (has_plain_parts(pattern, text) && fnmatch(pattern, text, 0) == 0);
 }
 
 enum phase phase_of_timer(const char *group, const char *name)

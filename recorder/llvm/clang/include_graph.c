@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <stdint.h>
-#include <stdio.h>
 
 #include "common/base/alloc.h"
 #include "common/base/path.h"
@@ -47,14 +46,12 @@ void include_graph_listen(include_listener *listener)
 	own_listener = listener;
 }
 
-static void join(char result[PATH_MAX + PATH_NORMALISE_ROOM], struct slice folder,
-		 struct slice name)
+/* The two are shorter than PATH_MAX together. */
+static void join(char *result, struct slice folder, struct slice name)
 {
-	char joined[PATH_MAX];
-
-	snprintf(joined, sizeof(joined), "%.*s%s%.*s", (int)folder.length, folder.text,
-		 folder.length > 0 ? "/" : "", (int)name.length, name.text);
-	path_normalise_into(result, joined);
+	if (folder.length > 0)
+		result = stpcpy(mempcpy(result, folder.text, folder.length), "/");
+	*(char *)mempcpy(result, name.text, name.length) = '\0';
 }
 
 /* PPCallbacks::InclusionDirective, without its last arguments. */
@@ -62,16 +59,21 @@ static void on_directive(void *self, uint32_t location, const void *token, struc
 			 bool angled, struct source_range range, const void *file,
 			 struct slice folder, struct slice in_folder)
 {
-	static char includer[PATH_MAX + PATH_NORMALISE_ROOM], path[sizeof(includer)],
-		written[PATH_MAX];
+	static char includer[PATH_MAX + PATH_NORMALISE_ROOM], path[sizeof(includer) + 1],
+		written[PATH_MAX + 1];
+	static const char *last_includer; /* Clang keeps one name for each file */
 	const struct ast_place place = ast_place_in_file(sources, location);
 
 	(void)self, (void)token, (void)range;
-	if (file == NULL || place.file == NULL)
+	if (file == NULL || place.file == NULL || strlen(place.file) >= PATH_MAX ||
+	    folder.length + in_folder.length >= PATH_MAX || name.length >= PATH_MAX)
 		return;
-	join(includer, slice_of(""), slice_of(place.file));
-	join(path, folder, in_folder);
-	snprintf(written, sizeof(written), "%.*s", (int)name.length, name.text);
+	if (place.file != last_includer)
+		path_normalise_into(includer, place.file);
+	last_includer = place.file;
+	join(written, folder, in_folder);
+	path_normalise_into(path, written);
+	join(written, slice_of(""), name);
 
 	const struct include_directive directive = {
 		.includer = place.is_included ? includer : NULL,
