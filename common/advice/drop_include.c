@@ -12,6 +12,7 @@ struct directive {
 	int64_t base; /* the time of the units that gain */
 	uint32_t unit_count, other_way_count;
 	bool is_own; /* in some unit, though others may reach its file through -isystem */
+	bool names_system_header;
 };
 
 struct directives {
@@ -60,6 +61,7 @@ static void add(struct directives *directives, const struct directive *more)
 	sum->unit_count += more->unit_count;
 	sum->other_way_count += more->other_way_count;
 	sum->is_own |= more->is_own;
+	sum->names_system_header &= more->names_system_header;
 }
 
 static void visit(void *state, unsigned worker, struct header_graph *graph)
@@ -79,7 +81,8 @@ static void visit(void *state, unsigned worker, struct header_graph *graph)
 			add((struct directives *)state + worker,
 			    &(struct directive){ edge->include, gains ? weights[i] : 0,
 						 gains ? graph->total : 0, gains, !gains,
-						 !file->is_system });
+						 !file->is_system,
+						 graph->files[edge->to].is_system });
 	}
 	free(weights);
 }
@@ -91,12 +94,14 @@ static struct slice stem_of(label_id file)
 	return (struct slice){ name, dot != NULL ? (size_t)(dot - name) : strlen(name) };
 }
 
-/* As vm.h is to vm.c. */
-static bool is_own_header(const struct pt_include *include)
+/* As vm.h is to vm.c, but not <time.h> to time.c. */
+static bool is_own_header(const struct directive *directive)
 {
+	const struct pt_include *include = &directive->include;
 	const struct slice source = stem_of(include->includer), header = stem_of(include->header);
 
-	return label_kind(include->includer) == LABEL_UNIT && !include->angled &&
+	return label_kind(include->includer) == LABEL_UNIT &&
+	       !(include->angled && directive->names_system_header) &&
 	       source.length == header.length &&
 	       memcmp(source.text, header.text, source.length) == 0;
 }
@@ -140,7 +145,7 @@ static void advise(const struct directive *directive, struct trace *trace, struc
 	};
 
 	if (!directive->is_own || !advice_is_above_noise(item.saving, directive->base / runs) ||
-	    is_own_header(include) || is_fragment(include->header) ||
+	    is_own_header(directive) || is_fragment(include->header) ||
 	    only_forwards(trace, include->includer))
 		return;
 	advice_item_add_part(&item, (struct advice_part){ include->header, item.saving,

@@ -202,8 +202,9 @@ TEST_EACH_CLANG(clang_hook, the_open_pass_shows_live_and_after_a_kill)
 	const char *live = while_stuck("ptview record", "ptview report tmp/*/traces");
 
 	assert_contains(live, "function big: ExecuteCompiler > Backend > ");
-	assert_contains(live, "OptFunction > X86 Assembly Printer");
-	assert_contains(sh_ok("ptview report trace.pt"), "OptFunction > X86 Assembly Printer");
+	assert_contains(live, " > X86 Assembly Printer");
+	assert_lacks(strstr(live, "still open"), "OptFunction");
+	assert_contains(sh_ok("ptview report trace.pt"), " > X86 Assembly Printer");
 	must_find_row(rows_within(load_scratch("trace.pt"), LABEL_FUNCTION, "big", LABEL_TIMER),
 		      "X86 DAG->DAG Instruction Selection");
 }

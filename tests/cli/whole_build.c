@@ -145,6 +145,7 @@ Test(whole_build, every_format_says_when_build_and_compilers_diverge, .init = wr
 		json_at(sh_json("ptview diff a.pt b.pt --format json"), "build_change.diverges")));
 	assert_contains(sh_ok("ptview diff b.pt a.pt"),
 			"faster (wall -33%), but its compilers slower");
+	assert_contains(sh_ok("ptview diff a.pt b.pt --by step"), "in the compiles, -30.0 ms");
 	assert_contains(sh_ok("ptview diff a.pt a.pt"), "Whole build: 100 ms to 100 ms wall");
 }
 

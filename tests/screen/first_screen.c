@@ -215,3 +215,11 @@ Test(selection, a_partial_row_is_never_folded_away_as_small)
 
 	assert_above(ui, " stuck\n", "3 smaller");
 }
+
+Test(waiting, is_not_claimed_to_be_zero_for_a_side_without_cpu_time)
+{
+	struct ui *ui = ui_of_pair("unit a.c\n  fre e=100\n", "unit a.c\n  fre e=900 u=90 s=0\n");
+
+	assert_shows(ui, "B waited for 90% of its elapsed time");
+	assert_hides(ui, "A waited");
+}

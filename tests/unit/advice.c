@@ -90,6 +90,23 @@ Test(advice, a_dropped_include_saves_only_what_no_other_way_brings_in)
 	cr_assert(evidence->units[2].saving == 0 && evidence->units[2].chain[0].line == 4);
 }
 
+Test(advice, an_own_header_may_be_in_angle_brackets_unless_it_is_the_systems)
+{
+	static const struct fixture_header two[] = { { "include/time.h", 50 * MS },
+						     { "/usr/include/time.h", 50 * MS } };
+	static const struct pt_include includes[] = { { 0, 1, 1, 1, true, false },
+						      { 0, 2, 2, 1, true, false } };
+
+	cr_assert(graph_fixture_append(scratch_path("a.pt"),
+				       &(struct graph_fixture){ "time.c", "GCC 12", "", 0, 100 * MS,
+								two, includes, 2, 2 }));
+
+	const struct advice *advice = advice_of(must_load(scratch_path("a.pt")));
+
+	cr_assert_null(find(advice, ADVICE_DROP_INCLUDE, "time.c", 1));
+	cr_assert_not_null(find(advice, ADVICE_DROP_INCLUDE, "time.c", 2));
+}
+
 /* The evidence takes the edge away and searches, which has nothing in common with dominators. */
 Test(advice, savings_agree_with_taking_each_include_away_in_graphs_with_cycles)
 {

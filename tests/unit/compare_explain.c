@@ -274,6 +274,13 @@ Test(compare_explain, a_pass_that_another_version_renamed_is_no_cause)
 			"+100 ms (+20%), Clang-16 to 19: 90% in gvn");
 }
 
+Test(compare_explain, a_programs_name_and_its_full_version_are_one_compiler)
+{
+	assert_headline("unit a.c compiler=clang-22\n  gvn e=100\n",
+			"unit a.c compiler=Clang-22.1.0\n  gvn e=150\n",
+			"+50.0 ms (+50%): 100% in gvn");
+}
+
 Test(compare_explain, a_span_that_one_version_does_not_emit_is_no_cause)
 {
 	assert_headline(

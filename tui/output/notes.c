@@ -86,7 +86,8 @@ static char *describe_side(const struct printer *printer, enum side side)
 			   printer_side_name(printer, side));
 	if (!builds_are_all(trace) &&
 	    (printout->comparison == NULL ||
-	     scope_is_whole(&comparison_side(printout->comparison, side)->base)))
+	     (comparison_keeps_all(printout->comparison) &&
+	      scope_is_whole(&comparison_side(printout->comparison, side)->base))))
 		append_extent(&line, trace);
 	if (trace_run_count(trace) > 1)
 		string_builder_add(&line, " in %s runs (%s)",
@@ -123,11 +124,24 @@ static void append_value(struct string_builder *line, const char *before, const 
 			   value[length] != '\0' ? "..." : "");
 }
 
-static void add_explanation(struct strings *lines, const struct explanation *explanation)
+/* An explanation is of the units, even above a table of steps. Frees `line`. */
+static char *say_what_is_explained(const struct printout *printout, char *line)
 {
+	const bool differs =
+		printout->query->by == LABEL_STEP && !builds_are_all(printout->traces[SIDE_A]);
+	char *whole = xasprintf("%s%s", differs ? "in the compiles, " : "", line);
+
+	free(line);
+	return whole;
+}
+
+static void add_explanation(struct strings *lines, const struct printout *printout)
+{
+	const struct explanation *explanation = printout->explanation;
+
 	if (explanation->build.wall[SIDE_A].known)
 		strings_take(lines, build_phrases_change(explanation));
-	strings_take(lines, headline_trust(explanation));
+	strings_take(lines, say_what_is_explained(printout, headline_trust(explanation)));
 	for (size_t i = 0; i < explanation->notes.count; i++)
 		strings_add(lines, "%s", explanation->notes.items[i]);
 	for (size_t i = 0; i < explanation->difference_count; i++) {
@@ -156,7 +170,8 @@ static void add_waiting(struct strings *lines, const struct printer *printer)
 char *notes_headline(const struct printout *printout, size_t width)
 {
 	if (printout->explanation != NULL)
-		return headline_sentence(printout->explanation, width);
+		return say_what_is_explained(printout,
+					     headline_sentence(printout->explanation, width));
 	return printout->hotspot != NULL ? hotspot_sentence(printout->hotspot, width) : NULL;
 }
 
@@ -176,7 +191,7 @@ struct strings notes_opening(const struct printer *printer)
 	if (printout->filter != NULL && *printout->filter != '\0')
 		strings_add(&lines, "filtered by %s", printout->filter);
 	if (printout->explanation != NULL)
-		add_explanation(&lines, printout->explanation);
+		add_explanation(&lines, printout);
 	free(scope);
 	return lines;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/base/string_builder.h"
+#include "common/llvm/llvm_pass.h"
 #include "tui/text/number.h"
 
 const char *describe_kind(enum label_kind kind)
@@ -95,15 +96,30 @@ char *describe_scope(const struct scope *scope)
 	return string_builder_finish(&text);
 }
 
+char *describe_open_timers(const struct strings *timers)
+{
+	struct string_builder path = { 0 };
+
+	for (size_t i = 0; i < timers->count; i++) {
+		if (i + 1 < timers->count && llvm_pass_is_scaffolding(timers->items[i]))
+			continue;
+		string_builder_separate(&path, " > ");
+		string_builder_add(&path, "%s", timers->items[i]);
+	}
+	return string_builder_finish(&path);
+}
+
 char *describe_open_work(const struct open_work *work)
 {
 	struct string_builder line = { 0 };
+	char *timers = describe_open_timers(&work->timers);
 
 	string_builder_add(&line, "still open in %s", label_display(work->unit));
 	if (work->function != LABEL_NONE)
 		string_builder_add(&line, ", function %s", label_display(work->function));
-	for (size_t i = 0; i < work->timers.count; i++)
-		string_builder_add(&line, "%s%s", i == 0 ? ": " : " > ", work->timers.items[i]);
+	if (work->timers.count > 0)
+		string_builder_add(&line, ": %s", timers);
+	free(timers);
 	if (work->for_ns >= 0)
 		string_builder_add(&line, ", for %s", number_duration(work->for_ns).text);
 	else if (work->pid == 0)

@@ -28,6 +28,8 @@ char *describe_place(const struct locations *locations, const struct table *tabl
 char *describe_scope(const struct scope *scope);
 /* "still open in a.c, function main: backend > ira, for 2.50 s" */
 char *describe_open_work(const struct open_work *work);
+/* "Optimizer > GVNPass": the path without the pass managers along it. */
+char *describe_open_timers(const struct strings *timers);
 /* The ending of a counted noun: "s", or nothing for 1. */
 const char *describe_plural(size_t count);
 

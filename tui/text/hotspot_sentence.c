@@ -9,11 +9,13 @@
 #include "tui/text/printable.h"
 #include "tui/text/shorten.h"
 
+#define MINOR_DIVISOR 20 /* a subject with less of the total than one in this many */
+
 /* How much to say. The first that fits is used. */
 static const struct hotspot_limits {
 	size_t name_width;
 	bool whole_place; /* with its directories, and the count of instances */
-	bool timer;	  /* even where it does not lead */
+	bool minor;	  /* a timer that does not lead, and a small subject after one that does */
 } attempts[] = {
 	{ 100, true, true },  { 50, true, true },   { 40, false, true },  { 30, false, true },
 	{ 40, false, false }, { 30, false, false }, { 24, false, false }, { 16, false, false },
@@ -73,6 +75,8 @@ static void add_subject(struct string_builder *text, const struct hotspot *hotsp
 static char *sentence_within(const struct hotspot *hotspot, const struct hotspot_limits *limits)
 {
 	const bool timer_leads = hotspot_lead(hotspot) == hotspot->timer.label;
+	const bool subject_is_minor =
+		timer_leads && hotspot->subject.amount < hotspot->total.amount / MINOR_DIVISOR;
 	struct string_builder text = { 0 };
 
 	if (hotspot->outside_compilers > 0) {
@@ -88,9 +92,9 @@ static char *sentence_within(const struct hotspot *hotspot, const struct hotspot
 		add_part(&text, hotspot, hotspot->step, limits);
 	if (timer_leads)
 		add_part(&text, hotspot, hotspot->timer, limits);
-	if (hotspot->subject.label != LABEL_NONE)
+	if (hotspot->subject.label != LABEL_NONE && (limits->minor || !subject_is_minor))
 		add_subject(&text, hotspot, limits);
-	if (hotspot->timer.label != LABEL_NONE && !timer_leads && limits->timer)
+	if (hotspot->timer.label != LABEL_NONE && !timer_leads && limits->minor)
 		add_part(&text, hotspot, hotspot->timer, limits);
 	return string_builder_finish(&text);
 }
@@ -116,12 +120,25 @@ char *hotspot_sentence(const struct hotspot *hotspot, size_t width)
 
 char *hotspot_sentence_of_waiting(const struct table *table)
 {
-	const struct number a = number_percent(100 * measure_waiting(table, SIDE_A));
+	const struct measure cpu = { .metric = METRIC_CPU };
+	struct string_builder text = { 0 };
 
 	if (!measure_mostly_waited(table))
 		return NULL;
 	if (!table_compares(table))
-		return xasprintf("the compilers waited for %s of their elapsed time", a.text);
-	return xasprintf("A waited for %s of its elapsed time, and B for %s", a.text,
-			 number_percent(100 * measure_waiting(table, SIDE_B)).text);
+		return xasprintf("the compilers waited for %s of their elapsed time",
+				 number_percent(100 * measure_waiting(table, SIDE_A)).text);
+	for (enum side side = SIDE_A; side <= SIDE_B; side++) {
+		const struct value working = table_value(table, TABLE_TOTAL, side, cpu);
+		const struct number share = number_percent(100 * measure_waiting(table, side));
+
+		if (!working.known || working.partial)
+			continue;
+		if (text.length == 0)
+			string_builder_add(&text, "%c waited for %s of its elapsed time",
+					   "AB"[side], share.text);
+		else
+			string_builder_add(&text, ", and B for %s", share.text);
+	}
+	return string_builder_finish(&text);
 }

@@ -258,13 +258,10 @@ static void draw_warning(struct header_lines *header, const char *first, size_t 
 /* The innermost timers matter most, so the outer ones are cut. */
 static void write_open_timers(struct pen *pen, const struct strings *timers)
 {
-	struct string_builder path = { 0 };
+	char *path = describe_open_timers(timers);
 
-	for (size_t i = 0; i < timers->count; i++)
-		string_builder_add(&path, "%s%s", i > 0 ? CRUMB_SEPARATOR : "", timers->items[i]);
-	pen_write_raw(pen, STYLE_PLAIN, path.text != NULL ? path.text : "", pen_room(pen),
-		      CUT_START);
-	free(path.text);
+	pen_write_raw(pen, STYLE_PLAIN, path, pen_room(pen), CUT_START);
+	free(path);
 }
 
 static void draw_open_work(struct header_lines *header, const struct open_work *work,

@@ -66,8 +66,9 @@ void viewer_free(struct browser *browser)
 static void say_if_unmeasured(struct browser *browser)
 {
 	const struct table_data *data = &browser_pane(browser)->table_widget->data;
-	const struct measure asked = browser->options->sort.measure;
+	struct measure asked = browser->options->sort.measure;
 
+	asked.self = data->sort.measure.self; /* which the view may choose */
 	if (asked.metric != METRIC_ELAPSED && !measure_equal(asked, data->sort.measure))
 		browser_say(browser, "Sorted by %s, as %s was not measured",
 			    describe_measure(data->sort.measure), describe_measure(asked));

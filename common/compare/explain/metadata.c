@@ -1,5 +1,6 @@
 #include "common/compare/explain/metadata.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -173,6 +174,16 @@ static char *describe_compilers(const char *a, const char *b)
 	return xasprintf("%.*s to %.*s", (int)major_a, a, (int)(major_b - skipped), b + skipped);
 }
 
+/* A time trace has only the program's name, so "clang-22" may be "Clang 22.1.0". */
+static bool may_be_the_same(const char *a, const char *b)
+{
+	for (; *a != '\0' && *b != '\0'; a++, b++)
+		if (tolower((unsigned char)*a) != tolower((unsigned char)*b) &&
+		    !(strchr(" -", *a) && strchr(" -", *b)))
+			return false;
+	return !isalnum((unsigned char)*a) && !isalnum((unsigned char)*b);
+}
+
 static void compare_compilers(struct explanation *explanation, const struct side_units units[2])
 {
 	const struct string_table *a = meta_summary_values(&units[SIDE_A].meta, PT_META_COMPILER);
@@ -187,7 +198,7 @@ static void compare_compilers(struct explanation *explanation, const struct side
 		if (string_table_find(a, string_table_text(b, i)) == MAP_MISSING)
 			own[SIDE_B] = string_table_text(b, i).text;
 	explanation->same_compiler = !own[SIDE_A] && !own[SIDE_B];
-	if (own[SIDE_A] && own[SIDE_B])
+	if (own[SIDE_A] && own[SIDE_B] && !may_be_the_same(own[SIDE_A], own[SIDE_B]))
 		explanation->compilers = describe_compilers(own[SIDE_A], own[SIDE_B]);
 }
 
@@ -209,8 +220,8 @@ static void check_startup(struct explanation *explanation, enum side side,
 	    !has_value(&units[!side], PT_META_PRODUCER, "LLVM time trace") &&
 	    has_value(&units[!side], PT_META_COMPILER, "Clang "))
 		strings_add(&explanation->warnings,
-			    "%c is from Clang's time trace, which lacks Startup and Shutdown; to "
-			    "compare like with like, keep to the timer ExecuteCompiler",
+			    "%c is from Clang's time trace, which lacks Startup and Shutdown; only "
+			    "the timer ExecuteCompiler compares like with like",
 			    "AB"[side]);
 }
 
