@@ -12,7 +12,7 @@
 #include "recorder/llvm/job.h"
 
 static char job_path[PATH_MAX];
-static const char *trace_path;
+static char trace_path[PATH_MAX]; /* a copy, as the driver frees its arguments before it exits */
 static pid_t owner;
 
 const char *job_file_folder(void)
@@ -48,7 +48,7 @@ void job_file_begin(const struct words *facts, const char *trace)
 	if (job == -1)
 		return;
 	owner = getpid();
-	trace_path = trace;
+	snprintf(trace_path, sizeof(trace_path), "%s", trace);
 	snprintf(pid, sizeof(pid), "%d", (int)owner);
 
 	bool written =

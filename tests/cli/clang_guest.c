@@ -47,6 +47,14 @@ TEST_EACH_CLANG(clang_guest, the_builds_own_time_trace_is_written_whole)
 	must_find_row(rows_by(load_scratch("trace.pt"), LABEL_TIMER), "Startup");
 }
 
+TEST_EACH_CLANG(clang_guest, the_builds_own_time_trace_serves_under_granularity)
+{
+	write_program();
+	cr_assert_str_empty(
+		sh("ptview record -q --granularity 500 $CLANG -O2 -ftime-trace -c a.c").err);
+	cr_assert_str_eq(unit_names("trace.pt"), "a.c");
+}
+
 Test(clang_guest, the_drivers_report_of_its_processes_is_kept, .init = need_clang)
 {
 	write_program();
