@@ -102,7 +102,7 @@ static void add_to_summary(struct builds_summary *summary, const struct build *b
 {
 	figures_add_cost(&summary->whole, &build->whole);
 	for (uint32_t i = 0; i < build->step_count; i++)
-		if (build->steps[i].kind == STEP_COMPILE)
+		if (build->steps[i].kind == STEP_COMPILE || build->steps[i].unit != LABEL_NONE)
 			summary->compile_cpu =
 				saturating_add(summary->compile_cpu, build->steps[i].own.cpu);
 	for (uint32_t i = 0; i < build->loss_count; i++)

@@ -16,7 +16,7 @@ const struct step *builds_find_step(const struct trace *trace, label_id name);
 struct builds_summary {
 	uint32_t run_count;   /* of those; 0 if the trace has no build */
 	struct figures whole; /* wall time as `elapsed` */
-	int64_t compile_cpu;  /* of the steps that compile */
+	int64_t compile_cpu;  /* of the steps that compile, also as they link */
 	int64_t peak;	      /* or BUILD_UNKNOWN */
 	uint32_t cores;	      /* the most that any had; 0 if unknown */
 	int32_t status;	      /* the first that is not 0; else BUILD_UNKNOWN if any is; else 0 */

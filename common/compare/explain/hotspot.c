@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "common/names/family.h"
+#include "common/names/phase.h"
 #include "common/trace/builds.h"
 #include "common/trace/unit_includes.h"
 
@@ -210,6 +211,14 @@ static bool locate(struct hotspot_search *search, const struct table *table, lab
 	return locations != NULL;
 }
 
+/* There a header is a module of a link, which holds its functions as a unit does. */
+static bool is_after_front_end(label_id phase)
+{
+	return phase != LABEL_NONE &&
+	       (strcmp(label_name(phase), phase_name(PHASE_OPTIMISER)) == 0 ||
+		strcmp(label_name(phase), phase_name(PHASE_CODE_GENERATOR)) == 0);
+}
+
 static bool find_subject(struct hotspot_search *search)
 {
 	struct hotspot *hotspot = search->hotspot;
@@ -226,7 +235,8 @@ static bool find_subject(struct hotspot_search *search)
 	const struct family_sum family = costliest_family(table, search->self);
 
 	hotspot->subject = costliest(table, search->self);
-	raise_to(&hotspot->subject, header.label, header.amount);
+	if (!is_after_front_end(hotspot->phase.label))
+		raise_to(&hotspot->subject, header.label, header.amount);
 	/* A member that holds most of its family speaks for it. */
 	if (family.costliest.amount <= family.whole.amount / 2 &&
 	    raise_to(&hotspot->subject, family.whole.label, family.whole.amount))
