@@ -21,6 +21,10 @@
 #define JOB_FOLDER_VARIABLE "PTVIEW_RECORD_FOLDER"
 #define JOB_EDITS_VARIABLE "PTVIEW_CLANG_EDITS" /* ptview's part of CCC_OVERRIDE_OPTIONS */
 #define JOB_GRANULARITY_VARIABLE "PTVIEW_CLANG_GRANULARITY" /* in microseconds */
+#define JOB_OWN_VARIABLE "PTVIEW_OWN_PROCESS" /* set for one that the build did not ask for */
+
+/* The timer in which lld's main thread sleeps while the others work. */
+#define JOB_WAIT_TIMER "Wait for threads"
 
 #define JOB_SOURCE "source"
 #define JOB_FALLBACK "fallback" /* why the time trace was used, unless the user asked for it */

@@ -214,3 +214,16 @@ Test(record_losses, where_nothing_watched_that_time_is_said_to_be_unknown)
 	assert_contains(sh_ok("PTREC_OUT=alone.pt ./stuck; ptview report alone.pt"),
 			"stuck, for an unknown time that the totals lack");
 }
+
+Test(record_losses, the_second_half_of_a_compile_that_embeds_bitcode)
+{
+	need_clang();
+	write_heavy_source("far.c", 40);
+
+	const struct outcome outcome = sh("ptview record -q $CLANG -O2 -fembed-bitcode -c far.c");
+
+	assert_contains(outcome.err, "was not recorded: with -fembed-bitcode");
+	cr_assert_str_empty(sh("ptview record -q env LD_PRELOAD=\"$BUILD/ptrec-llvm.so\" "
+			       "$CLANG -O2 -fembed-bitcode -c far.c")
+				    .err);
+}

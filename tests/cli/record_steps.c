@@ -236,3 +236,19 @@ Test(record_steps, a_recording_can_be_followed_by_its_output_which_stays_whole)
 	cr_assert_str_empty(sh_ok("cat warnings"));
 	assert_contains(sh_ok("ptview --follow trace.pt --by unit"), "2 units");
 }
+
+/* GCC's wrapper asks the driver where cc1 is. This driver takes its time to answer. */
+Test(record_steps, what_ptview_runs_inside_the_build_is_named_as_its_own, .init = need_plugin)
+{
+	write_program();
+	write_file("driver", "#!/bin/sh\nsleep 0.5\nexec gcc \"$@\"\n");
+	write_file("build",
+		   "COLLECT_GCC=./driver $(gcc -print-prog-name=cc1) -quiet -E b.c -o b.i\n"
+		   "sleep 0.3\n");
+	sh_ok("chmod +x driver && ptview record sh build");
+
+	const struct rows *steps = rows_by(load_scratch("trace.pt"), LABEL_STEP);
+
+	cr_assert_eq(must_find_row(steps, "ptview (its own run of sleep)")->total.calls, 1);
+	cr_assert_eq(must_find_row(steps, "sleep")->total.calls, 1);
+}

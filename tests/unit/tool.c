@@ -32,6 +32,8 @@ Test(tool, tells_the_kind_the_role_and_the_subject)
 		{ "gcc a.o -o app", STEP_OTHER, TOOL_UNKNOWN, "/b/app" },
 		{ "clang-19 -cc1 -fdebug-compilation-dir /b -x c a.c", STEP_COMPILE,
 		  TOOL_CLANG_COMPILER, "/b/a.c" },
+		{ "clang -cc1 -x c a.c -ftime-trace=/proc/self/fd/3 -ftime-trace-granularity=500",
+		  STEP_COMPILE, TOOL_CLANG_COMPILER, "/b/a.c" },
 		{ "clang -cc1as -o a.o a.s", STEP_ASSEMBLE, TOOL_UNKNOWN, "/b/a.o" },
 		{ "as --64 -o a.o /tmp/c.s", STEP_ASSEMBLE, TOOL_UNKNOWN, "/b/a.o" },
 		{ "ld.lld-19 -m elf_x86_64 a.o -o app", STEP_LINK, TOOL_UNKNOWN, "/b/app" },

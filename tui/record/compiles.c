@@ -224,11 +224,13 @@ int64_t compiles_death(const struct watched_set *set, const struct compile *comp
 	return step->unfinished || set->items[compile->step].unseen ? 0 : set->began + step->end;
 }
 
-void compiles_complete(struct watched_set *set, const struct compile *compile, struct tree *tree)
+void compiles_complete(struct watched_set *set, const struct trace *trace,
+		       const struct compile *compile, struct tree *tree)
 {
 	struct watched *process = &set->items[compile->step];
 	struct step *step = &set->build->steps[compile->step];
 	const int64_t death = compiles_death(set, compile);
+	const char *compiler = unit_meta(compile->unit, PT_META_COMPILER);
 	struct figures recorded = { 0 };
 
 	share_peak(step, tree);
@@ -239,6 +241,11 @@ void compiles_complete(struct watched_set *set, const struct compile *compile, s
 	watched_add_recorded(set, compile->step, &recorded);
 	if (compile->unit->settled_ns != 0 && compile->alone && death != 0) {
 		watched_set_cpu(set, compile->step, process->unread);
-		open_time_add(tree, death - compile->unit->settled_ns, &step->own);
+		if (process->is_lld)
+			open_time_add_to_link(tree, trace, compile->unit, death, &step->own);
+		else
+			open_time_add(tree, death - compile->unit->settled_ns, &step->own);
 	}
+	if (compiler != NULL && starts_with(compiler, "LLD "))
+		open_time_drop_waits(tree);
 }

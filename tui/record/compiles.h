@@ -21,7 +21,8 @@ void compiles_match(struct watched_set *set, struct compile *compiles, size_t co
  * Gives a unit its peak, and the time up to its compiler's death, and tells its step the CPU time
  * that the compiler measured itself.
  */
-void compiles_complete(struct watched_set *set, const struct compile *compile, struct tree *tree);
+void compiles_complete(struct watched_set *set, const struct trace *trace,
+		       const struct compile *compile, struct tree *tree);
 /* Its process ended in the middle of the unit, and is not known to have succeeded. */
 bool compiles_died(const struct build *build, const struct compile *compile);
 /* CLOCK_MONOTONIC when its process ended; 0 if it still ran. */

@@ -136,6 +136,22 @@ static void check_step(struct loss_search *search, uint32_t index, bool drivers)
 	free(path);
 }
 
+static void check_link(struct loss_search *search, uint32_t index)
+{
+	const struct step *step = &search->set->build->steps[index];
+	const struct watched *process = &search->set->items[index];
+
+	if (!process->is_lld || process->obstacle == NULL || step->trial ||
+	    step->unit != LABEL_NONE)
+		return;
+
+	char *path = path_of(step->directory,
+			     step->outputs.count > 0 ? step->outputs.paths[0] : "a.out");
+
+	add_loss(search, LOSS_NOT_RECORDED, path, xstrdup(reason_for(search, process)));
+	free(path);
+}
+
 /* For a compile that was too short to see. A note with no pid may be of one that was seen. */
 static void check_note(struct loss_search *search, const struct untouched *note)
 {
@@ -174,8 +190,10 @@ void losses_find(struct watched_set *set, const struct compile *compiles, size_t
 	}
 	for (uint32_t i = 0; i < notes->count; i++)
 		map_put(&search.notes_by_pid, (uint64_t)notes->items[i].pid, i);
-	for (uint32_t i = 0; i < set->build->step_count; i++)
+	for (uint32_t i = 0; i < set->build->step_count; i++) {
 		check_step(&search, i, false);
+		check_link(&search, i);
+	}
 	for (size_t i = 0; i < notes->count; i++)
 		if (!search.note_used[i])
 			check_note(&search, &notes->items[i]);

@@ -5,6 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "recorder/llvm/job.h"
+#include "tui/record/lto_link.h"
+
 #define OWN_OUTPUT "-fplugin-arg-ptrec-out="
 
 /* `entry` begins with NAME=. NULL if the variable is not set. */
@@ -62,7 +65,25 @@ static char *check_variables(const struct strings *environment, const struct wor
 	return NULL;
 }
 
-static char *check_environment(pid_t pid, const struct workspace *workspace, bool is_clang)
+/* The hook records any program that it is preloaded into. */
+static char *advise_preloading(const struct strings *environment, const char *reason)
+{
+	const char *preloaded = value_of(environment, "LD_PRELOAD=");
+
+	if (preloaded != NULL && strstr(preloaded, JOB_HOOK) != NULL)
+		return NULL;
+
+	char *hook = workspace_library(JOB_HOOK);
+	char *obstacle = xasprintf("%s, or put 'env LD_PRELOAD=%s' before the build's command",
+				   reason, hook != NULL ? hook : JOB_HOOK);
+
+	free(hook);
+	return obstacle;
+}
+
+/* `needs_preload` is the reason and a remedy, for a process that no other variable can reach. */
+static char *check_environment(pid_t pid, const struct workspace *workspace, bool is_clang,
+			       const char *needs_preload)
 {
 	struct strings environment = { 0 };
 	char *obstacle = NULL;
@@ -79,6 +100,8 @@ static char *check_environment(pid_t pid, const struct workspace *workspace, boo
 	else if (strstr(traces, WORKSPACE_PREFIX) != NULL &&
 		 !starts_with(traces, workspace->folder))
 		obstacle = describe_inner_recording(traces);
+	else if (needs_preload != NULL)
+		obstacle = advise_preloading(&environment, needs_preload);
 	else
 		obstacle = check_variables(&environment, workspace, is_clang);
 	strings_free(&environment);
@@ -100,6 +123,39 @@ static char *check_options(const char *command, const struct workspace *workspac
 	return NULL;
 }
 
+/* Takes over `obstacle`, which may be NULL. */
+static void set_obstacle(struct watched_set *set, uint32_t index, char *obstacle)
+{
+	set->items[index].obstacle =
+		obstacle != NULL ? build_text(set->build, slice_of(obstacle)) : NULL;
+	free(obstacle);
+}
+
+static char *check_link(const struct watched *process, const struct step *step,
+			const struct workspace *workspace)
+{
+	if (!lto_link_is_recordable(process, step))
+		return NULL;
+
+	char *obstacle = check_environment(
+		process->pid, workspace, false,
+		"lld was run by its path or found through -B, so its link-time "
+		"optimisation was out of reach; choose it with -fuse-ld=lld alone");
+
+	/* A process that is ending has no environment left, and then no program either. */
+	if (obstacle == NULL || lto_link_is_recordable(process, step))
+		return obstacle;
+	free(obstacle);
+	return NULL;
+}
+
+static bool is_second_half(const struct watched *process, const struct step *step)
+{
+	return process->role == TOOL_CLANG_COMPILER &&
+	       strstr(step->command, " -fembed-bitcode") != NULL &&
+	       strstr(step->command, JOB_HOOK) == NULL;
+}
+
 void obstacle_find(struct watched_set *set, uint32_t index, const struct workspace *workspace,
 		   const char *clangs_obstacle)
 {
@@ -107,8 +163,10 @@ void obstacle_find(struct watched_set *set, uint32_t index, const struct workspa
 	const struct step *step = &set->build->steps[index];
 	const bool is_clang = step->kind == STEP_COMPILE && process->role != TOOL_GCC_COMPILER;
 
-	if (process->role == TOOL_UNKNOWN)
+	if (process->role == TOOL_UNKNOWN) {
+		set_obstacle(set, index, check_link(process, step, workspace));
 		return;
+	}
 	if (is_clang && clangs_obstacle != NULL) {
 		process->obstacle = clangs_obstacle;
 		return;
@@ -116,16 +174,22 @@ void obstacle_find(struct watched_set *set, uint32_t index, const struct workspa
 	/* The driver has the options and the environment that the build gave. */
 	if (step->parent != STEP_NONE && set->items[step->parent].role == TOOL_DRIVER) {
 		process->obstacle = set->items[step->parent].obstacle;
+		if (process->obstacle == NULL && is_second_half(process, step))
+			set_obstacle(
+				set, index,
+				check_environment(
+					process->pid, workspace, true,
+					"with -fembed-bitcode, Clang generates code in a second "
+					"process that loads no plugin; leave the option out"));
 		return;
 	}
 
 	char *obstacle = is_another_users(process->pid)
 				 ? xstrdup("the compiler ran as another user; run ptview record as "
 					   "that user")
-				 : check_environment(process->pid, workspace, is_clang);
+				 : check_environment(process->pid, workspace, is_clang, NULL);
 
 	if (obstacle == NULL && !is_clang)
 		obstacle = check_options(step->command, workspace);
-	process->obstacle = obstacle != NULL ? build_text(set->build, slice_of(obstacle)) : NULL;
-	free(obstacle);
+	set_obstacle(set, index, obstacle);
 }

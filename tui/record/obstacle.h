@@ -9,6 +9,7 @@
 #define OBSTACLE_OUTPUT_LINK "output"
 
 /* Sets the `obstacle` of a process that compiles: a reason and a remedy, in case it gives no unit.
+ * A link gets one only if it has link-time optimisation that is sure to be lost.
  * `clangs_obstacle` is one that stops every Clang, or NULL.
  */
 void obstacle_find(struct watched_set *set, uint32_t index, const struct workspace *workspace,

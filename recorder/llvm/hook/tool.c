@@ -10,6 +10,7 @@
 #include "common/base/alloc.h"
 #include "common/format/layout.h"
 #include "recorder/llvm/host.h"
+#include "recorder/llvm/job.h"
 #include "recorder/llvm/job_file.h"
 #include "recorder/llvm/profiler/check.h"
 #include "recorder/llvm/profiler/events.h"
@@ -26,6 +27,8 @@ struct thread_start {
 static bool started, is_linker;
 static int (*real_pthread_create)(pthread_t *thread, const pthread_attr_t *attributes,
 				  void *(*routine)(void *), void *argument);
+static void (*real_wait)(void *condition, void *lock);
+static pthread_t main_thread;
 
 static void *run_thread(void *data)
 {
@@ -58,6 +61,31 @@ static int hooked_pthread_create(pthread_t *thread, const pthread_attr_t *attrib
 	if (error != 0)
 		free(start);
 	return error;
+}
+
+/* std::condition_variable::wait. The other threads wait outside every timer, which is no time. */
+static void hooked_wait(void *condition, void *lock)
+{
+	if (!pthread_equal(pthread_self(), main_thread)) {
+		real_wait(condition, lock);
+		return;
+	}
+	mirror_catch_up();
+
+	PTREC_SCOPE(NULL, JOB_WAIT_TIMER);
+
+	real_wait(condition, lock);
+}
+
+static void follow_linker(void)
+{
+	static const struct host_symbol wait =
+		HOST_SYMBOL("_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
+			    hooked_wait, &real_wait);
+
+	modules_enable();
+	main_thread = pthread_self();
+	host_redirect(NULL, &wait, 1);
 }
 
 /* lld leaves without running destructors. */
@@ -140,7 +168,7 @@ void tool_start(void)
 	if (!process_unit_begin(unit_name(&command), &(struct words){ .items = meta, .count = 2 }))
 		return;
 	if (is_linker)
-		modules_enable();
+		follow_linker();
 	host_redirect(NULL, imports, COUNT_OF(imports));
 	mirror_install(layout);
 	mirror_start();

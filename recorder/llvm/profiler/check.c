@@ -14,6 +14,7 @@
 
 #include "common/base/alloc.h"
 #include "recorder/llvm/host.h"
+#include "recorder/llvm/job.h"
 #include "recorder/llvm/job_file.h"
 #include "recorder/llvm/profiler/mirror.h"
 #include "recorder/llvm/profiler/profiler.h"
@@ -85,6 +86,7 @@ static void isolate_child(void)
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (dup2(null, fd) == -1)
 			check_fail();
+	setenv(JOB_OWN_VARIABLE, "1", 1);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	setrlimit(RLIMIT_CPU, &(struct rlimit){ TRIAL_CPU_SECONDS, TRIAL_CPU_SECONDS });
 }

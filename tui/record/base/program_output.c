@@ -10,6 +10,8 @@
 
 #include "common/base/alloc.h"
 #include "common/base/string_builder.h"
+#include "common/base/strings.h"
+#include "recorder/llvm/job.h"
 
 static char *read_to_end(int fd)
 {
@@ -24,6 +26,7 @@ static char *read_to_end(int fd)
 char *program_output(const char *const *argv)
 {
 	posix_spawn_file_actions_t actions;
+	struct strings environment = { 0 };
 	int output[2];
 	pid_t child;
 
@@ -33,10 +36,14 @@ char *program_output(const char *const *argv)
 	posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
 	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDWR, 0);
 	posix_spawn_file_actions_adddup2(&actions, STDIN_FILENO, STDERR_FILENO);
+	strings_add(&environment, JOB_OWN_VARIABLE "=1");
+	for (char **entry = environ; entry != NULL && *entry != NULL; entry++)
+		strings_add(&environment, "%s", *entry);
 
-	const bool started =
-		posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ) == 0;
+	const bool started = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv,
+					  environment.items) == 0;
 
+	strings_free(&environment);
 	posix_spawn_file_actions_destroy(&actions);
 	close(output[1]);
 

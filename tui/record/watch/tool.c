@@ -238,6 +238,20 @@ static void settle_subject(struct tool *tool, const char *directory, bool known)
 		tool->role = TOOL_UNKNOWN;
 }
 
+/* The driver ends with -x LANGUAGE SOURCE, but HIP and the hook put options after that. */
+static const char *source_of_clang(const struct strings *arguments)
+{
+	const char *source = arguments->items[arguments->count - 1];
+
+	for (size_t i = 0; i + 2 < arguments->count; i++) {
+		const char *word = arguments->items[i + 2];
+
+		if (strcmp(arguments->items[i], "-x") == 0 && (word[0] != '-' || word[1] == '\0'))
+			source = word;
+	}
+	return source;
+}
+
 struct tool tool_recognise(const struct strings *words, const char *directory)
 {
 	struct tool tool = { .program = xstrdup(basename(words->items[0])) };
@@ -247,17 +261,25 @@ struct tool tool_recognise(const struct strings *words, const char *directory)
 	if (known != NULL) {
 		tool.kind = known->kind;
 		tool.role = known->role;
+		tool.is_lld = tool.kind == STEP_LINK && strstr(tool.program, "lld") != NULL;
 	}
 	settle_role(&tool, &arguments);
 	read_arguments(&tool, &arguments, directory);
-	/* Clang's driver puts the source last, after options whose values look like files. */
+	/* Before the source, Clang has options whose values look like files. */
 	if (tool.role == TOOL_CLANG_COMPILER && arguments.count > 1) {
 		free(tool.source);
-		tool.source = xstrdup(arguments.items[arguments.count - 1]);
+		tool.source = xstrdup(source_of_clang(&arguments));
 	}
 	settle_subject(&tool, directory, known != NULL);
 	strings_free(&arguments);
 	return tool;
+}
+
+struct tool tool_of_ptview(const struct strings *words)
+{
+	return (struct tool){ .program = xstrdup("ptview"),
+			      .subject =
+				      xasprintf("(its own run of %s)", basename(words->items[0])) };
 }
 
 void tool_free(struct tool *tool)

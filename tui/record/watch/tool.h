@@ -17,6 +17,7 @@ struct tool {
 	char *program;
 	enum step_kind kind;
 	enum tool_role role;
+	bool is_lld;
 	char *source;  /* the first, as the command names it; or NULL */
 	char *subject; /* a file or a word that tells it from other runs of the program; or NULL */
 	struct strings inputs, outputs;
@@ -24,6 +25,8 @@ struct tool {
 
 /* `words` is not empty. Response files are read now, as they may soon be gone. */
 struct tool tool_recognise(const struct strings *words, const char *directory);
+/* For a command that ptview runs among those of the build. */
+struct tool tool_of_ptview(const struct strings *words);
 void tool_free(struct tool *tool);
 
 #endif

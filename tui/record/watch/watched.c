@@ -6,6 +6,7 @@
 
 #include "common/base/files.h"
 #include "common/base/string_builder.h"
+#include "recorder/llvm/job.h"
 
 /* A program that used less CPU time before it ran another was only a wrapper for that one. */
 #define WRAPPER_NS 20000000
@@ -39,6 +40,7 @@ uint32_t watched_add(struct watched_set *set, pid_t pid, uint32_t parent, int64_
 	RESERVE(set->items, set->capacity, build->step_count);
 	set->items[index] =
 		(struct watched){ .pid = pid, .read_at = start, .pidfd = -1, .status_fd = -1 };
+	set->items[index].ptviews = parent != STEP_NONE && set->items[parent].ptviews;
 	RESERVE(set->living, set->living_capacity, set->living_count + 1);
 	set->living[set->living_count++] = index;
 	map_put(&set->by_pid, (uint64_t)pid, index);
@@ -125,10 +127,24 @@ static void settle_driver(struct watched_set *set, uint32_t index)
 			     : LABEL_NONE;
 }
 
+/* ptview starts processes only from inside a compiler or a linker, or in place of one. */
+static bool is_ptviews(const struct watched_set *set, uint32_t index)
+{
+	const uint32_t parent = set->build->steps[index].parent;
+	struct strings environment = { 0 };
+	const bool marked = parent != STEP_NONE && set->build->steps[parent].kind != STEP_OTHER &&
+			    procfs_read_words(set->items[index].pid, "environ", &environment) &&
+			    strings_contain(&environment, JOB_OWN_VARIABLE "=1");
+
+	strings_free(&environment);
+	return marked;
+}
+
 void watched_name(struct watched_set *set, uint32_t index, const struct strings *words,
 		  const char *directory)
 {
-	struct tool tool = tool_recognise(words, directory);
+	const bool ptviews = set->items[index].ptviews || is_ptviews(set, index);
+	struct tool tool = ptviews ? tool_of_ptview(words) : tool_recognise(words, directory);
 	struct step step = set->build->steps[index];
 	char *command = join_words(words);
 
@@ -141,6 +157,8 @@ void watched_name(struct watched_set *set, uint32_t index, const struct strings 
 	step.outputs = files_of(&tool.outputs);
 	build_put_step(set->build, index, &step);
 	set->items[index].role = tool.role;
+	set->items[index].is_lld = tool.is_lld;
+	set->items[index].ptviews = ptviews;
 	set->items[index].source =
 		tool.source != NULL ? build_text(set->build, slice_of(tool.source)) : NULL;
 	settle_driver(set, index);

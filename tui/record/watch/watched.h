@@ -14,6 +14,8 @@ struct watched {
 	bool has_compiler;    /* a child that compiles was seen */
 	bool orphan;	      /* it outlived its parent, so no wait for the command counts it */
 	bool unseen;	      /* it is known only from the unit that it left */
+	bool is_lld;
+	bool ptviews; /* ptview started it, or what started it */
 	bool only_forked;
 	bool quiet; /* it used no CPU time between the last two readings */
 

@@ -399,7 +399,8 @@ void watcher_wait(struct watcher *watcher, int fd)
 static bool compiler_lives(const struct watched_set *set)
 {
 	for (size_t i = 0; i < set->living_count; i++)
-		if (set->items[set->living[i]].role != TOOL_UNKNOWN)
+		if (set->items[set->living[i]].role != TOOL_UNKNOWN ||
+		    set->items[set->living[i]].is_lld)
 			return true;
 	return false;
 }
