@@ -57,26 +57,32 @@ static uint32_t enter_timer(const struct table *tree, uint32_t from, const char 
 	return from;
 }
 
+static void select_work(struct table_widget *widget, const struct open_work *work)
+{
+	struct fold_list *list = &widget->list;
+	uint32_t row = ROW_NONE;
+
+	for (size_t depth = 0; work->pid == 0 && depth < work->timers.count; depth++)
+		row = enter_timer(table_widget_table(widget), row, work->timers.items[depth]);
+	if (row != ROW_NONE && outline_find_row(&list->outline, row) != POSITION_NONE)
+		fold_list_select(list, outline_find_row(&list->outline, row));
+}
+
 /* Where a compile was stuck matters most, even if none of that time was measured. */
 static void select_stopped_work(struct browser *browser)
 {
 	const struct pane *pane = browser_pane(browser);
 	const struct dataset dataset = browser_dataset(browser, pane->drill);
 	const struct trace *trace = dataset.traces[dataset.side_count - 1];
-	struct fold_list *list = &pane->table_widget->list;
+	const struct fold_list *list = &pane->table_widget->list;
 
 	if (pane->view->by != LABEL_TIMER || !pane->view->nested)
 		return;
-	for (size_t i = 0; i < trace_open_count(trace) && !list->moved; i++) {
-		const struct open_work *work = trace_open(trace, i);
-		uint32_t row = ROW_NONE;
-
-		for (size_t depth = 0; work->pid == 0 && depth < work->timers.count; depth++)
-			row = enter_timer(table_widget_table(pane->table_widget), row,
-					  work->timers.items[depth]);
-		if (row != ROW_NONE && outline_find_row(&list->outline, row) != POSITION_NONE)
-			fold_list_select(list, outline_find_row(&list->outline, row));
-	}
+	/* A thread in no function may only have been waiting for one that is in one. */
+	for (int in_function = 1; in_function >= 0; in_function--)
+		for (size_t i = 0; i < trace_open_count(trace) && !list->moved; i++)
+			if ((trace_open(trace, i)->function != LABEL_NONE) == in_function)
+				select_work(pane->table_widget, trace_open(trace, i));
 }
 
 void opening_choose(struct browser *browser)
