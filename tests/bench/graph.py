@@ -83,7 +83,10 @@ def cost(bench: Bench, case: Case) -> float:
                 counts[name] += int(count)
     if 0 in counts.values():
         sys.exit(f"graph: some of its functions were not seen: {counts}")
-    return 100 * sum(counts.values()) / (total - sum(counts.values()))
+    rest = total - sum(counts.values())
+    print(f"  of the next for {case.project.command[0]} {case.level}, the closing advice is "
+          f"{100 * counts['advice_find'] / rest:.2f}", flush=True)
+    return 100 * sum(counts.values()) / rest
 
 
 PARTS: dict[str, tuple[Callable[[Bench, Case], float], str, float]] = {
