@@ -9,9 +9,20 @@
 
 #include "recorder/api/includes.h"
 
+namespace
+{
+
+struct open_file {
+	const char *path;	/* null for the main file */
+	unsigned renumbered_by; /* what #line has added to its lines, modulo the type's range */
+};
+
+} // namespace
+
 static include_directive pending; /* it owns its name, which is null if there is none */
 static bool pending_is_next;	  /* #include_next */
-static vec<const char *> open_headers;
+static vec<open_file> open_files;
+static bool is_in_source;	      /* and so past the macros and headers of the command line */
 static name_map<char *> *searched[2]; /* paths by name, for quotes and for brackets */
 
 static decltype(cpp_callbacks::include) next_include;
@@ -19,7 +30,7 @@ static decltype(cpp_callbacks::file_change) next_file_change;
 
 static const char *innermost_header()
 {
-	return open_headers.is_empty() ? nullptr : open_headers.last();
+	return open_files.last().path;
 }
 
 static char *path_beside_includer()
@@ -100,11 +111,24 @@ static void on_include(cpp_reader *reader, location_t location, const unsigned c
 		       const char *name, int angled, const cpp_token **comments)
 {
 	finish_directive(nullptr);
-	pending = { innermost_header(), static_cast<unsigned>(LOCATION_LINE(location)),
+	pending = { innermost_header(),
+		    static_cast<unsigned>(LOCATION_LINE(location)) -
+			    open_files.last().renumbered_by,
 		    xstrdup(name), angled != 0, in_system_header_at(location) != 0 };
 	pending_is_next = strcmp(reinterpret_cast<const char *>(keyword), "include_next") == 0;
 	if (next_include != nullptr)
 		next_include(reader, location, keyword, name, angled, comments);
+}
+
+/* GCC keeps no physical lines. But the map before a #line tells what the next one would have been.
+ */
+static void follow_renumbering(const line_map_ordinary *map)
+{
+	if (is_in_source || open_files.length() > 1)
+		open_files.last().renumbered_by +=
+			map->to_line - SOURCE_LINE(map - 1, MAP_START_LOCATION(map));
+	else
+		is_in_source = strcmp(LINEMAP_FILE(map), main_input_filename) == 0;
 }
 
 static void on_header_change(cpp_reader *reader, const line_map_ordinary *map)
@@ -115,11 +139,14 @@ static void on_header_change(cpp_reader *reader, const line_map_ordinary *map)
 		if (pending.name == nullptr)
 			includes_add(&by_option, LINEMAP_FILE(map));
 		finish_directive(LINEMAP_FILE(map));
-		open_headers.safe_push(LINEMAP_FILE(map));
+		open_files.safe_push({ LINEMAP_FILE(map), 0 });
 	} else {
 		finish_directive(nullptr);
-		if (map != nullptr && map->reason == LC_LEAVE && !open_headers.is_empty())
-			open_headers.pop();
+		if (map != nullptr && map->reason == LC_LEAVE && open_files.length() > 1)
+			open_files.pop();
+		else if (map != nullptr &&
+			 (map->reason == LC_RENAME || map->reason == LC_RENAME_VERBATIM))
+			follow_renumbering(map);
 	}
 	if (next_file_change != nullptr)
 		next_file_change(reader, map);
@@ -132,6 +159,7 @@ void include_graph_begin(cpp_reader *reader)
 	/* Preprocessed source no longer shows what was skipped. */
 	if (cpp_get_options(reader)->preprocessed)
 		return;
+	open_files.safe_push({ nullptr, 0 });
 	for (auto &paths : searched)
 		paths = new name_map<char *>(256);
 	next_include = callbacks->include;

@@ -78,6 +78,41 @@ Test(include_graph, clang_gives_skipped_includes_too_with_their_lines)
 	check_graph("$CLANG");
 }
 
+static void check_renumbered(const char *compiler)
+{
+	write_file("a.h", "");
+	write_file("b.h", "#line 70\n#pragma GCC system_header\n#include \"a.h\"\n");
+	write_file("main.c", "#line 500 \"gram.y\"\n"
+			     "#include \"a.h\"\n"
+			     "int x;\n\n"
+			     "#line 1 \"main.c\"\n"
+			     "#include \"b.h\"\n"
+			     "# 33 \"lex.l\"\n\n"
+			     "#include \"a.h\"\n"
+			     "#line \\\n 9 /* two\nlines */\n"
+			     "#include \"a.h\"\n");
+	sh_ok("ptview record -- %s -nostdinc -DA -include a.h -c main.c", compiler);
+	cr_assert_str_eq(graph_of("trace.pt"), "b.h:3 a.h \"1 system\n"
+					       "main:0 a.h \"0\n"
+					       "main:13 a.h \"1\n"
+					       "main:2 a.h \"1\n"
+					       "main:6 b.h \"1\n"
+					       "main:9 a.h \"1\n");
+}
+
+Test(include_graph, gcc_gives_physical_lines_after_a_line_directive)
+{
+	need_plugin();
+	check_renumbered("gcc");
+	check_renumbered("g++ -xc++");
+}
+
+Test(include_graph, clang_gives_physical_lines_after_a_line_directive)
+{
+	need_clang();
+	check_renumbered("$CLANG");
+}
+
 Test(include_graph, preprocessed_source_has_none)
 {
 	need_plugin();
