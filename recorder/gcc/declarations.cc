@@ -17,6 +17,17 @@ static subject *declaration_named(const char *name, location_t place, bool local
 	return made;
 }
 
+static subject *declaration_at(const char *keyword, location_t place)
+{
+	const expanded_location where = expand_location(place);
+	char *name = xasprintf("%s at %s:%d", keyword,
+			       where.file != nullptr ? lbasename(where.file) : "", where.line);
+	subject *found = declaration_named(name, place, false);
+
+	free(name);
+	return found;
+}
+
 /* The class or function around it that stands at file scope. */
 static tree outermost_entity(tree entity)
 {
@@ -37,19 +48,15 @@ subject *declarations_subject(tree entity)
 
 	if (declaration == NULL_TREE)
 		return nullptr;
+	if (TREE_CODE(entity) == ENUMERAL_TYPE && IDENTIFIER_ANON_P(DECL_NAME(declaration)))
+		return declaration_at("enum", DECL_SOURCE_LOCATION(declaration));
 	return declaration_named(spelling_qualified(entity), DECL_SOURCE_LOCATION(declaration),
 				 VAR_P(entity) && !TREE_PUBLIC(entity));
 }
 
 subject *declarations_assertion(location_t place)
 {
-	const expanded_location where = expand_location(place);
-	char *name = xasprintf("static_assert at %s:%d",
-			       where.file != nullptr ? lbasename(where.file) : "", where.line);
-	subject *assertion = declaration_named(name, place, false);
-
-	free(name);
-	return assertion;
+	return declaration_at("static_assert", place);
 }
 
 void declarations_begin()

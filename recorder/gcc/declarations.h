@@ -6,7 +6,7 @@
 
 void declarations_begin();
 
-/* `entity` is a variable, a class or a function template, or anything inside one. */
+/* `entity` is a variable, a class, an enum or a function template, or anything inside one. */
 subject *declarations_subject(tree entity);
 subject *declarations_assertion(location_t place);
 

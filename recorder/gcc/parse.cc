@@ -51,12 +51,27 @@ static void on_stretch()
 	update_position();
 }
 
-/* The text of a class or a function template is a declaration, unless a header can have it. */
+static tree enum_being_defined()
+{
+	static tree open; /* GCC keeps it alive while it is open */
+
+	if (!frames.is_empty())
+		return NULL_TREE;
+	if (preprocessor_stretch().file != phase.parse || !timevars_in_enum())
+		open = NULL_TREE;
+	else if (open == NULL_TREE)
+		open = cxx_enum_being_defined();
+	return open;
+}
+
+/* The text of a type or a function template is a declaration, unless a header can have it. */
 static void follow_definition()
 {
 	tree entity =
 		cfun != nullptr && cxx_is_in_template() ? cfun->decl : cxx_class_being_defined();
 
+	if (entity == NULL_TREE)
+		entity = enum_being_defined();
 	if (entity == defined_entity || !frames.is_empty())
 		return;
 	defined_entity = entity;

@@ -89,6 +89,24 @@ Test(plugin_source, a_constexpr_variable_pays_for_its_value)
 	assert_defined_at("after(int)", "m.cc", 4);
 }
 
+Test(plugin_source, an_enum_pays_for_its_values)
+{
+	static const char *const enums[][2] = {
+		{ "enum E { D = churn(150000) };", "E" },
+		{ "namespace n { enum E : long { C, D = churn(150000) }; }", "n::E" },
+		{ "enum class E { D = churn(150000) };", "E" },
+		{ "enum { D = churn(150000) };", "enum at m.cc:3" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(enums); i++) {
+		write_file("m.cc", keep(xasprintf("%senum { B };\n%s\nenum After { A };\n", CHURN,
+						  enums[i][0])));
+		sh_ok("ptview record g++ -S m.cc");
+		assert_leads(report_by("source"), enums[i][1]);
+		assert_defined_at(enums[i][1], "m.cc", 3);
+	}
+}
+
 Test(plugin_source, a_table_pays_for_its_initializer)
 {
 	sh_ok("{ echo 'struct E { int a; const char *s; };'; echo 'const struct E table[] = {'; "

@@ -16,6 +16,8 @@ bool cxx_is_mangled(tree function);
 bool cxx_is_past_source();
 /* The innermost class whose body GCC is in. */
 tree cxx_class_being_defined();
+/* Asked only between the braces of an enum at file scope. Null if it cannot be told. */
+tree cxx_enum_being_defined();
 /* The innermost instantiation or deduction, to be compared with another. */
 const void *cxx_instantiation();
 

@@ -118,6 +118,15 @@ static timevar_id_t read_stack()
 	return pushed ? top_id : TV_NONE;
 }
 
+bool timevars_in_enum()
+{
+	const timevar_node *node = is_following ? g_timer->m_stack : nullptr;
+
+	while (node != nullptr && node->timevar != &g_timer->m_timevars[TV_PARSE_ENUM])
+		node = node->next;
+	return node != nullptr;
+}
+
 static void mark()
 {
 	if (!is_marked)

@@ -21,6 +21,9 @@ void timevars_end_parser();
 /* Stops recording them. */
 void timevars_end();
 
+/* Is the C++ parser between the braces of an enum? */
+bool timevars_in_enum();
+
 /* `follow` calls this before it changes anything: it sets the mark, and clears the way. */
 void timevars_hide();
 
