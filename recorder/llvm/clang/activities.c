@@ -7,7 +7,10 @@
 #include "recorder/llvm/clang/crash_notes.h"
 #include "recorder/llvm/clang/declarations.h"
 #include "recorder/llvm/clang/include_graph.h"
+#include "recorder/llvm/clang/parser.h"
+#include "recorder/llvm/clang/samples.h"
 #include "recorder/llvm/host.h"
+#include "recorder/llvm/profiler/mirror.h"
 #include "recorder/llvm/profiler/sizes.h"
 #include "recorder/llvm/thread_local.h"
 
@@ -193,6 +196,16 @@ static void hooked_new_block(void *block, void *context, const void *name, void 
 	real_new_block(block, context, name, function, before);
 }
 
+/* A second front end builds a module, with a parser of its own. */
+static void take_sample(void)
+{
+	if (front_ends != 1 || waiting != NULL || !is_at_file_scope() || mirror_catch_up())
+		return;
+	crash_notes_catch_up();
+	if (is_at_file_scope())
+		declarations_sample();
+}
+
 void activities_start(void)
 {
 	static const struct note_listener listener = { note_begun, note_ending };
@@ -206,6 +219,7 @@ void activities_start(void)
 	if (host_find(&name, 1))
 		host_redirect(ast_library(), &block, 1);
 	crash_notes_listen(&listener);
+	samples_listen(take_sample);
 }
 
 void activities_merge_statics(void)
@@ -216,6 +230,7 @@ void activities_merge_statics(void)
 void activities_stop(void)
 {
 	crash_notes_listen(NULL);
+	samples_listen(NULL);
 	emitting = NULL;
 }
 
@@ -260,7 +275,7 @@ void activities_begin(struct activity *activity, const struct event_type *type, 
 	*activity = (struct activity){ .type = type };
 	times_declarations |= type == declaration_type;
 	front_ends += type == front_end_type;
-	if (type == front_end_type)
+	if (type == front_end_type && parser_find())
 		include_graph_attach();
 	if (is_boundary(type) || type == front_end_type)
 		mark_boundary(NULL);
@@ -303,7 +318,8 @@ void activities_end(struct activity *activity)
 	mark_end(activity->type);
 	events_close(&activity->event);
 	functions_leave(activity->visit);
-	front_ends -= activity->type == front_end_type;
+	if (activity->type == front_end_type && --front_ends == 0)
+		parser_forget();
 	if (is_instance(activity->type)) {
 		ptrec_subject_leave_at_mark(activity->template);
 		ptrec_subject_free(activity->template);

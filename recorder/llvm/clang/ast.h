@@ -15,7 +15,7 @@ struct decl_context; /* the translation unit, or one block of a namespace */
 
 struct ast_place {
 	const char *file; /* NULL if unknown */
-	unsigned line;
+	unsigned line, column;
 	bool is_included; /* else the file is the main one, or the buffer of predefined macros */
 };
 
@@ -28,10 +28,18 @@ const void *ast_library(void);
 const char *ast_kind(const struct decl *decl);
 /* The qualified name of a declaration that has one, for the caller to free. */
 void ast_name(const struct decl *decl, struct cxx_string *name);
+/* Is ast_name running? */
+bool ast_is_naming(void);
+/* Did Clang make it up, as it does a lambda's class and a built-in function? */
+bool ast_is_implicit(const struct decl *decl);
+uint32_t ast_location(const struct decl *decl);
 struct ast_place ast_place(const struct decl *decl);
-/* Of a location in a source manager. It takes no notice of #line. */
+/* Of a location in a source manager. The second takes no notice of #line. */
+struct ast_place ast_place_at(const void *sources, uint32_t location);
 struct ast_place ast_place_in_file(const void *sources, uint32_t location);
 bool ast_is_in_system_header(const void *sources, uint32_t location);
+/* The source from there on; or NULL, as for a location in a macro's expansion. */
+const char *ast_text(const void *sources, uint32_t location);
 
 /*
  * The first declaration of the function that `decl` declares, or NULL if it is no function. A
@@ -47,7 +55,10 @@ struct ast_place ast_requested_at(const struct decl *function);
 
 const struct decl_context *ast_unit_of(const struct decl *decl);
 const struct decl_context *ast_namespace(const struct decl *decl);
-/* What has been declared so far, in order. Both return NULL for none, and `after` may be NULL. */
+/*
+ * What has been declared so far, in order. A block such as extern "C" is followed by what it holds.
+ * Both return NULL for none, and `after` may be NULL.
+ */
 const struct decl *ast_last(const struct decl_context *context);
 const struct decl *ast_next(const struct decl_context *context, const struct decl *after);
 

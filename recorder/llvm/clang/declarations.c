@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "common/base/alloc.h"
+#include "recorder/llvm/clang/parser.h"
 #include "recorder/llvm/clang/stopwatch.h"
 #include "recorder/llvm/table.h"
 #include "recorder/ptrec.h"
@@ -23,6 +24,8 @@ static const struct decl *expected;	   /* what the stretch is about, if that is 
 static size_t declared_at_open;
 static struct stopwatch stretch, slice; /* the latter since the last update */
 static ptrec_subject *subject;		/* of the stretch, once it is costly */
+static uint64_t sampled_at;		/* the parser's position at the last sample */
+static bool is_sampled;			/* the subject lasts only while the parser stays there */
 
 static bool is_assertion(const struct decl *decl)
 {
@@ -34,6 +37,11 @@ static bool is_variable(const struct decl *decl)
 	return strcmp(ast_kind(decl), "Var") == 0;
 }
 
+static bool is_enum(const struct decl *decl)
+{
+	return strcmp(ast_kind(decl), "Enum") == 0;
+}
+
 static bool has_name(const struct decl *decl)
 {
 	static const char *const kinds[] = { "Var",	  "Function",	   "Record",
@@ -42,7 +50,7 @@ static bool has_name(const struct decl *decl)
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
 		if (strcmp(ast_kind(decl), kinds[i]) == 0)
-			return true;
+			return !ast_is_implicit(decl);
 	return false;
 }
 
@@ -53,39 +61,45 @@ static void add_declared(struct declared *declared, const struct decl *decl)
 		declared->items[declared->count++] = decl;
 }
 
-static struct declared find_declared(const struct decl *known)
+/* Clang also reports a finished class or enum, whatever stood before it in the stretch. */
+static struct declared find_declared(const struct decl *finished)
 {
-	struct declared declared = { 0 };
+	struct declared known = { 0 }, declared = { 0 };
 	const struct decl *decl = last_before;
 
-	if (known != NULL)
-		add_declared(&declared, known);
-	if (declared.count > 0 || context == NULL)
-		return declared;
+	if (expected != NULL || finished != NULL)
+		add_declared(&known, expected != NULL ? expected : finished);
+	if (known.has_value || (expected != NULL && known.count > 0) || context == NULL)
+		return known;
 	for (size_t seen = 0; (decl = ast_next(context, decl)) != NULL; seen++) {
 		declared.too_many = seen == MOST_DECLARED;
 		if (declared.too_many)
 			break;
 		add_declared(&declared, decl);
 	}
-	return declared;
+	return declared.count == 0 && known.count > 0 ? known : declared;
+}
+
+static void append_assertion(char names[NAME_SIZE], struct ast_place place)
+{
+	const size_t length = strlen(names);
+
+	snprintf(names + length, NAME_SIZE - length, "%sstatic_assert at %s:%u",
+		 length > 0 ? ", " : "", place.file != NULL ? basename(place.file) : "?",
+		 place.line);
 }
 
 static void append_name(char names[NAME_SIZE], const struct decl *decl)
 {
 	const size_t length = strlen(names);
-	const char *separator = length > 0 ? ", " : "";
 	struct cxx_string name;
 
 	if (is_assertion(decl)) {
-		const struct ast_place place = ast_place(decl);
-
-		snprintf(names + length, NAME_SIZE - length, "%sstatic_assert at %s:%u", separator,
-			 place.file != NULL ? basename(place.file) : "?", place.line);
+		append_assertion(names, ast_place(decl));
 		return;
 	}
 	ast_name(decl, &name);
-	snprintf(names + length, NAME_SIZE - length, "%s%s", separator, name.text);
+	snprintf(names + length, NAME_SIZE - length, "%s%s", length > 0 ? ", " : "", name.text);
 	cxx_string_free(&name);
 }
 
@@ -179,12 +193,89 @@ static void skip_cheap_run(void)
 		last_before = before_last;
 }
 
+/* Clang declares an assertion only when it has evaluated it. */
+static void open_assertion(struct ast_place place)
+{
+	char name[NAME_SIZE] = "";
+
+	append_assertion(name, place);
+	subject = ptrec_subject_new(PTREC_KIND_DECLARATION, name);
+	ptrec_subject_locate(subject, place.file, place.line, 0);
+	ptrec_subject_enter_at_mark(subject);
+}
+
+/* The parser has stood still for two samples, so its declaration is being evaluated. */
+static void open_sampled(void)
+{
+	const struct decl *last = ast_last(context);
+	const bool is_in_last =
+		last != NULL && (is_variable(last) || is_enum(last)) && parser_is_inside(last);
+	const struct ast_place assertion =
+		is_in_last ? (struct ast_place){ 0 } : parser_assertion();
+	struct declared declared = { 0 };
+
+	if (is_in_last ? expected == last : assertion.file == NULL)
+		return;
+	/* What came before it is not its own. */
+	if (last != last_before && !is_in_last)
+		declarations_boundary(NULL);
+	else if (last != last_before && ast_next(context, last_before) != last)
+		skip_cheap_run();
+	if (subject != NULL || !stopwatch_is_costly(&stretch))
+		return;
+	is_sampled = true;
+	if (is_in_last) {
+		add_declared(&declared, last);
+		open_subject(&declared);
+	} else {
+		open_assertion(assertion);
+	}
+}
+
+/* A long time since the last sample may be another declaration's, so it stays in the stretch. */
+static void close_sampled(void)
+{
+	if (!is_sampled)
+		return;
+
+	struct declared declared = find_declared(NULL);
+
+	if (declared.count > 0 && is_assertion(declared.items[0]))
+		is_first_visit(&declared);
+	if (!stopwatch_is_costly(&slice)) {
+		ptrec_mark();
+		stopwatch_start(&slice);
+	}
+	ptrec_subject_leave_at_mark(subject);
+	ptrec_subject_free(subject);
+	subject = NULL;
+	is_sampled = false;
+	stretch = slice;
+}
+
+void declarations_sample(void)
+{
+	if (parser_position() != sampled_at) {
+		close_sampled();
+		sampled_at = parser_position();
+		return;
+	}
+	if (!is_sampled && context != NULL)
+		open_sampled();
+	if (is_sampled) {
+		ptrec_mark();
+		stopwatch_start(&slice);
+	}
+}
+
 void declarations_update(enum declaration_work work)
 {
+	if (is_sampled && parser_position() != sampled_at)
+		close_sampled();
 	if (subject == NULL && expected == NULL && work == DECLARATION_INITIALIZER)
 		open_initializer();
 
-	struct declared declared = find_declared(expected);
+	struct declared declared = find_declared(NULL);
 
 	if (declared.too_many)
 		skip_cheap_run();
@@ -197,8 +288,9 @@ void declarations_update(enum declaration_work work)
 
 void declarations_boundary(const struct decl *decl)
 {
+	close_sampled();
 	if (subject != NULL || stopwatch_is_costly(&stretch)) {
-		struct declared declared = find_declared(expected != NULL ? expected : decl);
+		struct declared declared = find_declared(decl);
 
 		if (subject == NULL && declared.has_value && !declared.too_many)
 			open_subject(&declared);
@@ -232,8 +324,9 @@ bool declarations_can_be_found(void)
 const struct decl_context *declarations_enter_namespace(const struct decl *decl)
 {
 	const struct decl_context *outer = context;
-	struct declared declared = find_declared(expected);
+	struct declared declared = find_declared(NULL);
 
+	close_sampled();
 	if (subject != NULL)
 		close_subject(&declared);
 	/* The namespace began some time after the last mark, so that slice could be either's. */

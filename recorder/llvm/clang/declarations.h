@@ -1,7 +1,8 @@
 /*
  * Finds the costly declarations at file scope. Clang does not say where one begins, but it shows
  * many boundaries between two: a function's body, an #include, a namespace, a finished declaration.
- * A stretch between two boundaries that takes a millisecond belongs to what it declared.
+ * A stretch between two boundaries that takes a millisecond belongs to what it declared. In a long
+ * evaluation, the parser's position tells which declaration that is.
  *
  * Call these only outside every function and template, and before the next mark is set.
  */
@@ -19,6 +20,8 @@ enum declaration_work {
 
 /* Makes the stretch a subject, from the last mark on, if it has become costly. */
 void declarations_update(enum declaration_work work);
+/* The same in the middle of an evaluation, which may never end. It sets its own marks. */
+void declarations_sample(void);
 /* Ends the stretch now. `decl` is what it was about, or NULL if Clang did not say. */
 void declarations_boundary(const struct decl *decl);
 

@@ -9,27 +9,17 @@
 
 #include "common/base/alloc.h"
 #include "common/base/path.h"
-#include "recorder/llvm/clang/ast.h"
+#include "recorder/llvm/clang/parser.h"
 #include "recorder/llvm/host.h"
 
 #define VTABLE_HEADER 2 /* words before the one that an object points to */
 #define DESTRUCTORS 2
 #define METHODS 64	       /* more than PPCallbacks has */
 #define PREPROCESSOR_WORDS 256 /* fewer than a Preprocessor has */
-#define SOURCE_MANAGER 11      /* its word in a Preprocessor */
 
 struct callbacks {
 	const void *const *methods;
 	struct callbacks *first; /* only in a chain of two */
-};
-
-/* The crash note that is on top when parsing begins. */
-struct parser_note {
-	const void *methods, *next;
-	const struct {
-		const void *methods;
-		void *const *preprocessor;
-	} * parser;
 };
 
 struct source_range {
@@ -106,11 +96,9 @@ static void take_over(struct callbacks *added)
 
 void include_graph_attach(void)
 {
-	static const struct parser_note *(*top_note)(void);
 	static void (*add_callbacks)(void *const *preprocessor, struct slice output,
 				     struct slice root);
 	static const struct host_symbol needed[] = {
-		HOST_SYMBOL("_ZN4llvm20SavePrettyStackStateEv", NULL, &top_note),
 		HOST_SYMBOL(
 			"_ZN5clang24AttachDependencyGraphGenERNS_12PreprocessorEN4llvm9StringRef"
 			"ES3_",
@@ -119,18 +107,14 @@ void include_graph_attach(void)
 		HOST_SYMBOL("_ZTVN5clang18PPChainedCallbacksE", NULL, &chain_methods),
 		HOST_SYMBOL("_ZTVN5clang19PreprocessingRecordE", NULL, &record_methods),
 	};
-	static bool tried;
 
-	if (tried)
-		return;
-	tried = true;
-	if (!host_find(needed, COUNT_OF(needed)) || top_note() == NULL)
+	if (!host_find(needed, COUNT_OF(needed)))
 		return;
 
-	void *const *preprocessor = top_note()->parser->preprocessor;
+	void *const *preprocessor = parser_preprocessor();
 	void *before[PREPROCESSOR_WORDS];
 
-	sources = preprocessor[SOURCE_MANAGER];
+	sources = parser_sources();
 	memcpy(before, preprocessor, sizeof(before));
 	add_callbacks(preprocessor, slice_of("/dev/null"), slice_of(""));
 	for (size_t i = 0; i < PREPROCESSOR_WORDS; i++) {

@@ -7,6 +7,7 @@
 #include "recorder/llvm/clang/ast.h"
 #include "recorder/llvm/clang/front_end.h"
 #include "recorder/llvm/clang/include_graph.h"
+#include "recorder/llvm/clang/parser.h"
 #include "recorder/llvm/clang/restart.h"
 #include "recorder/llvm/host.h"
 #include "recorder/llvm/profiler/check.h"
@@ -25,10 +26,14 @@ static const char source[] =
 	"static int hidden(int x) { return twice(box<int>{ x }.get()); }\n"
 	"}\n"
 	"int shown(int x) { return space::hidden(x) + space::step; }\n"
+	"namespace space { extern const int apart; }\n"
+	"extern \"C++\" { extern \"C++\" { const int space::apart = 1; } }\n"
+	"static_assert(space::step == 2,\n"
+	"              \"\");\n"
 	"#include </dev/null>\n";
 
 static unsigned layout;
-static bool saw_include;
+static bool saw_include, saw_parser;
 
 static void run_trial(void)
 {
@@ -83,8 +88,34 @@ static void expect_instance(const char *symbol, const char *name, unsigned line,
 
 static void expect_include(const struct include_directive *directive, const char *path)
 {
-	saw_include = directive->includer == NULL && directive->line == 9 && directive->angled &&
+	saw_include = directive->includer == NULL && directive->line == 13 && directive->angled &&
 		      strcmp(directive->name, "/dev/null") == 0 && strcmp(path, "/dev/null") == 0;
+
+	/* The parser has passed the semicolon, and its next token so far is in the directive. */
+	saw_parser = parser_assertion().line == 11 &&
+		     ast_place_at(parser_sources(), (uint32_t)parser_position()).line == 13;
+}
+
+static const struct decl *expect_next(const struct decl_context *unit, const struct decl *after,
+				      const char *kind)
+{
+	const struct decl *next = ast_next(unit, after);
+
+	if (next == NULL || strcmp(ast_kind(next), kind) != 0 || ast_is_implicit(next))
+		check_fail();
+	return next;
+}
+
+/* The way leads into two blocks, and out of them from a variable that belongs elsewhere. */
+static void expect_rest(const struct decl_context *unit, const struct decl *decl)
+{
+	static const char *const kinds[] = { "Function",    "Namespace", "LinkageSpec",
+					     "LinkageSpec", "Var",	 "StaticAssert" };
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		decl = expect_next(unit, decl, kinds[i]);
+	if (decl != ast_last(unit) || !ast_is_implicit(ast_next(unit, NULL)))
+		check_fail();
 }
 
 static void judge(void)
@@ -99,9 +130,10 @@ static void judge(void)
 	expect_instance("_ZN5space3boxIiE3getEv", "space::box<int>::get", 2, true);
 	while (space != NULL && strcmp(ast_kind(space), "Namespace") != 0)
 		space = ast_next(unit, space);
-	if (!saw_include || space == NULL || ast_last(ast_namespace(space)) != hidden ||
-	    !front_end_is_idle())
+	if (!saw_include || !saw_parser || space == NULL ||
+	    ast_last(ast_namespace(space)) != hidden || !front_end_is_idle())
 		check_fail();
+	expect_rest(unit, space);
 	check_pass(layout);
 }
 
