@@ -27,19 +27,25 @@ static ptrec_subject *subject;		/* of the stretch, once it is costly */
 static uint64_t sampled_at;		/* the parser's position at the last sample */
 static bool is_sampled;			/* the subject lasts only while the parser stays there */
 
+/* Asked at most events, and the first letter nearly always decides. */
+static bool is_kind(const char *kind, const char *wanted)
+{
+	return kind[0] == wanted[0] && strcmp(kind, wanted) == 0;
+}
+
 static bool is_assertion(const struct decl *decl)
 {
-	return strcmp(ast_kind(decl), "StaticAssert") == 0;
+	return is_kind(ast_kind(decl), "StaticAssert");
 }
 
 static bool is_variable(const struct decl *decl)
 {
-	return strcmp(ast_kind(decl), "Var") == 0;
+	return is_kind(ast_kind(decl), "Var");
 }
 
 static bool is_enum(const struct decl *decl)
 {
-	return strcmp(ast_kind(decl), "Enum") == 0;
+	return is_kind(ast_kind(decl), "Enum");
 }
 
 static bool has_name(const struct decl *decl)
@@ -47,9 +53,10 @@ static bool has_name(const struct decl *decl)
 	static const char *const kinds[] = { "Var",	  "Function",	   "Record",
 					     "CXXRecord", "Enum",	   "Typedef",
 					     "TypeAlias", "ClassTemplate", "FunctionTemplate" };
+	const char *kind = ast_kind(decl);
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (strcmp(ast_kind(decl), kinds[i]) == 0)
+		if (is_kind(kind, kinds[i]))
 			return !ast_is_implicit(decl);
 	return false;
 }
