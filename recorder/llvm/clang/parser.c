@@ -67,11 +67,15 @@ bool parser_is_inside(const struct decl *decl)
 		return false;
 
 	const uint32_t from = ast_location(decl), to = parser->next.location;
+
+	/* Those of a precompiled header are higher, and its files must not be opened. */
+	if (from > to)
+		return false;
+
 	const char *name = ast_text(parser_sources(), from), *next = ast_text(parser_sources(), to);
 
 	/* Only within one file do locations count bytes. */
-	return name != NULL && next != NULL && from <= to &&
-	       (uintptr_t)next - (uintptr_t)name == to - from &&
+	return name != NULL && next != NULL && (uintptr_t)next - (uintptr_t)name == to - from &&
 	       memchr(name, ';', to - from) == NULL;
 }
 
