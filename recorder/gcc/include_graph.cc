@@ -120,8 +120,7 @@ static void on_include(cpp_reader *reader, location_t location, const unsigned c
 		next_include(reader, location, keyword, name, angled, comments);
 }
 
-/* GCC keeps no physical lines. But the map before a #line tells what the next one would have been.
- */
+/* GCC keeps no physical lines, but the map before a #line tells what the next would be. */
 static void follow_renumbering(const line_map_ordinary *map)
 {
 	if (is_in_source || open_files.length() > 1)

@@ -8,7 +8,8 @@
 /* In a workspace: a link to the trace that it is for. */
 #define OBSTACLE_OUTPUT_LINK "output"
 
-/* Sets the `obstacle` of a process that compiles: a reason and a remedy, in case it gives no unit.
+/*
+ * Sets the `obstacle` of a process that compiles: a reason and a remedy, in case it gives no unit.
  * A link gets one only if it has link-time optimisation that is sure to be lost.
  * `clangs_obstacle` is one that stops every Clang, or NULL.
  */
