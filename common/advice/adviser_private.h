@@ -13,7 +13,9 @@ struct adviser {
 	void (*visit)(void *state, unsigned worker, struct header_graph *graph);
 	/* Adds its items. On one worker, so a long loop should end on parallel_cancelled(). */
 	void (*finish)(void *state, struct trace *trace, struct advice *advice);
-	/* On the workers. Fills in all but the name, or returns false if the unit is not concerned.
+	/*
+	 * On the workers. Fills in all but the name, or returns false if the unit is
+	 * not concerned.
 	 */
 	bool (*explain)(const struct advice_item *item, struct header_graph *graph,
 			struct evidence_unit *evidence);

@@ -26,10 +26,14 @@ struct measure measure_for_total(const struct table *table, struct measure sorte
 bool measure_waited(const struct table *table);
 /* The share of a side's elapsed time that was not CPU time, from 0 to 1. 0 if that is unknown. */
 double measure_waiting(const struct table *table, enum side side);
-/* Was that more than half, on any side? Then elapsed time says more of the machine than the code.
+/*
+ * Was that more than half, on any side? Then elapsed time says more of the machine
+ * than the code.
  */
 bool measure_mostly_waited(const struct table *table);
-/* `wanted`; but CPU time in place of elapsed time, if the compilers mostly waited and rows have it.
+/*
+ * `wanted`; but CPU time in place of elapsed time, if the compilers mostly waited and
+ * rows have it.
  */
 struct measure measure_of_work(const struct table *table, struct measure wanted);
 

@@ -8,7 +8,9 @@ struct plan {
 	const struct query *query;
 	struct scope_term terms[SCOPE_MAX_TERMS + 1]; /* a path of one remainder becomes a term */
 	size_t term_count, path_length;
-	/* Masks of terms: those that a unit meets, that a path meets, and that the empty path does.
+	/*
+	 * Masks of terms: those that a unit meets, that a path meets, and that the
+	 * empty path does.
 	 */
 	uint32_t unit_terms, node_terms, root_terms;
 	uint32_t phase_terms;

@@ -70,7 +70,9 @@ static uint32_t last_ended(const struct endings *endings, uintptr_t key, int64_t
 							   : STEP_NONE;
 }
 
-/* Of the steps under `key` that `step` can have waited for, the one that ended nearest its start.
+/*
+ * Of the steps under `key` that `step` can have waited for, the one that ended nearest
+ * its start.
  */
 static uint32_t ended_at_start(const struct build *build, const struct endings *endings,
 			       uintptr_t key, const struct step *step)

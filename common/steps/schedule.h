@@ -7,7 +7,9 @@
 
 #include "common/steps/build.h"
 
-/* Sets the stretches, lanes, own elapsed times and wall shares. Returns the time in which none ran.
+/*
+ * Sets the stretches, lanes, own elapsed times and wall shares. Returns the time in
+ * which none ran.
  */
 int64_t schedule_steps(struct build *build);
 

@@ -27,7 +27,9 @@ struct unit *datafile_add_unit(struct datafile *datafile, const char *name,
 			       const struct tree *tree);
 /* More additions to the unit last added, for one too large to build whole. Paths may repeat. */
 void datafile_extend_unit(struct datafile *datafile, const struct tree *tree);
-/* For the caller to fill in: what a thread of the unit last added was in. That unit is unfinished.
+/*
+ * For the caller to fill in: what a thread of the unit last added was in. That unit is
+ * unfinished.
  */
 struct open_work *datafile_add_open_work(struct datafile *datafile);
 /* Takes over the build, and finishes it. */

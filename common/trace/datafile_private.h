@@ -105,7 +105,9 @@ struct open_work *stored_unit_add_open(struct stored_unit *stored);
 void chunk_list_add(struct chunk_list *list, const struct pt_chunk *header, const uint8_t *payload);
 void chunk_list_free(struct chunk_list *list);
 
-/* Reads one datafile's stored chunks, on one thread. Starts as { .datafile = ..., .scratch = ... }.
+/*
+ * Reads one datafile's stored chunks, on one thread. Starts as { .datafile = ...,
+ * .scratch = ... }.
  */
 struct chunk_fetch {
 	struct datafile *datafile;

@@ -1,4 +1,6 @@
-/* A unit's tree in memory: built by importers, and handed out piece by piece by trace_visit_units.
+/*
+ * A unit's tree in memory: built by importers, and handed out piece by piece by
+ * trace_visit_units.
  */
 #ifndef TREE_TREE_H
 #define TREE_TREE_H

@@ -28,7 +28,9 @@ int safe_file_allocate(const struct safe_file *file, off_t offset, off_t length)
 /* Reads the start of a file and terminates it. Returns its length, 0 on failure. */
 size_t safe_file_read_text(const char *path, char *text, size_t size);
 
-/* From safe_file_mute to safe_file_unmute, the SIGPIPE or SIGXFSZ of a failed write is thrown away.
+/*
+ * From safe_file_mute to safe_file_unmute, the SIGPIPE or SIGXFSZ of a failed write is
+ * thrown away.
  */
 struct safe_file_muting {
 	sigset_t mask, pending;

@@ -161,7 +161,9 @@ void window_close_outside_timers(struct thread *thread)
 void window_settle(struct thread *thread)
 {
 	struct window *window = &thread->window;
-	/* An estimate of at most one window. The next close reads the clocks and makes up for it.
+	/*
+	 * An estimate of at most one window. The next close reads the clocks and makes
+	 * up for it.
 	 */
 	const int64_t ns = (int64_t)((double)(window->last - window->start) *
 				     the_recording.clocks.ns_per_cycle);

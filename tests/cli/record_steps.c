@@ -8,7 +8,9 @@
 /* A step's last interval is estimated, and a loaded machine may wake the watcher late. */
 #define SLACK (60 * MS)
 
-/* usage: burn CPU-MS MIB THREADS [COMMAND...]. It holds the memory, works, then runs the command.
+/*
+ * usage: burn CPU-MS MIB THREADS [COMMAND...]. It holds the memory, works, then runs
+ * the command.
  */
 static const char burn_source[] =
 	"#include <pthread.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n"

@@ -7,7 +7,9 @@
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Takes over the datafile, puts it through every kind of query, and aborts if rows do not add up.
+/*
+ * Takes over the datafile, puts it through every kind of query, and aborts if rows do
+ * not add up.
  */
 void exercise(struct datafile *datafile);
 

@@ -1,4 +1,6 @@
-/* Known work, for tests of clocks. Amounts are CPU time, so a loaded machine does not change them.
+/*
+ * Known work, for tests of clocks. Amounts are CPU time, so a loaded machine does not
+ * change them.
  */
 #ifndef SUPPORT_WORK_H
 #define SUPPORT_WORK_H

@@ -1,4 +1,6 @@
-/* The rounds of ptview bench: records two commands in turn, and saves the runs of each as a trace.
+/*
+ * The rounds of ptview bench: records two commands in turn, and saves the runs of each
+ * as a trace.
  */
 #ifndef COMMANDS_BENCH_ROUNDS_H
 #define COMMANDS_BENCH_ROUNDS_H

@@ -17,7 +17,9 @@ struct fail_over {
 struct fail_over fail_over_parse(const char *text);
 
 struct gate fail_over_gate(struct fail_over limit, const struct query_options *options);
-/* Returns the exit status, and says on standard error if the limit was passed or cannot be judged.
+/*
+ * Returns the exit status, and says on standard error if the limit was passed or
+ * cannot be judged.
  */
 int fail_over_judge(const struct gate *gate, struct comparison *comparison);
 

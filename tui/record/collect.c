@@ -50,7 +50,9 @@ static void await_writer(int folder, const char *name, int *patience)
 	close(fd);
 }
 
-/* The compilers of an interrupted build may end just after it. Returns false if there is no file.
+/*
+ * The compilers of an interrupted build may end just after it. Returns false if there
+ * is no file.
  */
 static bool await_files(const char *folder)
 {

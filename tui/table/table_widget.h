@@ -19,7 +19,9 @@ struct table_widget {
 	uint64_t heaviest_end; /* the identity of the row where `w` last stopped */
 };
 
-/* Computes what has changed since the last update. If cancelled, returns false and stays as it was.
+/*
+ * Computes what has changed since the last update. If cancelled, returns false and
+ * stays as it was.
  */
 bool table_widget_update(struct table_widget *widget, const struct table_spec *spec);
 /* Frees the rows to save memory. Keeps the folds, the selection and the filter. */

@@ -1,4 +1,6 @@
-/* The sentences that open one trace. Each is printable and has no full stop; the caller frees it.
+/*
+ * The sentences that open one trace. Each is printable and has no full stop; the
+ * caller frees it.
  */
 #ifndef TEXT_HOTSPOT_SENTENCE_H
 #define TEXT_HOTSPOT_SENTENCE_H

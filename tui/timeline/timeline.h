@@ -1,4 +1,6 @@
-/* One build, or two above each other, on an axis of time: what is in sight, and what is selected.
+/*
+ * One build, or two above each other, on an axis of time: what is in sight, and what
+ * is selected.
  */
 #ifndef TIMELINE_TIMELINE_H
 #define TIMELINE_TIMELINE_H

@@ -1,4 +1,6 @@
-/* Gives each change an interval, and the verdict that follows. ptview-internals(7) has the method.
+/*
+ * Gives each change an interval, and the verdict that follows. ptview-internals(7) has
+ * the method.
  */
 #ifndef NOISE_VERDICT_H
 #define NOISE_VERDICT_H

@@ -31,7 +31,9 @@ static void propose_function(struct name_index *names, uint32_t name, uint32_t f
 {
 	const struct signature *signature = &names->signatures[name];
 
-	/* What is parsed is the template, so it goes with an instance only if that is the only one.
+	/*
+	 * What is parsed is the template, so it goes with an instance only if that is
+	 * the only one.
 	 */
 	propose(&names->by_last_component, signature->last,
 		signature->is_instance && !names->complete ? SEVERAL : function);

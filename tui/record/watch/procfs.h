@@ -24,7 +24,9 @@ struct procfs_status {
 	int64_t resident, peak; /* bytes; 0 once it has let go of its memory */
 };
 
-/* Of all its threads. The kernel samples the last two at its ticks, so only their ratio is of use.
+/*
+ * Of all its threads. The kernel samples the last two at its ticks, so only their
+ * ratio is of use.
  */
 struct procfs_cpu {
 	int64_t total, sampled, sampled_user;

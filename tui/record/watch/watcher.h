@@ -11,7 +11,9 @@ struct watcher;
 
 /* Any of them may be NULL. */
 struct watcher_options {
-	/* An entry of the command's environment. It tells a process whose parent has already gone.
+	/*
+	 * An entry of the command's environment. It tells a process whose parent has
+	 * already gone.
 	 */
 	const char *marker;
 	void (*on_program)(void *context, uint32_t index);
@@ -29,7 +31,9 @@ struct watched_set *watcher_set(struct watcher *watcher);
 void watcher_begin(struct watcher *watcher, pid_t command, char *const *argv, int64_t began);
 /* Watches until `fd`, which is always the same, can be read. */
 void watcher_wait(struct watcher *watcher, int fd);
-/* For when the command has ended, and is not yet reaped. Gives its compilers a moment to end too.
+/*
+ * For when the command has ended, and is not yet reaped. Gives its compilers a moment
+ * to end too.
  */
 void watcher_end(struct watcher *watcher);
 

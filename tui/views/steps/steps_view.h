@@ -7,7 +7,9 @@
 
 extern const struct view steps_view;
 
-/* Each opens it in place of the present view, in that order. With no steps, the peak is of units.
+/*
+ * Each opens it in place of the present view, in that order. With no steps, the peak
+ * is of units.
  */
 void steps_view_open_by_wall_share(struct browser *browser);
 void steps_view_open_by_peak(struct browser *browser);
