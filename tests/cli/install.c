@@ -4,11 +4,8 @@
 #include "tests/support/json.h"
 
 #define TREE "ptview-" PTVIEW_VERSION
-/* The flags of the build under test, such as a sanitizer's, are not those of a user's. */
-#define PLAIN "unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PREFIX DESTDIR; "
-#define MAKE PLAIN "make -s -j2 -C " TREE " CFLAGS=-O0 CXXFLAGS=-O0 "
-#define INSTALLED                                                                                  \
-	PLAIN "export PATH=\"$PWD/usr/bin:$PATH\" PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig; "
+#define MAKE "make -s -j2 -C " TREE " CFLAGS=-O0 CXXFLAGS=-O0 "
+#define INSTALLED "export PATH=\"$PWD/usr/bin:$PATH\" PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig; "
 
 static const char host[] = "#include <ptrec.h>\n"
 			   "int main(void)\n"
@@ -97,8 +94,8 @@ Test(install, works_from_the_tarball_with_the_tree_removed)
 
 Test(install, make_passes_on_the_users_compiler_and_flags_and_adds_no_werror)
 {
-	const char *commands = sh_ok(
-		PLAIN "make -n -C $ROOT BUILD=$PWD/b CC=mycc CFLAGS=-DC_FLAG "
+	const char *commands =
+		sh_ok("make -n -C $ROOT BUILD=$PWD/b CC=mycc CFLAGS=-DC_FLAG "
 		      "CPPFLAGS=-DCPP_FLAG LDFLAGS=-Lmine $PWD/b/ptview libs >plan; cat plan");
 
 	assert_contains(commands, "mycc");

@@ -116,9 +116,13 @@ static struct outcome run(const char *command)
 
 	cr_assert_neq(child, -1);
 	if (child == 0) {
-		/* The make that runs the tests must not steer the ones that they run. */
-		unsetenv("MAKEFLAGS");
-		unsetenv("MAKELEVEL");
+		/* The make that runs the tests must not steer the builds that they run. */
+		static const char *const inherited[] = { "MAKEFLAGS", "MAKELEVEL", "CFLAGS",
+							 "CXXFLAGS",  "CPPFLAGS",  "LDFLAGS",
+							 "PREFIX",    "DESTDIR" };
+
+		for (size_t i = 0; i < COUNT_OF(inherited); i++)
+			unsetenv(inherited[i]);
 		setenv("PATH", path, 1);
 		setenv("DATA", data, 1);
 		setenv("XDG_CACHE_HOME", build_path("tests/cache"), 1);
