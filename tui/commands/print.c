@@ -222,7 +222,7 @@ void print_report(const struct query_options *asked, struct trace *trace)
 		.table = table, .traces = { trace }, .hotspot = &hotspot, .exponents = exponents
 	};
 
-	if (query_options_for_people(options) || options->format == PRINTOUT_JSON)
+	if (query_options_for_people(options))
 		hotspot_find(&hotspot, trace, &options->query.scope, headline_clock(options, table),
 			     bug_report || trace_byte_count(trace) <= MOST_BYTES_FOR_SOURCE,
 			     message_progress("Explaining"));

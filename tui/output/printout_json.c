@@ -350,9 +350,10 @@ void printout_json(const struct printer *printer)
 	json_writer_integer(&out, "schema", SCHEMA);
 	json_writer_string(&out, "by", notes_grouping(printer->printout->query));
 	put_traces(&out, printer);
-	put_headline(&out, printer->printout);
-	if (printer->printout->explanation != NULL)
+	if (printer->printout->explanation != NULL) {
+		put_headline(&out, printer->printout);
 		put_explanation(&out, printer->printout->explanation);
+	}
 	put_rows(&out, printer);
 	json_writer_line(&out);
 	json_writer_open(&out, "open", '[');
