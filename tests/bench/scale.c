@@ -21,7 +21,6 @@
 /* Text that only these screens hold. */
 #define IN_TIMERS "backend"
 #define IN_FUNCTIONS "::"
-#define IN_HEADLINE "w f" /* "follows it" or "finds the source" */
 #define IN_PROGRESS "Esc cancels"
 
 struct visit {
@@ -65,9 +64,9 @@ static struct visit look(char *path)
 /* Opens the functions of the outermost timer, which takes a query of every node. */
 static struct visit drill(char *path)
 {
-	const struct remote remote = remote_start((char *[]){ ptview, path, NULL });
+	const struct remote remote = open_viewer(path, "timer");
 
-	remote_await(&remote, IN_HEADLINE);
+	/* Not until the headline shows: for that, only a small trace reads its names in advance. */
 	remote_settle(&remote, QUIET_MS);
 
 	const double start = now_ms(), cpu = remote_cpu_ms(&remote);
