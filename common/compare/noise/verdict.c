@@ -5,8 +5,7 @@
 #include "common/compare/noise/shift.h"
 
 /* Of a false alarm: the total takes all of it, and a row its share of the time. */
-#define CHANCE 0.005
-#define PAIRS_CHANCE 0.01
+#define CHANCE 0.002
 #define SAME_WITHIN 0.1
 #define CLOCK_STEPS 1.5
 #define HALVINGS 32
@@ -27,7 +26,7 @@ static struct judge judge_new(const struct samples *samples, const double *total
 	struct judge judge = { samples,
 			       drift,
 			       { statistics_critical_t(shift.sides.freedom, CHANCE) },
-			       statistics_critical_t(shift.pairs.freedom, PAIRS_CHANCE) };
+			       statistics_critical_t(shift.pairs.freedom, CHANCE) };
 
 	for (int i = 1; i < HALVINGS; i++)
 		judge.t[i] = fmax(judge.t[0], statistics_critical_t(freedom, ldexp(CHANCE, -i)));
