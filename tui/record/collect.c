@@ -243,7 +243,8 @@ static void complete_unit(void *context, struct tree *tree)
 {
 	const struct unit_in_hand *hand = context;
 
-	compiles_complete(hand->collected->set, hand->collected->trace, hand->compile, tree);
+	compiles_complete(hand->collected->set, hand->collected->usage, hand->collected->trace,
+			  hand->compile, tree);
 }
 
 static void add_usage(struct figures *whole, const struct job_usage *usage)

@@ -8,6 +8,7 @@
 #include "common/tree/metric.h"
 #include "tui/record/base/source_names.h"
 #include "tui/record/watch/open_time.h"
+#include "tui/record/watch/totals.h"
 
 #define NS_PER_SECOND INT64_C(1000000000)
 /* How far from a process's life a file's time may lie, if that process wrote it. */
@@ -224,8 +225,8 @@ int64_t compiles_death(const struct watched_set *set, const struct compile *comp
 	return step->unfinished || set->items[compile->step].unseen ? 0 : set->began + step->end;
 }
 
-void compiles_complete(struct watched_set *set, const struct trace *trace,
-		       const struct compile *compile, struct tree *tree)
+void compiles_complete(struct watched_set *set, const struct rusage *usage,
+		       const struct trace *trace, const struct compile *compile, struct tree *tree)
 {
 	struct watched *process = &set->items[compile->step];
 	struct step *step = &set->build->steps[compile->step];
@@ -240,7 +241,7 @@ void compiles_complete(struct watched_set *set, const struct trace *trace,
 		recorded = compile->unit->whole;
 	watched_add_recorded(set, compile->step, &recorded);
 	if (compile->unit->settled_ns != 0 && compile->alone && death != 0) {
-		watched_set_cpu(set, compile->step, process->unread);
+		totals_add_unread_time(set, usage);
 		if (process->is_lld)
 			open_time_add_to_link(tree, trace, compile->unit, death, &step->own);
 		else

@@ -2,6 +2,8 @@
 #ifndef RECORD_COMPILES_H
 #define RECORD_COMPILES_H
 
+#include <sys/resource.h>
+
 #include "common/trace/trace.h"
 #include "tui/record/base/untouched.h"
 #include "tui/record/watch/watched.h"
@@ -21,8 +23,8 @@ void compiles_match(struct watched_set *set, struct compile *compiles, size_t co
  * Gives a unit its peak, and the time up to its compiler's death, and tells its step the CPU time
  * that the compiler measured itself.
  */
-void compiles_complete(struct watched_set *set, const struct trace *trace,
-		       const struct compile *compile, struct tree *tree);
+void compiles_complete(struct watched_set *set, const struct rusage *usage,
+		       const struct trace *trace, const struct compile *compile, struct tree *tree);
 /* Its process ended in the middle of the unit, and is not known to have succeeded. */
 bool compiles_died(const struct build *build, const struct compile *compile);
 /* CLOCK_MONOTONIC when its process ended; 0 if it still ran. */

@@ -16,10 +16,11 @@ static void mark_orphans(struct watched_set *set)
 	}
 }
 
-static void add_unread_time(struct watched_set *set, int64_t waited_for)
+void totals_add_unread_time(struct watched_set *set, const struct rusage *usage)
 {
-	int64_t room = waited_for, unread = 0;
+	int64_t room = nanoseconds(usage->ru_utime) + nanoseconds(usage->ru_stime), unread = 0;
 
+	mark_orphans(set);
 	for (uint32_t i = 0; i < set->build->step_count; i++) {
 		watched_set_cpu(set, i, 0);
 		if (!set->items[i].orphan) {
@@ -95,8 +96,7 @@ void totals_settle(struct watched_set *set, const struct rusage *usage)
 	whole->missing &= (uint8_t) ~(HAS_CPU | HAS_SPLIT);
 	whole->user = nanoseconds(usage->ru_utime);
 	whole->system = nanoseconds(usage->ru_stime);
-	mark_orphans(set);
-	add_unread_time(set, whole->user + whole->system);
+	totals_add_unread_time(set, usage);
 	for (uint32_t i = 0; i < build->step_count; i++) {
 		figures_add_cost(&sum, &build->steps[i].own);
 		if (set->items[i].orphan) {

@@ -7,10 +7,11 @@
 #include "tui/record/watch/watched.h"
 
 /*
- * The build's CPU time is `usage`, which wait4 gave, and that of the orphans, which it leaves out.
- * Steps get the time that they are thought to have used after their last reading, but only as far
- * as that total has room for it.
+ * Gives steps the time that they are thought to have used after their last reading, but only as far
+ * as `usage`, which wait4 gave, has room for it. A second call replaces the first.
  */
+void totals_add_unread_time(struct watched_set *set, const struct rusage *usage);
+/* Also sets the build's CPU time: `usage`, and that of the orphans, which it leaves out. */
 void totals_settle(struct watched_set *set, const struct rusage *usage);
 
 #endif
