@@ -2,8 +2,8 @@
 # NOISE_ROUNDS runs of every variant, and judges NOISE_TRIES tries of each.
 BENCHMARKS += bench-noise
 NOISE_LOADS ?= idle busy
-NOISE_ROUNDS ?= 36
-NOISE_TRIES ?= 100
+NOISE_ROUNDS ?= 72
+NOISE_TRIES ?= 200
 
 $(BUILD)/bench/noise: $(call objects,tests/bench/noise.c tests/bench/noise_pool.c) $(BENCH_TARGET) \
 		$(BUILD)/libcommon.a
