@@ -248,8 +248,10 @@ Test(terminal, following_shows_a_running_compiler_and_where_it_died)
 			     "  ptrec_start(ptrec_timer_get(0, \"backend\"));\n"
 			     "  ptrec_start(ptrec_timer_get(0, \"ira\"));\n"
 			     "  return sleep(120);\n}\n");
+	/* The library needs the flags that it was built with, such as a sanitizer's. */
 	sh_ok("mkdir live && cc -I\"$ROOT/recorder\" -c hang.c && "
-	      "${CC:-cc} $CFLAGS -o hang hang.o \"$BUILD/libptrec.a\" -pthread");
+	      "${CC:-cc} %s -o hang hang.o \"$BUILD/libptrec.a\" -pthread",
+	      getenv("CFLAGS") != NULL ? getenv("CFLAGS") : "");
 	run("ptview --follow live");
 	await("Waiting for figures");
 	sh_ok("./hang >/dev/null 2>&1 & echo $! > pid");
