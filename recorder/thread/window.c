@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "recorder/thread/call_tree.h"
+
 /* A smaller gap between elapsed and CPU time is noise, and is carried to the next window. */
 #define CARRIED_WAIT_NS 2000
 #define MAX_UNSPENT_NS (20 * NS_PER_MS)
@@ -146,8 +148,7 @@ void window_close(struct thread *thread)
 {
 	const bool own = thread == this_thread.thread;
 
-	close_window(thread, own ? 0 : thread->clock,
-		     &thread->region->nodes[thread->region->current]);
+	close_window(thread, own ? 0 : thread->clock, call_tree_top(thread));
 	/* So that the next start or stop closes a window, and notes when it came. */
 	if (!own)
 		thread->window.end = 0;
@@ -172,7 +173,7 @@ void window_settle(struct thread *thread)
 		thread->region->missing |= HAS_CPU | HAS_SPLIT;
 	thread->region->settled_ns += ns;
 	KEEP_ORDER();
-	share_out(thread, window->last, ns, ns, &thread->region->nodes[thread->region->current]);
+	share_out(thread, window->last, ns, ns, call_tree_top(thread));
 	window->start = window->last;
 	window->touched = WINDOW_LIST_END;
 }
@@ -189,7 +190,7 @@ bool window_charge(struct thread *thread, uint64_t now)
 		window_add(window, &region->nodes[region->current], region->current, now);
 		return false;
 	}
-	close_window(thread, 0, &region->nodes[region->current]);
+	close_window(thread, 0, call_tree_top(thread));
 	region->moved_ns = region->settled_ns;
 
 	const double cost = (double)(int64_t)(window->last - now) * clocks->ns_per_cycle;
