@@ -169,7 +169,9 @@ Test(record_steps, a_build_with_no_known_compiler_gives_its_steps_and_a_summary)
 	const char *said = sh("ptview record ./burn 300 0 1").err;
 
 	assert_contains(said, "recorded the build's steps in trace.pt\nBuild: ");
-	assert_contains(said, " busy, compilers 0%; peak memory ");
+	assert_contains(said, strcmp(sh_ok("nproc"), "1\n") == 0
+				      ? " core busy, compilers 0%; peak memory "
+				      : " cores busy, compilers 0%; peak memory ");
 	assert_contains(said, "%  burn\n");
 	assert_near(of_step(sh_json("ptview report trace.pt --format json"), "burn", "cpu_ns"),
 		    300 * MS, SLACK);
