@@ -12,7 +12,7 @@ $(BUILD)/bench/history: $(call objects,tests/bench/history.c tests/bench/remote.
 
 bench-history: all $(BUILD)/bench/history
 	status=0; \
-	NOISE_JUDGE=history NOISE_VARIANTS='equal1 include-step function-step' tests/bench/noise.sh \
-		'$(abspath $(BUILD))' $(HISTORY_ROUNDS) $(HISTORY_TRIES) $(HISTORY_LOADS) || status=1; \
+	tests/bench/noise.sh '$(abspath $(BUILD))' history 'equal1 include-step function-step' \
+		$(HISTORY_ROUNDS) $(HISTORY_TRIES) $(HISTORY_LOADS) || status=1; \
 	$(BUILD)/bench/history screen '$(abspath $(BUILD))/ptview' \
 		'$(BUILD)/bench/history-runs/$(firstword $(HISTORY_LOADS))-gcc' && exit $$status

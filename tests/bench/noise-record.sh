@@ -1,16 +1,16 @@
 #!/bin/sh
-# Usage: noise-record.sh PTVIEW COMPILER ROUNDS POOL
-# Records a pool of runs for noise.c to judge. A round compiles every variant of one small source
-# once, and adds that run to POOL/VARIANT.pt. Three variants are equal; the others are real changes.
-# NOISE_VARIANTS chooses other variants.
+# Usage: noise-record.sh PTVIEW COMPILER ROUNDS POOL VARIANT...
+# Records a pool of runs. A round compiles every variant once, and adds that run to POOL/VARIANT.pt.
+# equalN are one small source, and projectN two of ptview's own. The others are real changes of the
+# small one.
 set -eu
 
 ptview=$1
 compiler=$2
 rounds=$3
 pool=$4
-all='equal1 include-small function-large equal2 function-small include-large equal3 flag'
-variants=${NOISE_VARIANTS:-$all}
+shift 4
+project_sources='../root/common/format/encode.c ../root/common/query/table.c'
 
 # Chosen so that a small change adds about a tenth to the CPU time, a step 15%, and a large one a
 # third.
@@ -56,18 +56,29 @@ write_source() {
 	write_function grows $((2 + extra))
 }
 
+# compile VARIANT
+compile() {
+	arguments=unit.c
+	case $1 in
+	flag) arguments='-g unit.c' ;;
+	project*) arguments="-iquote ../root -D_GNU_SOURCE $project_sources" ;;
+	esac
+	cd "$pool/$1"
+	# shellcheck disable=SC2086
+	"$ptview" record --append -o "../$1.pt" -- "$compiler" -O2 -c $arguments 2>log ||
+		{ cat log >&2 && exit 2; }
+}
+
 rm -rf "${pool:?}"
-for variant in $variants; do
+for variant in "$@"; do
 	mkdir -p "$pool/$variant"
 	(cd "$pool/$variant" && write_source "$variant" >unit.c)
 done
+ln -s "$PWD" "$pool/root"
 for _ in $(seq "$rounds"); do
 	cut -d ' ' -f 1 /proc/loadavg >>"$pool/load"
-	for variant in $variants; do
-		cd "$pool/$variant"
-		[ "$variant" = flag ] && flags=-g || flags=
-		# shellcheck disable=SC2086
-		"$ptview" record --append -o "../$variant.pt" -- "$compiler" -O2 $flags -c unit.c \
-			2>log || { cat log >&2 && exit 2; }
+	# In a fixed order, a variant would always find the caches as the same other one left them.
+	for variant in $(shuf -e "$@"); do
+		compile "$variant"
 	done
 done

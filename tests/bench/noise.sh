@@ -1,15 +1,15 @@
 #!/bin/sh
-# Usage: noise.sh BUILD ROUNDS TRIES idle|busy...
+# Usage: noise.sh BUILD JUDGE VARIANTS ROUNDS TRIES idle|busy...
 # Records a pool of runs with GCC and with a recent Clang at each load, then has the pools judged.
-# They stay in BUILD/bench/noise-runs, where BUILD/bench/noise can judge them again.
-# NOISE_JUDGE names another program than noise.
+# They stay in BUILD/bench/JUDGE-runs, where BUILD/bench/JUDGE can judge them again.
 set -eu
 
 build=$1
-rounds=$2
-tries=$3
-shift 3
-judge=$build/bench/${NOISE_JUDGE:-noise}
+judge=$build/bench/$2
+variants=$3
+rounds=$4
+tries=$5
+shift 5
 pools=$judge-runs
 busy_load=6
 loaders=
@@ -38,7 +38,8 @@ stop_load() {
 }
 
 record() {
-	tests/bench/noise-record.sh "$build/ptview" "$1" "$rounds" "$pools/$load-$1"
+	# shellcheck disable=SC2086
+	tests/bench/noise-record.sh "$build/ptview" "$1" "$rounds" "$pools/$load-$1" $variants
 }
 
 judge() {

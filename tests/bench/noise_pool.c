@@ -25,7 +25,9 @@ static struct datafile *save_alone(struct trace *trace, uint32_t run, const char
 
 	if (!save)
 		err(2, "%s", path);
-	save_unit(save, trace, run, &(struct unit_edit){ .run = run });
+	for (size_t i = 0; i < trace_unit_count(trace); i++)
+		if (trace_unit(trace, i)->run == run)
+			save_unit(save, trace, i, &(struct unit_edit){ .run = run });
 	if (run < builds_count(trace))
 		save_build(save, builds_at(trace, run), run);
 	if (save_commit(save) == -1)
@@ -38,21 +40,33 @@ static struct datafile *save_alone(struct trace *trace, uint32_t run, const char
 	return datafile;
 }
 
+static void add_timers(struct pool_run *run, struct trace *trace, size_t unit)
+{
+	struct tree tree = { 0 };
+
+	trace_read_unit(trace, unit, &tree);
+	tree_merge(&run->tree, &tree, PT_TIMERS_ONLY);
+	for (uint32_t node = 0; node < tree.node_count; node++)
+		run->cpu += tree.nodes[node].aside ? 0 : tree.nodes[node].self.cpu;
+	tree_free(&tree);
+}
+
 struct pool noise_pool_read(const char *directory, const char *variant)
 {
 	char *path = xasprintf("%s/%s.pt", directory, variant);
 	struct trace *trace = must_load(path);
-	const struct pool pool = { xcalloc(trace_unit_count(trace), sizeof(*pool.runs)),
-				   (uint32_t)trace_unit_count(trace) };
+	const struct pool pool = { xcalloc(trace_run_count(trace), sizeof(*pool.runs)),
+				   trace_run_count(trace) };
 
 	for (uint32_t i = 0; i < pool.count; i++) {
 		struct pool_run *run = &pool.runs[i];
 		char *alone = xasprintf("%s/%s/run%u.pt", directory, variant, i);
 
-		trace_read_unit(trace, i, &run->tree);
-		for (uint32_t node = 0; node < run->tree.node_count; node++)
-			run->cpu +=
-				run->tree.nodes[node].aside ? 0 : run->tree.nodes[node].self.cpu;
+		run->round = i;
+		tree_reset(&run->tree);
+		for (size_t unit = 0; unit < trace_unit_count(trace); unit++)
+			if (trace_unit(trace, unit)->run == i)
+				add_timers(run, trace, unit);
 		if (run->cpu == 0)
 			errx(2, "%s: run %u has no CPU time", path, i + 1);
 		run->datafile = save_alone(trace, i, alone);
@@ -72,14 +86,13 @@ void noise_pool_free(struct pool *pool)
 	free(pool->runs);
 }
 
-static struct datafile *slowed_copy(const struct tree *tree, const struct pool_choice *choice,
-				    uint32_t run)
+static struct datafile *slowed_copy(const struct pool_run *run, const struct pool_choice *choice)
 {
 	struct datafile *datafile = datafile_new("run");
 	struct tree slowed = { 0 };
 
 	tree_reset(&slowed);
-	tree_merge(&slowed, tree, PT_TIMERS_ONLY);
+	tree_merge(&slowed, &run->tree, PT_TIMERS_ONLY);
 	for (struct node *node = slowed.nodes; node < slowed.nodes + slowed.node_count; node++) {
 		if (node->label != choice->slowed || node->aside)
 			continue;
@@ -88,7 +101,7 @@ static struct datafile *slowed_copy(const struct tree *tree, const struct pool_c
 		node->self.user =
 			node->self.known & HAS_SPLIT ? node->self.cpu - node->self.system : 0;
 	}
-	datafile_add_unit(datafile, "unit.c", &slowed)->run = run;
+	datafile_add_unit(datafile, "unit.c", &slowed)->run = run->round;
 	tree_free(&slowed);
 	return datafile;
 }
@@ -98,12 +111,10 @@ struct trace *noise_pool_trace(const struct pool_choice *choice)
 	struct datafile **datafiles = xcalloc(choice->count, sizeof(*datafiles));
 
 	for (uint32_t i = 0; i < choice->count; i++) {
-		const uint32_t number = (choice->first + i) % choice->pool->count;
-		const struct pool_run *run = &choice->pool->runs[number];
+		const struct pool_run *run = choice->runs[i];
 
-		datafiles[i] = choice->slowed != LABEL_NONE
-				       ? slowed_copy(&run->tree, choice, number)
-				       : datafile_retain(run->datafile);
+		datafiles[i] = choice->slowed != LABEL_NONE ? slowed_copy(run, choice)
+							    : datafile_retain(run->datafile);
 	}
 
 	struct trace *trace = trace_from_datafiles("runs", datafiles, choice->count);
