@@ -7,9 +7,12 @@
 #include "common/base/alloc.h"
 #include "common/base/median.h"
 #include "common/compare/noise/shift.h"
+#include "common/query/measure.h"
 
 #define LARGE_SHARE 0.005
 #define LEAST_LARGE_TIMERS 5 /* with fewer, one changed timer would pass for drift */
+#define TICK_NS 4e6	     /* of the kernel's timer, commonly */
+#define SYSTEM_SHARE 0.1     /* of a compiler's CPU time */
 
 struct large_timer {
 	const double *times; /* self time, by run */
@@ -36,9 +39,20 @@ static size_t find_large_timers(const struct samples *timers, struct large_timer
 	return count;
 }
 
+/* At each tick the kernel counts user or system time, and may give the core to another job. */
+static double lump_of(const struct samples *timers)
+{
+	if (timers->metric == METRIC_ELAPSED)
+		return TICK_NS * fmax(measure_waiting(timers->table, SIDE_A),
+				      measure_waiting(timers->table, SIDE_B));
+	if (timers->metric == METRIC_USER)
+		return TICK_NS * SYSTEM_SHARE;
+	return timers->metric == METRIC_SYSTEM ? TICK_NS : 0;
+}
+
 struct drift drift_measure(const struct samples *timers)
 {
-	struct drift drift = { .clock_step = samples_resolution(timers) };
+	struct drift drift = { .clock_step = samples_resolution(timers), .lump = lump_of(timers) };
 	struct large_timer *large = xcalloc(timers->rows, sizeof(*large));
 	const size_t count = find_large_timers(timers, large);
 	double *values = xcalloc(count, sizeof(*values));
@@ -51,11 +65,12 @@ struct drift drift_measure(const struct samples *timers)
 			drift.slowness[run] = median(values, count);
 		}
 		for (size_t i = 0; i < count; i++)
-			values[i] = shift_measure(timers, large[i].times, NULL).sides.variance;
+			values[i] =
+				shift_measure(timers, large[i].times, &drift, false).sides.variance;
 		drift.usual_variance = median(values, count);
 		for (size_t i = 0; i < count; i++)
-			values[i] = shift_measure(timers, large[i].times, drift.slowness)
-					    .sides.variance;
+			values[i] =
+				shift_measure(timers, large[i].times, &drift, true).sides.variance;
 		drift.usual_residual = median(values, count);
 	}
 	free(values);

@@ -8,11 +8,12 @@
 #include "common/compare/noise/samples.h"
 
 struct drift {
-	double *slowness; /* the logarithm of how slow the machine was in each run; NULL if unknown
-			   */
+	/* The logarithm of how slow the machine was in each run; NULL if unknown. */
+	double *slowness;
 	/* The median variance of their shifts, as measured and with the slowness removed; or 0. */
 	double usual_variance, usual_residual;
 	double clock_step; /* nanoseconds to which the times were rounded; may be 0 */
+	double lump;	   /* nanoseconds that chance adds to a figure at a time; may be 0 */
 };
 
 /* `timers` are the samples of the flat list of timers, with no scope. */

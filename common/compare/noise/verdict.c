@@ -4,8 +4,9 @@
 
 #include "common/compare/noise/shift.h"
 
-/* Of a false alarm: the total takes all of it, and a row its share of the time. */
-#define CHANCE 0.002
+/* Of a false alarm. A row takes as much of ROWS_CHANCE as it has of the time. */
+#define TOTAL_CHANCE 0.002
+#define ROWS_CHANCE 0.005
 #define SAME_WITHIN 0.1
 #define CLOCK_STEPS 1.5
 #define HALVINGS 32
@@ -20,16 +21,16 @@ struct judge {
 static struct judge judge_new(const struct samples *samples, const double *total,
 			      const struct drift *drift)
 {
-	const struct shift shift = shift_measure(samples, total, NULL);
+	const struct shift shift = shift_measure(samples, total, drift, false);
 	/* The usual variance of the large timers is a second sample of a row's. */
 	const size_t freedom = shift.sides.freedom * (drift->slowness ? 2 : 1);
 	struct judge judge = { samples,
 			       drift,
-			       { statistics_critical_t(shift.sides.freedom, CHANCE) },
-			       statistics_critical_t(shift.pairs.freedom, CHANCE) };
+			       { statistics_critical_t(shift.sides.freedom, TOTAL_CHANCE) },
+			       statistics_critical_t(shift.pairs.freedom, TOTAL_CHANCE) };
 
 	for (int i = 1; i < HALVINGS; i++)
-		judge.t[i] = fmax(judge.t[0], statistics_critical_t(freedom, ldexp(CHANCE, -i)));
+		judge.t[i] = statistics_critical_t(freedom, ldexp(ROWS_CHANCE, -i));
 	return judge;
 }
 
@@ -65,7 +66,7 @@ static struct bounds bounds_of(const struct judge *judge, const double *times,
 	 */
 	if (drift->slowness) {
 		const struct estimate relative =
-			shift_measure(judge->samples, times, drift->slowness).sides;
+			shift_measure(judge->samples, times, drift, true).sides;
 
 		margin = margin_of(relative, rest * drift->usual_residual, t);
 		if (fmin(shift, relative.mean) > margin)
@@ -86,7 +87,7 @@ static struct judgement judge_times(const struct judge *judge, const double *tim
 				    int64_t baseline, int64_t change, double share)
 {
 	const uint32_t *runs = judge->samples->runs;
-	const struct shift shift = shift_measure(judge->samples, times, NULL);
+	const struct shift shift = shift_measure(judge->samples, times, judge->drift, false);
 	const struct bounds bounds = bounds_of(judge, times, &shift, share);
 	const double scale = fmax(0, (double)baseline) + shift.pad;
 	const double rounding = CLOCK_STEPS * judge->drift->clock_step;
