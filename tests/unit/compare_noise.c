@@ -139,7 +139,7 @@ static void assert_few_false_alarms(struct machine machine, const struct query *
 	for (int trial = 0; trial < TRIALS; trial++)
 		alarms += flags_anything(pair_table(generate_pair(machine, &seed), query, measure));
 	cr_log_info("%d false alarms in %d", alarms, TRIALS);
-	cr_assert_leq(alarms, TRIALS * 5 / 100, "%d false alarms in %d", alarms, TRIALS);
+	cr_assert_leq(alarms, TRIALS * 2 / 100, "%d false alarms in %d", alarms, TRIALS);
 }
 
 Test(compare_noise, same_against_same_rarely_flags_a_row_of_the_tree)
@@ -382,6 +382,42 @@ Test(compare_noise, a_new_row_and_the_spreads)
 	cr_assert_eq(verdict_of(table, "t"), VERDICT_SAME);
 	cr_assert_eq(table_judgement(table, pair_row(table, "t"))->spread[SIDE_A],
 		     llround(sqrt(3) * (double)MS));
+}
+
+/* Each run waited for two thirds of its time. `other` takes 2 ms, and lost its core in B alone. */
+static const char *waiting_runs(const double *others)
+{
+	const char *text = "";
+
+	for (size_t run = 0; run < 6; run++)
+		text = keep(xasprintf("%sunit a.c run=%zu\n  t u=300 s=0 e=%zu\n"
+				      "  other u=2 s=0 e=%g\n",
+				      text, run, 900 + run, others[run]));
+	return text;
+}
+
+Test(compare_noise, one_wait_for_a_core_in_every_run_is_no_change_of_a_short_row)
+{
+	const char *spared = waiting_runs((double[]){ 2.01, 2.02, 2, 2.03, 2.01, 2.02 });
+	const char *unlucky = waiting_runs((double[]){ 10.1, 10, 10.2, 10.1, 10.3, 10 });
+	const char *slower = waiting_runs((double[]){ 200.1, 201, 200, 202, 201, 200 });
+
+	cr_assert_eq(verdict_of(pair_table(pair_of(spared, unlucky), BY_TREE, ELAPSED), "other"),
+		     VERDICT_SAME);
+	cr_assert_eq(verdict_of(pair_table(pair_of(spared, slower), BY_TREE, ELAPSED), "other"),
+		     VERDICT_SLOWER);
+}
+
+Test(compare_noise, no_row_can_have_grown_by_more_than_its_slowest_run)
+{
+	const struct table *table =
+		pair_table(pair_of(waiting_runs((double[]){ 2.001, 2, 9, 2, 30, 2 }),
+				   waiting_runs((double[]){ 2, 14, 2, 2, 2, 7 })),
+			   BY_TREE, ELAPSED);
+	const struct interval interval = table_judgement(table, pair_row(table, "other"))->interval;
+
+	cr_assert_float_eq((double)interval.high / MS, 14, 0.01, "%g", (double)interval.high);
+	cr_assert_lt(interval.low, 0);
 }
 
 Test(compare_noise, one_step_of_a_rounded_clock_is_no_change)

@@ -78,6 +78,16 @@ double samples_mean(const struct samples *samples, const double *times, enum sid
 	return sum / samples->runs[side];
 }
 
+double samples_slowest(const struct samples *samples, const double *times, enum side side)
+{
+	const double *own = side == SIDE_A ? times : times + samples->runs[SIDE_A];
+	double slowest = 0;
+
+	for (uint32_t run = 0; run < samples->runs[side]; run++)
+		slowest = fmax(slowest, own[run]);
+	return slowest;
+}
+
 double samples_size(const struct samples *samples, uint32_t row, bool self)
 {
 	const double *times = samples_of(samples, row, self);

@@ -22,6 +22,7 @@ void samples_add_run(struct samples *samples, uint32_t run, const struct rows *r
 
 const double *samples_of(const struct samples *samples, uint32_t row, bool self);
 double samples_mean(const struct samples *samples, const double *times, enum side side);
+double samples_slowest(const struct samples *samples, const double *times, enum side side);
 /* The larger of the two sides' means. */
 double samples_size(const struct samples *samples, uint32_t row, bool self);
 /* The step of a clock that was rounded, as in a report of hundredths of a second. May be 0. */

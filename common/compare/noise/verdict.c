@@ -91,13 +91,16 @@ static struct judgement judge_times(const struct judge *judge, const double *tim
 	const struct bounds bounds = bounds_of(judge, times, &shift, share);
 	const double scale = fmax(0, (double)baseline) + shift.pad;
 	const double rounding = CLOCK_STEPS * judge->drift->clock_step;
+	/* Nothing fell by more than it took in A, or grew by more than it ever took in B. */
+	const double low = fmax(scale * expm1(bounds.low) - rounding, -fabs((double)baseline));
+	const double high =
+		fmin(scale * expm1(bounds.high), samples_slowest(judge->samples, times, SIDE_B)) +
+		rounding;
 	struct judgement judgement = {
 		.has_spread = true,
 		.spread = { nanoseconds(statistics_deviation(times, runs[SIDE_A])),
 			    nanoseconds(statistics_deviation(times + runs[SIDE_A], runs[SIDE_B])) },
-		.undisturbed = { nanoseconds(fmax(scale * expm1(bounds.low) - rounding,
-						  -fabs((double)baseline))),
-				 nanoseconds(scale * expm1(bounds.high) + rounding) },
+		.undisturbed = { nanoseconds(low), nanoseconds(high) },
 		.estimate = nanoseconds(scale * expm1(shift.sides.mean)),
 	};
 	struct interval *interval = &judgement.interval;
