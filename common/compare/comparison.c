@@ -70,7 +70,6 @@ void comparison_swap(struct comparison *comparison)
 void comparison_keep_common(struct comparison *comparison)
 {
 	comparison->sides.common = true;
-	comparison->sides.matching.units_by_name = true;
 }
 
 bool comparison_keeps_common(const struct comparison *comparison)

@@ -77,7 +77,8 @@ static bool match_kind(struct sides *sides, enum label_kind kind, struct rows *r
 		return false;
 
 	const size_t joined = sides->matching.joined_count;
-	const bool done = matching_add(&sides->matching, query.by, sides->side, rows, progress);
+	const bool done = matching_add(&sides->matching, query.by, sides->side, rows,
+				       sides->common && query.by == LABEL_UNIT, progress);
 
 	if (!done || sides->matching.joined_count > joined || query.by != kind)
 		free_both(rows);

@@ -143,13 +143,12 @@ static void join_job(void *context, unsigned worker, size_t index)
 }
 
 bool matching_add(struct matching *matching, enum label_kind kind,
-		  const struct comparison_side sides[2], struct rows *const rows[2],
+		  const struct comparison_side sides[2], struct rows *const rows[2], bool by_name,
 		  const struct progress *progress)
 {
-	struct matching_job job = { .kind = kind,
-				    .sides = sides,
-				    .rows = rows,
-				    .by_name = kind == LABEL_UNIT && matching->units_by_name };
+	struct matching_job job = {
+		.kind = kind, .sides = sides, .rows = rows, .by_name = by_name
+	};
 	const bool done = parallel_for(1, join_job, &job, progress);
 
 	for (size_t i = 0; done && i < job.candidates.count; i++) {

@@ -12,7 +12,6 @@ struct matching {
 	size_t joined_count, joined_capacity;
 	unsigned kinds_done; /* a bit for each enum label_kind */
 	bool spliced;	     /* pass managers are left out */
-	bool units_by_name;  /* a side's only unit does not match the other's whatever its name */
 };
 
 void matching_free(struct matching *matching);
@@ -22,10 +21,11 @@ void matching_swap(struct matching *matching);
 bool matching_lacks(const struct matching *matching, enum label_kind kind);
 /*
  * `rows` is each side's answer to a query by `kind` within its base scope, nested for timers.
+ * Unless `by_name`, the labels that stand for the sides, such as their only units, match.
  * False if cancelled, and then nothing has changed.
  */
 bool matching_add(struct matching *matching, enum label_kind kind,
-		  const struct comparison_side sides[2], struct rows *const rows[2],
+		  const struct comparison_side sides[2], struct rows *const rows[2], bool by_name,
 		  const struct progress *progress);
 
 /* The joint label, the label itself, or LABEL_NONE if it is spliced out. Safe on any thread. */
