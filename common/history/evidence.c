@@ -11,6 +11,8 @@
 /* Parts with less of the whole than this may be the ones that moved, and the rest stood still. */
 #define LEAST_STILL_SHARE 0.5
 #define STILL_STRENGTH 9
+/* A machine can slow some parts and not others, so the same work needs stronger evidence. */
+#define SAME_WORK_STRONG 64
 
 static double log_ratio(double after, double before)
 {
@@ -112,25 +114,50 @@ static double mean_of(const double *values, size_t first, size_t end)
 	return sum / (double)(end - first);
 }
 
+static struct movement movement_of(const struct signal *signal, size_t first, size_t at, size_t end)
+{
+	return at > 0 ? signal_jump(signal, first, at, end) : signal_slope(signal, first, end);
+}
+
+/* The series has counts, and none of them moved. */
+static bool is_same_work(const struct signals *signals, size_t first, size_t at, size_t end)
+{
+	bool counted = false;
+
+	for (const struct signal *signal = signals->items; signal < signals->items + signals->count;
+	     signal++) {
+		if (signal->is_count &&
+		    movement_of(signal, first, at, end).strength >= EVIDENCE_STRONG)
+			return false;
+		counted |= signal->is_count;
+	}
+	return counted;
+}
+
 struct evidence evidence_weigh(const struct signals *signals, size_t first, size_t at, size_t end)
 {
 	const size_t middle = at > 0 ? at : (first + end) / 2;
+	const double strong =
+		is_same_work(signals, first, at, end) ? SAME_WORK_STRONG : EVIDENCE_STRONG;
 	struct division_shares divisions[SIGNALS_MOST_DIVISIONS] = { 0 };
 	struct evidence evidence = { .rise = NAN };
 
 	for (size_t i = 0; i < signals->count; i++) {
 		const struct signal *signal = &signals->items[i];
+
+		if (signal->is_count)
+			continue;
+
 		const struct movement slope = signal_slope(signal, first, end);
-		const struct movement movement =
-			at > 0 ? signal_jump(signal, first, at, end) : slope;
+		const struct movement movement = movement_of(signal, first, at, end);
 		const double before = mean_of(signal->shares, first, middle);
 		const double after = mean_of(signal->shares, middle, end);
 		struct division_shares *shares = &divisions[signal->division];
 
 		if (fmax(movement.strength, slope.strength) >= EVIDENCE_STRONG)
 			evidence.abrupt += movement.gain - slope.gain;
-		if (movement.strength >= EVIDENCE_STRONG) {
-			evidence.whole |= i == 0;
+		evidence.whole |= i == 0 && movement.strength >= EVIDENCE_STRONG;
+		if (movement.strength >= strong) {
 			shares->moved -=
 				fmax(before, after) * expm1(-signal->noise * fabs(movement.size));
 		} else if (movement.strength < STILL_STRENGTH) {

@@ -11,6 +11,8 @@
 /* Of a normal distribution cut so, the root mean square of a difference of two values. */
 #define KEPT_DEVIATION 0.936
 #define LEAST_NOISE 0.004
+/* A count is exact, but a commit that moves it by less than this is too small to cause a shift. */
+#define LEAST_COUNT_NOISE 0.02
 /* Smaller moves of the slowness are mostly its own error. */
 #define LEAST_MOVE 0.1
 #define LEAST_MOVES 5
@@ -27,7 +29,7 @@ static double noise_of(const double *values, size_t count, double *scratch)
 	sort_doubles(scratch, count - 1);
 	for (size_t i = 0; i < kept; i++)
 		squares += scratch[i] * scratch[i] / (double)kept;
-	return fmax(sqrt(squares) / KEPT_DEVIATION, LEAST_NOISE);
+	return sqrt(squares) / KEPT_DEVIATION;
 }
 
 /*
@@ -57,7 +59,7 @@ static double median_around(const double *values, size_t count, size_t at)
 }
 
 static struct signal *add_signal(struct signals *signals, const double *amounts, double pad,
-				 const double *slowness)
+				 const double *slowness, double least_noise)
 {
 	const size_t count = signals->points;
 	double *values = xcalloc(4 * count + 1, sizeof(*values));
@@ -71,7 +73,7 @@ static struct signal *add_signal(struct signals *signals, const double *amounts,
 
 	for (size_t i = 0; slowness && i < count; i++)
 		values[i] -= follows * slowness[i];
-	signal.noise = noise_of(values, count, signal.smooth);
+	signal.noise = fmax(noise_of(values, count, signal.smooth), least_noise);
 	for (size_t i = 0; i < count; i++)
 		values[i] /= signal.noise;
 	for (size_t i = 0; i < count; i++) {
@@ -87,18 +89,23 @@ struct signals signals_of(const double *amounts, size_t points, double pad)
 {
 	struct signals signals = { amounts, .points = points };
 
-	add_signal(&signals, amounts, pad, NULL);
+	add_signal(&signals, amounts, pad, NULL, LEAST_NOISE);
 	return signals;
 }
 
 void signals_add_part(struct signals *signals, const double *amounts, const double *slowness,
 		      unsigned division)
 {
-	struct signal *signal = add_signal(signals, amounts, 0, slowness);
+	struct signal *signal = add_signal(signals, amounts, 0, slowness, LEAST_NOISE);
 
 	signal->division = division;
 	for (size_t i = 0; i < signals->points; i++)
 		signal->shares[i] = amounts[i] / fmax(signals->amounts[i], 1);
+}
+
+void signals_add_count(struct signals *signals, const double *counts)
+{
+	add_signal(signals, counts, 0, NULL, LEAST_COUNT_NOISE)->is_count = true;
 }
 
 void signals_free(struct signals *signals)

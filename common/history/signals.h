@@ -17,6 +17,7 @@ struct signal {
 	double noise;	/* the logarithm that one unit stands for */
 	double *shares; /* of a part: its fraction of the whole at each point */
 	unsigned division; /* the parts of one division add up to at most the whole */
+	bool is_count;	   /* of work done, which no machine changes. It is no part. */
 };
 
 struct signals {
@@ -32,6 +33,8 @@ struct signals signals_of(const double *amounts, size_t points, double pad);
 /* Takes out as much of `slowness`, a logarithm for each point, as the part is seen to follow. */
 void signals_add_part(struct signals *signals, const double *amounts, const double *slowness,
 		      unsigned division);
+/* For a series that has parts. */
+void signals_add_count(struct signals *signals, const double *counts);
 void signals_free(struct signals *signals);
 
 /* How a signal moves over the points from `first` up to `end`. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/base/median.h"
+#include "common/format/layout.h"
 
 /* The least change of a total, and of a row: as a fraction of it, and of the total. */
 #define LEAST_TOTAL_CHANGE 0.03
@@ -164,6 +165,47 @@ static void add_parts(struct signals *signals, const struct history *history,
 	free(list.items);
 }
 
+/* The sum over a point's timers of their calls, or of a counter. */
+static double count_work(const struct table *timers, struct measure measure)
+{
+	double sum = 0;
+
+	for (uint32_t row = 0; row < table_count(timers); row++)
+		sum += (double)table_value(timers, row, SIDE_A, measure).amount;
+	return sum;
+}
+
+/* Unless some point lacks it. */
+static void add_count(struct signals *signals, const struct history *history,
+		      const struct known *known, struct measure measure)
+{
+	double *counts = xcalloc(known->count, sizeof(*counts));
+	bool everywhere = true;
+
+	for (size_t i = 0; i < known->count; i++) {
+		counts[i] = count_work(history->points[known->points[i]].timers, measure);
+		everywhere &= counts[i] > 0;
+	}
+	if (everywhere)
+		signals_add_count(signals, counts);
+	free(counts);
+}
+
+static void add_evidence(struct signals *signals, const struct series *series,
+			 const struct known *known)
+{
+	const struct measure calls = { .metric = METRIC_CALLS };
+	const struct measure size = { METRIC_COUNTER, label_get(LABEL_COUNTER, PT_COUNTER_SIZE),
+				      .self = true };
+
+	for (enum division division = 0; division < DIVISION_COUNT; division++)
+		add_parts(signals, series->history, known, division, series->measure.metric);
+	if (signals->count > 1) {
+		add_count(signals, series->history, known, calls);
+		add_count(signals, series->history, known, size);
+	}
+}
+
 /* The levels of the known points, as those of all points. */
 static struct levels spread_levels(struct levels levels, const struct known *known, size_t count)
 {
@@ -186,7 +228,7 @@ static struct levels spread_levels(struct levels levels, const struct known *kno
 	return levels;
 }
 
-/* With `divided`, the amounts are the whole traces' time, and their parts are evidence too. */
+/* With `divided`, the amounts are the whole traces' time; parts and counts are evidence too. */
 static struct levels find_levels(const struct judging *judging, const double *amounts,
 				 struct level_limits limits, bool divided)
 {
@@ -198,9 +240,8 @@ static struct levels find_levels(const struct judging *judging, const double *am
 		struct signals signals = signals_of(known.amounts, known.count, limits.amount);
 
 		signals.whole_shifts = known.whole_shifts;
-		for (enum division division = 0; divided && division < DIVISION_COUNT; division++)
-			add_parts(&signals, history, &known, division,
-				  judging->series->measure.metric);
+		if (divided)
+			add_evidence(&signals, judging->series, &known);
 		levels = levels_find(&signals, limits);
 		signals_free(&signals);
 	}

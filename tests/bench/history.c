@@ -98,6 +98,7 @@ static void draw_rounds(size_t *rounds, size_t count, bool in_order, uint64_t *s
 
 struct tally {
 	double right, shifted, extra, crept; /* in percent of the tries */
+	double unwarned;		     /* a shift does not say that it may be the machine */
 	double *sizes;			     /* of the right ones, in percent */
 	size_t size_count;
 };
@@ -105,18 +106,20 @@ struct tally {
 static void count_changes(struct tally *tally, const struct levels *levels, size_t step,
 			  double weight)
 {
-	size_t shifts = 0, creeps = 0;
+	size_t shifts = 0, creeps = 0, unwarned = 0;
 
 	for (const struct level_change *change = levels->changes;
 	     change < levels->changes + levels->count; change++) {
 		shifts += !change->creep;
 		creeps += change->creep;
+		unwarned += !change->creep && !change->alike;
 		if (change->creep || change->at != step || change->after <= change->before)
 			continue;
 		tally->right += weight;
 		tally->sizes[tally->size_count++] = 100 * (change->after / change->before - 1);
 	}
 	tally->shifted += shifts > 0 ? weight : 0;
+	tally->unwarned += unwarned > 0 ? weight : 0;
 	tally->extra += shifts > 1 ? weight : 0;
 	tally->crept += creeps > 0 ? weight : 0;
 }
@@ -181,17 +184,15 @@ static void measure_shifts(size_t tries)
 
 		if (i == 0) {
 			target_check(drawn.shifted, AT_MOST, 5, "a flat series shows a step, %%");
-			printf("    creep in %.0f%%; in the order of recording, a step in %.0f%% "
-			       "and "
-			       "creep in %.0f%%\n",
-			       drawn.crept, ordered.shifted, ordered.crept);
+			printf("    creep in %.0f%%; in the order of recording, a step in %.0f%%, "
+			       "with no word of the machine in %.0f%%, and creep in %.0f%%\n",
+			       drawn.crept, ordered.shifted, ordered.unwarned, ordered.crept);
 		} else {
 			target_check(drawn.right, AT_LEAST, 90,
 				     "%s of %+.0f%% on the right commit, %%", variants[i],
 				     true_growth(&pools[0], &pools[i]));
 			printf("    sized %+.0f%% to %+.0f%% in 8 of 10, a second step in %.0f%%; "
-			       "in the "
-			       "order of recording, right in %.0f%%\n",
+			       "in the order of recording, right in %.0f%%\n",
 			       drawn.sizes[drawn.size_count / 10],
 			       drawn.sizes[drawn.size_count * 9 / 10], drawn.extra, ordered.right);
 		}

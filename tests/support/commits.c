@@ -30,7 +30,10 @@ const char *commits_write(const struct commit *commits, size_t count)
 		if (commit->regex > 0)
 			add_node(&text, "      header:regex", commit->regex, commit, &seed);
 		add_node(&text, "  ira", 200 + commit->ira, commit, &seed);
-		add_node(&text, "  dce", 100, commit, &seed);
+		add_node(&text,
+			 keep(xasprintf("  dce calls=%u #size=%u", 1 + commit->calls,
+					100 + commit->size)),
+			 100, commit, &seed);
 		string_builder_add(&text, "unit b.cc\n");
 		add_node(&text, "  parse", 200, commit, &seed);
 		add_node(&text, "  sched", 100, commit, &seed);

@@ -11,6 +11,7 @@ struct commit {
 	double slower;	/* the machine: 0.5 makes every figure half as large again */
 	double waiting; /* elapsed time only, in the same way */
 	int status;
+	unsigned size, calls; /* both are more than the usual, of the pass "dce" */
 };
 
 /* Writes 00.pt, 01.pt and so on, of the commits c000000, c010000... with 1% of noise. */

@@ -16,6 +16,7 @@
 struct model {
 	double work[POINTS][PARTS];
 	double machine[POINTS];
+	double size[POINTS]; /* of the code; zeros if it is not counted */
 	uint64_t seed;
 };
 
@@ -59,6 +60,8 @@ static const struct levels *levels_of(struct model *model)
 
 	for (size_t part = 0; part < PARTS; part++)
 		signals_add_part(&signals, parts[part], slowness, 0);
+	if (model->size[0] > 0)
+		signals_add_count(&signals, model->size);
 	*levels = levels_find(&signals, (struct level_limits){ 0.03, 0 });
 	signals_free(&signals);
 	return levels;
@@ -129,6 +132,63 @@ Test(history, a_step_keeps_its_size_when_the_machine_is_slow_on_one_side)
 		model.machine[i] = 1.2 + 0.1 * (double)(i * 3 % 5);
 	grow(&model, 20, POINTS, 1, 0.15);
 	cr_assert(is_shift(levels_of(&model), 0, 20, 15));
+}
+
+/* Three parts take about 14% longer, which is twice their noise, from the point 12 on. */
+static struct model faint_model(uint64_t seed, double size_after)
+{
+	struct model model = flat_model(seed, 0);
+
+	for (size_t i = 0; i < POINTS; i++) {
+		model.size[i] = i < 12 ? 1000 : size_after;
+		for (size_t part = 0; part < 3; part++)
+			model.work[i][part] *=
+				(i < 12 ? 1 : 1.15) + 0.22 * random_fraction(&model.seed);
+	}
+	return model;
+}
+
+static size_t count_faint_shifts(double size_after, size_t *placed)
+{
+	size_t found = 0;
+
+	*placed = 0;
+	for (uint64_t seed = 0; seed < TRIES; seed++) {
+		struct model model = faint_model(seed, size_after);
+		const struct levels *levels = levels_of(&model);
+
+		for (size_t i = 0; i < levels->count; i++) {
+			const struct level_change *change = &levels->changes[i];
+
+			found += !change->creep && !change->alike;
+			*placed += !change->creep && !change->alike && change->at == 12;
+		}
+	}
+	cr_log_info("%zu shifts, %zu placed", found, *placed);
+	return found;
+}
+
+Test(history, a_faint_shift_counts_only_where_the_code_grew_and_is_placed_there)
+{
+	size_t placed;
+
+	cr_assert_leq(count_faint_shifts(1000, &placed), 5);
+
+	const size_t found = count_faint_shifts(1300, &placed);
+
+	cr_assert_geq(found, 50);
+	cr_assert_geq(placed, found - 1);
+}
+
+Test(history, more_code_in_the_same_time_is_no_shift)
+{
+	for (uint64_t seed = 0; seed < 20; seed++) {
+		struct model model = flat_model(seed, 0.3);
+
+		for (size_t i = 0; i < POINTS; i++)
+			model.size[i] = i < 12 ? 1000 : 2000;
+		cr_assert_eq(levels_of(&model)->count, 0, "seed %d", (int)seed);
+	}
 }
 
 Test(history, the_fastest_runs_show_a_step_in_a_series_with_no_parts)
@@ -240,6 +300,32 @@ Test(history, only_the_rows_that_changed_shift_on_a_busy_machine)
 			cr_assert(is_shift(&row->levels, 0, 9, 75));
 		else
 			cr_assert_eq(row->levels.count, 0, "%s", label_name(row->key.label));
+}
+
+/* The point 9 lies halfway between the levels. The counts of `larger` hold from `from` on. */
+static size_t place_halfway_step(size_t from, struct commit larger)
+{
+	struct commit commits[20] = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(commits); i++) {
+		commits[i] = i >= from ? larger : (struct commit){ 0 };
+		commits[i].ira = i > 9 ? 150 : i == 9 ? 65 : 0;
+	}
+
+	const struct levels *levels =
+		&series_of(commits_write(commits, COUNT_OF(commits)), (struct query){ LABEL_TIMER })
+			 ->total.levels;
+
+	cr_assert_eq(levels->count, 1);
+	return levels->changes[0].at;
+}
+
+Test(history, sizes_or_calls_place_a_shift_that_the_times_leave_in_doubt)
+{
+	for (size_t from = 9; from <= 10; from++) {
+		cr_assert_eq(place_halfway_step(from, (struct commit){ .size = 40 }), from);
+		cr_assert_eq(place_halfway_step(from, (struct commit){ .calls = 3 }), from);
+	}
 }
 
 Test(history, a_row_shifts_with_the_total_after_only_two_points)
