@@ -97,6 +97,8 @@ enum pt_detail {
 
 /* The counter that holds a function's size. */
 #define PT_COUNTER_SIZE "size"
+/* The counter at a unit's root that holds the peak memory of its process, in bytes. */
+#define PT_COUNTER_PEAK "ptview.peak_bytes"
 
 /* What an attribute says. A reader keeps the keys that it does not know. */
 enum pt_attribute_key {

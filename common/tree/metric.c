@@ -17,7 +17,7 @@ const struct metric_definition metric_table[METRIC_COUNTER + 1] = {
 		.field = "peak_bytes",
 		.unit = METRIC_IN_BYTES,
 		.rule = METRIC_MAXIMUM,
-		.counter = "ptview.peak_bytes",
+		.counter = PT_COUNTER_PEAK,
 		.row_kinds = 1u << LABEL_UNIT | 1u << LABEL_DIRECTORY | 1u << LABEL_STEP,
 	},
 	[METRIC_WALL_SHARE] = {

@@ -41,7 +41,7 @@ $(BUILD)/ptrec-gcc/plugin.cc: .make/amalgamate $(PLUGIN_SOURCES) $(wildcard reco
 	.make/amalgamate $(PLUGIN_SOURCES) >$@
 
 $(BUILD)/ptrec-gcc/libptrec.o: $(patsubst %.c,$(BUILD)/obj/guest/%.o,$(PTREC_SOURCES) \
-		recorder/guest/imports.c)
+		recorder/guest/imports.c recorder/guest/peak.c)
 	@mkdir -p $(@D)
 	$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $@ $^
 

@@ -1,6 +1,6 @@
 # The hook that records Clang, lld and other programs that use LLVM.
 LLVM_HOOK_SOURCES := $(wildcard recorder/llvm/*.c recorder/llvm/*/*.c common/llvm/*.c) \
-	common/base/path.c recorder/guest/imports.c
+	common/base/path.c recorder/guest/imports.c recorder/guest/peak.c
 LLVM_HOOK_OBJECTS := $(LLVM_HOOK_SOURCES:%.c=$(BUILD)/obj/guest/%.o)
 
 all: $(BUILD)/ptrec-llvm.so

@@ -177,6 +177,33 @@ Test(record_steps, a_build_with_no_known_compiler_gives_its_steps_and_a_summary)
 		    300 * MS, SLACK);
 }
 
+/* Most of these end before a second reading. */
+static void assert_short_units_have_their_peak(const char *compiler)
+{
+	write_file("a.c", "int a(int x) { return x * 3; }\n");
+	for (int try = 0; try < 5; try++) {
+		sh_ok("ptview record -- time -f %%M -o witness %s -O2 -c a.c", compiler);
+
+		const int64_t witness = 1024 * strtoll(sh_ok("cat witness"), NULL, 10);
+
+		assert_near(json_figure(sh_json("ptview report trace.pt --by unit --format json"),
+					"rows.0.peak_bytes"),
+			    witness, witness / 10);
+	}
+}
+
+Test(record_steps, a_short_unit_of_gcc_has_its_peak)
+{
+	need_plugin();
+	assert_short_units_have_their_peak("gcc");
+}
+
+Test(record_steps, a_short_unit_of_clang_has_its_peak)
+{
+	need_clang();
+	assert_short_units_have_their_peak("$CLANG");
+}
+
 Test(record_steps, units_have_their_peak_and_their_step)
 {
 	need_plugin();

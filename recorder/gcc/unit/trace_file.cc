@@ -5,6 +5,7 @@
 #include "recorder/gcc/base/warning.h"
 #include "recorder/gcc/unit/command_line.h"
 #include "recorder/gcc/unit/driver.h"
+#include "recorder/guest/peak.h"
 
 /* Written for C, where a partial initialiser is no slip. */
 #pragma GCC diagnostic push
@@ -131,6 +132,8 @@ bool trace_file_open(const char *path, const char *gcc_version)
 
 void trace_file_close()
 {
+	ptrec_unwind(0);
+	peak_record();
 	ptrec_unit_end();
 	if (ptrec_close() == -1)
 		warning_print("cannot write %s: %s", trace_path, xstrerror(errno));

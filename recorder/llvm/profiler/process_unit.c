@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "recorder/api/recording.h"
+#include "recorder/guest/peak.h"
 #include "recorder/llvm/job.h"
 #include "recorder/llvm/job_file.h"
 #include "recorder/ptrec.h"
@@ -115,6 +116,7 @@ void process_unit_end(void)
 	if (!take_ownership())
 		return;
 	ptrec_unwind(0);
+	peak_record();
 	ptrec_unit_end();
 	ptrec_close();
 }

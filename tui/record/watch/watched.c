@@ -379,9 +379,8 @@ void watched_end(struct watched_set *set, uint32_t index, int64_t now)
 	if (stat.wait_status == -1 && process->pidfd != -1)
 		stat.wait_status = procfs_reaped_status(process->pidfd);
 	set->build->steps[index].status = watched_status(stat.wait_status);
-	/* A reading early in its work says little. A unit gets its peak in any case. */
-	if (process->role == TOOL_UNKNOWN &&
-	    read - process->loading < process->cpu.total + process->unread - read)
+	/* A reading early in its work says little. A recorded compiler tells its own peak. */
+	if (read - process->loading < process->cpu.total + process->unread - read)
 		set->build->steps[index].peak = BUILD_UNKNOWN;
 	close_files(process);
 	watched_set_cpu(set, index, 0);
