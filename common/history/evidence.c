@@ -11,8 +11,6 @@
 /* Parts with less of the whole than this may be the ones that moved, and the rest stood still. */
 #define LEAST_STILL_SHARE 0.5
 #define STILL_STRENGTH 9
-/* A machine can slow some parts and not others, so the same work needs stronger evidence. */
-#define SAME_WORK_STRONG 64
 
 static double log_ratio(double after, double before)
 {
@@ -137,8 +135,9 @@ static bool is_same_work(const struct signals *signals, size_t first, size_t at,
 struct evidence evidence_weigh(const struct signals *signals, size_t first, size_t at, size_t end)
 {
 	const size_t middle = at > 0 ? at : (first + end) / 2;
+	/* A machine can slow some parts and not others. */
 	const double strong =
-		is_same_work(signals, first, at, end) ? SAME_WORK_STRONG : EVIDENCE_STRONG;
+		is_same_work(signals, first, at, end) ? EVIDENCE_VERY_STRONG : EVIDENCE_STRONG;
 	struct division_shares divisions[SIGNALS_MOST_DIVISIONS] = { 0 };
 	struct evidence evidence = { .rise = NAN };
 
@@ -156,7 +155,8 @@ struct evidence evidence_weigh(const struct signals *signals, size_t first, size
 
 		if (fmax(movement.strength, slope.strength) >= EVIDENCE_STRONG)
 			evidence.abrupt += movement.gain - slope.gain;
-		evidence.whole |= i == 0 && movement.strength >= EVIDENCE_STRONG;
+		if (i == 0)
+			evidence.own = movement.strength;
 		if (movement.strength >= strong) {
 			shares->moved -=
 				fmax(before, after) * expm1(-signal->noise * fabs(movement.size));

@@ -12,6 +12,8 @@
 #define EVIDENCE_SURPRISING 7.6
 /* The square of a t statistic that is beyond noise. */
 #define EVIDENCE_STRONG 25
+/* The same, where noise has many chances or is known to be the likelier cause. */
+#define EVIDENCE_VERY_STRONG 64
 
 struct level {
 	double amount;
@@ -40,7 +42,7 @@ double evidence_surprise(const double *amounts, size_t first, size_t at, size_t 
 
 /* What the signals say that moved beyond their noise. */
 struct evidence {
-	bool whole;    /* that of the amounts themselves did */
+	double own;    /* the strength of that of the amounts themselves, whether or not it did */
 	double moved;  /* how much the parts moved, as a fraction of the whole */
 	double abrupt; /* how much more of them a jump explains than a slope */
 	/* How much the whole rose against the parts that did not move; NAN if too few are left. */

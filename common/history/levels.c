@@ -23,13 +23,15 @@ static void end_levels(const double *amounts, size_t first, size_t end, double s
 	ends[0] = evidence_level(amounts, first, first + near, slope, first);
 	ends[1] = evidence_level(amounts, end - near, end, slope, end - 1);
 
-	double most = 0;
+	double least = INFINITY, most = 0;
 
-	/* From a level near 0, a slope of logarithms would lead far beyond every point. */
-	for (size_t at = first; at < end; at++)
+	/* A slope of logarithms can lead far beyond every point, above all from a level near 0. */
+	for (size_t at = first; at < end; at++) {
+		least = fmin(least, amounts[at]);
 		most = fmax(most, amounts[at]);
+	}
 	for (size_t side = 0; side < 2; side++)
-		ends[side].amount = fmin(ends[side].amount, most);
+		ends[side].amount = fmax(least, fmin(ends[side].amount, most));
 }
 
 /* The logarithm by which the stretch creeps from point to point, or 0. */
@@ -45,14 +47,16 @@ static double find_creep(const struct signals *signals, struct level_limits limi
 	const struct level early = evidence_level(signals->amounts, first, first + near, 0, 0);
 	const struct level late = evidence_level(signals->amounts, end - near, end, 0, 0);
 	const double slope = evidence_rise(early, late) / (double)(end - first - near);
-	const bool borne_out = evidence_weigh(signals, first, 0, end).moved >= limits.fraction;
+	const struct evidence evidence = evidence_weigh(signals, first, 0, end);
+	const bool borne_out = evidence.moved >= limits.fraction;
 	struct level ends[2];
 
 	end_levels(signals->amounts, first, end, slope, ends);
 	creep->alike = !borne_out && signals->count > 1;
 	limits.fraction *= CREEP_FACTOR;
 	if (!evidence_is_large(ends[0], ends[1], limits) ||
-	    fabs(late.amount - early.amount) < limits.amount)
+	    fabs(late.amount - early.amount) < limits.amount ||
+	    (signals->is_row && evidence.own < EVIDENCE_VERY_STRONG))
 		return 0;
 
 	/* The slope through n points has an error of the noise over the root of n / 12. */

@@ -167,14 +167,18 @@ bool origin_find(struct origin *origin, const struct series *series, const struc
 
 	/* Two runs that differ by much more or less than the levels would blame the noise. */
 	const double borne_out = (double)origin->change / (change->after - change->before);
+	const char *compilers = done && origin->explanation ? origin->explanation->compilers : NULL;
+	char *kept = compilers ? xstrdup(compilers) : NULL;
 
 	if (!done || borne_out < MAIN_SHARE || borne_out > 1 / MAIN_SHARE)
 		origin_free(origin);
+	origin->compilers = kept;
 	return done;
 }
 
 void origin_free(struct origin *origin)
 {
 	explanation_free(origin->explanation);
+	free(origin->compilers);
 	*origin = (struct origin){ 0 };
 }

@@ -11,6 +11,7 @@ struct origin {
 	struct cause source;
 	int64_t change;
 	label_id through; /* the header that began or ceased to include it; or none */
+	char *compilers;  /* as in the explanation, but kept even if that is not */
 };
 
 /* What the row stands for, as far as a scope can say. `*path` is for the caller to free. */

@@ -165,14 +165,10 @@ static bool floor_jumps(const double *amounts, size_t first, size_t at, size_t e
 	       evidence_surprise(amounts, first, at, end) >= EVIDENCE_SURPRISING;
 }
 
-/* Places the shift afresh between its neighbours, and tells whether it holds. */
-static bool judge(const struct search *search, size_t previous, struct level_shift *shift,
+static bool holds(const struct search *search, size_t previous, struct level_shift *shift,
 		  size_t next)
 {
 	const struct signals *signals = search->signals;
-
-	place(signals, window_first(previous, shift->at), window_end(shift->at, next), shift);
-
 	const size_t at = shift->at, first = window_first(previous, at), end = window_end(at, next);
 	const struct evidence evidence = evidence_weigh(signals, first, at, end);
 	const bool borne_out = evidence.moved >= search->limits.fraction;
@@ -192,16 +188,32 @@ static bool judge(const struct search *search, size_t previous, struct level_shi
 	if (borne_out)
 		return evidence.abrupt > 0;
 	/* A shift of the whole has been told from a busy spell already. */
-	if (whole_shifts_at(signals, at) && evidence.whole &&
-	    evidence_is_clear(levels[0], levels[1], 1))
+	if (whole_shifts_at(signals, at) && evidence.own >= EVIDENCE_STRONG)
 		return true;
-	if (!outlasts_a_spell(signals, first, at, end, levels))
+	if (!outlasts_a_spell(signals, first, at, end, levels) ||
+	    (signals->is_row && evidence.own < EVIDENCE_VERY_STRONG))
 		return false;
-	if (evidence.whole && evidence_is_clear(levels[0], levels[1], 1))
+	if (evidence.own >= EVIDENCE_STRONG && evidence_is_clear(levels[0], levels[1], 1))
 		return evidence.abrupt > 0;
 	/* Where parts could have borne it out and did not, the machine is the likelier cause. */
 	return !shift->alike && evidence.abrupt >= 0 &&
 	       floor_jumps(signals->amounts, first, at, end, evidence_rise(levels[0], levels[1]));
+}
+
+/* Places the shift afresh between its neighbours, and tells whether it holds. */
+static bool judge(const struct search *search, size_t previous, struct level_shift *shift,
+		  size_t next)
+{
+	const size_t proposed = shift->at;
+
+	place(search->signals, window_first(previous, proposed), window_end(proposed, next), shift);
+	if (holds(search, previous, shift, next))
+		return true;
+	/* A few odd runs can draw a row's shift away from that of the whole. */
+	shift->at = proposed;
+	shift->earliest = MIN(shift->earliest, proposed);
+	shift->latest = MAX(shift->latest, proposed);
+	return whole_shifts_at(search->signals, proposed) && holds(search, previous, shift, next);
 }
 
 /* Dropping a cut gives its neighbours more points, so all are judged again until none goes. */

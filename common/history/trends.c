@@ -15,6 +15,13 @@
 #define USUAL_SHARE 0.003
 #define NOTABLE_SHARE 0.02
 
+/* What some amounts are the figures of. */
+enum extent {
+	OF_WHOLE, /* the whole traces' time, whose parts and counts are evidence too */
+	OF_SCOPE,
+	OF_ROW,
+};
+
 /* The points at which a figure is known, and its amounts there. */
 struct known {
 	size_t *points;
@@ -228,9 +235,8 @@ static struct levels spread_levels(struct levels levels, const struct known *kno
 	return levels;
 }
 
-/* With `divided`, the amounts are the whole traces' time; parts and counts are evidence too. */
 static struct levels find_levels(const struct judging *judging, const double *amounts,
-				 struct level_limits limits, bool divided)
+				 struct level_limits limits, enum extent extent)
 {
 	const struct history *history = judging->series->history;
 	struct known known = known_of(amounts, judging);
@@ -240,7 +246,8 @@ static struct levels find_levels(const struct judging *judging, const double *am
 		struct signals signals = signals_of(known.amounts, known.count, limits.amount);
 
 		signals.whole_shifts = known.whole_shifts;
-		if (divided)
+		signals.is_row = extent == OF_ROW;
+		if (extent == OF_WHOLE)
 			add_evidence(&signals, judging->series, &known);
 		levels = levels_find(&signals, limits);
 		signals_free(&signals);
@@ -267,8 +274,8 @@ static struct levels find_pace(struct judging *judging)
 		amounts[i] = value.known ? (double)value.amount : NAN;
 	}
 
-	const struct levels levels =
-		find_levels(judging, amounts, (struct level_limits){ LEAST_TOTAL_CHANGE, 0 }, true);
+	const struct levels levels = find_levels(
+		judging, amounts, (struct level_limits){ LEAST_TOTAL_CHANGE, 0 }, OF_WHOLE);
 
 	for (size_t i = 0; i < history->count; i++)
 		if (amounts[i] > 0 && levels.fitted[i] > 0)
@@ -289,7 +296,7 @@ static void judge_row(void *context, unsigned worker, size_t index)
 	};
 
 	(void)worker;
-	row->levels = find_levels(judging, row->amounts, limits, false);
+	row->levels = find_levels(judging, row->amounts, limits, OF_ROW);
 }
 
 bool trends_find(struct series *series, const struct progress *progress)
@@ -308,7 +315,7 @@ bool trends_find(struct series *series, const struct progress *progress)
 		levels_free(&series->total.levels);
 		series->total.levels =
 			find_levels(&judging, series->total.amounts,
-				    (struct level_limits){ LEAST_TOTAL_CHANGE, 0 }, false);
+				    (struct level_limits){ LEAST_TOTAL_CHANGE, 0 }, OF_SCOPE);
 	}
 
 	const bool done = parallel_for(series->count, judge_row, &judging, progress);

@@ -99,7 +99,8 @@ static void draw_rounds(size_t *rounds, size_t count, bool in_order, uint64_t *s
 struct tally {
 	double right, shifted, extra, crept; /* in percent of the tries */
 	double unwarned;		     /* a shift does not say that it may be the machine */
-	double *sizes;			     /* of the right ones, in percent */
+	double row_changed;
+	double *sizes; /* of the right ones, in percent */
 	size_t size_count;
 };
 
@@ -124,6 +125,14 @@ static void count_changes(struct tally *tally, const struct levels *levels, size
 	tally->crept += creeps > 0 ? weight : 0;
 }
 
+static bool has_changed_row(const struct series *series)
+{
+	for (const struct series_row *row = series->rows; row < series->rows + series->count; row++)
+		if (row->levels.count > 0)
+			return true;
+	return false;
+}
+
 static struct tally try_series(const struct history *before, const struct history *after,
 			       bool in_order, size_t tries)
 {
@@ -146,6 +155,7 @@ static struct tally try_series(const struct history *before, const struct histor
 				     (struct measure){ .metric = history_clock(&history) }, NULL);
 
 		count_changes(&tally, &series->total.levels, step, 100 / (double)tries);
+		tally.row_changed += has_changed_row(series) ? 100 / (double)tries : 0;
 		series_free(series);
 	}
 	free(rounds);
@@ -187,6 +197,9 @@ static void measure_shifts(size_t tries)
 			printf("    creep in %.0f%%; in the order of recording, a step in %.0f%%, "
 			       "with no word of the machine in %.0f%%, and creep in %.0f%%\n",
 			       drawn.crept, ordered.shifted, ordered.unwarned, ordered.crept);
+			target_check(drawn.row_changed, AT_MOST, 5,
+				     "a step or creep of any of its timers, %%");
+			printf("    in the order of recording, %.0f%%\n", ordered.row_changed);
 		} else {
 			target_check(drawn.right, AT_LEAST, 90,
 				     "%s of %+.0f%% on the right commit, %%", variants[i],

@@ -52,6 +52,17 @@ Test(history, a_shift_has_its_commit_its_size_and_its_cause)
 	cr_assert_eq(length_of(report, "rows.1.changes"), 0);
 }
 
+Test(history, a_shift_says_that_the_compiler_changed)
+{
+	sh_ok("mkdir traces");
+	for (int i = 0; i < COMMITS; i++)
+		fixture_file(
+			keep(xasprintf("traces/%02d.pt", i)),
+			keep(xasprintf("unit a.c compiler=GCC%d.1\n  parse e=%d\n  ira e=%d\n",
+				       i < STEP ? 12 : 14, 100 + i % 3, i < STEP ? 100 : 160)));
+	assert_contains(sh_ok("ptview history traces/*"), "%), GCC12 to 14, ");
+}
+
 Test(history, paths_keep_their_order_and_a_directory_that_of_recording)
 {
 	commits_write(stepping(), COMMITS);

@@ -352,6 +352,43 @@ Test(history, a_new_row_that_is_too_small_for_a_shift_is_no_creep_either)
 	signals_free(&signals);
 }
 
+static struct levels *levels_of_row(const double *amounts, size_t count, size_t whole_shift)
+{
+	struct signals signals = signals_of(amounts, count, 0);
+	struct levels *levels = keep(xmalloc(sizeof(*levels)));
+	bool whole_shifts[POINTS] = { false };
+
+	whole_shifts[whole_shift] = whole_shift > 0;
+	signals.whole_shifts = whole_shifts;
+	signals.is_row = true;
+	*levels = levels_find(&signals, (struct level_limits){ 0.1, 0 });
+	signals_free(&signals);
+	return levels;
+}
+
+Test(history, two_fast_runs_do_not_part_a_rows_shift_from_that_of_the_whole)
+{
+	const double amounts[] = { 50, 45, 45, 51, 48, 45, 43, 45, 46, 45, 43, 45, 46, 76,
+				   74, 52, 51, 71, 62, 66, 75, 71, 70, 72, 74, 75, 72, 71 };
+	const struct levels *levels = levels_of_row(amounts, COUNT_OF(amounts), 13);
+
+	cr_assert_eq(levels->count, 1);
+	cr_assert_not(levels->changes[0].creep);
+	cr_assert(levels->changes[0].earliest <= 13 && 13 <= levels->changes[0].latest);
+}
+
+Test(history, a_row_shifts_alone_only_on_strong_evidence)
+{
+	const double machine[] = { 47, 52, 48, 48, 50, 49, 50, 51, 47, 47, 46, 33, 46, 49, 32,
+				   32, 47, 32, 31, 30, 32, 46, 48, 50, 34, 33, 32, 34, 43, 34 };
+	double halved[POINTS];
+
+	for (size_t i = 0; i < POINTS; i++)
+		halved[i] = machine[i % 11] * (i < 14 ? 1 : 0.5);
+	cr_assert_eq(levels_of_row(machine, POINTS, 0)->count, 0);
+	cr_assert(is_shift(levels_of_row(halved, POINTS, 0), 0, 14, -50));
+}
+
 Test(history, a_first_point_before_a_large_step_does_not_pull_the_level_down)
 {
 	struct model model = flat_model(1, 0);

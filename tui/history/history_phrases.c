@@ -110,9 +110,15 @@ char *history_headline(const struct series *series, const struct level_change *c
 		add_label(&text, " somewhere in ", &points[change->earliest]);
 		add_label(&text, "..", &points[change->latest]);
 	}
+	if (origin != NULL && origin->compilers != NULL) {
+		char *compilers = printable_fit(origin->compilers, LONGEST_NAME, CUT_END);
+
+		string_builder_add(&text, ", %s", compilers);
+		free(compilers);
+	}
 	if (origin != NULL)
 		add_origin(&text, origin, width > 0 ? width : SIZE_MAX / 2);
-	if (change->alike)
+	if (change->alike && (origin == NULL || origin->compilers == NULL))
 		string_builder_add(&text, "; all parts changed alike, so it may be the machine");
 	if (width == 0)
 		return string_builder_finish(&text);
