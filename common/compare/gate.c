@@ -91,9 +91,9 @@ static struct gate_result pass(const struct figure *figure, double limit, bool u
 	if (figure->judgement.verdict == VERDICT_UNTESTED)
 		excuse = " but most of it is waiting, so CPU time decides";
 	else if (figure->mostly_noise)
-		excuse = " but within noise, and much of it is waiting";
+		excuse = " but not beyond doubt, and much of it is waiting";
 	else if (!exceeds(figure, figure->judgement.estimate, limit))
-		excuse = " but within noise, as only its slowest runs show it";
+		excuse = " but only its slowest runs show it";
 	return (struct gate_result){ GATE_PASSED, unsure, describe(figure, limit, excuse) };
 }
 
@@ -237,7 +237,8 @@ static struct gate_result judge_figures(const struct gate *gate, struct comparis
 }
 
 /* A few missing units are taken for deleted files, but may just not have been rebuilt. */
-static char *describe_hidden_growth(const struct gate *gate, struct comparison *comparison)
+static void tell_hidden_growth(struct gate_result *result, const struct gate *gate,
+			       struct comparison *comparison)
 {
 	const struct shared_units *shared = comparison_shared_units(comparison, NULL);
 	const double *time = shared->time,
@@ -245,10 +246,15 @@ static char *describe_hidden_growth(const struct gate *gate, struct comparison *
 
 	if (shared->only[SIDE_A] == 0 || percent <= gate->limit ||
 	    comparison_keeps_common(comparison))
-		return NULL;
-	return xasprintf("the units that both sides have grew by %.2f%%, but B lacks %zu of A's; "
-			 "if B is an incremental build, use --common",
-			 percent, shared->only[SIDE_A]);
+		return;
+
+	char *earlier = result->reason;
+
+	result->reason = xasprintf(
+		"%s%sthe units that both sides have grew by %.2f%%, but B lacks %zu "
+		"of A's; if B is an incremental build, use --common",
+		earlier ? earlier : "", earlier ? "; " : "", percent, shared->only[SIDE_A]);
+	free(earlier);
 }
 
 struct gate_result gate_judge(const struct gate *gate, struct comparison *comparison)
@@ -275,8 +281,8 @@ struct gate_result gate_judge(const struct gate *gate, struct comparison *compar
 			result = (struct gate_result){ GATE_CANNOT_JUDGE, false,
 						       xstrdup("the total of B is incomplete") };
 		}
-		if (!result.reason && has_units && scope_is_whole(&gate->scope))
-			result.reason = describe_hidden_growth(gate, comparison);
+		if (result.outcome == GATE_PASSED && has_units && scope_is_whole(&gate->scope))
+			tell_hidden_growth(&result, gate, comparison);
 	}
 	table_free(table);
 	return result;

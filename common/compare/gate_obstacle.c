@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/compare/startup.h"
 #include "common/trace/builds.h"
 
 static char *find_failure(const struct trace *trace, char name)
@@ -127,6 +128,8 @@ char *gate_obstacle(struct comparison *comparison, const struct scope *scope,
 		reason = find_missing_figure(table, measure, !scope_is_whole(scope));
 	if (!reason)
 		reason = find_other_work(comparison, scope);
+	if (!reason)
+		reason = startup_describe_gap(comparison, table);
 	if (!reason && gate_obstacle_is_incomplete(comparison, table, measure, SIDE_A))
 		reason = xstrdup("the total of A is incomplete");
 	return reason;

@@ -128,6 +128,45 @@ Test(gate, growth_that_missing_units_cancel_is_told)
 	assert_gate("a.pt b.pt", 0, "grew by 30.00%, but B lacks 2 of A's");
 }
 
+/* Each run has that many units of 50 ms, and one more whose time varies. */
+static void write_builds(const char *name, unsigned count, const int varying[4])
+{
+	const char *text = "";
+
+	for (unsigned run = 0; run < 4; run++)
+		for (unsigned unit = 0; unit <= count; unit++)
+			text = keep(xasprintf("%sunit u%u.c run=%u\n  t e=%d\n", text, unit, run,
+					      unit == 0 ? varying[run] : 50));
+	fixture_file(name, text);
+}
+
+Test(gate, growth_that_missing_units_leave_within_noise_is_told)
+{
+	write_builds("a.pt", 4, (int[]){ 100, 141, 79, 120 });
+	write_builds("b.pt", 3, (int[]){ 240, 161, 189, 150 });
+	assert_gate("a.pt b.pt", 0, "but within noise");
+	assert_gate("a.pt b.pt", 0, "grew by 28.85%, but B lacks 1 of A's");
+}
+
+Test(gate, clangs_own_trace_is_not_held_against_one_that_has_the_start_up)
+{
+	need_clang();
+	write_file("a.c", "int a(int x) { return x * 3; }\n");
+	sh_ok("$CLANG -ftime-trace -c a.c && ptview record -o b.pt -- $CLANG -c a.c");
+	assert_gate("a.json b.pt", 2, "A is from Clang's time trace, which lacks Startup");
+	assert_gate("b.pt a.json", 2, "B is from Clang's time trace, which lacks Startup");
+	assert_gate("--fail-over 100000 --timer ExecuteCompiler a.json b.pt", 0, "");
+	assert_lacks(sh_ok("ptview diff a.json b.pt"), "in Startup");
+}
+
+Test(gate, a_verdict_stands_only_beside_a_time)
+{
+	write_totals("a.pt", "100.1 101 99 100");
+	write_totals("b.pt", "200.1 201 199 200");
+	assert_contains(sh_ok("ptview diff a.pt b.pt | tail -n 1"), "slower");
+	assert_lacks(sh_ok("ptview diff --sort calls a.pt b.pt | tail -n 3"), "slower");
+}
+
 Test(gate, two_different_single_units_have_nothing_in_common)
 {
 	fixture_file("a.pt", units(0, 1, 100));

@@ -159,3 +159,25 @@ Test(whole_build, a_step_that_explains_next_to_nothing_is_not_named)
 			     "  ld app from=600 to=618 u=18 s=0\n");
 	assert_contains(sh_ok("ptview diff a.pt b.pt"), "618 ms wall, -33%; CPU -33%\n");
 }
+
+/* The build takes `wall` in each run. */
+static void write_noisy_runs(const char *name, const int compiles[4], int wall)
+{
+	const char *text = "";
+
+	for (int run = 0; run < 4; run++)
+		text = keep(xasprintf(
+			"%sunit a.c run=%d\n  parse e=%d\nbuild run=%d id=%d wall=%d u=%d s=0\n"
+			"  awk from=0 to=%d u=9 s=0\n",
+			text, run, compiles[run], run, run + 1, wall, wall, wall));
+	fixture_file(name, text);
+}
+
+Test(whole_build, compilers_are_not_called_faster_within_noise)
+{
+	write_noisy_runs("a.pt", (int[]){ 100, 141, 80, 120 }, 200);
+	write_noisy_runs("unsure.pt", (int[]){ 110, 71, 120, 90 }, 300);
+	write_noisy_runs("faster.pt", (int[]){ 10, 11, 10, 11 }, 300);
+	assert_lacks(sh_ok("ptview diff a.pt unsure.pt"), "its compilers faster");
+	assert_contains(sh_ok("ptview diff a.pt faster.pt"), "its compilers faster");
+}

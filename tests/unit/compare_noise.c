@@ -360,6 +360,28 @@ Test(compare_noise, a_large_change_within_noise_is_qualified)
 	assert_contains(pair_lines(&pair_explain(pair)->notes), "cannot tell");
 }
 
+/* `f` takes that long in one of three passes by turns, so that no pass shows it. */
+static const char *runs_of_function(double function, double small, const double *rest)
+{
+	const char *text = "";
+
+	for (size_t run = 0; run < 6; run++)
+		text = keep(xasprintf(
+			"%sunit a.c run=%zu\n  p%zu\n    fn:f e=%g\n  small\n    fn:g e=%g\n"
+			"  rest\n    fn:h e=%g\n",
+			text, run, run % 3, function + 0.1 * (double)run,
+			small + 0.01 * (double)run, rest[run]));
+	return text;
+}
+
+Test(compare_noise, beside_an_unsure_total_the_largest_real_change_is_named)
+{
+	const char *a = runs_of_function(50, 5, (double[]){ 300, 700, 400, 900, 350, 600 });
+	const char *b = runs_of_function(150, 9, (double[]){ 900, 350, 600, 300, 700, 400 });
+
+	assert_contains(pair_headline(pair_of(a, b)), "within noise, but +100 ms in f");
+}
+
 Test(compare_noise, too_few_runs_are_untested)
 {
 	const double times[] = { 10, 11, 12, 13, 14, 15 };

@@ -89,7 +89,10 @@ static void warn_of_gaps(const struct printout *printout, enum printout_format f
 
 	if (measure.metric != METRIC_COUNTER && table_count(printout->table) > 0 &&
 	    !table_knows(printout->table, measure.metric))
-		message("warning: %s was not measured", measure_name(measure));
+		message("warning: %s was not measured%s", measure_name(measure),
+			table_value(printout->table, TABLE_TOTAL, SIDE_A, measure).known
+				? " for these rows"
+				: "");
 	if (by != LABEL_TIMER && by != LABEL_UNIT && by != LABEL_FILE &&
 	    !grouping_applies(by, printout->traces[SIDE_A]) &&
 	    (other == NULL || !grouping_applies(by, other)))

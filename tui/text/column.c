@@ -156,9 +156,9 @@ static void add_comparison(struct column_chooser *chooser, const struct sort *so
 	add_plain(chooser, COLUMN_CHANGE, measure, NEED_ALWAYS);
 	add_plain(chooser, COLUMN_PERCENT, measure,
 		  sort->key == SORT_PERCENT ? NEED_ALWAYS + 1 : NEED_PERCENT);
-	if (total->verdict != VERDICT_UNTESTED)
-		add_plain(chooser, COLUMN_VERDICT, measure, NEED_VERDICT);
+	/* A verdict is on a time, and beside any other figure it would pass for that one's. */
 	if (total->has_spread && metric_is_clock(measure.metric)) {
+		add_plain(chooser, COLUMN_VERDICT, measure, NEED_VERDICT);
 		add_plain(chooser, COLUMN_LOW, measure, NEED_INTERVAL);
 		add_plain(chooser, COLUMN_HIGH, measure, NEED_INTERVAL);
 	}

@@ -170,7 +170,10 @@ static void add_verdict(struct details *details)
 		text_box_add(box, STYLE_PLAIN, "verdict", "untested: that takes %d runs a side",
 			     COMPARISON_RUNS_NEEDED);
 	else
-		text_box_add(box, STYLE_PLAIN, "verdict", "%s", verdict_word(judgement));
+		text_box_add(box, STYLE_PLAIN, "verdict", "%s%s", verdict_word(judgement),
+			     metric_is_clock(details->widget->data.sort.measure.metric)
+				     ? ""
+				     : " in time");
 	if (judgement->has_spread)
 		text_box_add(box, STYLE_PLAIN, "interval", "between %s and %s",
 			     number_change(table_bound(details->table, details->row, false),

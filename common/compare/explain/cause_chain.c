@@ -117,23 +117,44 @@ static struct top_causes first_cause(struct cause_chain *chain)
 				    .opposite_verdict = found.opposite_verdict };
 }
 
-/* If the total did not change beyond noise, name only a row that did. */
+/* What changed beyond noise, in the direction of the search or else the other, to which it turns.
+ */
+static struct top_causes real_cause(struct cause_chain *chain, enum cause_kind kind)
+{
+	struct top_causes found = next_of_kind(chain, kind);
+
+	if (!cause_is_real(found.verdict, chain->search->direction) &&
+	    cause_is_real(found.opposite_verdict, -chain->search->direction)) {
+		chain->search->direction *= -1;
+		found = next_of_kind(chain, kind);
+	}
+	return cause_is_real(found.verdict, chain->search->direction) ? found
+								      : (struct top_causes){ 0 };
+}
+
+/*
+ * If the total did not change beyond noise, name only a row that did. A later kind takes the place
+ * of an earlier one that is less than half as large.
+ */
 static struct top_causes cause_despite_total(struct cause_chain *chain)
 {
-	for (enum cause_kind kind = CAUSE_TIMER; kind < CAUSE_KIND_COUNT; kind++) {
-		struct top_causes found = next_of_kind(chain, kind);
+	const int direction = chain->search->direction;
+	enum cause_kind chosen = CAUSE_TIMER;
+	struct top_causes best = { 0 };
 
-		if (!cause_is_real(found.verdict, chain->search->direction) &&
-		    cause_is_real(found.opposite_verdict, -chain->search->direction)) {
-			chain->search->direction *= -1;
-			found = next_of_kind(chain, kind);
-		}
-		if (cause_is_real(found.verdict, chain->search->direction)) {
-			chain->used[kind] = true;
-			return found;
+	for (enum cause_kind kind = CAUSE_TIMER; kind < CAUSE_KIND_COUNT; kind++) {
+		chain->search->direction = direction;
+
+		const struct top_causes found = real_cause(chain, kind);
+
+		if (MAIN_SHARE * cause_size(found.first) > cause_size(best.first)) {
+			best = found;
+			chosen = kind;
 		}
 	}
-	return (struct top_causes){ 0 };
+	chain->used[chosen] = true;
+	chain->search->direction = best.first.change < 0 ? -1 : 1;
+	return best;
 }
 
 /* The self change of the enclosing cause that lies within `inner` too. */

@@ -6,6 +6,7 @@
 #include "common/compare/explain/cause_chain.h"
 #include "common/compare/explain/metadata.h"
 #include "common/compare/explain/moved_time.h"
+#include "common/compare/startup.h"
 #include "common/trace/builds.h"
 
 /* A change of the total that would matter if it were real. */
@@ -211,8 +212,13 @@ static bool take_timers(struct explanation *explanation, struct cause_search *se
 						explanation->verdict != VERDICT_SAME);
 	search->measure = explanation->measure;
 	search->direction = explanation->change.amount < 0 ? -1 : 1;
-	/* Peaks do not add up, so no row holds a share of their change. */
-	if (explanation->change.known && !is_peak(tree, explanation->measure))
+
+	char *gap = startup_describe_gap(search->comparison, timers);
+
+	/* No row holds a share of a change in what was timed, nor of peaks, which do not add up. */
+	if (gap)
+		strings_take(&explanation->warnings, gap);
+	else if (explanation->change.known && !is_peak(tree, explanation->measure))
 		cause_chain_fill(explanation, search, phases ? phases : timers);
 	table_free(phases);
 	table_free(timers);
@@ -245,7 +251,8 @@ static void take_units(struct explanation *explanation, const struct shared_unit
 
 static double compilers_percent(const struct explanation *explanation)
 {
-	return explanation->has_percent && metric_is_clock(explanation->measure.metric)
+	return explanation->has_percent && metric_is_clock(explanation->measure.metric) &&
+			       explanation->verdict != VERDICT_SAME
 		       ? explanation->percent
 		       : 0;
 }
@@ -285,9 +292,9 @@ struct explanation *explain(struct comparison *comparison, const struct scope *s
 
 	/* Two builds are not alike once units have had to be left out. */
 	const bool whole = scope_is_whole(&query.scope) && comparison_keeps_all(comparison);
-	const bool done = (!whole || build_change_find(&explanation->build, comparison,
-						       compilers_percent(explanation), progress)) &&
-			  take_timers(explanation, &search, tree);
+	const bool done = take_timers(explanation, &search, tree) &&
+			  (!whole || build_change_find(&explanation->build, comparison,
+						       compilers_percent(explanation), progress));
 
 	table_free(tree);
 	map_free(&search.moved);

@@ -202,29 +202,6 @@ static void compare_compilers(struct explanation *explanation, const struct side
 		explanation->compilers = describe_compilers(own[SIDE_A], own[SIDE_B]);
 }
 
-static bool has_value(const struct side_units *units, const char *key, const char *start)
-{
-	const struct string_table *values = meta_summary_values(&units->meta, key);
-
-	for (uint32_t i = 0; i < values->count; i++)
-		if (slice_starts_with(string_table_text(values, i), start))
-			return true;
-	return false;
-}
-
-/* The hook's units span the whole process, and so would seem to be slower. */
-static void check_startup(struct explanation *explanation, enum side side,
-			  const struct side_units units[2])
-{
-	if (has_value(&units[side], PT_META_PRODUCER, "LLVM time trace") &&
-	    !has_value(&units[!side], PT_META_PRODUCER, "LLVM time trace") &&
-	    has_value(&units[!side], PT_META_COMPILER, "Clang "))
-		strings_add(&explanation->warnings,
-			    "%c is from Clang's time trace, which lacks Startup and Shutdown; only "
-			    "the timer ExecuteCompiler compares like with like",
-			    "AB"[side]);
-}
-
 static void check_units(struct explanation *explanation, enum side side,
 			const struct comparison_side *own)
 {
@@ -263,8 +240,6 @@ void metadata_compare(struct explanation *explanation, const struct comparison *
 	compare_compilers(explanation, units);
 	if (units[SIDE_A].count > 0 && units[SIDE_B].count > 0) {
 		compare_keys(explanation, units);
-		check_startup(explanation, SIDE_A, units);
-		check_startup(explanation, SIDE_B, units);
 		if (granularities[SIDE_A] != granularities[SIDE_B])
 			strings_add(&explanation->warnings,
 				    "the granularities differ (A: %g us; B: %g us), so the time of "
