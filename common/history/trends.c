@@ -32,7 +32,10 @@ struct known {
 
 struct judging {
 	struct series *series;
-	double *pace;	    /* by point: how many times its level the whole trace took; else 1 */
+	double *pace; /* by point: how many times its level the whole trace took; else 1 */
+	/* By point: the factor by which that level has moved since the first, with no change shown.
+	 */
+	double *drift;
 	bool *whole_shifts; /* by point */
 };
 
@@ -47,7 +50,7 @@ static struct known known_of(const double *amounts, const struct judging *judgin
 			continue;
 		known.points[known.count] = i;
 		known.whole_shifts[known.count] = judging->whole_shifts[i];
-		known.amounts[known.count++] = amounts[i] / judging->pace[i];
+		known.amounts[known.count++] = amounts[i] / judging->pace[i] / judging->drift[i];
 	}
 	return known;
 }
@@ -235,6 +238,19 @@ static struct levels spread_levels(struct levels levels, const struct known *kno
 	return levels;
 }
 
+/* Every row shares the drift of the whole. It is no evidence, but it belongs in their levels. */
+static void restore_drift(struct levels *levels, const struct known *known, const double *drift)
+{
+	for (size_t i = 0; i < known->count; i++)
+		levels->fitted[i] *= drift[known->points[i]];
+	for (size_t i = 0; i < levels->count; i++) {
+		levels->changes[i].before = levels->fitted[levels->changes[i].from];
+		levels->changes[i].after = levels->fitted[levels->changes[i].at];
+	}
+	levels->first = levels->fitted[0];
+	levels->last = levels->fitted[known->count - 1];
+}
+
 static struct levels find_levels(const struct judging *judging, const double *amounts,
 				 struct level_limits limits, enum extent extent)
 {
@@ -250,11 +266,29 @@ static struct levels find_levels(const struct judging *judging, const double *am
 		if (extent == OF_WHOLE)
 			add_evidence(&signals, judging->series, &known);
 		levels = levels_find(&signals, limits);
+		restore_drift(&levels, &known, judging->drift);
 		signals_free(&signals);
 	}
 	levels = spread_levels(levels, &known, history->count);
 	known_free(&known);
 	return levels;
+}
+
+static void find_drift(const struct levels *whole, size_t points, double *drift)
+{
+	const struct level_change *change = whole->changes, *end = whole->changes + whole->count;
+	double factor = 1, level = 0;
+
+	for (size_t i = 0; i < points; i++) {
+		while (change < end && change->at < i)
+			change++;
+		if (whole->fitted[i] > 0) {
+			if (level > 0 && (change == end || i <= change->from))
+				factor *= whole->fitted[i] / level;
+			level = whole->fitted[i];
+		}
+		drift[i] = factor;
+	}
 }
 
 /* Judges the whole traces, which tells how slow the machine was at each point. */
@@ -282,6 +316,7 @@ static struct levels find_pace(struct judging *judging)
 			judging->pace[i] = amounts[i] / levels.fitted[i];
 	for (size_t i = 0; i < levels.count; i++)
 		judging->whole_shifts[levels.changes[i].at] |= !levels.changes[i].creep;
+	find_drift(&levels, history->count, judging->drift);
 	free(amounts);
 	return levels;
 }
@@ -304,10 +339,10 @@ bool trends_find(struct series *series, const struct progress *progress)
 	const size_t points = series->history->count;
 	const enum metric metric = series->measure.metric;
 	struct judging judging = { series, xcalloc(points, sizeof(double)),
-				   xcalloc(points, sizeof(bool)) };
+				   xcalloc(points, sizeof(double)), xcalloc(points, sizeof(bool)) };
 
 	for (size_t i = 0; i < points; i++)
-		judging.pace[i] = 1;
+		judging.pace[i] = judging.drift[i] = 1;
 	if (metric == METRIC_ELAPSED || metric == METRIC_CPU)
 		series->total.levels = find_pace(&judging);
 	if (series->total.levels.fitted == NULL || series->query.by == LABEL_STEP ||
@@ -321,6 +356,7 @@ bool trends_find(struct series *series, const struct progress *progress)
 	const bool done = parallel_for(series->count, judge_row, &judging, progress);
 
 	free(judging.pace);
+	free(judging.drift);
 	free(judging.whole_shifts);
 	return done;
 }

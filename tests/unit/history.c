@@ -328,6 +328,28 @@ Test(history, sizes_or_calls_place_a_shift_that_the_times_leave_in_doubt)
 	}
 }
 
+Test(history, rows_do_not_creep_with_a_level_that_is_not_shown_to)
+{
+	static const char slow[] = "..x..x..x.xxxxxxxxxxxxx.xxxxxx";
+	struct commit commits[POINTS] = { 0 };
+
+	for (size_t i = 0; i < POINTS; i++)
+		commits[i].slower = slow[i] == 'x' ? 0.45 : 0;
+
+	const struct series *series =
+		series_of(commits_write(commits, POINTS), (struct query){ LABEL_TIMER });
+	double sum = 0;
+
+	cr_assert_eq(series->total.levels.count, 0);
+	cr_assert_gt(series->total.levels.last, 1.2 * series->total.levels.first);
+	for (const struct series_row *row = series->rows; row < series->rows + series->count;
+	     row++) {
+		cr_assert_eq(row->levels.count, 0, "%s", label_name(row->key.label));
+		sum += row->levels.last;
+	}
+	cr_assert_float_eq(sum / series->total.levels.last, 1, 0.02);
+}
+
 Test(history, a_row_shifts_with_the_total_after_only_two_points)
 {
 	struct commit commits[10] = { [8].ira = 900, [9].ira = 900 };
