@@ -76,7 +76,8 @@ for variant in "$@"; do
 done
 ln -s "$PWD" "$pool/root"
 for _ in $(seq "$rounds"); do
-	cut -d ' ' -f 1 /proc/loadavg >>"$pool/load"
+	# The jobs that can run now. The load average would lag by a minute.
+	awk '{ print $4 + 0 }' /proc/loadavg >>"$pool/load"
 	# In a fixed order, a variant would always find the caches as the same other one left them.
 	for variant in $(shuf -e "$@"); do
 		compile "$variant"

@@ -4,7 +4,7 @@
 BENCHMARKS += bench-noise
 NOISE_LOADS ?= idle busy
 GATE_ROUNDS ?= 72
-NOISE_ROUNDS ?= 36
+NOISE_ROUNDS ?= 60
 NOISE_TRIES ?= 1000
 GATE_VARIANTS = equal1 equal2 equal3 include-small include-large function-small function-large flag
 

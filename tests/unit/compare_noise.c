@@ -382,6 +382,31 @@ Test(compare_noise, beside_an_unsure_total_the_largest_real_change_is_named)
 	assert_contains(pair_headline(pair_of(a, b)), "within noise, but +100 ms in f");
 }
 
+/* Six passes that take `work` each, and one that takes 50 ms, on a machine of that slowness. */
+static const char *runs_of_passes(double work, const double *slowness)
+{
+	const char *text = "";
+
+	for (size_t run = 0; run < 6; run++) {
+		text = keep(xasprintf("%sunit a.c run=%zu\n  start e=%g\n", text, run,
+				      50 * slowness[run]));
+		for (size_t pass = 0; pass < 6; pass++)
+			text = keep(
+				xasprintf("%s  p%zu e=%g\n", text, pass,
+					  work * slowness[run] + 0.1 * (double)(run * pass % 5)));
+	}
+	return text;
+}
+
+Test(compare_noise, a_row_is_not_faster_because_all_the_others_are_slower)
+{
+	const char *a = runs_of_passes(50, (double[]){ 1, 1.4, 1.05, 1.45, 1.3, 1.35 });
+	const char *b = runs_of_passes(90, (double[]){ 1.1, 1, 1.3, 1.02, 1, 1.15 });
+
+	cr_assert_eq(verdict_of(pair_table(pair_of(a, b), BY_TREE, ELAPSED), "start"),
+		     VERDICT_SAME);
+}
+
 Test(compare_noise, too_few_runs_are_untested)
 {
 	const double times[] = { 10, 11, 12, 13, 14, 15 };
