@@ -117,8 +117,7 @@ static struct top_causes first_cause(struct cause_chain *chain)
 				    .opposite_verdict = found.opposite_verdict };
 }
 
-/* What changed beyond noise, in the direction of the search or else the other, to which it turns.
- */
+/* What changed beyond noise. The search turns round if that lies the other way. */
 static struct top_causes real_cause(struct cause_chain *chain, enum cause_kind kind)
 {
 	struct top_causes found = next_of_kind(chain, kind);
