@@ -1,5 +1,4 @@
-/* What tells a commit from a slow machine: the parts of the whole traces' time, and their counts.
- */
+/* What tells a commit from a slow machine: the parts of a trace's time, and its counts. */
 #ifndef HISTORY_PARTS_H
 #define HISTORY_PARTS_H
 

@@ -212,6 +212,18 @@ static const char *six_runs(double slow)
 	return keep(text);
 }
 
+Test(comparing, a_verdict_on_time_is_not_shown_beside_calls)
+{
+	struct ui *ui = ui_of_pair(six_runs(100), six_runs(200));
+
+	assert_shows(ui, "slow slower");
+	press(ui, "#");
+	assert_shows(ui, "Calls A");
+	assert_hides(ui, "slow slower");
+	press(ui, "i");
+	assert_shows(ui, " in time");
+}
+
 Test(comparing, runs_give_verdicts_and_spreads)
 {
 	struct ui *ui = ui_of_pair(six_runs(100), six_runs(200));

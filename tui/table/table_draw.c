@@ -207,7 +207,8 @@ static void write_remarks(struct table_line *line, struct row_key key)
 	const struct measure measure = widget->data.sort.measure;
 	struct pen *pen = &line->pen;
 
-	if (!widget->widths.shows_verdict && pen_room(pen) > LEAST_NAME_WIDTH / 2 &&
+	if (!widget->widths.shows_verdict && metric_is_clock(measure.metric) &&
+	    pen_room(pen) > LEAST_NAME_WIDTH / 2 &&
 	    (verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER)) {
 		pen_write_last(pen, on_line(line, table_entry_change_style(&line->entry, measure)),
 			       verdict == VERDICT_SLOWER ? " slower " : " faster ");
