@@ -119,6 +119,17 @@ Test(record_steps, an_orphan_is_counted_and_keeps_the_parent_that_it_would_have_
 	cr_assert_geq(json_figure(steps(), "traces.0.build.cpu_ns"), 300 * MS - SLACK);
 }
 
+/* A process has no environment in the middle of an exec either. ptview is held until then. */
+Test(record_steps, an_orphan_that_is_first_seen_without_its_environment_is_counted)
+{
+	write_file("orphan", "kill -CONT $1; /bin/sleep 0.15; . ./saved; exec sh work\n");
+	write_file("work", "./burn 300 0 1; echo >done\n");
+	write_file("build", "export -p >saved; kill -STOP $PPID\n"
+			    "sh -c \"env -i sh orphan $PPID &\"; cat done\n");
+	sh_ok("mkfifo done; ptview record sh build; true");
+	assert_near(of_step(steps(), "burn", "cpu_ns"), 300 * MS, SLACK);
+}
+
 Test(record_steps, a_daemon_is_neither_waited_for_nor_killed)
 {
 	sh_ok("ptview record sh -c 'sleep 600 >/dev/null 2>&1 & echo $! >pid; ./burn 100 0 1' && "

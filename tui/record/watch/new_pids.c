@@ -39,21 +39,30 @@ void new_pids_open(struct new_pids *pids, pid_t last)
 		pids->fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
 }
 
-void new_pids_look(struct new_pids *pids, void (*found)(void *context, pid_t pid), void *context)
+static void put_off(struct new_pids *pids, pid_t pid)
+{
+	if (pids->retry_count < NEW_PIDS_RETRIES)
+		pids->retries[pids->retry_count++] = pid;
+}
+
+void new_pids_look(struct new_pids *pids, bool (*found)(void *context, pid_t pid), void *context)
 {
 	const pid_t latest = last_number(pids->fd);
 	const pid_t limit = latest > 0 && latest < pids->last ? pid_limit() : 0;
+	const size_t retries = pids->retry_count;
 
-	for (size_t i = 0; i < pids->retry_count; i++)
-		if (procfs_cpu_time(pids->retries[i]) >= 0)
-			found(context, pids->retries[i]);
 	pids->retry_count = 0;
+	for (size_t i = 0; i < retries; i++)
+		if (procfs_cpu_time(pids->retries[i]) >= 0 && !found(context, pids->retries[i]))
+			put_off(pids, pids->retries[i]);
 	while (latest > 0 && pids->last != latest) {
 		pids->last = pids->last > latest && pids->last + 1 >= limit ? 1 : pids->last + 1;
-		if (procfs_cpu_time(pids->last) >= 0)
-			found(context, pids->last);
-		else if (pids->last <= latest && latest - pids->last < NEW_PIDS_RETRIES)
+		if (procfs_cpu_time(pids->last) >= 0) {
+			if (!found(context, pids->last))
+				put_off(pids, pids->last);
+		} else if (pids->last <= latest && latest - pids->last < NEW_PIDS_RETRIES) {
 			pids->retries[pids->retry_count++] = pids->last;
+		}
 	}
 }
 

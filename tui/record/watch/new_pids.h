@@ -5,6 +5,7 @@
 #ifndef WATCH_NEW_PIDS_H
 #define WATCH_NEW_PIDS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -13,15 +14,18 @@
 struct new_pids {
 	int fd; /* -1 if the kernel does not tell */
 	pid_t last;
-	/* The latest that were absent: a process has its pid a moment before it can be seen. */
-	pid_t retries[NEW_PIDS_RETRIES];
+	/*
+	 * Those that were put off, and the latest that were absent: a process has its pid a moment
+	 * before it can be seen.
+	 */
+	pid_t retries[2 * NEW_PIDS_RETRIES];
 	size_t retry_count;
 };
 
 /* The first look begins after `last`. */
 void new_pids_open(struct new_pids *pids, pid_t last);
-/* Calls `found` for each that is still there, oldest first. */
-void new_pids_look(struct new_pids *pids, void (*found)(void *context, pid_t pid), void *context);
+/* Calls `found` for each that is still there, oldest first. False puts one off to the next look. */
+void new_pids_look(struct new_pids *pids, bool (*found)(void *context, pid_t pid), void *context);
 void new_pids_close(struct new_pids *pids);
 
 #endif

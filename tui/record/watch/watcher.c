@@ -29,6 +29,8 @@
 #define TICK_PER_DEBT 25
 /* How long a session is known to be another's, as its id may come round again. */
 #define SESSIONS_KEPT_NS (1000 * MS)
+/* How long an orphan may show no environment, as it does in the middle of an exec. */
+#define UNDECIDED_NS (1000 * MS)
 #define LINGER_NS (3000 * MS)
 #define SPARE_DESCRIPTORS 32
 #define MAX_EVENTS 64
@@ -137,13 +139,16 @@ static bool is_ancestor(struct watcher *watcher, pid_t pid)
 	return map_get(&watcher->ancestors, (uint64_t)pid) != MAP_MISSING;
 }
 
-static bool is_our_orphan(struct watcher *watcher, pid_t pid, pid_t parent)
+static bool is_our_orphan(struct watcher *watcher, pid_t pid, const struct procfs_stat *stat,
+			  bool *undecided)
 {
 	struct strings environment = { 0 };
-	const bool ours = watcher->options.marker != NULL && is_ancestor(watcher, parent) &&
-			  procfs_read_words(pid, "environ", &environment) &&
-			  strings_contain(&environment, watcher->options.marker);
+	const bool read = watcher->options.marker != NULL && is_ancestor(watcher, stat->parent) &&
+			  procfs_read_words(pid, "environ", &environment);
+	const bool ours = read && strings_contain(&environment, watcher->options.marker);
+	const int64_t age = watcher->now - (stat->started_ns - watcher->boot_time);
 
+	*undecided = read && environment.count == 0 && age < UNDECIDED_NS;
 	strings_free(&environment);
 	return ours;
 }
@@ -168,7 +173,8 @@ static int64_t start_of(const struct watcher *watcher, const struct procfs_stat 
 	return start;
 }
 
-static void consider(void *context, pid_t pid)
+/* False if it is too early to tell whether the process is the build's. */
+static bool consider(void *context, pid_t pid)
 {
 	struct watcher *watcher = context;
 	struct watched_set *set = &watcher->set;
@@ -178,14 +184,15 @@ static void consider(void *context, pid_t pid)
 	if (map_get(&watcher->other_sessions, (uint64_t)session) != MAP_MISSING ||
 	    watched_find(set, pid) != STEP_NONE || !procfs_read_stat(pid, &stat) ||
 	    stat.started_ns + procfs_tick_ns() < watcher->boot_time)
-		return;
+		return true;
 
 	uint32_t parent = watched_find(set, stat.parent);
+	bool undecided;
 
-	if (parent == STEP_NONE && !is_our_orphan(watcher, pid, stat.parent)) {
-		if (session > 0 && session != getsid(0))
+	if (parent == STEP_NONE && !is_our_orphan(watcher, pid, &stat, &undecided)) {
+		if (!undecided && session > 0 && session != getsid(0))
 			map_put(&watcher->other_sessions, (uint64_t)session, 0);
-		return;
+		return !undecided;
 	}
 	/* It may have become another program since it was read, and it waits now. */
 	if (parent != STEP_NONE && set->items[parent].read_at < watcher->now) {
@@ -202,6 +209,7 @@ static void consider(void *context, pid_t pid)
 	if (stat.only_forked ? parent == STEP_NONE : set->items[index].program == 0)
 		watched_name_briefly(set, index, stat.name);
 	watcher->changed_at = watcher->now;
+	return true;
 }
 
 static void end_process(struct watcher *watcher, uint32_t index, int64_t time)
