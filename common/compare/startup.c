@@ -25,8 +25,8 @@ char *startup_describe_gap(const struct comparison *comparison, const struct tab
 			      "LLVM time trace") &&
 		    has_value(comparison_side(comparison, !side), PT_META_COMPILER, "Clang "))
 			return xasprintf("%c is from Clang's time trace, which lacks Startup and "
-					 "Shutdown; only "
-					 "--timer ExecuteCompiler compares like with like",
+					 "Shutdown; only --timer ExecuteCompiler compares like "
+					 "with like",
 					 "AB"[side]);
 	return NULL;
 }

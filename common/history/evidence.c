@@ -112,9 +112,12 @@ static double mean_of(const double *values, size_t first, size_t end)
 	return sum / (double)(end - first);
 }
 
-static struct movement movement_of(const struct signal *signal, size_t first, size_t at, size_t end)
+static bool moved(const struct signal *signal, size_t first, size_t at, size_t end)
 {
-	return at > 0 ? signal_jump(signal, first, at, end) : signal_slope(signal, first, end);
+	const struct movement movement =
+		at > 0 ? signal_jump(signal, first, at, end) : signal_slope(signal, first, end);
+
+	return movement.strength >= EVIDENCE_STRONG;
 }
 
 /* The series has counts, and none of them moved. */
@@ -124,8 +127,7 @@ static bool is_same_work(const struct signals *signals, size_t first, size_t at,
 
 	for (const struct signal *signal = signals->items; signal < signals->items + signals->count;
 	     signal++) {
-		if (signal->is_count &&
-		    movement_of(signal, first, at, end).strength >= EVIDENCE_STRONG)
+		if (signal->is_count && moved(signal, first, at, end))
 			return false;
 		counted |= signal->is_count;
 	}
@@ -148,7 +150,8 @@ struct evidence evidence_weigh(const struct signals *signals, size_t first, size
 			continue;
 
 		const struct movement slope = signal_slope(signal, first, end);
-		const struct movement movement = movement_of(signal, first, at, end);
+		const struct movement movement =
+			at > 0 ? signal_jump(signal, first, at, end) : slope;
 		const double before = mean_of(signal->shares, first, middle);
 		const double after = mean_of(signal->shares, middle, end);
 		struct division_shares *shares = &divisions[signal->division];

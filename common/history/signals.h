@@ -25,7 +25,7 @@ struct signals {
 	size_t points;
 	const bool *whole_shifts; /* by point: do the whole traces shift there? Borrowed, or NULL */
 	bool is_row;		  /* one of many series that are looked at together */
-	struct signal *items;	  /* that of the amounts themselves, then those of their parts */
+	struct signal *items;	  /* of the amounts themselves, then of their parts and counts */
 	size_t count, capacity;
 };
 

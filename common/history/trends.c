@@ -28,8 +28,7 @@ struct known {
 struct judging {
 	struct series *series;
 	double *pace;	/* by point: how many times its level the whole trace took; else 1 */
-	double *wander; /* by point: the factor by which that level has moved with no change shown
-			 */
+	double *wander; /* by point: how far that level moved with no change shown, as a factor */
 	bool *whole_shifts; /* by point */
 };
 

@@ -10,7 +10,7 @@ compiler=$2
 rounds=$3
 pool=$4
 shift 4
-project_sources='../root/common/format/encode.c ../root/common/query/table.c'
+root=$PWD
 
 # Chosen so that a small change adds about a tenth to the CPU time, a step 15%, and a large one a
 # third.
@@ -58,14 +58,17 @@ write_source() {
 
 # compile VARIANT
 compile() {
-	arguments=unit.c
-	case $1 in
-	flag) arguments='-g unit.c' ;;
-	project*) arguments="-iquote ../root -D_GNU_SOURCE $project_sources" ;;
-	esac
 	cd "$pool/$1"
-	# shellcheck disable=SC2086
-	"$ptview" record --append -o "../$1.pt" -- "$compiler" -O2 -c $arguments 2>log ||
+	output=../$1.pt
+	case $1 in
+	flag) set -- -g unit.c ;;
+	project*)
+		set -- -iquote "$root" -D_GNU_SOURCE "$root/common/format/encode.c" \
+			"$root/common/query/table.c"
+		;;
+	*) set -- unit.c ;;
+	esac
+	"$ptview" record --append -o "$output" -- "$compiler" -O2 -c "$@" 2>log ||
 		{ cat log >&2 && exit 2; }
 }
 
@@ -74,7 +77,6 @@ for variant in "$@"; do
 	mkdir -p "$pool/$variant"
 	(cd "$pool/$variant" && write_source "$variant" >unit.c)
 done
-ln -s "$PWD" "$pool/root"
 for _ in $(seq "$rounds"); do
 	# The jobs that can run now. The load average would lag by a minute.
 	awk '{ print $4 + 0 }' /proc/loadavg >>"$pool/load"

@@ -8,8 +8,8 @@
 #define TOTAL_CHANCE 0.002
 #define ROWS_CHANCE 0.005
 #define SAME_WITHIN 0.1
-#define OWN_SHARE                                                                                  \
-	0.5 /* of a figure's move against the other timers, that it must have made itself */
+/* Of a figure's move against the other timers, it must have made this much itself. */
+#define OWN_SHARE 0.5
 #define CLOCK_STEPS 1.5
 #define HALVINGS 32
 
@@ -70,9 +70,9 @@ static struct bounds bounds_of(const struct judge *judge, const double *times,
 		const struct estimate relative =
 			shift_measure(judge->samples, times, drift, true).sides;
 
-		margin = margin_of(relative, rest * drift->usual_residual, t);
 		if (fabs(shift) < OWN_SHARE * fabs(relative.mean))
 			return bounds;
+		margin = margin_of(relative, rest * drift->usual_residual, t);
 		if (fmin(shift, relative.mean) > margin)
 			bounds.low = fmax(bounds.low, fmin(shift, relative.mean) - margin);
 		if (fmax(shift, relative.mean) < -margin)

@@ -139,18 +139,28 @@ static bool is_ancestor(struct watcher *watcher, pid_t pid)
 	return map_get(&watcher->ancestors, (uint64_t)pid) != MAP_MISSING;
 }
 
-static bool is_our_orphan(struct watcher *watcher, pid_t pid, const struct procfs_stat *stat,
-			  bool *undecided)
-{
-	struct strings environment = { 0 };
-	const bool read = watcher->options.marker != NULL && is_ancestor(watcher, stat->parent) &&
-			  procfs_read_words(pid, "environ", &environment);
-	const bool ours = read && strings_contain(&environment, watcher->options.marker);
-	const int64_t age = watcher->now - (stat->started_ns - watcher->boot_time);
+enum kinship {
+	KIN_OURS,
+	KIN_STRANGER,
+	KIN_UNDECIDED,
+};
 
-	*undecided = read && environment.count == 0 && age < UNDECIDED_NS;
+/* For a process whose parent is not followed: it may be one of the build's orphans. */
+static enum kinship kinship_of(struct watcher *watcher, pid_t pid, const struct procfs_stat *stat)
+{
+	const int64_t age = watcher->now - (stat->started_ns - watcher->boot_time);
+	struct strings environment = { 0 };
+	enum kinship kinship = KIN_STRANGER;
+
+	if (watcher->options.marker != NULL && is_ancestor(watcher, stat->parent) &&
+	    procfs_read_words(pid, "environ", &environment)) {
+		if (strings_contain(&environment, watcher->options.marker))
+			kinship = KIN_OURS;
+		else if (environment.count == 0 && age < UNDECIDED_NS)
+			kinship = KIN_UNDECIDED;
+	}
 	strings_free(&environment);
-	return ours;
+	return kinship;
 }
 
 /*
@@ -187,12 +197,15 @@ static bool consider(void *context, pid_t pid)
 		return true;
 
 	uint32_t parent = watched_find(set, stat.parent);
-	bool undecided;
+	const enum kinship kinship =
+		parent != STEP_NONE ? KIN_OURS : kinship_of(watcher, pid, &stat);
 
-	if (parent == STEP_NONE && !is_our_orphan(watcher, pid, &stat, &undecided)) {
-		if (!undecided && session > 0 && session != getsid(0))
+	if (kinship == KIN_UNDECIDED)
+		return false;
+	if (kinship == KIN_STRANGER) {
+		if (session > 0 && session != getsid(0))
 			map_put(&watcher->other_sessions, (uint64_t)session, 0);
-		return !undecided;
+		return true;
 	}
 	/* It may have become another program since it was read, and it waits now. */
 	if (parent != STEP_NONE && set->items[parent].read_at < watcher->now) {
