@@ -120,7 +120,6 @@ static bool moved(const struct signal *signal, size_t first, size_t at, size_t e
 	return movement.strength >= EVIDENCE_STRONG;
 }
 
-/* The series has counts, and none of them moved. */
 static bool is_same_work(const struct signals *signals, size_t first, size_t at, size_t end)
 {
 	bool counted = false;
@@ -137,11 +136,11 @@ static bool is_same_work(const struct signals *signals, size_t first, size_t at,
 struct evidence evidence_weigh(const struct signals *signals, size_t first, size_t at, size_t end)
 {
 	const size_t middle = at > 0 ? at : (first + end) / 2;
-	/* A machine can slow some parts and not others. */
-	const double strong =
-		is_same_work(signals, first, at, end) ? EVIDENCE_VERY_STRONG : EVIDENCE_STRONG;
 	struct division_shares divisions[SIGNALS_MOST_DIVISIONS] = { 0 };
-	struct evidence evidence = { .rise = NAN };
+	struct evidence evidence = { .rise = NAN,
+				     .same_work = is_same_work(signals, first, at, end) };
+	/* A machine can slow some parts and not others. */
+	const double strong = evidence.same_work ? EVIDENCE_VERY_STRONG : EVIDENCE_STRONG;
 
 	for (size_t i = 0; i < signals->count; i++) {
 		const struct signal *signal = &signals->items[i];

@@ -47,6 +47,7 @@ struct evidence {
 	double abrupt; /* how much more of them a jump explains than a slope */
 	/* How much the whole rose against the parts that did not move; NAN if too few are left. */
 	double rise;
+	bool same_work; /* the series has counts, and none of them moved */
 };
 
 /* For a jump between `at` and the point before; or, if `at` is 0, for a slope. */

@@ -13,6 +13,8 @@
  */
 #define SPELL_POINTS 3
 #define MOST_SPELL_POINTS 10
+/* Of a shift in the same work, the parts that moved must hold this much to bear it out. */
+#define EXPLAINED_SHARE 0.5
 /* Across half as many points, a jump keeps all of its rise, and a slope half. */
 #define ABRUPT_SHARE 0.8
 /* In the placing of a shift, costs are those of a normal distribution, in natural logarithms. */
@@ -171,18 +173,23 @@ static bool holds(const struct search *search, size_t previous, struct level_shi
 	const struct signals *signals = search->signals;
 	const size_t at = shift->at, first = window_first(previous, at), end = window_end(at, next);
 	const struct evidence evidence = evidence_weigh(signals, first, at, end);
-	const bool borne_out = evidence.moved >= search->limits.fraction;
+	const bool parts_moved = evidence.moved >= search->limits.fraction;
 	struct level levels[2] = { evidence_level(signals->amounts, first, at, 0, at),
 				   evidence_level(signals->amounts, at, end, 0, at) };
 	const double machine = fabs(evidence.rise - evidence_rise(levels[0], levels[1]));
 
-	shift->alike = !borne_out && signals->count > 1;
 	shift->correction = 1;
 	/* The parts overrule the levels only by as much as the machine is seen to vary. */
-	if (borne_out && machine > search->limits.fraction &&
+	if (parts_moved && machine > search->limits.fraction &&
 	    machine < 2 * fmax(signals->items[0].noise, fmax(levels[0].added, levels[1].added)))
 		shift->correction = exp(evidence.rise - evidence_rise(levels[0], levels[1]));
 	levels[1].amount *= shift->correction;
+
+	const double size = -expm1(-fabs(evidence_rise(levels[0], levels[1])));
+	const bool borne_out =
+		parts_moved && (!evidence.same_work || evidence.moved >= EXPLAINED_SHARE * size);
+
+	shift->alike = !borne_out && signals->count > 1;
 	if (!evidence_is_large(levels[0], levels[1], search->limits))
 		return false;
 	if (borne_out)

@@ -180,6 +180,19 @@ Test(history, a_faint_shift_counts_only_where_the_code_grew_and_is_placed_there)
 	cr_assert_geq(placed, found - 1);
 }
 
+/* The machine is fast for the first run, and faster still for most parts of the first two. */
+Test(history, parts_that_explain_little_of_a_jump_do_not_bear_it_out)
+{
+	struct model model = flat_model(1, 0);
+
+	for (size_t i = 0; i < POINTS; i++)
+		model.size[i] = 1000;
+	model.machine[0] = 0.7;
+	for (size_t part = 0; part < 5; part++)
+		model.work[0][part] = model.work[1][part] *= 0.8;
+	cr_assert_eq(levels_of(&model)->count, 0);
+}
+
 Test(history, more_code_in_the_same_time_is_no_shift)
 {
 	for (uint64_t seed = 0; seed < 20; seed++) {
